@@ -2,6 +2,8 @@
 # Reported: a faulty switch cut one etcd node off from the leader but not from the third node. It
 # kept calling elections, which stopped writes until the switch recovered six minutes later.
 # Assumed: every rate and time. Pre-vote is Raft's general remedy, and not taken from the report.
+# The story rests on `sticky_leader: false`, a setting that etcd does not have. With etcd's own rule
+# the third node ignores the candidate while it hears the leader, and no writes are stopped.
 # Here the elections end sooner than they did there, once the third node happens to win one.
 name: cloudflare-2020
 description: One broken link makes a follower call election after election. Pre-vote stops that.

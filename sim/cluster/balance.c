@@ -5,46 +5,52 @@
 
 #include <math.h>
 
-typedef struct Shares {
-    double nodes;
-    double total;
-    double most;
-    double squares; /* of the differences from the mean */
-} Shares;
-
-static Shares shares_of(Reading reading)
+/* A node is compared with an even spread over the nodes that were in service along with it, so one
+ * that is there for part of the time is judged on that part. */
+static const InServiceLoad *node_load(Reading reading, uint32_t node)
 {
     const Tier *tier = reading.subject;
-    Shares shares = {.total = tier->load->scopes[reading.scope].total.requests};
-    for (uint32_t i = 0; i < tier->spec.roster.count; i++)
-        shares.nodes += load_was_member(&tier->node_loads.each[i], reading.scope);
-    for (uint32_t i = 0; i < tier->spec.roster.count; i++) {
-        if (!load_was_member(&tier->node_loads.each[i], reading.scope))
-            continue;
-        const double requests = tier->node_loads.each[i].scopes[reading.scope].total.requests;
-        const double excess = requests - shares.total / shares.nodes;
-        shares.most = MAX(shares.most, requests);
-        shares.squares += excess * excess;
-    }
-    return shares;
+    return &tier->node_loads.each[node].scopes[reading.scope].total.in_service;
+}
+
+static uint32_t node_count(Reading reading)
+{
+    return ((const Tier *)reading.subject)->spec.roster.count;
+}
+
+static double requests_in_service(Reading reading)
+{
+    return ((const Tier *)reading.subject)->load->scopes[reading.scope].total.in_service.requests;
 }
 
 static double imbalance(Reading reading)
 {
-    const Shares shares = shares_of(reading);
-    return ratio(shares.most * shares.nodes, shares.total);
+    double most = NAN;
+    for (uint32_t node = 0; node < node_count(reading); node++) {
+        const InServiceLoad *load = node_load(reading, node);
+        most = fmax(most, ratio(load->requests, load->even_requests));
+    }
+    return most;
 }
 
 static double spread(Reading reading)
 {
-    const Shares shares = shares_of(reading);
-    return ratio(sqrt(shares.squares * shares.nodes), shares.total);
+    double squares = 0;
+    for (uint32_t node = 0; node < node_count(reading); node++) {
+        const InServiceLoad *load = node_load(reading, node);
+        const double excess = load->requests - load->even_requests;
+        if (load->even_requests > 0)
+            squares += excess * excess / load->even_requests;
+    }
+    return sqrt(ratio(squares, requests_in_service(reading)));
 }
 
 static double hottest_share(Reading reading)
 {
-    const Shares shares = shares_of(reading);
-    return ratio(shares.most, shares.total);
+    double most = 0;
+    for (uint32_t node = 0; node < node_count(reading); node++)
+        most = fmax(most, node_load(reading, node)->requests);
+    return ratio(most, requests_in_service(reading));
 }
 
 static double hot_key_cost(Reading reading)
@@ -86,10 +92,11 @@ static double mean_moved(Reading reading)
 
 const Metric BALANCE_METRICS[] = {
     {METRIC("imbalance", UNIT_FACTOR, imbalance),
-     .help = "The busiest node's requests ÷ the mean, over the nodes that were ever members."},
-    {METRIC("spread", UNIT_SHARE, spread),
+     .help = "The busiest node's requests ÷ the mean, "
+             "with each node counted while it is up and a member."},
+    {METRIC("spread", UNIT_SHARE, spread), .traits = METRIC_UNBOUNDED,
      .help = "The standard deviation of the nodes' requests ÷ their mean."},
-    {METRIC("hottest_share", UNIT_SHARE, hottest_share),
+    {METRIC("hottest_share", UNIT_SHARE, hottest_share), .trials = requests_in_service,
      .help = "The busiest node's share of the requests."},
     {METRIC("usable_capacity", UNIT_SHARE, usable_capacity),
      .help = "1 ÷ `imbalance`, and ÷ any `hot_key_cost`: the share of the tier's capacity that "

@@ -62,7 +62,11 @@ Time bookings_book(Tier *tier, uint32_t index, Time patience)
     node->requests++;
     node->waiting_ns += (uint64_t)wait;
     serving_count_whole(node, service);
-    if (wait > 0) {
+    server_times_count(&tier->times, wait + service);
+    if (wait == 0) {
+        server_times_skip_queue(&tier->times);
+    } else {
+        histogram_record(&tier->times.current.waits.ok, tier->times.memory, wait);
         *(Time *)tape_push(&diary->starts) = now + wait;
         tier->bookings->starts++;
         note_queue(tier, node, diary);
@@ -103,14 +107,15 @@ static bool can_book(const Tier *tier)
     const bool has_plain_queue = spec->workers == 1 && spec->discipline != DISCIPLINE_LIFO &&
                                  spec->queue == UNLIMITED && spec->contention.per_request == 0;
     const bool only_serves =
-        tier->kind->only_serves && !tier->behind && !tier_cluster(tier)->tracks_versions;
+        tier->kind->only_serves && !tier->behind && !tier->dataset->tracks_versions;
     const bool routes_plainly = tier->entrance.call == visit_enter &&
                                 (spec->roster.count == 1 || placement_is_by_key(tier->placement));
     /* Nodes share their service times, and bookings would take them in another order. */
     const bool draws_in_order =
         spec->roster.count == 1 || spec->service_time.kind <= DELAY_CONSTANT;
-    return has_plain_queue && only_serves && draws_in_order && routes_plainly && !spec->changes &&
-           !tier->has_watchful_callers && spec->roster.count <= MOST_NODES;
+    return has_plain_queue && only_serves && draws_in_order && routes_plainly &&
+           !changes_come_later(spec->changes) && !tier->has_watchful_callers &&
+           spec->roster.count <= MOST_NODES;
 }
 
 void bookings_open(Tier *tier)

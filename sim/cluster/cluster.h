@@ -4,7 +4,6 @@
 #include "cluster/frame.h"
 #include "measure/journal.h"
 #include "measure/series.h"
-#include "measure/staleness.h"
 
 typedef struct Cluster Cluster;
 
@@ -43,10 +42,7 @@ struct Cluster {
     Origin *origins;        /* by Request.workload */
     Component **components; /* the tiers, then the workloads, in the scenario's order */
 
-    bool may_abandon;     /* some caller may stop waiting for its reply */
-    bool tracks_versions; /* off where no read could be stale */
-    Version last_version;
-    Staleness staleness;
+    bool may_abandon; /* some caller may stop waiting for its reply */
 
     uint32_t last_epoch;
     uint32_t process_count;
@@ -68,18 +64,8 @@ static inline uint32_t cluster_new_processes(Cluster *cluster, uint64_t count)
     return first;
 }
 
-/* Puts a write or a delete in order after all so far, unless something in front has done so. */
-static inline void cluster_give_version(Cluster *cluster, Request *request)
-{
-    if (request->version != 0)
-        return;
-    request->version = ++cluster->last_version << 1 | (request->operation == OPERATION_DELETE);
-    if (cluster->staleness.has_ages)
-        staleness_issue(&cluster->staleness, request->key, request->version);
-}
-
 /* Replies now, with no value. */
 static inline void cluster_finish(Cluster *cluster, Frame *frame, Outcome outcome)
 {
-    frame_finish(&cluster->frames, frame, &(Reply){outcome, 0, cluster->clock.now});
+    frame_finish(&cluster->frames, frame, &(Reply){.outcome = outcome, .at = cluster->clock.now});
 }

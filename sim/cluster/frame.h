@@ -29,7 +29,8 @@ enum { WATCHED = -1 };
 typedef struct Reply {
     Outcome outcome;
     Version version;
-    Time at; /* the present, or later; see `unwatched_until` */
+    Time at;             /* the present, or later; see `unwatched_until` */
+    bool is_from_server; /* a node that is up sent it, unlike a refused connection or a timeout */
 } Reply;
 
 typedef struct Frame Frame;

@@ -60,6 +60,7 @@ static void finish(Front *front, Call *call, Outcome outcome, Datum datum)
 {
     Cluster *cluster = tier_cluster(front->network.tier);
     unlink_call(front, call);
+    server_times_end(&front->network.tier->times, call->began, outcome, cluster->clock.now);
     if (outcome == OUTCOME_OK && frame_is_wanted(&call->frame))
         report(front, call, datum);
     else
@@ -108,7 +109,9 @@ static void enter(Layer *entrance, Frame *parent)
     Front *front = tier->state;
     Call *call = frame_spawn(&entrance->cluster->frames, front, parent);
     call->frame.node = visit_entry_node(tier, &parent->request);
+    server_times_begin(&tier->times);
     if (!tier_node_is_up(tier, call->frame.node)) {
+        server_times_end(&tier->times, tier_now(tier), OUTCOME_FAILED, tier_now(tier));
         cluster_finish(entrance->cluster, &call->frame, OUTCOME_FAILED);
         return;
     }
@@ -124,6 +127,11 @@ static void enter(Layer *entrance, Frame *parent)
     front->protocol->begin(tier, call);
 }
 
+static bool has_network(const TierSpec *spec)
+{
+    return value_get(spec->source, "network") || spec->kind->network_time(spec) > 0;
+}
+
 void front_open(Front *front, Tier *tier, const Protocol *protocol, Time request_timeout)
 {
     const Cluster *cluster = tier_cluster(tier);
@@ -135,7 +143,7 @@ void front_open(Front *front, Tier *tier, const Protocol *protocol, Time request
     checker_open(&front->checker, cluster->memory, cluster->grid);
     tier->state = front;
     tier->entrance.call = enter;
-    if (tier->spec.roster.count > 1 && !value_get(tier->spec.source, "network"))
+    if (tier->spec.roster.count > 1 && !tier_spec_ever(&tier->spec, has_network))
         journal_note(cluster->journal,
                      "%s has no 'network', so its messages take no time. That flatters its "
                      "latency and its consistency.",
@@ -178,8 +186,10 @@ static void record_proof(const Tier *tier, const Proof *proof)
 void front_close(Tier *tier)
 {
     Front *front = tier->state;
-    for (const Call *call = front->oldest; call; call = (const Call *)call->frame.link)
+    for (const Call *call = front->oldest; call; call = (const Call *)call->frame.link) {
         checker_give_up(&front->checker, call->ticket, is_read(call));
+        server_times_end(&tier->times, call->began, OUTCOME_UNFINISHED, tier_now(tier));
+    }
     checker_audit(&front->checker, surviving_at_end, front);
     record_freshness(tier, &front->checker.freshness);
     if (front->checker.proof.count > 0)
@@ -224,6 +234,16 @@ static const Checker *checker_of(Reading reading)
 double front_linearizable(Reading reading)
 {
     return checker_of(reading)->violations.scopes[reading.scope] == 0;
+}
+
+double front_checked_reads(Reading reading)
+{
+    return checker_of(reading)->checked_reads.scopes[reading.scope];
+}
+
+double front_acknowledged_writes(Reading reading)
+{
+    return checker_of(reading)->acknowledged_writes.scopes[reading.scope];
 }
 
 double front_lost_writes(Reading reading)

@@ -77,7 +77,12 @@ static inline void front_delegate(Front *front, Frame *frame, Call *call)
 }
 
 double front_linearizable(Reading reading);
+double front_checked_reads(Reading reading);
 double front_lost_writes(Reading reading);
+double front_acknowledged_writes(Reading reading);
+
+/* With fewer, a violation in one read of twenty could well go unseen. */
+enum { FRONT_LEAST_CHECKED_READS = 60 };
 
 /* Rows for the tables of each replicated kind. */
 #define FRONT_TIMEOUT_SETTING(Spec)                                                                \
@@ -86,10 +91,13 @@ double front_lost_writes(Reading reading);
         .help = "The node that took a request answers that it timed out after this long."
 #define FRONT_LINEARIZABLE_METRIC                                                                  \
     METRIC("linearizable", UNIT_YES_NO, front_linearizable),                                       \
-        .traits = METRIC_WORST_LOW,                                                                \
+        .traits = METRIC_WORST_LOW, .trials = front_checked_reads,                                 \
+        .evidence = {"reads of keys that had been written", FRONT_LEAST_CHECKED_READS,             \
+                     "Use fewer keys or more writes"},                                             \
         .help = "Whether one copy of each key could have given every answer that clients saw."
 #define FRONT_LOST_WRITES_METRIC                                                                   \
     METRIC("lost_writes", UNIT_COUNT, front_lost_writes),                                          \
-        .traits = METRIC_WORST_HIGH,                                                               \
+        .traits = METRIC_WORST_HIGH, .trials = front_acknowledged_writes,                          \
+        .evidence = {"acknowledged writes", 1, "Give a workload a 'write_share'"},                 \
         .help = "Writes that were acknowledged, yet neither survive nor were replaced by a later " \
                 "one."

@@ -57,7 +57,8 @@ static void collect(Frame *frame, const Reply *reply)
     if (gather->outcome == OUTCOME_OK)
         gather->outcome = reply->outcome;
     if (--gather->pending == 0)
-        layer_relay(frame, &(Reply){gather->outcome, gather->version, reply->at});
+        layer_relay(frame,
+                    &(Reply){gather->outcome, gather->version, reply->at, reply->is_from_server});
 }
 
 static void scatter(Gather *gather, uint32_t first)
@@ -90,7 +91,7 @@ static void pass_unless_echo(Layer *gate, Frame *parent)
     const Gather *gather = (const Gather *)above;
     if (gather && gather->is_echo)
         parent->resume(parent,
-                       &(Reply){gather->outcome, gather->version, gate->cluster->clock.now});
+                       &(Reply){gather->outcome, gather->version, gate->cluster->clock.now, true});
     else
         layer_call(gate->inner, parent);
 }

@@ -71,6 +71,7 @@ void membership_change(Tier *tier, NodeRange nodes, bool join)
 {
     for (uint32_t i = nodes.first; range_has(nodes, i); i++)
         tier->nodes[i].is_member = join;
+    tier->has_changed_nodes = true;
     if (!join && tier->kind->forget)
         tier->kind->forget(tier, nodes, 1);
 

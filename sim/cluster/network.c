@@ -15,6 +15,12 @@ Hop network_hop(Network *network, const Delay *delay)
                  is_constant ? clock_lane(network->clock, delay->base, RANK_COMPLETION) : NULL};
 }
 
+void network_keep_order(Network *network)
+{
+    const size_t nodes = network->tier->spec.roster.count;
+    network->links = MEMORY_NEW(network->clock->memory, Link, nodes * nodes);
+}
+
 void network_split(Network *network, const Partition *partition)
 {
     network->partitions =

@@ -30,6 +30,8 @@ static inline Time shortcut_serve(Tier *tier, const Request *request, Spot spot,
         return NOT_ANSWERED;
     serving_count_whole(&tier->nodes[spot.node], service);
     tier->nodes[spot.node].requests++;
+    server_times_skip_queue(&tier->times);
+    server_times_count(&tier->times, service + after);
     return service + after;
 }
 

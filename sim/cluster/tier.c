@@ -43,6 +43,11 @@ Tier *tier_open(Cluster *cluster, const TierSpec *spec, Tier *behind)
     tier->spec = *spec;
     tier->kind = spec->kind;
     tier->behind = behind;
+    tier->dataset =
+        behind ? behind->dataset
+               : dataset_open(cluster->memory, cluster->grid, &tier->spec, tier->component.seed);
+    tier->has_changed_nodes = true;
+    server_times_open(&tier->times, cluster->memory, cluster->grid);
     foresight_open(tier);
 
     tier->placement_random = random_stream(tier->component.seed, "placement");
@@ -51,7 +56,11 @@ Tier *tier_open(Cluster *cluster, const TierSpec *spec, Tier *behind)
     open_nodes(tier);
     serving_open(tier);
 
-    const CallSite site = {&tier->component, &tier->spec.calls, spec->changes};
+    const CallSite site = {.caller = &tier->component,
+                           .spec = &tier->spec.calls,
+                           .changes = changes_come_later(spec->changes),
+                           .dataset = tier->dataset,
+                           .extra_reads = &tier->extra_reads};
     if (behind) {
         behind->has_watchful_callers = true;
         tier->next = calls_open(&site, &behind->entrance);
@@ -64,12 +73,11 @@ Tier *tier_open(Cluster *cluster, const TierSpec *spec, Tier *behind)
     return tier;
 }
 
-uint32_t tier_holder(const Tier *tier, uint64_t key, uint32_t visited)
+uint32_t tier_holder(const Tier *tier, const Visit *visit)
 {
-    if (tier->placement->scheme->choose ||
-        (tier->hot_keys && hot_keys_nodes(tier, key, &(uint32_t){0})))
-        return visited;
-    return placement_owner(tier->placement, key);
+    if (visit->is_directed || tier->placement->scheme->choose)
+        return visit->frame.node;
+    return placement_owner(tier->placement, visit->frame.request.key);
 }
 
 /* Completes a sum of (end - start) by ending at `now` the `open` ones that still lack an end, and
@@ -82,17 +90,25 @@ static double take_time(uint64_t *sum, uint64_t open, Time now)
     return (double)total;
 }
 
-static LoadSample take_sample(Node *node, double capacity_ns, Time now)
+/* `idle` is the sample of a node that is in service and has no work. */
+static LoadSample take_sample(Tier *tier, uint32_t index, const LoadSample *idle, Time now)
 {
-    LoadSample sample = {.requests = (double)node->requests, .queue_max = (double)node->queue_max};
+    Node *node = &tier->nodes[index];
+    const bool is_in_service = tier_node_is_in_service(tier, index);
+    LoadSample sample = is_in_service ? *idle : (LoadSample){0};
+    sample.requests = (double)node->requests;
+    sample.started = sample.requests - (double)node->unstarted;
+    sample.queue_max = (double)node->queue_max;
     sample.busy_ns = take_time(&node->busy_ns, node->busy, now);
     sample.waiting_ns = take_time(&node->waiting_ns, node->waiting, now);
-    /* A node that has left counts for as long as it is finishing its work, and so does a worker. */
-    const bool counts = node->is_member || sample.busy_ns > 0 || node->requests > 0;
-    sample.capacity_ns = counts ? MAX(capacity_ns, sample.busy_ns) : 0;
+    if (is_in_service) {
+        sample.in_service.requests = sample.requests;
+        sample.in_service.busy_ns = sample.busy_ns;
+    }
     sample.served_ns = (double)node->served_ns;
     sample.wasted_ns = (double)node->wasted_ns;
     node->requests = 0;
+    node->unstarted = 0;
     node->served_ns = 0;
     node->wasted_ns = 0;
     node->queue_max = node->waiting;
@@ -102,46 +118,66 @@ static LoadSample take_sample(Node *node, double capacity_ns, Time now)
 static void wake_nodes(Tier *tier, const Cut *cut, double workers)
 {
     NodeLoads *loads = &tier->node_loads;
-    const bool wakes_all =
-        cut->ends_span || workers != loads->workers || tier->epoch != tier->epoch_at_cut;
-    tier->epoch_at_cut = tier->epoch;
+    const bool wakes_all = cut->ends_span || workers != loads->workers || tier->has_changed_nodes;
     for (uint32_t node = 0; loads->awake_count < loads->count && node < loads->count; node++)
         if ((wakes_all || tier->nodes[node].requests > 0) && node_loads_is_asleep(loads, node))
             node_loads_wake(loads, node, cut);
 }
 
-static bool is_idle_member(const void *nodes, uint32_t index)
+static bool is_idle_in_service(const void *context, uint32_t index)
 {
-    const Node *node = (const Node *)nodes + index;
-    return node->is_member && node->busy == 0 && node->waiting == 0;
+    const Tier *tier = context;
+    const Node *node = &tier->nodes[index];
+    return tier_node_is_in_service(tier, index) && node->busy == 0 && node->waiting == 0;
+}
+
+/* The requests since the last cut that each node in service would have had with an even spread. */
+static double even_share(Tier *tier)
+{
+    if (tier->has_changed_nodes) {
+        tier->nodes_in_service = 0;
+        for (uint32_t node = 0; node < tier->spec.roster.count; node++)
+            tier->nodes_in_service += tier_node_is_in_service(tier, node);
+    }
+    const NodeLoads *loads = &tier->node_loads;
+    uint64_t requests = 0;
+    for (const uint32_t *node = loads->awake; node < loads->awake + loads->awake_count; node++)
+        if (tier_node_is_in_service(tier, *node))
+            requests += tier->nodes[*node].requests;
+    return (double)requests / MAX(tier->nodes_in_service, 1);
+}
+
+static void cut_loads(Tier *tier, const Cut *cut)
+{
+    const double workers = tier->spec.workers == UNLIMITED ? INFINITY : (double)tier->spec.workers;
+    const Time window_index = cut->from / tier->load->window;
+    NodeLoads *loads = &tier->node_loads;
+    wake_nodes(tier, cut, workers);
+    const LoadSample idle = load_idle_sample(cut, workers, even_share(tier));
+    tier->has_changed_nodes = false;
+
+    LoadSample pooled = node_loads_cut_sleepers(loads, cut, workers, &idle);
+    for (const uint32_t *node = loads->awake; node < loads->awake + loads->awake_count; node++) {
+        const LoadSample sample = take_sample(tier, *node, &idle, cut->to);
+        load_cut(&loads->each[*node], cut, window_index, &sample);
+        load_sample_add(&pooled, &sample);
+    }
+    pooled.queue_max = (double)tier->queue_max;
+    tier->queue_max = tier->waiting;
+    load_cut(tier->load, cut, window_index, &pooled);
 }
 
 void tier_cut(Tier *tier, const Cut *cut)
 {
-    const double workers = tier->spec.workers == UNLIMITED ? INFINITY : (double)tier->spec.workers;
-    const double capacity_ns = workers * (double)(cut->to - cut->from);
-    const Time window_index = cut->from / tier->load->window;
-    NodeLoads *loads = &tier->node_loads;
-    wake_nodes(tier, cut, workers);
-    LoadSample pooled = {.capacity_ns = node_loads_cut_sleepers(loads, cut, workers),
-                         .queue_max = (double)tier->queue_max};
-    tier->queue_max = tier->waiting;
-    for (const uint32_t *node = loads->awake; node < loads->awake + loads->awake_count; node++) {
-        const LoadSample sample = take_sample(&tier->nodes[*node], capacity_ns, cut->to);
-        load_cut(&loads->each[*node], cut, window_index, &sample);
-        pooled.requests += sample.requests;
-        pooled.busy_ns += sample.busy_ns;
-        pooled.capacity_ns += sample.capacity_ns;
-        pooled.waiting_ns += sample.waiting_ns;
-        pooled.served_ns += sample.served_ns;
-        pooled.wasted_ns += sample.wasted_ns;
-    }
-    load_cut(tier->load, cut, window_index, &pooled);
+    cut_loads(tier, cut);
+    server_times_cut(&tier->times, cut);
+    if (tier->kind->before_cut)
+        tier->kind->before_cut(tier, cut);
     tallies_cut(&tier->tallies, cut);
     hot_keys_cut(tier, cut);
 
     recorder_sample(&tier->component.recorder, cut);
-    node_loads_end_cut(loads, cut, is_idle_member, tier->nodes);
+    node_loads_end_cut(&tier->node_loads, cut, is_idle_in_service, tier);
     load_end_cut(tier->load, cut);
     if (cut->ends_window)
         tier->tallies.scopes[SCOPE_WINDOW] = (Tally){0};
@@ -151,6 +187,9 @@ void tier_cut(Tier *tier, const Cut *cut)
 
 void tier_close(Tier *tier)
 {
+    visits_close(tier);
+    if (!tier->behind)
+        dataset_close(tier->dataset);
     if (tier->kind->close)
         tier->kind->close(tier);
 }

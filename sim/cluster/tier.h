@@ -2,9 +2,11 @@
  * node is up to the tier's kind. */
 #pragma once
 
+#include "cluster/dataset.h"
 #include "cluster/tier_spec.h"
 #include "engine/delay_supply.h"
 #include "measure/node_loads.h"
+#include "measure/server_times.h"
 #include "measure/tally.h"
 
 typedef struct Foresight Foresight;
@@ -15,10 +17,13 @@ typedef enum Stage { STAGE_WAITING, STAGE_SERVING, STAGE_RELEASED } Stage;
 /* A request at a node. Its frame's owner is the Tier. */
 typedef struct Visit {
     Frame frame;
+    Time arrived;
     Time started; /* its service */
+    Time ends;    /* its service, without any wait for the next tier */
     int64_t note; /* for the kind; starts at 0 */
     Stage stage;
     bool is_answered;
+    bool is_directed; /* its node was chosen for it, and need not be its key's owner */
 } Visit;
 FRAME_TYPE(Visit);
 
@@ -38,6 +43,7 @@ typedef struct Node {
 
     uint64_t waiting_ns;
     uint64_t queue_max;
+    int64_t unstarted; /* arrivals less the services that began */
     double slowdown;
     Frame *first_waiting;
     Frame *last_waiting;
@@ -68,6 +74,13 @@ typedef struct Spot {
 typedef Time Answer(Tier *tier, const Request *request, Spot spot, Time patience, Version *version);
 enum { NOT_ANSWERED = -1 };
 
+/* A setting that has an effect only while some condition holds. */
+typedef struct Prerequisite {
+    const char *setting; /* NULL ends a list */
+    bool (*is_met)(const TierSpec *spec);
+    const char *otherwise; /* to follow "has no meaning": "without 'ttl'" */
+} Prerequisite;
+
 /* A kind is one file or folder in tiers/ that defines a `const TierKind`. */
 struct TierKind {
     const char *name;
@@ -75,18 +88,25 @@ struct TierKind {
     const Setting *settings;      /* within TierSpec.options; optional */
     const Metric *metrics;        /* whose subject is the Tier; optional */
     const char *const *headlines; /* those that the table shows unasked, ended by NULL; optional */
-    const char *placement;        /* the default scheme */
+    const Prerequisite *prerequisites; /* optional */
+    const char *placement;             /* the default scheme */
     Need next;
     bool answers_most;     /* so that few requests get further */
     bool only_serves;      /* a read that ends here needs nothing but its service, and a version */
+    bool holds_data;       /* even without a cache in front */
     bool holds_copies;     /* so that a read may be stale */
     bool enters_anywhere;  /* its own entrance starts each request at visit_entry_node */
     bool spreads_hot_keys; /* it takes `hot_keys` */
+    bool counts_tokens;    /* so that a workload's `cost` matters */
 
     /* Every callback is optional, but for `served`. */
 
     /* Refuses settings that contradict each other, once the whole scenario has been read. */
     void (*check)(Reader *reader, const TierSpec *spec);
+    /* Whether it keeps requests waiting even with unlimited workers. */
+    bool (*delays_requests)(const TierSpec *spec);
+    /* Changes the traffic that it serves into what it is expected to send to `next`. */
+    void (*pass_on)(Arena *arena, const TierSpec *spec, Demand *demands, size_t count);
     /* The bytes that it is expected to need for its keys. */
     double (*expected_memory)(const TierSpec *spec, double seconds);
     /* The seconds that a request typically spends between its nodes. */
@@ -95,11 +115,15 @@ struct TierKind {
     double (*idle_rate)(const TierSpec *spec);
     /* Whether it starts without the keys that would keep load off the tiers behind. */
     bool (*starts_cold)(const TierSpec *spec);
+    /* Whether it starts as if the traffic had been running for a long time. */
+    bool (*starts_warm)(const TierSpec *spec);
 
     /* Sets `tier->state`. `tier->next` lacks its coalescing yet, and may be wrapped. A kind
      * that does its own routing replaces `tier->entrance.call`. */
     void (*open)(Tier *tier);
     void (*reconfigure)(Tier *tier);
+    /* The tallies are about to be added to the scopes of this cut. */
+    void (*before_cut)(Tier *tier, const Cut *cut);
     /* The drain has ended, and the metrics are about to be read. */
     void (*close)(Tier *tier);
 
@@ -138,6 +162,9 @@ struct Tier {
     uint32_t epoch; /* of the placement; no other in the replication has the same */
     Layer *next;    /* calls the tier behind */
     Tier *behind;
+    Dataset *dataset;    /* that of the last tier in its chain */
+    int64_t extra_reads; /* sent to `next` beyond one a call, for the kind to take and clear */
+    ServerTimes times;
     uint64_t waiting; /* at all nodes */
     uint64_t queue_max;
 
@@ -172,7 +199,8 @@ struct Tier {
     Tallies tallies; /* for the kind's metrics */
     Load *load;      /* pooled */
     NodeLoads node_loads;
-    uint32_t epoch_at_cut; /* the last one */
+    uint32_t nodes_in_service; /* members that are up, as of the last cut */
+    bool has_changed_nodes;    /* since the last cut, by joins, leaves or outages */
     TierSpec spec;
 };
 
@@ -205,12 +233,17 @@ static inline bool tier_node_is_up(const Tier *tier, uint32_t node)
     return tier->nodes[node].outages == 0;
 }
 
+static inline bool tier_node_is_in_service(const Tier *tier, uint32_t node)
+{
+    return tier->nodes[node].is_member && tier_node_is_up(tier, node);
+}
+
 /* `behind` is the tier that `spec` names as its next, already open, or NULL. */
 Tier *tier_open(Cluster *cluster, const TierSpec *spec, Tier *behind);
 
-/* Where to look now for the key of a request that has visited a node: at that node if keys have no
- * one owner, and otherwise at the owner, which may have changed. */
-uint32_t tier_holder(const Tier *tier, uint64_t key, uint32_t visited);
+/* Where to look now for a visit's key: at its own node, unless it went there as the key's owner,
+ * which may since have changed. */
+uint32_t tier_holder(const Tier *tier, const Visit *visit);
 
 void tier_cut(Tier *tier, const Cut *cut);
 void tier_close(Tier *tier);

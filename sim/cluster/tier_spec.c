@@ -119,14 +119,31 @@ const Setting TIER_SETTINGS[] = {
     {0},
 };
 
+bool tier_spec_ever(const TierSpec *spec, bool (*holds)(const TierSpec *spec))
+{
+    TierSpec state = *spec;
+    for (size_t position = 0; !holds(&state);)
+        if (!changes_step(spec->changes, &position, &state))
+            return false;
+    return true;
+}
+
+bool tier_spec_takes_time(const TierSpec *spec)
+{
+    return delay_typical(&spec->service_time) > 0 || delay_typical(&spec->write_time) > 0;
+}
+
+double tier_spec_own_time(const TierSpec *spec)
+{
+    const double network = spec->kind->network_time ? spec->kind->network_time(spec) : 0;
+    return delay_typical(&spec->service_time) + network;
+}
+
 double tier_spec_read_time(const TierSpec *spec)
 {
     double seconds = 0;
-    for (; spec; spec = spec->next) {
-        seconds += delay_typical(&spec->service_time);
-        if (spec->kind->network_time)
-            seconds += spec->kind->network_time(spec);
-    }
+    for (; spec; spec = spec->next)
+        seconds += tier_spec_own_time(spec);
     return seconds;
 }
 

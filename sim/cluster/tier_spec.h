@@ -4,6 +4,7 @@
 #include "cluster/calls/calls.h"
 #include "engine/delay.h"
 #include "placement/placement.h"
+#include "schema/changes.h"
 
 enum { TIER_MOST_NODES = 100000 };
 
@@ -28,6 +29,13 @@ typedef struct HotKeysSpec {
     uint64_t replicate;
 } HotKeysSpec;
 
+/* What must be known about the data that the last tier of a chain holds; see dataset.h. */
+typedef struct DataSpec {
+    bool tracks_versions; /* it is written to, and a read of it could be stale */
+    bool has_stale_ages;
+    bool starts_settled; /* some keys start out deleted */
+} DataSpec;
+
 typedef struct TierSpec {
     const char *name;
     const TierKind *kind;
@@ -50,12 +58,23 @@ typedef struct TierSpec {
     const Value *source; /* its map, for locating errors */
     uint32_t index;
     const struct TierSpec *next;
-    KeySpace keys;
-    bool changes; /* by a `set` event */
+    KeySpace keys; /* what reaches it; see model/demand.h */
+    DataSpec data;
+    Changes changes;
+    bool has_member_changes; /* nodes join or leave */
 } TierSpec;
 
 /* The settings of every tier, but for `kind`. */
 extern const Setting TIER_SETTINGS[];
+
+/* Whether this holds of its settings at any time in the run. */
+bool tier_spec_ever(const TierSpec *spec, bool (*holds)(const TierSpec *spec));
+
+/* Whether its services take any time. */
+bool tier_spec_takes_time(const TierSpec *spec);
+
+/* The mean time, in seconds, for a read to be served by this tier alone. */
+double tier_spec_own_time(const TierSpec *spec);
 
 /* The mean time, in seconds, for a read to be served by this tier and all behind it in turn. */
 double tier_spec_read_time(const TierSpec *spec);

@@ -5,6 +5,19 @@
 
 enum { COLD_QUEUE = 1000 };
 
+/* A replicated tier's visits are messages between its nodes. It times its clients' calls itself. */
+static inline bool visits_are_timed(const Tier *tier)
+{
+    return !tier->kind->enters_anywhere;
+}
+
+static inline void send_reply(Tier *tier, Visit *visit, const Reply *reply)
+{
+    if (visits_are_timed(tier))
+        server_times_end(&tier->times, visit->arrived, reply->outcome, reply->at);
+    frame_finish(&tier_cluster(tier)->frames, &visit->frame, reply);
+}
+
 static void end_service(Actor *actor)
 {
     Visit *visit = (Visit *)actor;
@@ -22,28 +35,29 @@ static inline Time begin_service(Tier *tier, Visit *visit)
     return serving_take_time(tier, visit->frame.node, visit->frame.request.operation);
 }
 
-static inline void take_worker(Node *node, Visit *visit, Time now)
+static inline void take_worker(Node *node, Visit *visit, Time now, Time service)
 {
     node->busy++;
     node->busy_ns -= (uint64_t)now;
     visit->stage = STAGE_SERVING;
     visit->started = now;
+    visit->ends = time_add(now, service);
     visit->frame.actor.wake = end_service;
 }
 
 static inline void serve_for(Tier *tier, Node *node, Visit *visit, Time service)
 {
     Clock *clock = &tier_cluster(tier)->clock;
-    take_worker(node, visit, clock->now);
+    take_worker(node, visit, clock->now, service);
     if (service == 0)
         end_service(&visit->frame.actor);
     else
-        clock_schedule(clock, tier->lane, RANK_COMPLETION, time_add(clock->now, service),
-                       &visit->frame.actor);
+        clock_schedule(clock, tier->lane, RANK_COMPLETION, visit->ends, &visit->frame.actor);
 }
 
 static inline void serve_at_once(Tier *tier, Node *node, Visit *visit)
 {
+    server_times_skip_queue(&tier->times);
     const Time service = begin_service(tier, visit);
     Cluster *cluster = tier_cluster(tier);
     const Time end = time_add(cluster->clock.now, service);
@@ -53,8 +67,7 @@ static inline void serve_at_once(Tier *tier, Node *node, Visit *visit)
         return;
     }
     serving_count_whole(node, service);
-    frame_finish(&cluster->frames, &visit->frame,
-                 &(Reply){OUTCOME_OK, visit->frame.request.version, end});
+    send_reply(tier, visit, &(Reply){OUTCOME_OK, visit->frame.request.version, end, true});
 }
 
 static inline void enqueue(Tier *tier, Node *node, Visit *visit)
@@ -84,6 +97,7 @@ static inline Visit *dequeue(Tier *tier, Node *node)
         frame_prefetch(node->first_waiting);
     node->waiting_ns += (uint64_t)tier_now(tier);
     tier->waiting--;
+    server_times_leave_queue(&tier->times, visit->arrived, OUTCOME_OK, tier_now(tier));
     visit->stage = STAGE_RELEASED;
     return visit;
 }
@@ -96,18 +110,26 @@ static void refuse(Tier *tier, Visit *visit)
         visit_finish(tier, visit, OUTCOME_FAILED);
 }
 
-static inline void enter_node(Tier *tier, Frame *parent, uint32_t index)
+static inline void enter_node(Tier *tier, Frame *parent, uint32_t index, bool is_directed)
 {
     Visit *visit = frame_spawn(&tier_cluster(tier)->frames, tier, parent);
     visit->frame.node = index;
+    visit->arrived = tier_now(tier);
     visit->note = 0;
     visit->stage = STAGE_RELEASED;
+    visit->is_directed = is_directed;
+    if (visits_are_timed(tier))
+        server_times_begin(&tier->times);
+
     Node *node = &tier->nodes[index];
     node->requests++;
+    if (node->outages == 0 && node->busy < tier->spec.workers) {
+        serve_at_once(tier, node, visit);
+        return;
+    }
+    node->unstarted++;
     if (node->outages > 0)
         refuse(tier, visit);
-    else if (node->busy < tier->spec.workers)
-        serve_at_once(tier, node, visit);
     else if (node->waiting < tier->spec.queue)
         enqueue(tier, node, visit);
     else
@@ -116,7 +138,7 @@ static inline void enter_node(Tier *tier, Frame *parent, uint32_t index)
 
 void visit_enter_node(Tier *tier, Frame *parent, uint32_t node)
 {
-    enter_node(tier, parent, node);
+    enter_node(tier, parent, node, true);
 }
 
 __attribute__((flatten)) void visit_enter(Layer *entrance, Frame *parent)
@@ -125,7 +147,7 @@ __attribute__((flatten)) void visit_enter(Layer *entrance, Frame *parent)
     const uint32_t node = serving_route(tier, &parent->request);
     if (tier->outgoing)
         membership_compare(tier, parent->request.key, node);
-    enter_node(tier, parent, node);
+    enter_node(tier, parent, node, false);
 }
 
 uint32_t visit_entry_node(Tier *tier, const Request *request)
@@ -145,12 +167,12 @@ void visits_dispatch(Tier *tier, uint32_t node)
     while (state->waiting > 0 && state->busy < tier->spec.workers) {
         Visit *visit = dequeue(tier, state);
         if (tier->spec.drop_expired && !frame_is_wanted(&visit->frame)) {
-            cluster_finish(tier_cluster(tier), &visit->frame, OUTCOME_TIMED_OUT);
+            visit_finish(tier, visit, OUTCOME_TIMED_OUT);
             continue;
         }
-        const Time end = time_add(clock->now, begin_service(tier, visit));
-        take_worker(state, visit, clock->now);
-        clock_schedule(clock, tier->lane, RANK_COMPLETION, end, &visit->frame.actor);
+        state->unstarted--;
+        take_worker(state, visit, clock->now, begin_service(tier, visit));
+        clock_schedule(clock, tier->lane, RANK_COMPLETION, visit->ends, &visit->frame.actor);
     }
 }
 
@@ -173,8 +195,19 @@ void visit_release(Tier *tier, Visit *visit)
 void visit_finish(Tier *tier, Visit *visit, Outcome outcome)
 {
     visit_release(tier, visit);
-    frame_finish(&tier_cluster(tier)->frames, &visit->frame,
-                 &(Reply){outcome, visit->frame.request.version, tier_now(tier)});
+    send_reply(tier, visit,
+               &(Reply){outcome, visit->frame.request.version, tier_now(tier),
+                        tier_node_is_up(tier, visit->frame.node)});
+}
+
+void visit_finish_with_data(Tier *tier, Visit *visit)
+{
+    Request *request = &visit->frame.request;
+    if (request->operation == OPERATION_READ)
+        request->version = dataset_read(tier->dataset, request->key);
+    else
+        dataset_write(tier->dataset, request, tier_now(tier));
+    visit_finish(tier, visit, OUTCOME_OK);
 }
 
 void visit_relay(Frame *frame, const Reply *reply)
@@ -185,7 +218,7 @@ void visit_relay(Frame *frame, const Reply *reply)
 
 void visit_pass_reply(Frame *frame, const Reply *reply)
 {
-    frame_finish(&tier_cluster(frame->owner)->frames, frame, reply);
+    send_reply(frame->owner, (Visit *)frame, reply);
 }
 
 typedef struct Place {
@@ -218,4 +251,44 @@ void visits_abort(Tier *tier, NodeRange nodes)
         refuse(tier, visit);
     }
     memory_free(cluster->memory, held);
+}
+
+void visits_stretch(Tier *tier, NodeRange nodes, Time since, double factor)
+{
+    Cluster *cluster = tier_cluster(tier);
+    const Time now = cluster->clock.now;
+    size_t count = 0;
+    Handle *held = frame_pool_find(&cluster->frames, is_held_at, &(Place){tier, nodes}, &count);
+    for (size_t i = 0; i < count; i++) {
+        Visit *visit = (Visit *)held[i].frame;
+        if (visit->stage != STAGE_SERVING || visit->started < since || visit->ends <= now)
+            continue;
+        visit->ends = time_add(now, time_round((double)(visit->ends - now) * factor));
+        frame_renew(&cluster->frames, &visit->frame);
+        clock_schedule(&cluster->clock, NULL, RANK_COMPLETION, visit->ends, &visit->frame.actor);
+    }
+    memory_free(cluster->memory, held);
+}
+
+static bool is_visit_of(const Frame *frame, const void *tier)
+{
+    return frame->owner == tier;
+}
+
+void visits_close(Tier *tier)
+{
+    if (server_times_are_settled(&tier->times) && tier->waiting == 0)
+        return;
+    Cluster *cluster = tier_cluster(tier);
+    const Time now = cluster->clock.now;
+    size_t count = 0;
+    Handle *visits = frame_pool_find(&cluster->frames, is_visit_of, tier, &count);
+    for (size_t i = 0; i < count; i++) {
+        const Visit *visit = (const Visit *)visits[i].frame;
+        if (visit->stage == STAGE_WAITING)
+            server_times_leave_queue(&tier->times, visit->arrived, OUTCOME_UNFINISHED, now);
+        if (visits_are_timed(tier))
+            server_times_end(&tier->times, visit->arrived, OUTCOME_UNFINISHED, now);
+    }
+    memory_free(cluster->memory, visits);
 }

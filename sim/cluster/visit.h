@@ -12,6 +12,13 @@ void visits_dispatch(Tier *tier, uint32_t node);
 /* Refuses every visit that waits at these nodes or holds one of their workers. */
 void visits_abort(Tier *tier, NodeRange nodes);
 
+/* Multiplies what is left of each service that is under way at these nodes, and began at `since` or
+ * later. */
+void visits_stretch(Tier *tier, NodeRange nodes, Time since, double factor);
+
+/* Counts the visits that are left after the drain as unfinished. */
+void visits_close(Tier *tier);
+
 /* For kinds: */
 
 /* As visit_enter, at a node that the caller has chosen. */
@@ -25,6 +32,9 @@ void visit_release(Tier *tier, Visit *visit);
 
 /* Frees its worker, and replies with its request's version. */
 void visit_finish(Tier *tier, Visit *visit, Outcome outcome);
+
+/* Reads or writes the tier's own data, and finishes ok. For the last tier of a chain. */
+void visit_finish_with_data(Tier *tier, Visit *visit);
 
 /* A `resume` that does so with a reply from the next tier. */
 void visit_relay(Frame *frame, const Reply *reply);

@@ -59,6 +59,18 @@ static void decide(Worksheet *sheet, const Input *in, Sizes sizes)
     sheet->step = STEP_DECIDE;
     const bool overlaps = quorums_overlap(sizes.n, sizes.r, sizes.w);
     const bool is_available = meets_gate(in, sizes.n, MAX(sizes.r, sizes.w));
+    /* A majority of an even number bears no more failures than that of one node fewer. */
+    const unsigned odd = sizes.n - 1;
+    if (overlaps && is_available && sizes.n % 2 == 0 &&
+        MAX(sizes.r, sizes.w) == quorum_majority(sizes.n)) {
+        worksheet_say(
+            sheet,
+            "This meets the gate, but use N = %u with R = W = %u instead: it bears as many "
+            "failures with one node fewer, and its writes and reads are available %s of the time.",
+            odd, quorum_majority(odd),
+            AS_SHARE(quorum_availability(odd, quorum_majority(odd), in->availability)));
+        return;
+    }
     if (overlaps && is_available) {
         worksheet_say(sheet,
                       "Keep N = %u, R = %u, W = %u: reads see every acknowledged write, and "

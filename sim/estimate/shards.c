@@ -58,12 +58,14 @@ static void work(Worksheet *sheet, const void *input)
                   AS_COUNT(roomy), AS_COUNT(roomy + 1));
 }
 
-/* The busiest of n counts lies up to √(2 ln n) deviations above their mean. */
+/* The busiest of n counts lies up to √(2 ln n) deviations above their mean. A gate on it is about a
+ * single run, so the band must also hold the tolerance bounds of a few replications. */
 static void claim_load(Draft *draft, double peak, double shards, double seconds)
 {
+    enum { TOLERANCE_DEVIATIONS = 5 };
     const double deviation = sqrt(peak / shards / seconds);
     draft_band(draft, (Band){"db/max.rate", UNIT_RATE, peak / shards, deviation,
-                             deviation * sqrt(2 * log(shards))});
+                             deviation * (sqrt(2 * log(shards)) + TOLERANCE_DEVIATIONS)});
 }
 
 static void write_draft(Draft *draft, const void *input)

@@ -78,7 +78,7 @@ static void write_draft(Draft *draft, const void *input)
     draft_line(draft, "  db: {kind: store, service_time: %.9gs}", refill);
     draft_variant(draft, "unprotected", "%s", "");
     draft_band(draft,
-               (Band){"cache.herd_max", UNIT_COUNT, herd, sqrt(herd - 1), 5.0 / replications});
+               (Band){"cache.herd_mean", UNIT_COUNT, herd, sqrt(herd - 1), 5.0 / replications});
     draft_variant(draft, "single-flight", "cache.coalesce: node");
     draft_line(draft, "      - cache.herd_max == 1\n\nshow: [readers.latency_max]");
 }

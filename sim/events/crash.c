@@ -15,6 +15,7 @@ static const Setting RESTART_SETTINGS[] = {
 
 static void announce_outage(Tier *tier, NodeRange nodes)
 {
+    tier->has_changed_nodes = true;
     ejection_follow_outage(tier, nodes);
     if (tier->kind->outage)
         tier->kind->outage(tier, nodes);
@@ -57,6 +58,7 @@ static void plan_outage(Planner *planner, Action action, Interval when)
     plan_pair(planner, action, when, recover, "is up again");
     action.at = time_add(when.from, planner->tiers[action.component].eject_after);
     action.apply = eject;
+    action.is_reaction = true;
     action.description = NULL;
     if (when.from < action.at && action.at < planner->duration)
         g_array_append_vals(planner->actions, &action, 1);

@@ -18,19 +18,14 @@ typedef struct EventSpec {
     alignas(max_align_t) char options[64]; /* the kind's own settings */
 } EventSpec;
 
-/* New bytes for a component's settings. */
-typedef struct Patch {
-    size_t offset;
-    size_t size; /* 0 for none */
-    const void *bytes;
-} Patch;
-
 typedef struct Action {
     Time at;
+    /* NULL for a `set` at 0s, which is part of the component's first settings instead. */
     void (*apply)(Cluster *cluster, const struct Action *action);
     const char *description; /* NULL for a step not worth recording */
     const EventSpec *event;
-    bool is_undo; /* at one instant, these come first */
+    bool is_undo;     /* at one instant, these come first */
+    bool is_reaction; /* of the system to an event, as an ejection is to a crash */
     uint32_t component;
     NodeRange nodes;
     double amount;
@@ -41,6 +36,8 @@ typedef struct Action {
 /* One setting with a new value, as the scenario's reader resolves it. */
 typedef struct Assignment {
     uint32_t component;
+    const Item *written;
+    const char *path; /* within the component */
     const Setting *setting;
     size_t offset;
     const void *before; /* the component's whole spec */
@@ -69,6 +66,9 @@ struct EventKind {
     bool (*plan)(Planner *planner, const EventSpec *event, Interval *when);
     /* Checks or completes the actions once all are in time order. Optional. */
     void (*settle)(Planner *planner);
+
+    /* Checks an action once the tiers know how their settings change. Optional. */
+    void (*check)(Reader *reader, const TierSpec *tiers, const Action *action);
 };
 
 extern const EventKind *const EVENT_KINDS[]; /* ended by NULL */

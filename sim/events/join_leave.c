@@ -131,6 +131,7 @@ static bool replay(Planner *planner, const Action *action, bool *is_member, uint
                                joins ? "is in the tier already" : "has left already");
         is_member[node] = joins;
     }
+    planner->tiers[action->component].has_member_changes = true;
     const Scheme *scheme = tier->placement.scheme;
     const int64_t beyond =
         scheme->changes_at_end ? member_beyond(action, &tier->roster, is_member) : -1;

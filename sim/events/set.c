@@ -28,8 +28,7 @@ typedef struct Overlay {
 static void patch(Cluster *cluster, const Action *action)
 {
     Component *component = cluster->components[action->component];
-    memcpy((char *)component->settings + action->patch.offset, action->patch.bytes,
-           action->patch.size);
+    patch_apply(&action->patch, component->settings);
     component->reconfigure(component);
 }
 
@@ -162,7 +161,8 @@ static bool compute_patch(Reader *reader, const GPtrArray *stack, Action *action
     }
     const size_t size = own->setting->type->size;
     action->patch =
-        (Patch){own->offset, size, arena_duplicate(reader->arena, spec + own->offset, size)};
+        (Patch){own->offset, size, arena_duplicate(reader->arena, spec + own->offset, size),
+                own->path, own->written};
     return true;
 }
 

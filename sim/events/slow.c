@@ -1,4 +1,5 @@
 #include "cluster/serving.h"
+#include "cluster/visit.h"
 #include "events/plan.h"
 
 typedef struct SlowOptions {
@@ -11,22 +12,36 @@ static const Setting SETTINGS[] = {
     {0},
 };
 
+static void change_speed(Tier *tier, NodeRange nodes, double factor, int more_slowings)
+{
+    for (uint32_t i = nodes.first; range_has(nodes, i); i++) {
+        Node *node = &tier->nodes[i];
+        node->slowings += (uint32_t)more_slowings;
+        node->slowdown = node->slowings > 0 ? MIN(node->slowdown * factor, G_MAXDOUBLE) : 1;
+    }
+    serving_review(tier);
+}
+
 static void slow(Cluster *cluster, const Action *action)
 {
-    Node *nodes = action_tier(cluster, action)->nodes;
-    for (uint32_t i = action->nodes.first; range_has(action->nodes, i); i++) {
-        nodes[i].slowings++;
-        nodes[i].slowdown = MIN(nodes[i].slowdown * action->amount, G_MAXDOUBLE);
-    }
-    serving_review(action_tier(cluster, action));
+    change_speed(action_tier(cluster, action), action->nodes, action->amount, +1);
 }
 
 static void restore(Cluster *cluster, const Action *action)
 {
-    Node *nodes = action_tier(cluster, action)->nodes;
-    for (uint32_t i = action->nodes.first; range_has(action->nodes, i); i++)
-        nodes[i].slowdown = --nodes[i].slowings > 0 ? nodes[i].slowdown / action->amount : 1;
-    serving_review(action_tier(cluster, action));
+    Tier *tier = action_tier(cluster, action);
+    change_speed(tier, action->nodes, 1 / action->amount, -1);
+    visits_stretch(tier, action->nodes, action->at - action->event->lasts, 1 / action->amount);
+}
+
+static void check_slow(Reader *reader, const TierSpec *tiers, const Action *action)
+{
+    const TierSpec *tier = &tiers[action->component];
+    if (!tier_spec_ever(tier, tier_spec_takes_time))
+        reader_fail(reader, action->event->target->at,
+                    "'slow' multiplies the service time of '%s', which is zero; give it a "
+                    "'service_time', or use 'crash' for a node that does not answer",
+                    tier->name);
 }
 
 static bool plan_slow(Planner *planner, const EventSpec *event, Interval *when)
@@ -45,7 +60,9 @@ static bool plan_slow(Planner *planner, const EventSpec *event, Interval *when)
 
 const EventKind EVENT_SLOW = {
     .name = "slow",
-    .help = "Services that start at `TIER/NODE`, or anywhere in a tier, take longer.",
+    .help = "Services that start at `TIER/NODE`, or anywhere in a tier, take longer. When it ends, "
+            "those that are under way return to normal speed.",
     .settings = SETTINGS,
     .plan = plan_slow,
+    .check = check_slow,
 };

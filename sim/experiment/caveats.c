@@ -1,6 +1,6 @@
 #include "experiment/caveats.h"
 
-#include "experiment/headlines.h"
+#include "experiment/gate_notes.h"
 
 #include <gsl/gsl_cdf.h>
 #include <math.h>
@@ -86,9 +86,13 @@ static void note_cold_start(Harvest *harvest, const CatalogEntry *peak)
 static void note_shown_metric(Harvest *harvest, const CatalogEntry *entry)
 {
     const size_t defined = estimate_mean(harvest_values(harvest, entry), harvest->count).count;
-    if (defined > 0 && defined < harvest->count - harvest->overloads)
+    if (defined > 0 && defined < harvest->count - harvest->overloads && entry->times < 0)
         harvest_note(harvest, "%s has a value in only %zu of %zu replications.", entry->name,
                      defined, harvest->count);
+    const double trials = harvest->sums[harvest_index(harvest, entry)].trials;
+    if (entry->metric->unit == UNIT_YES_NO && trials < entry->metric->evidence.least &&
+        mean_of(harvest, entry) == 1)
+        gate_notes_too_little(harvest, entry);
     if (strcmp(entry->metric->name, "peak_rate") != 0)
         return;
     if (is_poisson_noise(harvest, entry))
@@ -108,9 +112,22 @@ static bool grew(SeriesRecord queue, SeriesRecord rate, size_t points, double po
     return queue.points[last].mean - queue.points[last - points].mean > 3 * sqrt(2 * arrivals);
 }
 
+static bool is_named_by_a_workload(const Harvest *harvest, const TierSpec *tier)
+{
+    const Model *model = &harvest->variant->model;
+    for (size_t i = 0; i < model->workload_count; i++)
+        if (harvest->is_backlogged[i] &&
+            harvest_longest_queue(harvest, &model->workloads[i]) == tier)
+            return true;
+    return false;
+}
+
+/* A queue can also grow with work that no client waits for any more. */
 static void note_backlog(Harvest *harvest, const CatalogEntry *longest)
 {
     const Model *model = &harvest->variant->model;
+    if (is_named_by_a_workload(harvest, &model->tiers[longest->component]))
+        return;
     const SeriesRecord queue = harvest_series(harvest, longest);
     const SeriesRecord rate =
         harvest_series(harvest, sibling(&model->catalog, longest, "rate", SCOPE_RUN));
@@ -128,23 +145,6 @@ static void note_backlog(Harvest *harvest, const CatalogEntry *longest)
                      "The backlog at '%s' is still growing when the run ends, so a longer run "
                      "would show a longer queue.",
                      model->tiers[longest->component].name);
-}
-
-static void note_latency_gate(Harvest *harvest, const Gate *gate, const GateRecord *record)
-{
-    const Model *model = &harvest->variant->model;
-    if (isinf(record->judged.mean))
-        harvest_note(harvest,
-                     "In the gate on %s, requests that were not ok count as infinitely slow.",
-                     gate->metric);
-    const WorkloadSpec *workload = &model->workloads[gate->entry->component - model->tier_count];
-    for (const TierSpec *tier = workload->to; tier && record->verdict != VERDICT_FAIL;
-         tier = tier->next)
-        if (tier->workers == UNLIMITED && (delay_typical(&tier->service_time) > 0 || !tier->next))
-            harvest_note(
-                harvest,
-                "The latency gate rests on '%s' having unlimited workers, so that it never queues.",
-                tier->name);
 }
 
 static void note_two_fates(Harvest *harvest, const CatalogEntry *recovered)
@@ -200,7 +200,7 @@ static void note_whole_run(Harvest *harvest, const CatalogEntry *entry)
         return;
     if (g_str_equal(name, "recovered"))
         note_two_fates(harvest, entry);
-    else if (g_str_equal(name, "success") && harvest->variant->model.action_count == 0)
+    else if (g_str_equal(name, "success") && !grid_has_events(&harvest->variant->model.grid))
         note_chance_collapse(harvest, entry);
 }
 
@@ -221,11 +221,9 @@ void caveats_add(Harvest *harvest, const VariantRecord *record)
          entry++)
         if (entry->scope == SCOPE_RUN)
             note_whole_run(harvest, entry);
-    for (size_t i = 0; i < variant->gate_count; i++) {
-        const Gate *gate = &variant->gates[i];
-        if (isnan(record->gates[i].judged.mean) && harvest->overloads == 0)
-            harvest_note(harvest, "%s has no value here, so its gate cannot pass.", gate->metric);
-        else if (gate->entry && headlines_is_latency(gate->entry))
-            note_latency_gate(harvest, gate, &record->gates[i]);
-    }
+    for (const TierSpec *tier = variant->model.tiers;
+         tier < variant->model.tiers + variant->model.tier_count; tier++)
+        if (tier->keys.demand_count == 0 && !tier->kind->idle_rate)
+            harvest_note(harvest, "No request reaches '%s'.", tier->name);
+    gate_notes_add(harvest);
 }

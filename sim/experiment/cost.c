@@ -2,6 +2,7 @@
 
 #include "experiment/harvest.h"
 #include "experiment/machine.h"
+#include "model/replications.h"
 #include "scenario/points.h"
 
 #include <math.h>
@@ -15,6 +16,9 @@ void cost_add(Cost *cost, const Variant *variant, double times)
     cost->requests += model_expected_requests(model) * (double)model->replications * times;
     cost->heartbeats += model_expected_heartbeats(model) * (double)model->replications * times;
     cost->replications += (double)model->replications * times;
+    const bool is_auto = model->most_replications > model->replications;
+    cost->asked_replications +=
+        (is_auto ? REPLICATIONS_LEAST : (double)model->replications) * times;
     cost->memory = fmax(cost->memory, model_expected_memory(model));
     cost->harvest_memory = fmax(cost->harvest_memory, harvest_expected_memory(variant));
 }
@@ -39,8 +43,8 @@ Cost cost_guess(const Scenario *scenario)
 bool cost_survey(const Scenario *scenario, bool is_forced, Cost *cost, GError **error)
 {
     *cost = cost_guess(scenario);
-    const double certain =
-        sweeps_replications(&scenario->sweep) ? (double)scenario->point_count : cost->replications;
+    const double certain = sweeps_replications(&scenario->sweep) ? (double)scenario->point_count
+                                                                 : cost->asked_replications;
     if (!is_forced && certain > MOST_REPLICATIONS)
         return true;
 
@@ -65,8 +69,9 @@ static bool check_most(double count, const char *noun, double most, GError **err
 bool cost_check(Cost cost, bool is_forced, GError **error)
 {
     const char *work = cost.heartbeats > 0 ? "requests and heartbeats" : "requests";
-    if (!is_forced && !(check_most(cost.requests + cost.heartbeats, work, MOST_REQUESTS, error) &&
-                        check_most(cost.replications, "replications", MOST_REPLICATIONS, error)))
+    if (!is_forced &&
+        !(check_most(cost.requests + cost.heartbeats, work, MOST_REQUESTS, error) &&
+          check_most(cost.asked_replications, "replications", MOST_REPLICATIONS, error)))
         return false;
     /* The other half is for the simulations. */
     const double room = (double)machine_memory() / 2;

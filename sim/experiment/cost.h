@@ -6,10 +6,11 @@
 
 typedef struct Cost {
     double requests;
-    double heartbeats; /* each about as much work as a request */
-    double replications;
-    double memory;         /* of the largest replication */
-    double harvest_memory; /* for the figures of the largest variant */
+    double heartbeats;         /* each about as much work as a request */
+    double replications;       /* that it starts with */
+    double asked_replications; /* the same, with the least for each `auto` */
+    double memory;             /* of the largest replication */
+    double harvest_memory;     /* for the figures of the largest variant */
 } Cost;
 
 void cost_add(Cost *cost, const Variant *variant, double times);

@@ -61,8 +61,8 @@ int64_t experiment_begin(const Scenario *scenario, Results *results, GError **er
 bool experiment_simulate(const Scenario *scenario, Results *results, int64_t run,
                          PoolOptions options, GError **error)
 {
-    g_autoptr(Keeper) keeper = keeper_create(scenario, results, run);
     g_autoptr(Pipeline) pipeline = pipeline_create(scenario, (RunPart){1, 1}, options);
+    g_autoptr(Keeper) keeper = keeper_create(scenario, pipeline, results, run);
     Delivery delivery;
     while (pipeline_take(pipeline, &delivery, error)) {
         g_autoptr(Point) point = delivery.point;

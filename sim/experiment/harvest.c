@@ -10,20 +10,39 @@ typedef struct CurveSum {
     size_t count;
 } CurveSum;
 
-static double *undefined_values(Arena *arena, size_t count)
+/* Copies rows of `old_width` values into longer ones, whose new places are NaN. */
+static double *widen(double *values, size_t rows, size_t old_width, size_t width)
 {
-    double *values = ARENA_NEW(arena, double, count);
-    for (size_t i = 0; i < count; i++)
-        values[i] = NAN;
-    return values;
+    double *wider = g_new(double, rows *width);
+    for (size_t row = 0; row < rows; row++)
+        for (size_t i = 0; i < width; i++)
+            wider[row * width + i] = i < old_width ? values[row * old_width + i] : NAN;
+    g_free(values);
+    return wider;
+}
+
+static void reserve(Harvest *harvest, size_t capacity)
+{
+    const Variant *variant = harvest->variant;
+    harvest->values =
+        widen(harvest->values, variant->model.catalog.count, harvest->capacity, capacity);
+    for (GatedValues *gated = harvest->gated; gated < harvest->gated + variant->gate_count; gated++)
+        gated->values = widen(gated->values, 1, harvest->capacity, capacity);
+    harvest->capacity = capacity;
 }
 
 double harvest_expected_memory(const Variant *variant)
 {
     const Model *model = &variant->model;
     const Catalog *catalog = &model->catalog;
-    return (double)(catalog->count + variant->gate_count) * (double)model->replications *
-               sizeof(double) +
+    /* Times that spread over three decades fill about this many buckets. */
+    enum { USUAL_BINS = 1200 };
+    const double bins =
+        fmin(model_expected_requests(model), USUAL_BINS) * (double)catalog->times_count;
+    const size_t each = (catalog->count + variant->gate_count) * sizeof(double) +
+                        model->workload_count * model->grid.step_count * sizeof(Step);
+    return (double)each * (double)model->replications +
+           bins * sizeof(Bin) * (double)MIN(model->replications, POOL_MOST_GROUPS) +
            (double)(catalog->count * (sizeof(CatalogEntry) + sizeof(MetricRecord))) +
            (double)(catalog->series_count * model->grid.point_count *
                     (sizeof(PointSum) + sizeof(PointRecord)));
@@ -36,9 +55,18 @@ Harvest *harvest_create(const Variant *variant)
     Arena *arena = arena_create();
     harvest->variant = variant;
     harvest->arena = arena;
-    harvest->values = undefined_values(arena, model->catalog.count * model->replications);
-    harvest->gated = undefined_values(arena, variant->gate_count * model->replications);
-    harvest->at_least = ARENA_NEW(arena, bool, model->catalog.count);
+    harvest->gated = ARENA_NEW(arena, GatedValues, variant->gate_count);
+    reserve(harvest, model->replications);
+    harvest->sums = ARENA_NEW(arena, EntrySum, model->catalog.count);
+    harvest->times = ARENA_NEW(arena, PooledTimes, model->catalog.times_count);
+    for (size_t i = 0; i < model->catalog.times_count; i++)
+        harvest->times[i].exact_below = INFINITY;
+    for (const Gate *gate = variant->gates; gate < variant->gates + variant->gate_count; gate++)
+        if (gate->entry && gate->entry->times >= 0)
+            harvest->times[gate->entry->times].is_gated = true;
+    harvest->steps = g_ptr_array_new_with_free_func(g_free);
+    harvest->finished = g_array_new(FALSE, FALSE, sizeof(size_t));
+    harvest->is_backlogged = ARENA_NEW(arena, bool, model->workload_count);
     harvest->series =
         ARENA_NEW(arena, PointSum, model->catalog.series_count * model->grid.point_count);
     harvest->curves = g_ptr_array_new();
@@ -49,6 +77,16 @@ Harvest *harvest_create(const Variant *variant)
 
 void harvest_destroy(Harvest *harvest)
 {
+    const Variant *variant = harvest->variant;
+    g_free(harvest->values);
+    for (size_t i = 0; i < variant->gate_count; i++)
+        g_free(harvest->gated[i].values);
+    for (size_t i = 0; i < variant->model.catalog.times_count; i++) {
+        time_pool_clear(&harvest->times[i].reported);
+        time_pool_clear(&harvest->times[i].gated);
+    }
+    g_ptr_array_unref(harvest->steps);
+    g_array_unref(harvest->finished);
     g_ptr_array_unref(harvest->curves);
     g_array_unref(harvest->events);
     g_ptr_array_unref(harvest->notes);
@@ -126,14 +164,41 @@ static void add_samples(Harvest *harvest, const Replication *replication)
     const Variant *variant = harvest->variant;
     const Model *model = &variant->model;
     const size_t column = replication->number - 1;
+    if (column >= harvest->capacity)
+        reserve(harvest, MAX(2 * harvest->capacity, column + 1));
     for (size_t i = 0; i < model->catalog.count; i++) {
-        harvest->values[i * model->replications + column] = replication->samples[i].value;
-        harvest->at_least[i] |= replication->samples[i].at_least;
+        const Sample *sample = &replication->samples[i];
+        harvest->values[i * harvest->capacity + column] = sample->value;
+        harvest->sums[i].at_least |= sample->at_least;
+        if (sample->trials > 0) {
+            harvest->sums[i].trials += sample->trials;
+            harvest->sums[i].counted += round(sample->value * sample->trials);
+        }
     }
-    for (size_t i = 0; i < variant->gate_count; i++)
-        if (variant->gates[i].entry)
-            harvest->gated[i * model->replications + column] =
-                replication->samples[variant->gates[i].entry - model->catalog.entries].gated;
+    for (size_t i = 0; i < variant->gate_count; i++) {
+        if (!variant->gates[i].entry)
+            continue;
+        const Sample *sample =
+            &replication->samples[harvest_index(harvest, variant->gates[i].entry)];
+        harvest->gated[i].values[column] = sample->gated;
+        harvest->gated[i].unexplained_gaps += isnan(sample->gated) && sample->trials != 0;
+    }
+}
+
+static void add_times_and_steps(Harvest *harvest, const Replication *replication)
+{
+    const Model *model = &harvest->variant->model;
+    for (size_t i = 0; i < model->catalog.times_count; i++) {
+        const Distributions *own = &replication->distributions[i];
+        PooledTimes *pooled = &harvest->times[i];
+        time_pool_add(&pooled->reported, &own->reported);
+        if (pooled->is_gated)
+            time_pool_add(&pooled->gated, &own->gated);
+        pooled->exact_below = fmin(pooled->exact_below, own->exact_below);
+    }
+    const size_t bytes = model->workload_count * model->grid.step_count * sizeof(Step);
+    g_ptr_array_add(harvest->steps, g_memdup2(replication->steps, bytes));
+    g_array_append_vals(harvest->finished, &(size_t){replication->number}, 1);
 }
 
 void harvest_add(Harvest *harvest, const Replication *replication)
@@ -142,6 +207,8 @@ void harvest_add(Harvest *harvest, const Replication *replication)
     const Grid *grid = &model->grid;
     add_samples(harvest, replication);
     add_journal(harvest, &replication->journal);
+    if (replication->halt == HALT_NONE)
+        add_times_and_steps(harvest, replication);
     for (size_t first = 0; first < model->catalog.series_count * grid->point_count;
          first += grid->point_count)
         for (size_t i = 0; i < grid->point_count; i++)
@@ -155,19 +222,115 @@ void harvest_add(Harvest *harvest, const Replication *replication)
     harvest->count = replication->number;
 }
 
-Estimate harvest_estimate(const Harvest *harvest, const double *values, Unit unit)
+/* `seconds` has the time of each replication that finished. */
+static void set_recovery(Harvest *harvest, const CatalogEntry *entry, const double *seconds)
 {
-    if (unit == UNIT_YES_NO)
-        return estimate_proportion(values, harvest->count);
-    Estimate estimate = estimate_mean(values, harvest->count);
-    double highest = 0;
-    for (size_t i = 0; i < harvest->count; i++)
-        highest = fmax(highest, values[i]);
-    if (estimate.low < 0 && estimate.mean >= 0)
-        estimate.low = 0;
-    if (unit == UNIT_SHARE && highest <= 1 && estimate.high > 1)
-        estimate.high = 1;
+    const Variant *variant = harvest->variant;
+    const size_t count = harvest->finished->len;
+    double *values = harvest->values + harvest_index(harvest, entry) * harvest->capacity;
+    g_autofree double *gated = g_new(double, count);
+    size_t gaps = 0;
+    for (size_t k = 0; k < count; k++) {
+        const bool is_yes_no = entry->metric->unit == UNIT_YES_NO && !isnan(seconds[k]);
+        gated[k] = is_yes_no ? (double)(seconds[k] < INFINITY) : seconds[k];
+        values[g_array_index(harvest->finished, size_t, k) - 1] = isinf(gated[k]) ? NAN : gated[k];
+        gaps += isnan(gated[k]) != 0;
+    }
+    for (size_t i = 0; i < variant->gate_count; i++) {
+        if (variant->gates[i].entry != entry)
+            continue;
+        harvest->gated[i].unexplained_gaps = gaps;
+        for (size_t k = 0; k < count; k++)
+            harvest->gated[i].values[g_array_index(harvest->finished, size_t, k) - 1] = gated[k];
+    }
+}
+
+void harvest_conclude(Harvest *harvest)
+{
+    const Model *model = &harvest->variant->model;
+    const size_t count = harvest->steps->len;
+    g_autofree const Step **steps = g_new(const Step *, count);
+    g_autofree double *seconds = g_new(double, count);
+    const CatalogEntry *entry = model->catalog.entries;
+    for (size_t i = 0; i < model->workload_count; i++) {
+        for (size_t k = 0; k < count; k++)
+            steps[k] = (const Step *)harvest->steps->pdata[k] + i * model->grid.step_count;
+        const Courses courses = {&model->grid, steps, count,
+                                 tier_spec_read_time(model->workloads[i].to)};
+        harvest->is_backlogged[i] = backlog_is_growing(courses);
+        recovery_seconds(courses, seconds);
+        /* The catalog begins with each workload's results for the whole run. */
+        for (; entry->component == model_workload_component(model, i); entry++)
+            if (entry->metric->traits & METRIC_RECOVERY)
+                set_recovery(harvest, entry, seconds);
+    }
+}
+
+/* Of a metric that has one value in each replication, within the values that it can take. */
+static Estimate estimate_values(const Harvest *harvest, const CatalogEntry *entry,
+                                const double *values, double tail)
+{
+    const Metric *metric = entry->metric;
+    if (metric->unit == UNIT_YES_NO)
+        return estimate_proportion(values, harvest->count, tail);
+    Estimate estimate = estimate_skewed_mean(values, harvest->count, tail);
+    if (isnan(estimate.low))
+        return estimate;
+    const bool is_part = metric->unit == UNIT_SHARE && !(metric->traits & METRIC_UNBOUNDED);
+    const EntrySum *sum = &harvest->sums[harvest_index(harvest, entry)];
+    /* Replications that all saw no failure have no spread, which does not show that there are none.
+     */
+    if (is_part && sum->trials > 0 && !catalog_is_extreme(entry)) {
+        const Estimate pooled = estimate_binomial(sum->counted, sum->trials, tail);
+        estimate.low = fmin(estimate.low, pooled.low);
+        estimate.high = fmax(estimate.high, pooled.high);
+    }
+    estimate.low = fmax(estimate.low, fmin(estimate.mean, 0));
+    estimate.high = is_part ? fmin(estimate.high, fmax(estimate.mean, 1)) : estimate.high;
     return estimate;
+}
+
+static Estimate estimate_percentile(const Harvest *harvest, const TimePool *pool,
+                                    const CatalogEntry *entry, const double *values, double tail)
+{
+    Estimate estimate = time_pool_percentile(pool, entry->metric->quantile, tail);
+    estimate.count = estimate_mean(values, harvest->count).count;
+    return estimate;
+}
+
+Estimate harvest_estimate(const Harvest *harvest, const CatalogEntry *entry)
+{
+    const double *values = harvest_values(harvest, entry);
+    return entry->times >= 0 ? estimate_percentile(harvest, &harvest->times[entry->times].reported,
+                                                   entry, values, TAIL_OF_95)
+                             : estimate_values(harvest, entry, values, TAIL_OF_95);
+}
+
+Estimate harvest_gate_estimate(const Harvest *harvest, size_t gate, double tail)
+{
+    const CatalogEntry *entry = harvest->variant->gates[gate].entry;
+    const double *values = harvest->gated[gate].values;
+    return entry->times >= 0 ? estimate_percentile(harvest, &harvest->times[entry->times].gated,
+                                                   entry, values, tail)
+                             : estimate_values(harvest, entry, values, tail);
+}
+
+const TierSpec *harvest_longest_queue(const Harvest *harvest, const WorkloadSpec *workload)
+{
+    const Model *model = &harvest->variant->model;
+    const size_t points = model->grid.point_count;
+    const TierSpec *longest = NULL;
+    double most = 0;
+    for (const TierSpec *tier = workload->to; tier; tier = tier->next) {
+        g_autofree char *name = g_strconcat(tier->name, ".queue_max", NULL);
+        const size_t series = (size_t)catalog_find(&model->catalog, name)->series;
+        const double length = harvest->series[series * points + points - 1].total;
+        if (length > most) {
+            most = length;
+            longest = tier;
+        }
+    }
+    return longest;
 }
 
 static SeriesRecord defined_points(Arena *arena, SeriesRecord series, const PointSum *sums,
@@ -207,14 +370,16 @@ Measurements harvest_measurements(const Harvest *harvest, bool has_series)
     size_t kept = 0;
     for (size_t i = 0; i < catalog->count; i++) {
         const CatalogEntry *entry = &catalog->entries[i];
-        const double *values = harvest_values(harvest, entry);
+        const Estimate estimate = harvest_estimate(harvest, entry);
         metrics[i] = (MetricRecord){
             .name = entry->name,
             .unit = entry->metric->unit,
             .is_windowed = entry->metric->traits & METRIC_WINDOWED,
-            .at_least = harvest->at_least[i],
-            .estimate = harvest_estimate(harvest, values, entry->metric->unit),
-            .samples = values,
+            .at_least = entry->times >= 0
+                            ? estimate.mean >= harvest->times[entry->times].exact_below
+                            : harvest->sums[i].at_least,
+            .estimate = estimate,
+            .samples = harvest_values(harvest, entry),
         };
         if (has_series && entry->series >= 0) {
             series[kept] = harvest_series(harvest, entry);

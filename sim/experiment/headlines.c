@@ -8,11 +8,6 @@ typedef struct Chooser {
     GArray *rows;
 } Chooser;
 
-bool headlines_is_latency(const CatalogEntry *entry)
-{
-    return entry->subject == SUBJECT_WORKLOAD && entry->metric->gated && entry->metric->at_least;
-}
-
 static void add_name(Chooser *chooser, const char *name, bool is_optional)
 {
     const CatalogEntry *entry = catalog_find(&chooser->model->catalog, name);
@@ -23,11 +18,13 @@ static void add_name(Chooser *chooser, const char *name, bool is_optional)
             return;
     g_array_append_vals(chooser->rows, &(RowRecord){entry->name, is_optional}, 1);
 
-    if (headlines_is_latency(entry)) {
-        const char *workload =
-            chooser->model->workloads[entry->component - chooser->model->tier_count].name;
-        const char *span = entry->name + strlen(workload) + 1 + strlen(entry->metric->name);
-        add_name(chooser, arena_printf(chooser->arena, "%s.success%s", workload, span), false);
+    if (catalog_is_latency(entry)) {
+        const Model *model = chooser->model;
+        const char *owner = entry->subject == SUBJECT_WORKLOAD
+                                ? model->workloads[entry->component - model->tier_count].name
+                                : model->tiers[entry->component].name;
+        const char *span = entry->name + strlen(owner) + 1 + strlen(entry->metric->name);
+        add_name(chooser, arena_printf(chooser->arena, "%s.success%s", owner, span), false);
     }
 }
 
@@ -74,7 +71,7 @@ static void add_overload(Chooser *chooser, const WorkloadSpec *spec)
 {
     if (alters_attempts(&spec->calls))
         add(chooser, spec->name, ".amplification");
-    if (chooser->model->action_count == 0 || !may_stay_down(spec))
+    if (!grid_has_events(&chooser->model->grid) || !may_stay_down(spec))
         return;
     add_name(chooser, arena_printf(chooser->arena, "%s.recovered", spec->name), false);
     add(chooser, spec->name, ".recovery_time");

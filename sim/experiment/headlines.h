@@ -5,7 +5,5 @@
 #include "scenario/variant.h"
 
 /* Those of the gates, and then those of `show`, or else those that suit the scenario. A latency
- * always brings its workload's success with it. */
+ * always brings its owner's success with it. */
 const RowRecord *headlines_choose(Arena *arena, const Variant *variant, size_t *count);
-
-bool headlines_is_latency(const CatalogEntry *entry);

@@ -17,6 +17,7 @@ typedef struct Held {
 
 struct Keeper {
     const Scenario *scenario;
+    Pipeline *pipeline;
     Results *results;
     int64_t run;
     Held held[MOST_HELD];
@@ -25,10 +26,10 @@ struct Keeper {
     gint64 stored_us;
 };
 
-Keeper *keeper_create(const Scenario *scenario, Results *results, int64_t run)
+Keeper *keeper_create(const Scenario *scenario, Pipeline *pipeline, Results *results, int64_t run)
 {
     Keeper *keeper = g_new(Keeper, 1);
-    *keeper = (Keeper){scenario, results, run, .stored_us = g_get_monotonic_time()};
+    *keeper = (Keeper){scenario, pipeline, results, run, .stored_us = g_get_monotonic_time()};
     return keeper;
 }
 
@@ -41,6 +42,7 @@ static VariantRecord describe(Harvest *harvest)
 {
     const Variant *variant = harvest->variant;
     const Grid *grid = &variant->model.grid;
+    harvest_conclude(harvest);
     VariantRecord record = {
         .name = variant->name,
         .expected = variant->expects_failure ? VERDICT_FAIL : VERDICT_PASS,
@@ -102,10 +104,14 @@ bool keeper_add(Keeper *keeper, Point *point, const Replication *replication, GE
             (Held){point_acquire(point), harvest_create(&point->variant)};
         keeper->bytes += harvest_expected_memory(&point->variant);
     }
-    harvest_add(keeper->held[keeper->count - 1].harvest, replication);
-    if (replication->number == point->variant.model.replications &&
-        (keeper->bytes > MOST_HELD_BYTES ||
-         g_get_monotonic_time() - keeper->stored_us > LONGEST_HOLD_US))
+    Harvest *harvest = keeper->held[keeper->count - 1].harvest;
+    harvest_add(harvest, replication);
+    if (replication->number < point->variant.model.replications)
+        return true;
+    if (keeper->pipeline && !pipeline_settle(keeper->pipeline, harvest, error))
+        return false;
+    if (keeper->bytes > MOST_HELD_BYTES ||
+        g_get_monotonic_time() - keeper->stored_us > LONGEST_HOLD_US)
         store_all(keeper);
     return results_check(keeper->results, error);
 }

@@ -1,6 +1,7 @@
 /* Gathers replications into variants, judges them and stores them. */
 #pragma once
 
+#include "experiment/pipeline.h"
 #include "model/simulate.h"
 #include "results/results.h"
 #include "scenario/points.h"
@@ -10,7 +11,9 @@ enum { MOST_POINTS_WITH_SERIES = 100 };
 
 typedef struct Keeper Keeper;
 
-Keeper *keeper_create(const Scenario *scenario, Results *results, int64_t run);
+/* `pipeline` simulates any further replications that a variant needs, and must outlast the calls to
+ * keeper_add. With NULL, each variant keeps its starting count. */
+Keeper *keeper_create(const Scenario *scenario, Pipeline *pipeline, Results *results, int64_t run);
 
 /* In order. It takes its own reference to `point`. */
 bool keeper_add(Keeper *keeper, Point *point, const Replication *replication, GError **error);

@@ -182,7 +182,8 @@ int64_t merge_parts(const char *const *paths, const char *target, const atomic_b
     if (run == 0)
         return 0;
     GError *failure = NULL;
-    Merger merger = {&gathering, results, keeper_create(scenario, results, run), interrupt, 0};
+    Merger merger = {&gathering, results, keeper_create(scenario, NULL, results, run), interrupt,
+                     0};
     add_points(&merger, scenario, &failure);
     keeper_close(merger.keeper);
     return experiment_end(results, run, "complete", failure, error);

@@ -3,9 +3,11 @@
 #include <string.h>
 #include <xxhash.h>
 
-/* The seal, the halt, its reason and time; samples, series, happenings, notes and curves. */
-#define LAYOUT "(tuayxa(ddb)a(ddd)a(xay)aaya(aya(dd)))"
-#define PARTS "(tu^&ayx@a(ddb)@a(ddd)@a(xay)@aay@a(aya(dd)))"
+/* The seal, the halt, its reason and time; samples, series, steps, distributions, happenings, notes
+ * and curves. A step is five floats, which GVariant has no type for. */
+#define LAYOUT "(tuayxa(dddb)a(ddd)a(uuuuu)a(a(ttd)ta(ttd)td)a(xay)aaya(aya(dd)))"
+#define PARTS "(tu^&ayx@a(dddb)@a(ddd)@a(uuuuu)@a(a(ttd)ta(ttd)td)@a(xay)@aay@a(aya(dd)))"
+#define DISTRIBUTIONS "(@a(ttd)t@a(ttd)td)"
 
 /* Ties the bytes to the traces, and to the names and order of the results, which another build may
  * change. */
@@ -23,6 +25,11 @@ static size_t series_length(const Model *model)
     return model->catalog.series_count * model->grid.point_count;
 }
 
+static size_t steps_length(const Model *model)
+{
+    return model->workload_count * model->grid.step_count;
+}
+
 static GVariant *pack_array(const char *type, const void *elements, size_t count, size_t size)
 {
     return g_variant_new_fixed_array(G_VARIANT_TYPE(type), elements, count, size);
@@ -35,9 +42,25 @@ static GVariant *pack_samples(const Sample *samples, size_t count)
     for (size_t i = 0; i < count; i++) {
         clean[i].value = samples[i].value;
         clean[i].gated = samples[i].gated;
+        clean[i].trials = samples[i].trials;
         clean[i].at_least = samples[i].at_least;
     }
-    return pack_array("(ddb)", clean, count, sizeof(Sample));
+    return pack_array("(dddb)", clean, count, sizeof(Sample));
+}
+
+static GVariant *pack_distributions(const Replication *replication)
+{
+    GVariantBuilder list = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(a(ttd)ta(ttd)td)"));
+    for (size_t i = 0; i < replication->distribution_count; i++) {
+        const Distribution *reported = &replication->distributions[i].reported;
+        const Distribution *gated = &replication->distributions[i].gated;
+        g_variant_builder_add(&list, DISTRIBUTIONS,
+                              pack_array("(ttd)", reported->bins, reported->bin_count, sizeof(Bin)),
+                              reported->total,
+                              pack_array("(ttd)", gated->bins, gated->bin_count, sizeof(Bin)),
+                              gated->total, replication->distributions[i].exact_below);
+    }
+    return g_variant_builder_end(&list);
 }
 
 static GVariant *pack_happenings(const GArray *happenings)
@@ -69,7 +92,8 @@ GBytes *replication_pack(const Model *model, uint64_t traces, const Replication 
         replication->halt_reason, replication->ended_at,
         pack_samples(replication->samples, model->catalog.count),
         pack_array("(ddd)", replication->series, series_length(model), sizeof(SeriesPoint)),
-        pack_happenings(journal->happenings),
+        pack_array("(uuuuu)", replication->steps, steps_length(model), sizeof(Step)),
+        pack_distributions(replication), pack_happenings(journal->happenings),
         g_variant_new_bytestring_array((const char *const *)journal->notes->pdata,
                                        journal->notes->len),
         pack_curves(journal->curves)));
@@ -86,6 +110,21 @@ static void *unpack_array(GVariant *array, size_t size, size_t *count)
 {
     const void *elements = g_variant_get_fixed_array(array, count, size);
     return g_memdup2(elements, *count * size);
+}
+
+static void unpack_distributions(GVariant *list, Replication *replication)
+{
+    replication->distribution_count = g_variant_n_children(list);
+    replication->distributions = g_new0(Distributions, replication->distribution_count);
+    for (size_t i = 0; i < replication->distribution_count; i++) {
+        Distributions *own = &replication->distributions[i];
+        g_autoptr(GVariant) reported = NULL;
+        g_autoptr(GVariant) gated = NULL;
+        g_variant_get_child(list, i, DISTRIBUTIONS, &reported, &own->reported.total, &gated,
+                            &own->gated.total, &own->exact_below);
+        own->reported.bins = unpack_array(reported, sizeof(Bin), &own->reported.bin_count);
+        own->gated.bins = unpack_array(gated, sizeof(Bin), &own->gated.bin_count);
+    }
 }
 
 static Journal unpack_journal(GVariant *happenings, GVariant *notes, GVariant *curves)
@@ -127,6 +166,8 @@ Replication *replication_unpack(const Model *model, uint64_t traces, uint64_t nu
         g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE(LAYOUT), body, FALSE));
     g_autoptr(GVariant) samples = NULL;
     g_autoptr(GVariant) series = NULL;
+    g_autoptr(GVariant) steps = NULL;
+    g_autoptr(GVariant) distributions = NULL;
     g_autoptr(GVariant) happenings = NULL;
     g_autoptr(GVariant) notes = NULL;
     g_autoptr(GVariant) curves = NULL;
@@ -135,7 +176,7 @@ Replication *replication_unpack(const Model *model, uint64_t traces, uint64_t nu
     const char *reason = NULL;
     g_autoptr(Replication) replication = g_new0(Replication, 1);
     g_variant_get(packed, PARTS, &found_seal, &halt, &reason, &replication->ended_at, &samples,
-                  &series, &happenings, &notes, &curves);
+                  &series, &steps, &distributions, &happenings, &notes, &curves);
 
     size_t sample_count = 0;
     size_t point_count = 0;
@@ -144,8 +185,13 @@ Replication *replication_unpack(const Model *model, uint64_t traces, uint64_t nu
     replication->halt_reason = g_strdup(reason);
     replication->samples = unpack_array(samples, sizeof(Sample), &sample_count);
     replication->series = unpack_array(series, sizeof(SeriesPoint), &point_count);
+    size_t step_count = 0;
+    replication->steps = unpack_array(steps, sizeof(Step), &step_count);
+    unpack_distributions(distributions, replication);
     replication->journal = unpack_journal(happenings, notes, curves);
     const bool fits = found_seal == seal(model, traces, number) &&
-                      sample_count == model->catalog.count && point_count == series_length(model);
+                      sample_count == model->catalog.count && point_count == series_length(model) &&
+                      step_count == steps_length(model) &&
+                      replication->distribution_count == model->catalog.times_count;
     return fits ? g_steal_pointer(&replication) : NULL;
 }

@@ -1,10 +1,14 @@
 #include "experiment/pipeline.h"
 
+#include "experiment/sequential.h"
+
 struct Pipeline {
     const Scenario *scenario;
     RunPart part;
     Pool *pool;
+
     GQueue waiting; /* a Delivery for each job in the pool, so far without its replication */
+    GQueue parked;  /* earlier ones, taken from the pool to make way for pipeline_settle */
     bool is_interrupted;
 
     Point *point; /* whose jobs are being added */
@@ -19,6 +23,7 @@ Pipeline *pipeline_create(const Scenario *scenario, RunPart part, PoolOptions op
     *pipeline = (Pipeline){.scenario = scenario,
                            .part = part,
                            .pool = pool_create(options),
+
                            .next_job = part.number - 1};
     return pipeline;
 }
@@ -26,6 +31,7 @@ Pipeline *pipeline_create(const Scenario *scenario, RunPart part, PoolOptions op
 static void discard(gpointer delivery)
 {
     point_release(((Delivery *)delivery)->point);
+    g_clear_pointer(&((Delivery *)delivery)->replication, replication_destroy);
     g_free(delivery);
 }
 
@@ -33,6 +39,7 @@ void pipeline_destroy(Pipeline *pipeline)
 {
     pool_destroy(pipeline->pool);
     g_queue_clear_full(&pipeline->waiting, discard);
+    g_queue_clear_full(&pipeline->parked, discard);
     g_clear_pointer(&pipeline->point, point_release);
     g_free(pipeline);
 }
@@ -53,7 +60,8 @@ static bool add_job(Pipeline *pipeline, GError **error)
 
 static bool fill(Pipeline *pipeline, GError **error)
 {
-    while (!pipeline->is_interrupted && pool_has_room(pipeline->pool)) {
+    while (!pipeline->is_interrupted && pipeline->parked.length == 0 &&
+           pool_has_room(pipeline->pool)) {
         const uint64_t count = pipeline->point ? pipeline->point->variant.model.replications : 0;
         if (count > 0 && pipeline->next_job < pipeline->first_job + count) {
             if (!add_job(pipeline, error))
@@ -89,16 +97,43 @@ bool replication_check(const Replication *replication, const Variant *variant, G
                 variant->name);
 }
 
+/* Waits for the oldest job in the pool. False if an interrupt has kept it from starting. */
+static bool park_next(Pipeline *pipeline)
+{
+    Replication *replication = pool_take(pipeline->pool);
+    if (!replication)
+        return false;
+    Delivery *delivery = g_queue_pop_head(&pipeline->waiting);
+    delivery->replication = replication;
+    g_queue_push_tail(&pipeline->parked, delivery);
+    return true;
+}
+
+bool pipeline_settle(Pipeline *pipeline, Harvest *harvest, GError **error)
+{
+    const Variant *variant = harvest->variant;
+    const size_t most = variant->model.most_replications;
+    while (harvest->count < most && sequential_has_open_gate(harvest)) {
+        while (pipeline->waiting.length > 0)
+            if (!park_next(pipeline))
+                return fail_interrupted(error);
+        if (!sequential_replicate(pipeline->pool, harvest,
+                                  sequential_next_count(harvest->count, most), error))
+            return false;
+    }
+    return true;
+}
+
 bool pipeline_take(Pipeline *pipeline, Delivery *delivery, GError **error)
 {
     *delivery = (Delivery){0};
     if (!fill(pipeline, error))
         return false;
-    while (pipeline->waiting.length > 0) {
-        g_autoptr(Replication) replication = pool_take(pipeline->pool);
-        if (!replication)
+    while (pipeline->parked.length + pipeline->waiting.length > 0) {
+        if (pipeline->parked.length == 0 && !park_next(pipeline))
             return fail_interrupted(error);
-        g_autofree Delivery *next = g_queue_pop_head(&pipeline->waiting);
+        g_autofree Delivery *next = g_queue_pop_head(&pipeline->parked);
+        g_autoptr(Replication) replication = next->replication;
         g_autoptr(Point) point = next->point;
         if (replication->halt == HALT_INTERRUPTED) {
             pipeline->is_interrupted = true;

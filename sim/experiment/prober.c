@@ -1,104 +1,151 @@
 #include "experiment/prober.h"
 
 #include "experiment/judge.h"
-#include "experiment/pipeline.h"
+#include "experiment/sequential.h"
+#include "model/replications.h"
 
 #include <math.h>
 
-enum { LEAST_REPLICATIONS = 3, MOST_BY_DEFAULT = 40, GROWTH_BY_DEFAULT = 8 };
+enum { LEAST_REPLICATIONS = 3, MOST_BY_DEFAULT = 40 };
 
-size_t prober_most_replications(const Prober *prober)
+/* A long run is 10 times the scenario's own, or up to 100 times if that has few requests. */
+enum { LEAST_LONGER = 10, MOST_LONGER = 100, LONG_RUN_REQUESTS = 300000 };
+
+static Item setting_item(const Prober *prober, const char *path, const char *value)
 {
-    if (prober->question->most_replications > 0)
-        return prober->question->most_replications;
-    return MAX(prober->point->variant.model.replications * GROWTH_BY_DEFAULT, MOST_BY_DEFAULT);
+    const Location at = prober->question->range.path->at;
+    return (Item){value_text(prober->arena, at, path), value_text(prober->arena, at, value)};
 }
 
-size_t prober_least_replications(const Prober *prober)
+static Item value_item(const Prober *prober, const char *label)
 {
-    const size_t usual = MAX(prober->point->variant.model.replications, LEAST_REPLICATIONS);
-    return MIN(usual, prober_most_replications(prober));
+    const Value *path = prober->question->range.path;
+    return (Item){path, value_text(prober->arena, path->at, label)};
+}
+
+static Item seed_item(const Prober *prober, uint64_t seed)
+{
+    return setting_item(prober, "seed", arena_printf(prober->arena, "%" G_GUINT64_FORMAT, seed));
 }
 
 Point *prober_point(const Prober *prober, const ProbeRecord *probe, GError **error)
 {
-    Arena *arena = prober->arena;
-    const Value *path = prober->question->range.path;
-    const Location at = path->at;
-    const char *seed = arena_printf(arena, "%" G_GUINT64_FORMAT, probe->seed);
-    const char *count = arena_printf(arena, "%zu", probe->replications);
     const Item changes[] = {
-        {path, value_text(arena, at, probe->label)},
-        {value_text(arena, at, "seed"), value_text(arena, at, seed)},
-        {value_text(arena, at, "replications"), value_text(arena, at, count)},
+        value_item(prober, probe->label),
+        seed_item(prober, probe->seed),
+        setting_item(prober, "replications",
+                     arena_printf(prober->arena, "%zu", probe->replications)),
     };
     return point_change(prober->point, changes, G_N_ELEMENTS(changes), error);
 }
 
-static bool replicate(Pool *pool, Harvest *harvest, size_t count, GError **error)
+Point *prober_first_point(const Prober *prober, const char *label, GError **error)
 {
-    for (size_t added = harvest->count; harvest->count < count;) {
-        while (added < count && pool_has_room(pool))
-            if (!pool_add(pool, (Job){&harvest->variant->model, ++added, 0}, error))
-                return false;
-        g_autoptr(Replication) replication = pool_take(pool);
-        if (!replication_check(replication, harvest->variant, error))
-            return false;
-        harvest_add(harvest, replication);
-    }
-    return true;
+    const Item change = value_item(prober, label);
+    return point_change(prober->point, &change, 1, error);
 }
 
-/* A gate on something that has no value stays unclear for ever. */
-static bool may_clear_up(const GateRecord *gates, size_t count)
+/* Totals and extremes grow with the length of a run, so a long one cannot judge their limits. */
+static bool holds_for_any_length(const Gate *gate)
 {
-    for (size_t i = 0; i < count; i++)
-        if (gates[i].verdict == VERDICT_UNCLEAR && !isnan(gates[i].judged.mean))
-            return true;
-    return false;
+    if (!gate->entry || catalog_is_extreme(gate->entry))
+        return false;
+    const Metric *metric = gate->entry->metric;
+    return metric->unit != UNIT_COUNT || metric->traits & METRIC_AVERAGE || gate->limit == 0;
+}
+
+static bool has_steady_traffic(const WorkloadSpec *workload)
+{
+    const Bursts *bursts = &workload->arrivals.bursts;
+    return !workload->trace.file && workload->diurnal.peak <= 1 &&
+           workload->keys.order != ORDER_MONOTONIC &&
+           (bursts->size == 0 || bursts->every != TIME_NEVER);
+}
+
+bool prober_is_steady(const Prober *prober)
+{
+    const Model *model = &prober->point->variant.model;
+    bool is_steady = !grid_has_events(&model->grid) &&
+                     time_seconds(model->grid.duration) * MOST_LONGER <= LONGEST_SECONDS;
+    for (size_t i = 0; i < model->workload_count; i++)
+        is_steady &= has_steady_traffic(&model->workloads[i]);
+    return is_steady;
+}
+
+/* `usual` is the point at the same value, with the scenario's own duration. */
+static Point *long_point(const Prober *prober, const Point *usual, GError **error)
+{
+    const Model *model = &usual->variant.model;
+    const double factor =
+        CLAMP(floor(LONG_RUN_REQUESTS / model_expected_requests(model)), LEAST_LONGER, MOST_LONGER);
+    const Item changes[] = {
+        setting_item(
+            prober, "duration",
+            arena_printf(prober->arena, "%.9fs", factor * time_seconds(model->grid.duration))),
+        setting_item(prober, "replications", "auto"),
+    };
+    Point *point = point_change(usual, changes, G_N_ELEMENTS(changes), error);
+    if (!point)
+        return NULL;
+    Variant *variant = &point->variant;
+    Gate *gates =
+        arena_duplicate(point->reader->arena, variant->gates, variant->gate_count * sizeof *gates);
+    for (size_t i = 0; i < variant->gate_count; i++)
+        gates[i].only_needs_stability = !holds_for_any_length(&gates[i]);
+    variant->gates = gates;
+    return point;
 }
 
 static void announce(const Prober *prober, const ProbeRecord *probe, Attempt attempt)
 {
     if (!prober->options.on_step)
         return;
-    g_autofree char *step =
-        g_strdup_printf("%s %s × %zu in %s", attempt.seeds > 0 ? "confirming" : "trying",
-                        probe->label, probe->replications, prober->point->variant.name);
+    g_autofree char *step = g_strdup_printf(
+        "%s %s × %zu%s in %s", attempt.seeds > 0 || attempt.is_long ? "confirming" : "trying",
+        probe->label, probe->replications, attempt.is_long ? " long runs" : "",
+        prober->point->variant.name);
     prober->options.on_step(step);
+}
+
+static bool simulate_probe(const Prober *prober, const Variant *variant, Attempt attempt,
+                           ProbeRecord *probe, GError **error)
+{
+    const size_t usual = variant->model.replications;
+    const size_t asked = prober->question->most_replications;
+    const size_t most = asked > 0 ? asked : MAX(usual * REPLICATIONS_GROWTH, MOST_BY_DEFAULT);
+    probe->replications = MIN(MAX(MAX(usual, LEAST_REPLICATIONS), attempt.replications), most);
+    /* Beside a cliff, a few replications can all be lucky and show no spread at all. */
+    if (attempt.seeds > 0)
+        probe->replications = MAX(probe->replications, most / 2);
+
+    g_autoptr(Harvest) harvest = harvest_create(variant);
+    g_autoptr(Pool) pool = pool_create(
+        (PoolOptions){.jobs = prober->options.jobs, .interrupt = prober->options.interrupt});
+    for (;; probe->replications = sequential_next_count(probe->replications, most)) {
+        announce(prober, probe, attempt);
+        if (!sequential_replicate(pool, harvest, probe->replications, error))
+            return false;
+        if (!sequential_has_open_verdict(harvest) || probe->replications == most)
+            break;
+    }
+    const GateRecord *gates = judge_gates(harvest);
+    Estimate *judged = ARENA_NEW(prober->arena, Estimate, variant->gate_count);
+    for (size_t i = 0; i < variant->gate_count; i++)
+        judged[i] = gates[i].judged;
+    probe->judged = judged;
+    probe->verdict = judge_variant(harvest, gates);
+    return true;
 }
 
 bool prober_attempt(void *context, Attempt attempt, ProbeRecord *probe, GError **error)
 {
     const Prober *prober = context;
-    const size_t most = prober_most_replications(prober);
     const uint64_t seed = prober->point->variant.model.seed;
     probe->seed = seed < INT64_MAX / 2 ? seed + attempt.seeds : seed - attempt.seeds;
-    probe->replications = most;
-    g_autoptr(Point) point = prober_point(prober, probe, error);
-    if (!point)
-        return false;
-    const size_t gate_count = point->variant.gate_count;
-    Estimate *judged = ARENA_NEW(prober->arena, Estimate, gate_count);
-    probe->judged = judged;
-
-    g_autoptr(Harvest) harvest = harvest_create(&point->variant);
-    g_autoptr(Pool) pool = pool_create(
-        (PoolOptions){.jobs = prober->options.jobs, .interrupt = prober->options.interrupt});
-    probe->replications = MAX(attempt.replications, prober_least_replications(prober));
-    /* Beside a cliff, a few replications can all be lucky and show no spread at all. */
-    if (attempt.seeds > 0)
-        probe->replications = MAX(probe->replications, most / 2);
-    for (;; probe->replications = MIN(2 * probe->replications, most)) {
-        announce(prober, probe, attempt);
-        if (!replicate(pool, harvest, probe->replications, error))
-            return false;
-        const GateRecord *gates = judge_gates(harvest);
-        probe->verdict = judge_variant(harvest, gates);
-        for (size_t i = 0; i < gate_count; i++)
-            judged[i] = gates[i].judged;
-        if (probe->verdict != VERDICT_UNCLEAR || probe->replications == most ||
-            !may_clear_up(gates, gate_count))
-            return true;
-    }
+    const Item changes[] = {value_item(prober, probe->label), seed_item(prober, probe->seed)};
+    g_autoptr(Point) usual = point_change(prober->point, changes, G_N_ELEMENTS(changes), error);
+    if (!usual || !attempt.is_long)
+        return usual && simulate_probe(prober, &usual->variant, attempt, probe, error);
+    g_autoptr(Point) longer = long_point(prober, usual, error);
+    return longer && simulate_probe(prober, &longer->variant, attempt, probe, error);
 }

@@ -18,5 +18,8 @@ bool prober_attempt(void *prober, Attempt attempt, ProbeRecord *probe, GError **
 /* The point as that probe simulates it. */
 Point *prober_point(const Prober *prober, const ProbeRecord *probe, GError **error);
 
-size_t prober_least_replications(const Prober *prober);
-size_t prober_most_replications(const Prober *prober);
+/* The point at a value, with the count of replications that a probe of it starts with. */
+Point *prober_first_point(const Prober *prober, const char *label, GError **error);
+
+/* For Search.is_steady. */
+bool prober_is_steady(const Prober *prober);

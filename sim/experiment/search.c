@@ -8,6 +8,7 @@ typedef struct Searcher {
     const Search *search;
     Arena *arena;
     GArray *probes;
+    bool is_long;  /* the attempts that are being made */
     GError *error; /* once it is set, nothing more is tried */
 } Searcher;
 
@@ -23,6 +24,7 @@ Mark search_first_probe(Arena *arena, const Search *search, size_t index)
 static ProbeRecord try(Searcher *searcher, Attempt attempt)
 {
     ProbeRecord probe = {.label = attempt.mark.label, .value = attempt.mark.value};
+    attempt.is_long = searcher->is_long;
     const Search *search = searcher->search;
     if (!searcher->error && search->attempt(search->context, attempt, &probe, &searcher->error))
         g_array_append_val(searcher->probes, probe);
@@ -85,18 +87,43 @@ static void narrow(Searcher *searcher, ProbeRecord *passing, ProbeRecord beyond)
     bisect(searcher, VERDICT_FAIL, &failing, &beyond);
 }
 
+/* This many times the resolution from a value, towards the safe end. */
+static Mark retreat(const Searcher *searcher, double value, double steps)
+{
+    const Search *search = searcher->search;
+    const double step = range_resolution(search->range, value) * steps;
+    return range_mark(searcher->arena, search->range, value + (search->is_max ? -step : step));
+}
+
+/* A short run can end before a queue has settled, or has shown that it never will. This finds the
+ * boldest value, from the candidate's on, that passes in long runs too. */
+static ProbeRecord hold_up_for_long(Searcher *searcher, ProbeRecord candidate)
+{
+    searcher->is_long = true;
+    ProbeRecord probe = try(searcher, (Attempt){.mark = {candidate.label, candidate.value}});
+    ProbeRecord beyond = probe;
+    for (int doublings = 0; probe.verdict != VERDICT_PASS && !searcher->error; doublings++) {
+        const Mark mark = retreat(searcher, probe.value, ldexp(1, doublings));
+        if (mark.value == probe.value)
+            break;
+        beyond = probe;
+        probe = try(searcher, (Attempt){.mark = mark});
+    }
+    if (probe.verdict == VERDICT_PASS)
+        bisect(searcher, VERDICT_PASS, &probe, &beyond);
+    searcher->is_long = false;
+    return probe;
+}
+
 /* The search picked the value that its seeds favour most, so new ones must agree. While they do
  * not, it retreats by growing steps. */
 static ProbeRecord confirm(Searcher *searcher, ProbeRecord candidate)
 {
-    const Search *search = searcher->search;
-    Attempt attempt = {{candidate.label, candidate.value}, 1, candidate.replications};
+    Attempt attempt = {{candidate.label, candidate.value}, 1, candidate.replications, false};
     for (;; attempt.seeds++) {
         const ProbeRecord probe = try(searcher, attempt);
-        const double step = range_resolution(search->range, probe.value) *
-                            (attempt.seeds > 2 ? 1 << (attempt.seeds - 2) : 1);
-        attempt.mark = range_mark(searcher->arena, search->range,
-                                  probe.value + (search->is_max ? -step : step));
+        attempt.mark =
+            retreat(searcher, probe.value, attempt.seeds > 2 ? 1 << (attempt.seeds - 2) : 1);
         if (probe.verdict == VERDICT_PASS || searcher->error || attempt.mark.value == probe.value ||
             attempt.seeds == MOST_CONFIRMATIONS)
             return probe;
@@ -138,7 +165,10 @@ static ProbeRecord find(Searcher *searcher, SolutionRecord *solution)
     if (first > 0)
         narrow(searcher, &candidate, *probe_at(searcher, first - 1));
     solution->is_monotonic = is_monotonic(searcher);
-    const ProbeRecord answer = confirm(searcher, candidate);
+    if (searcher->search->is_steady)
+        candidate = hold_up_for_long(searcher, candidate);
+    const ProbeRecord answer =
+        candidate.verdict == VERDICT_PASS ? confirm(searcher, candidate) : candidate;
     solution->finding = FINDING_UNCONFIRMED;
     if (answer.verdict != VERDICT_PASS)
         return answer;
@@ -154,7 +184,8 @@ static ProbeRecord find(Searcher *searcher, SolutionRecord *solution)
 
 bool search_run(Arena *arena, const Search *search, SolutionRecord *solution, GError **error)
 {
-    Searcher searcher = {search, arena, g_array_new(FALSE, FALSE, sizeof(ProbeRecord)), NULL};
+    Searcher searcher = {
+        .search = search, .arena = arena, .probes = g_array_new(FALSE, FALSE, sizeof(ProbeRecord))};
     *solution = (SolutionRecord){.path = search->range->path->text,
                                  .is_max = search->is_max,
                                  .unit = search->range->unit,

@@ -10,6 +10,7 @@ typedef struct Attempt {
     Mark mark;
     unsigned seeds;      /* 0 for the search's common seeds; each confirmation has new ones */
     size_t replications; /* at least; 0 for the usual number */
+    bool is_long;        /* a much longer run than the scenario's own */
 } Attempt;
 
 typedef struct Search {
@@ -18,6 +19,7 @@ typedef struct Search {
     /* Fills in the probe's seed, replications, verdict and what was judged. */
     bool (*attempt)(void *context, Attempt attempt, ProbeRecord *probe, GError **error);
     void *context;
+    bool is_steady; /* nothing in the scenario depends on the time, so it can be run for longer */
 } Search;
 
 /* The values that are tried first, from the end of the range that is most wanted. */

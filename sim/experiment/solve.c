@@ -10,15 +10,8 @@ enum { MOST_SEARCHES = 1000 };
 
 static Search search_for(Prober *prober)
 {
-    return (Search){&prober->question->range, prober->question->is_max, prober_attempt, prober};
-}
-
-static Point *first_probe_point(const Prober *prober, const char *label, GError **error)
-{
-    const ProbeRecord probe = {.label = label,
-                               .seed = prober->point->variant.model.seed,
-                               .replications = prober_most_replications(prober)};
-    return prober_point(prober, &probe, error);
+    return (Search){&prober->question->range, prober->question->is_max, prober_attempt, prober,
+                    prober_is_steady(prober)};
 }
 
 /* Only the setting knows whether it takes a fraction. */
@@ -26,7 +19,7 @@ static bool takes_fractions(const Prober *prober)
 {
     const char *label =
         arena_printf(prober->arena, "%.1f", prober->question->range.low.value + 0.5);
-    g_autoptr(Point) point = first_probe_point(prober, label, NULL);
+    g_autoptr(Point) point = prober_first_point(prober, label, NULL);
     return point != NULL;
 }
 
@@ -34,14 +27,12 @@ static bool takes_fractions(const Prober *prober)
 static bool check_probes(Prober *prober, Cost *cost, GError **error)
 {
     const Search search = search_for(prober);
-    const double share =
-        (double)prober_least_replications(prober) / (double)prober_most_replications(prober);
     for (size_t i = 0; i < SEARCH_FIRST_PROBES; i++) {
         g_autoptr(Point) point =
-            first_probe_point(prober, search_first_probe(prober->arena, &search, i).label, error);
+            prober_first_point(prober, search_first_probe(prober->arena, &search, i).label, error);
         if (!point)
             return false;
-        cost_add(cost, &point->variant, 2 * share);
+        cost_add(cost, &point->variant, 2);
     }
     return prober->point->variant.gate_count > 0 ||
            FAIL(error, STATUS_BAD_INPUT,

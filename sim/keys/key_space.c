@@ -14,7 +14,7 @@ static KeyRange *list_ranges(Arena *arena, const Demand *demands, size_t demand_
 {
     *count = 0;
     for (size_t i = 0; i < demand_count; i++)
-        *count += demands[i].listed ? demands[i].listed->count : 1;
+        *count += (demands[i].listed ? demands[i].listed->count : 1) + demands[i].later_range_count;
     KeyRange *ranges = ARENA_NEW(arena, KeyRange, *count);
     KeyRange *next = ranges;
     for (const Demand *demand = demands; demand < demands + demand_count; demand++) {
@@ -22,8 +22,10 @@ static KeyRange *list_ranges(Arena *arena, const Demand *demands, size_t demand_
             *next++ = (KeyRange){.first = demand->keys->first, .count = demand->keys->count};
         for (size_t i = 0; demand->listed && i < demand->listed->count; i++)
             *next++ = (KeyRange){.first = demand->listed->keys[i].key, .count = 1};
+        for (size_t i = 0; i < demand->later_range_count; i++)
+            *next++ = demand->later_ranges[i];
     }
-    if (demand_count > 1)
+    if (demand_count > 1 || (demand_count == 1 && demands->later_range_count > 0))
         qsort(ranges, *count, sizeof *ranges, by_first);
     return ranges;
 }

@@ -9,9 +9,26 @@ static bool is_skewed(const Popularity *popularity)
 
 void popularity_open(Popularity *popularity, Memory *memory, const KeysSpec *spec, uint64_t seed)
 {
-    *popularity = (Popularity){.spec = *spec, .scatter = scatter_make(spec->count, seed)};
+    *popularity = (Popularity){.first_count = spec->count, .seed = seed};
+    popularity_change(popularity, memory, spec);
+}
+
+void popularity_change(Popularity *popularity, Memory *memory, const KeysSpec *spec)
+{
+    popularity_close(popularity, memory);
+    popularity->spec = *spec;
+    popularity->zipf = (Zipf){0};
+    popularity->scatter = scatter_make(popularity->first_count, popularity->seed);
+    if (spec->count < popularity->first_count)
+        popularity->scatter = scatter_shrink(&popularity->scatter, spec->count, popularity->seed);
     if (is_skewed(popularity))
         zipf_open(&popularity->zipf, memory, spec->count, spec->zipf);
+}
+
+static uint64_t offset_of(const Popularity *popularity, uint64_t rank)
+{
+    const bool is_scattered = is_skewed(popularity) && rank < popularity->scatter.count;
+    return is_scattered ? scatter_apply(&popularity->scatter, rank) : rank;
 }
 
 void popularity_close(Popularity *popularity, Memory *memory)
@@ -52,7 +69,10 @@ void popularity_draw_keys(const Popularity *popularity, Random *random, uint64_t
 {
     const KeysSpec spec = popularity->spec;
     popularity_draw_ranks(popularity, random, keys, count);
-    if (is_skewed(popularity))
+    if (spec.count > popularity->scatter.count)
+        for (size_t i = 0; i < count; i++)
+            keys[i] = offset_of(popularity, keys[i]);
+    else if (is_skewed(popularity))
         scatter_apply_all(&popularity->scatter, keys, count);
     for (size_t i = 0; spec.first > 0 && i < count; i++)
         keys[i] += spec.first;
@@ -65,7 +85,7 @@ uint64_t popularity_key(const Popularity *popularity, uint64_t rank)
     const KeysSpec *spec = &popularity->spec;
     if (spec->order == ORDER_MONOTONIC)
         return spec->first + spec->count - 1 - rank;
-    return spec->first + (is_skewed(popularity) ? scatter_apply(&popularity->scatter, rank) : rank);
+    return spec->first + offset_of(popularity, rank);
 }
 
 double popularity_rank_share(const Popularity *popularity, uint64_t rank)
@@ -79,7 +99,8 @@ static uint64_t rank_of(const Popularity *popularity, uint64_t offset)
 {
     if (popularity->spec.order == ORDER_MONOTONIC)
         return popularity->spec.count - 1 - offset;
-    return is_skewed(popularity) ? scatter_invert(&popularity->scatter, offset) : offset;
+    const bool is_scattered = is_skewed(popularity) && offset < popularity->scatter.count;
+    return is_scattered ? scatter_invert(&popularity->scatter, offset) : offset;
 }
 
 double popularity_key_share(const Popularity *popularity, uint64_t key)

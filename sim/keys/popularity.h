@@ -8,11 +8,16 @@
 typedef struct Popularity {
     KeysSpec spec;
     Zipf zipf;
-    Scatter scatter;
+    Scatter scatter; /* of the first ranks; any that a change has added keep their order */
+    uint64_t first_count;
+    uint64_t seed;
 } Popularity;
 
 /* Workloads that pass the same seed and have the same keys agree on which ones are popular. */
 void popularity_open(Popularity *popularity, Memory *memory, const KeysSpec *spec, uint64_t seed);
+/* Takes new settings. The keys that were popular stay so, as far as they are still in the range. */
+void popularity_change(Popularity *popularity, Memory *memory, const KeysSpec *spec);
+
 void popularity_close(Popularity *popularity, Memory *memory);
 
 void popularity_draw_ranks(const Popularity *popularity, Random *random, uint64_t *ranks,

@@ -17,6 +17,17 @@ Scatter scatter_make(uint64_t count, uint64_t seed)
     return scatter;
 }
 
+Scatter scatter_shrink(const Scatter *scatter, uint64_t count, uint64_t seed)
+{
+    /* A draw walks about mask ÷ count steps. */
+    enum { LONGEST_WALK = 32 };
+    Scatter shrunk = *scatter;
+    while (shrunk.mask / LONGEST_WALK > count)
+        shrunk = scatter_make(shrunk.mask / LONGEST_WALK + 1, seed);
+    shrunk.count = count;
+    return shrunk;
+}
+
 static inline uint64_t forward(const Scatter *scatter, uint64_t x)
 {
     x += scatter->offset;

@@ -34,8 +34,9 @@ static void propose(Ballot *ballot, uint64_t key)
     Candidate candidate = {.key = key};
     for (size_t i = 0; i < ballot->space->demand_count; i++) {
         const Demand *demand = &ballot->space->demands[i];
+        const double share = share_of(ballot, i, key);
         candidate.rate +=
-            share_of(ballot, i, key) * MAX(demand->reads + demand->writes, least_rate);
+            MAX(demand_key_reads(demand, share) + share * demand->writes, share * least_rate);
     }
     ballot->candidates = memory_reserve(ballot->memory, ballot->candidates, &ballot->capacity,
                                         ballot->count, sizeof candidate);

@@ -59,6 +59,8 @@ void checker_open(Checker *checker, Memory *memory, const Grid *grid)
     *checker = (Checker){
         .violations = span_sums_make(memory, grid),
         .lost_writes = span_sums_make(memory, grid),
+        .checked_reads = span_sums_make(memory, grid),
+        .acknowledged_writes = span_sums_make(memory, grid),
         .steps = tape_make(memory, sizeof(Step), 1),
         .rivals = slab_make(memory, sizeof(Rival)),
         .graves = MEMORY_NEW(memory, Grave, GRAVES),
@@ -243,6 +245,8 @@ static void sweep_read(Checker *checker, Ticket now, const Step *step)
     const bool is_fresh = admit_read(checker, key, now, read);
     if (read->began < checker->violations.grid->warmup)
         return;
+    if (key)
+        span_sums_add(&checker->checked_reads, read->began, 1);
     if (key && key->acknowledged != TIME_NEVER)
         freshness_count(&checker->freshness, read->began - key->acknowledged, is_fresh);
     if (is_fresh)
@@ -307,6 +311,7 @@ void checker_end_read(Checker *checker, Ticket ticket, const Sighting *read)
 void checker_end_write(Checker *checker, uint64_t key, const Sighting *write, Version version,
                        Version surviving)
 {
+    span_sums_add(&checker->acknowledged_writes, write->ended, 1);
     const bool is_lost = surviving < version;
     if (is_lost)
         span_sums_add(&checker->lost_writes, write->ended, 1);

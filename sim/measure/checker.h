@@ -15,8 +15,10 @@
 #include "measure/versions.h"
 
 typedef struct Checker {
-    SpanSums violations;  /* reads of an overwritten value, by their start */
-    SpanSums lost_writes; /* by their acknowledgement */
+    SpanSums violations;    /* reads of an overwritten value, by their start */
+    SpanSums lost_writes;   /* by their acknowledgement */
+    SpanSums checked_reads; /* of a key that had been written, as only those can be violations */
+    SpanSums acknowledged_writes;
     Freshness freshness;
     Proof proof;
 

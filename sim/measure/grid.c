@@ -12,8 +12,34 @@ static Time divide_up(Time time, Time step)
     return (time + step - 1) / step;
 }
 
+/* Recovery is timed in steps, which are then a round number of at most a second where they can be.
+ * Without events they serve only to show a growing backlog, and a few are enough. */
+static Time choose_step_width(const Grid *grid)
+{
+    enum { STEPS_WITHOUT_EVENTS = 40, USUAL_STEPS = 600, MOST_STEPS = 20000 };
+    if (!grid_has_events(grid))
+        return divide_up(grid->duration, STEPS_WITHOUT_EVENTS);
+    const Time least =
+        MAX(MIN(grid->duration / USUAL_STEPS, TIME_SECOND), grid->duration / MOST_STEPS);
+    Time decade = 1;
+    while (5 * decade < least)
+        decade *= 10;
+    if (decade >= least)
+        return decade;
+    return 2 * decade >= least ? 2 * decade : 5 * decade;
+}
+
+static void lay_out_steps(Grid *grid)
+{
+    const Time anchor = grid_has_events(grid) ? grid->events.to : grid->duration;
+    grid->step_width = choose_step_width(grid);
+    grid->first_step_at = anchor - divide_up(anchor, grid->step_width) * grid->step_width;
+    grid->step_count = grid_step_of(grid, grid->duration - 1) + 1;
+}
+
 void grid_complete(Grid *grid, Arena *arena, const Time *instants, size_t instant_count)
 {
+    lay_out_steps(grid);
     const Time windows = divide_up(grid->duration, grid->window);
     grid->point_width = divide_up(windows, GRID_MOST_POINTS) * grid->window;
     grid->point_count = (size_t)divide_up(grid->duration, grid->point_width);
@@ -106,6 +132,8 @@ Cut cutter_next(Cutter *cutter, Time quiet_until)
         to = MAX(to, quiet - quiet % grid->window);
     }
 
+    if (quiet_until < to)
+        to = MIN(to, grid_step_end(grid, grid_step_of(grid, MAX(from, quiet_until))));
     Cut cut = {
         .from = from, .to = to, .scopes = cutter->scopes, .scope_count = cutter->scope_count};
     cut.ends_point = to == point_end;

@@ -36,7 +36,14 @@ typedef struct Grid {
     Time window;
     const Span *spans;
     size_t span_count;
-    /* From grid_complete: */
+    Interval
+        events; /* from the first that the user wrote to the end of the last; see grid_has_events */
+                /* From grid_complete: */
+    /* Steps divide the run as windows do, for the results that must not depend on `window`. They
+     * are laid out so that one begins where the last event ends. */
+    Time step_width;
+    Time first_step_at; /* not after 0 */
+    size_t step_count;
     Time point_width;
     size_t point_count;
     const Edge *edges;
@@ -46,6 +53,21 @@ typedef struct Grid {
 /* `instants` are further times that need a cut, because the cluster changes there. */
 void grid_complete(Grid *grid, Arena *arena, const Time *instants, size_t instant_count);
 
+static inline bool grid_has_events(const Grid *grid)
+{
+    return grid->events.from <= grid->events.to;
+}
+
+static inline size_t grid_step_of(const Grid *grid, Time at)
+{
+    return (size_t)((at - grid->first_step_at) / grid->step_width);
+}
+
+static inline Time grid_step_end(const Grid *grid, size_t step)
+{
+    return MIN(grid->first_step_at + (Time)(step + 1) * grid->step_width, grid->duration);
+}
+
 static inline size_t grid_scope_count(const Grid *grid)
 {
     return SCOPE_RUN + grid->span_count;
@@ -54,7 +76,8 @@ static inline size_t grid_scope_count(const Grid *grid)
 /* No span has a time in the warm-up. */
 bool grid_span_has(const Grid *grid, size_t scope, Time at);
 
-/* The time since the last cut. It lies in one window, unless nothing at all happens in it. */
+/* The time since the last cut. It lies in one window, unless nothing at all happens in it, and all
+ * that happens in it lies in one step. */
 typedef struct Cut {
     Time from;
     Time to;

@@ -30,8 +30,8 @@ void histogram_clear(Histogram *histogram)
     histogram->max = 0;
 }
 
-/* The nearest rank, from 1. The nudge keeps 0.99 * 100 from rounding up to 100. */
-static uint64_t rank_at(double quantile, uint64_t total)
+/* The nudge keeps 0.99 * 100 from rounding up to 100. */
+uint64_t histogram_rank(double quantile, uint64_t total)
 {
     return (uint64_t)fmax(ceil(quantile * (double)total * (1 - 0x1p-50)), 1);
 }
@@ -45,6 +45,15 @@ static Bucket row_total(const Bucket *row)
         odd = (Bucket){odd.count + row[i + 1].count, odd.sum + row[i + 1].sum};
     }
     return (Bucket){even.count + odd.count, even.sum + odd.sum};
+}
+
+double histogram_sum(const Histogram *histogram)
+{
+    double sum = 0;
+    for (size_t row = 0; histogram->count > 0 && row < HISTOGRAM_ROWS; row++)
+        if (histogram->rows[row])
+            sum += row_total(histogram->rows[row]).sum;
+    return sum;
 }
 
 static double seconds_at(const Bucket *bucket, uint64_t rank)
@@ -63,10 +72,10 @@ double histogram_quantiles(const Histogram *histogram, uint64_t total, const dou
         if (!histogram->rows[row])
             continue;
         const Bucket here = row_total(histogram->rows[row]);
-        for (; found < count && rank_at(quantiles[found], total) <= seen.count + here.count;
+        for (; found < count && histogram_rank(quantiles[found], total) <= seen.count + here.count;
              found++)
-            seconds[found] =
-                seconds_at(histogram->rows[row], rank_at(quantiles[found], total) - seen.count);
+            seconds[found] = seconds_at(histogram->rows[row],
+                                        histogram_rank(quantiles[found], total) - seen.count);
         seen = (Bucket){seen.count + here.count, seen.sum + here.sum};
     }
     for (; found < count; found++)

@@ -44,6 +44,12 @@ static inline void histogram_record(Histogram *histogram, Memory *memory, Time t
 void histogram_add(Histogram *histogram, Memory *memory, const Histogram *other);
 void histogram_clear(Histogram *histogram);
 
+/* Of all its times, in nanoseconds. */
+double histogram_sum(const Histogram *histogram);
+
+/* The nearest rank of a quantile among this many, from 1. */
+uint64_t histogram_rank(double quantile, uint64_t total);
+
 /* The times, in seconds, at rising `quantiles` of a population of `total`, of which those that the
  * histogram lacks are infinite. Returns the population's mean. All are NaN if `total` is 0. */
 double histogram_quantiles(const Histogram *histogram, uint64_t total, const double *quantiles,

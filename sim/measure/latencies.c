@@ -47,32 +47,53 @@ const Histogram *latencies_pooled(const Latencies *latencies, Memory *memory, Hi
     return scratch;
 }
 
-static void compute(const Histogram *histogram, uint64_t total, double *seconds)
+/* The bucket that holds the shortest cut may have a mean just below it. */
+double latencies_exact_below(const Latencies *latencies)
 {
-    seconds[LATENCY_MEAN] =
-        histogram_quantiles(histogram, total, QUANTILES, seconds, G_N_ELEMENTS(QUANTILES));
-    const bool complete = total > 0 && histogram->count == total;
-    seconds[LATENCY_MAX] = complete ? time_seconds(histogram->max) : seconds[LATENCY_MEAN];
+    return latencies->cut_short > 0
+               ? time_seconds(latencies->shortest_cut) * (1 - 1.0 / HISTOGRAM_ROW)
+               : INFINITY;
+}
+
+/* For a figure that every request bears on. */
+static LatencyFigure figure_of_all(const Latencies *latencies, double seconds)
+{
+    const bool is_all_ok = latencies->ok.count == latencies_requests(latencies);
+    return (LatencyFigure){seconds, is_all_ok ? seconds : INFINITY, latencies->cut_short > 0};
+}
+
+LatencyFigure latencies_mean(const Latencies *latencies)
+{
+    const double ns = histogram_sum(&latencies->ok) + histogram_sum(&latencies->not_ok);
+    return figure_of_all(latencies, ratio(ns, (double)latencies_samples(latencies)) / TIME_SECOND);
+}
+
+LatencyFigure latencies_max(const Latencies *latencies)
+{
+    const double seconds = time_seconds(MAX(latencies->ok.max, latencies->not_ok.max));
+    return figure_of_all(latencies, latencies_samples(latencies) > 0 ? seconds : NAN);
 }
 
 LatencySummary latencies_summarise(const Latencies *latencies, Memory *memory, Histogram *scratch)
 {
-    double reported[LATENCY_STATISTICS];
-    double with_trouble[LATENCY_STATISTICS];
+    enum { COUNT = G_N_ELEMENTS(QUANTILES) };
+    double reported[COUNT];
+    double with_trouble[COUNT];
     const double *gated = reported;
-    compute(latencies_pooled(latencies, memory, scratch), latencies_samples(latencies), reported);
+    const double mean =
+        histogram_quantiles(latencies_pooled(latencies, memory, scratch),
+                            latencies_samples(latencies), QUANTILES, reported, COUNT);
     if (latencies->ok.count < latencies_requests(latencies)) {
-        compute(&latencies->ok, latencies_requests(latencies), with_trouble);
+        histogram_quantiles(&latencies->ok, latencies_requests(latencies), QUANTILES, with_trouble,
+                            COUNT);
         gated = with_trouble;
     }
 
-    /* The bucket that holds the shortest cut may have a mean just below it. */
-    const double reach = time_seconds(latencies->shortest_cut) * (1 - 1.0 / HISTOGRAM_ROW);
     LatencySummary summary;
-    for (int i = 0; i < LATENCY_STATISTICS; i++) {
-        const bool reaches = i == LATENCY_MEAN || reported[i] >= reach;
+    for (int i = 0; i < COUNT; i++)
         summary.figures[i] =
-            (LatencyFigure){reported[i], gated[i], latencies->cut_short > 0 && reaches};
-    }
+            (LatencyFigure){reported[i], gated[i], reported[i] >= latencies_exact_below(latencies)};
+    summary.figures[LATENCY_MEAN] = figure_of_all(latencies, mean);
+    summary.figures[LATENCY_MAX] = latencies_max(latencies);
     return summary;
 }

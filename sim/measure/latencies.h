@@ -2,6 +2,7 @@
 #pragma once
 
 #include "measure/histogram.h"
+#include "schema/metric.h"
 
 typedef enum Outcome {
     OUTCOME_OK,
@@ -13,13 +14,13 @@ typedef enum Outcome {
 } Outcome;
 
 /* Starts zeroed. */
-typedef struct Latencies {
+struct Latencies {
     Histogram ok;
     Histogram not_ok; /* but not rejected */
     uint64_t rejected;
     uint64_t cut_short; /* timed out or unfinished: their true latency is longer */
     Time shortest_cut;
-} Latencies;
+};
 
 typedef enum Statistic {
     LATENCY_P50,
@@ -64,6 +65,12 @@ static inline uint64_t latencies_requests(const Latencies *latencies)
 
 void latencies_add(Latencies *latencies, Memory *memory, const Latencies *other);
 void latencies_clear(Latencies *latencies);
+
+/* In seconds. A percentile from here on is only a lower bound; infinite if none is. */
+double latencies_exact_below(const Latencies *latencies);
+
+LatencyFigure latencies_mean(const Latencies *latencies);
+LatencyFigure latencies_max(const Latencies *latencies);
 
 /* Every request that was not rejected, as one histogram. It may be built in `scratch`. */
 const Histogram *latencies_pooled(const Latencies *latencies, Memory *memory, Histogram *scratch);

@@ -40,10 +40,13 @@ void ledger_open(Ledger *ledger, Memory *memory, const Grid *grid, Recorder *rec
 {
     *ledger =
         (Ledger){.memory = memory, .recorder = recorder, .scope_count = grid_scope_count(grid)};
-    ledger->recovery = recovery_make(grid);
+    ledger->grid = grid;
+    ledger->steps = MEMORY_NEW(memory, Step, grid->step_count);
     ledger->scopes = MEMORY_NEW(memory, LedgerScope, ledger->scope_count);
-    for (size_t i = 0; i < ledger->scope_count; i++)
+    for (size_t i = 0; i < ledger->scope_count; i++) {
         ledger->scopes[i].worst_p99 = (LatencyFigure){NAN, NAN, false};
+        ledger->scopes[i].worst_success = NAN;
+    }
     begin_slice(ledger);
     begin_cohort(ledger);
 }
@@ -76,13 +79,43 @@ static void add_slice_to_span(Ledger *ledger, LedgerScope *span, const Slice *sl
     latencies_clear(&span->groups[span->filling]);
 }
 
+static void end_window(LedgerScope *scope)
+{
+    scope->worst_success =
+        fmin(scope->worst_success, ratio((double)scope->window_ok, (double)scope->window_requests));
+    scope->window_requests = 0;
+    scope->window_ok = 0;
+}
+
+/* A window may come in several cuts, of which a span may hold only some. */
+static void add_to_window(LedgerScope *scope, Time window_index, const RequestCounts *counts)
+{
+    if (scope->window_index != window_index)
+        end_window(scope);
+    scope->window_index = window_index;
+    scope->window_requests += counts->requests;
+    scope->window_ok += counts->outcomes[OUTCOME_OK];
+}
+
+static void add_to_step(Step *step, const RequestCounts *counts)
+{
+    step->requests += (float)counts->requests;
+    step->ok += (float)counts->outcomes[OUTCOME_OK];
+    step->timed += (float)(counts->requests - counts->outcomes[OUTCOME_REJECTED]);
+    step->seconds += (float)(counts->latency_ns / TIME_SECOND);
+}
+
 static void add_cohort(Ledger *ledger, const Cohort *cohort)
 {
     const RequestCounts *counts = &cohort->counts;
-    recovery_add(&ledger->recovery, &cohort->cut,
-                 (Successes){counts->requests, counts->outcomes[OUTCOME_OK]});
+    const Time window_index = cohort->cut.from / ledger->grid->window;
+    add_to_step(&ledger->steps[grid_step_of(ledger->grid, cohort->cut.to - 1)], counts);
     for (uint32_t i = 0; i < cohort->cut.scope_count; i++) {
         LedgerScope *scope = &ledger->scopes[cohort->cut.scopes[i]];
+        if (i >= SCOPE_RUN)
+            add_to_window(scope, window_index, counts);
+        scope->counts.writes += counts->writes;
+        scope->counts.answers += counts->answers;
         scope->elapsed += cohort->cut.to - cohort->cut.from;
         scope->counts.requests += counts->requests;
         for (int outcome = 0; outcome < OUTCOME_COUNT; outcome++)
@@ -152,8 +185,19 @@ bool ledger_settle(Ledger *ledger)
     return true;
 }
 
+/* Nothing happened in the steps that ended before the cut's last one. */
+static void note_unanswered(Ledger *ledger, const Cut *cut)
+{
+    const size_t last = grid_step_of(ledger->grid, cut->to - 1);
+    for (; ledger->ended_steps < last; ledger->ended_steps++)
+        ledger->steps[ledger->ended_steps].unanswered = (float)ledger->unanswered_at_cut;
+    ledger->steps[last].unanswered = (float)ledger->unanswered;
+    ledger->unanswered_at_cut = ledger->unanswered;
+}
+
 void ledger_cut(Ledger *ledger, const Cut *cut)
 {
+    note_unanswered(ledger, cut);
     ledger_end_streak(ledger);
     ledger->cohort->cut = *cut;
     ledger->newest->requests += ledger->cohort->counts.requests;
@@ -177,6 +221,7 @@ void ledger_close(Ledger *ledger)
     for (size_t i = SCOPE_RUN; i < ledger->scope_count; i++) {
         LedgerScope *span = &ledger->scopes[i];
         span->summary = summarise(ledger, &span->latencies);
+        end_window(span);
         /* The last windows may hold too few samples, and then join the group before them. */
         Latencies *rest = &span->groups[span->filling];
         latencies_add(rest, ledger->memory, &span->groups[!span->filling]);

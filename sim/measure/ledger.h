@@ -3,9 +3,9 @@
 #pragma once
 
 #include "measure/latencies.h"
-#include "measure/recovery.h"
 #include "measure/series.h"
 #include "measure/staleness.h"
+#include "measure/steps.h"
 
 /* The fewest samples on which a `worst_p99` may rest. */
 enum { LEDGER_TAIL_SAMPLES = 1000 };
@@ -13,6 +13,10 @@ enum { LEDGER_TAIL_SAMPLES = 1000 };
 typedef struct RequestCounts {
     uint64_t requests;
     uint64_t outcomes[OUTCOME_COUNT];
+    uint64_t writes; /* deletes included */
+    uint64_t
+        answers; /* that were ok and were given in this time, whenever their requests arrived */
+    double latency_ns;     /* summed over those that were not rejected */
     int64_t more_attempts; /* than one a request */
     uint64_t reads_ok;
     uint64_t reads_stale;
@@ -47,6 +51,11 @@ typedef struct LedgerScope {
     Latencies groups[2];
     unsigned filling;
     LatencyFigure worst_p99;
+    /* For spans: the window being filled, and the lowest success of those before it. */
+    Time window_index;
+    uint64_t window_requests;
+    uint64_t window_ok;
+    double worst_success;
 } LedgerScope;
 
 typedef struct Ledger {
@@ -62,7 +71,11 @@ typedef struct Ledger {
     Slice *newest;
     uint64_t since_full_slice;
     uint64_t earlier_requests; /* before the present cut */
-    Recovery recovery;
+    uint64_t unanswered;
+    const Grid *grid;
+    Step *steps;
+    size_t ended_steps;
+    uint64_t unanswered_at_cut;
     Slice *spare_slices;
     Cohort *spare_cohorts;
     Histogram scratch;
@@ -74,15 +87,21 @@ extern const Metric LEDGER_METRICS[];
 void ledger_open(Ledger *ledger, Memory *memory, const Grid *grid, Recorder *recorder);
 
 /* Counts an arrival. Pass the result to ledger_end, once. */
-static inline Cohort *ledger_begin(Ledger *ledger)
+static inline Cohort *ledger_begin(Ledger *ledger, bool is_write)
 {
+    ledger->unanswered++;
+    ledger->cohort->counts.writes += is_write;
     ledger->cohort->counts.requests++;
     return ledger->cohort;
 }
 
 static inline void ledger_end(Ledger *ledger, Cohort *cohort, Outcome outcome, Time latency)
 {
+    ledger->unanswered--;
+    ledger->cohort->counts.answers += outcome == OUTCOME_OK;
     cohort->counts.outcomes[outcome]++;
+    if (outcome != OUTCOME_REJECTED)
+        cohort->counts.latency_ns += (double)latency;
     latencies_record(cohort->latencies, ledger->memory, outcome, latency);
 }
 
@@ -94,6 +113,8 @@ static inline void ledger_end_streak(Ledger *ledger)
     cohort->counts.requests += ledger->streak;
     cohort->counts.outcomes[OUTCOME_OK] += ledger->streak;
     cohort->counts.reads_ok += ledger->streak;
+    cohort->counts.answers += ledger->streak;
+    cohort->counts.latency_ns += (double)ledger->streak_latency * (double)(int64_t)ledger->streak;
     histogram_record_many(&cohort->latencies->ok, ledger->memory, ledger->streak_latency,
                           ledger->streak);
     ledger->streak = 0;

@@ -33,31 +33,55 @@ static double rate(Reading reading)
 
 static double goodput(Reading reading)
 {
-    return ratio(outcomes(reading), time_seconds(scope_of(reading)->elapsed));
+    const LedgerScope *scope = scope_of(reading);
+    return ratio((double)scope->counts.answers, time_seconds(scope->elapsed));
+}
+
+static double writes(Reading reading)
+{
+    return (double)scope_of(reading)->counts.writes;
+}
+
+static double reads(Reading reading)
+{
+    return (double)scope_of(reading)->counts.requests - writes(reading);
+}
+
+static double successful_reads(Reading reading)
+{
+    return (double)scope_of(reading)->counts.reads_ok;
+}
+
+static double read_success(Reading reading)
+{
+    return ratio(successful_reads(reading), reads(reading));
+}
+
+static double write_success(Reading reading)
+{
+    const double ok = (double)scope_of(reading)->counts.outcomes[OUTCOME_OK];
+    return ratio(ok - successful_reads(reading), writes(reading));
+}
+
+static double worst_success(Reading reading)
+{
+    return scope_of(reading)->worst_success;
+}
+
+static double stale_read_count(Reading reading)
+{
+    return (double)scope_of(reading)->counts.reads_stale;
+}
+
+static const Latencies *latencies(Reading reading)
+{
+    return &scope_of(reading)->latencies;
 }
 
 static double amplification(Reading reading)
 {
     const double count = requests(reading);
     return ratio(count + (double)scope_of(reading)->counts.more_attempts, count);
-}
-
-static double gated_recovery_time(Reading reading)
-{
-    const Ledger *ledger = reading.subject;
-    return reading.scope == SCOPE_RUN ? recovery_seconds(&ledger->recovery) : NAN;
-}
-
-static double recovery_time(Reading reading)
-{
-    const double seconds = gated_recovery_time(reading);
-    return isinf(seconds) ? NAN : seconds;
-}
-
-static double recovered(Reading reading)
-{
-    const double seconds = gated_recovery_time(reading);
-    return isnan(seconds) ? NAN : (double)(seconds < INFINITY);
 }
 
 static double stale_reads(Reading reading)
@@ -105,59 +129,78 @@ static bool is_cut_short(Reading reading)
     return figure(reading).at_least;
 }
 
-#define LATENCY(name, statistic)                                                                   \
-    METRIC(name, UNIT_SECONDS, latency), .which = (statistic), .gated = gated_latency,             \
-                                         .at_least = is_cut_short
+#define LATENCY(name, statistic, traits_)                                                          \
+    METRIC(name, UNIT_SECONDS, latency),                                                           \
+        .which = (statistic), .traits = METRIC_SERVICE_LEVEL | (traits_), .gated = gated_latency,  \
+        .at_least = is_cut_short, .trials = requests
+
+#define PERCENTILE(name, statistic, quantile_, traits_)                                            \
+    LATENCY(name, statistic, traits_), .times = latencies, .quantile = (quantile_)
+
+#define OUTCOME(name, outcome)                                                                     \
+    METRIC(name, UNIT_COUNT, outcomes), .which = (outcome), .trials = requests
+
 #define TROUBLE(name, outcome)                                                                     \
-    METRIC(name, UNIT_SHARE, outcome_share), .which = (outcome),                                   \
+    METRIC(name, UNIT_SHARE, outcome_share), .which = (outcome), .trials = requests,               \
                                              .traits = METRIC_SERIES | METRIC_IF_ANY
 
 const Metric LEDGER_METRICS[] = {
     {METRIC("requests", UNIT_COUNT, requests),
      .help = "Arrivals: always the sum of the next five."},
-    {METRIC("ok", UNIT_COUNT, outcomes), .which = OUTCOME_OK, .help = "Answered in time."},
-    {METRIC("rejected", UNIT_COUNT, outcomes), .which = OUTCOME_REJECTED,
-     .help = "Turned away, as by a full queue."},
-    {METRIC("timed_out", UNIT_COUNT, outcomes), .which = OUTCOME_TIMED_OUT,
+    {OUTCOME("ok", OUTCOME_OK), .traits = METRIC_SERVICE_LEVEL, .help = "Answered in time."},
+    {OUTCOME("rejected", OUTCOME_REJECTED), .help = "Turned away, as by a full queue."},
+    {OUTCOME("timed_out", OUTCOME_TIMED_OUT),
      .help = "Ended by a timeout, the workload's own or a tier's."},
-    {METRIC("failed", UNIT_COUNT, outcomes), .which = OUTCOME_FAILED,
-     .help = "Ended by an error, as from a dead node."},
-    {METRIC("unfinished", UNIT_COUNT, outcomes), .which = OUTCOME_UNFINISHED,
-     .help = "Still waiting when the drain ended."},
+    {OUTCOME("failed", OUTCOME_FAILED), .help = "Ended by an error, as from a dead node."},
+    {OUTCOME("unfinished", OUTCOME_UNFINISHED), .help = "Still waiting when the drain ended."},
     {METRIC("rate", UNIT_RATE, rate), .traits = METRIC_SERIES, .help = "Requests a second."},
-    {METRIC("goodput", UNIT_RATE, goodput), .which = OUTCOME_OK, .traits = METRIC_SERIES,
-     .help = "Requests a second that ended ok, counted when they arrived."},
-    {METRIC("success", UNIT_SHARE, outcome_share), .which = OUTCOME_OK, .traits = METRIC_SERIES,
+    {METRIC("goodput", UNIT_RATE, goodput), .traits = METRIC_SERIES | METRIC_SERVICE_LEVEL,
+     .help = "Answers a second that were ok, counted when they are given."},
+    {METRIC("success", UNIT_SHARE, outcome_share), .which = OUTCOME_OK,
+     .traits = METRIC_SERIES | METRIC_SERVICE_LEVEL, .trials = requests,
      .help = "`ok` ÷ `requests`."},
+    {METRIC("read_success", UNIT_SHARE, read_success), .traits = METRIC_SERVICE_LEVEL,
+     .trials = reads, .evidence = {.trials = "reads"}, .help = "The same for reads alone."},
+    {METRIC("write_success", UNIT_SHARE, write_success), .traits = METRIC_SERVICE_LEVEL,
+     .trials = writes, .evidence = {.trials = "writes"},
+     .help = "The same for writes and deletes."},
+    {METRIC("worst_success", UNIT_SHARE, worst_success),
+     .traits = METRIC_SERVICE_LEVEL | METRIC_WINDOWED | METRIC_EXTREME, .trials = requests,
+     .help = "The lowest `success` of any window."},
     {TROUBLE("rejected_share", OUTCOME_REJECTED), .help = "`rejected` ÷ `requests`."},
     {TROUBLE("timed_out_share", OUTCOME_TIMED_OUT), .help = "`timed_out` ÷ `requests`."},
     {TROUBLE("failed_share", OUTCOME_FAILED), .help = "`failed` ÷ `requests`."},
     {TROUBLE("unfinished_share", OUTCOME_UNFINISHED), .help = "`unfinished` ÷ `requests`."},
     {METRIC("amplification", UNIT_FACTOR, amplification), .traits = METRIC_SERIES,
+     .trials = requests,
      .help = "Attempts sent to its tier ÷ `requests`. Retries, hedges and fan-out raise it; "
              "coalescing and an open breaker lower it."},
-    {METRIC("recovered", UNIT_YES_NO, recovered),
-     .help = "Whether, after the last event, each window's success came back to 95% of its level "
-             "before the first, and stayed there. Null without events, and for a phase."},
-    {METRIC("recovery_time", UNIT_SECONDS, recovery_time), .gated = gated_recovery_time,
-     .traits = METRIC_WINDOWED,
+    {METRIC("recovered", UNIT_YES_NO, NULL), .traits = METRIC_SERVICE_LEVEL | METRIC_RECOVERY,
+     .help = "Whether, after the last event, success came back to 95% of its level before the "
+             "first, and mean latency to within twice its own, and both stayed there. Null without "
+             "events, and for a phase."},
+    {METRIC("recovery_time", UNIT_SECONDS, NULL), .traits = METRIC_SERVICE_LEVEL | METRIC_RECOVERY,
      .help = "From the last event's end until then. Null if it did not recover, which a gate "
-             "counts as for ever."},
-    {LATENCY("latency_mean", LATENCY_MEAN), .traits = METRIC_SERIES,
+             "counts as infinite."},
+    {LATENCY("latency_mean", LATENCY_MEAN, METRIC_SERIES),
      .help = "From the first attempt, over every request that was not rejected."},
-    {LATENCY("latency_p50", LATENCY_P50), .traits = METRIC_SERIES, .help = "The median of those."},
-    {LATENCY("latency_p90", LATENCY_P90), .traits = METRIC_SERIES, .help = "The 90th percentile."},
-    {LATENCY("latency_p99", LATENCY_P99), .traits = METRIC_SERIES, .help = "The 99th."},
-    {LATENCY("latency_p999", LATENCY_P999), .help = "The 99.9th."},
-    {LATENCY("latency_max", LATENCY_MAX), .help = "The longest."},
-    {LATENCY("worst_p99", WORST_P99), .traits = METRIC_WINDOWED,
+    {PERCENTILE("latency_p50", LATENCY_P50, 0.5, METRIC_SERIES), .help = "The median of those."},
+    {PERCENTILE("latency_p90", LATENCY_P90, 0.9, METRIC_SERIES), .help = "The 90th percentile."},
+    {PERCENTILE("latency_p99", LATENCY_P99, 0.99, METRIC_SERIES), .help = "The 99th."},
+    {PERCENTILE("latency_p999", LATENCY_P999, 0.999, 0),
+     .help = "The 99.9th. `gates` and `show` can name any other, such as `latency_p95`."},
+    {LATENCY("latency_max", LATENCY_MAX, METRIC_EXTREME), .help = "The longest."},
+    {LATENCY("worst_p99", WORST_P99, METRIC_WINDOWED | METRIC_EXTREME),
      .help = "The highest p99 of any window. Windows are merged until each has 1,000 samples."},
-    {METRIC("stale_reads", UNIT_SHARE, stale_reads), .traits = METRIC_SERIES | METRIC_IF_ANY,
+    {METRIC("stale_reads", UNIT_SHARE, stale_reads), .trials = successful_reads,
+     .evidence = {.trials = "successful reads"}, .traits = METRIC_SERIES | METRIC_IF_ANY,
      .help = "The share of successful reads that miss a write acknowledged before they began."},
-    {METRIC("stale_age_mean", UNIT_SECONDS, stale_age_mean), .at_least = has_unknown_age,
+    {METRIC("stale_age_mean", UNIT_SECONDS, stale_age_mean), .trials = stale_read_count,
+     .evidence = {.trials = "stale reads"}, .at_least = has_unknown_age,
      .help = "For those, the time since the first write that they missed was acknowledged. Null "
-             "without a cache or filter."},
-    {METRIC("stale_age_max", UNIT_SECONDS, stale_age_max), .at_least = has_unknown_age,
+             "for a quorum or a raft that is called directly."},
+    {METRIC("stale_age_max", UNIT_SECONDS, stale_age_max), .traits = METRIC_EXTREME,
+     .trials = stale_read_count, .evidence = {.trials = "stale reads"}, .at_least = has_unknown_age,
      .help = "The longest such time."},
     {0},
 };

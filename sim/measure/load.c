@@ -17,13 +17,7 @@ void load_cut(Load *load, const Cut *cut, Time window_index, const LoadSample *s
     for (uint32_t i = 0; i < cut->scope_count; i++) {
         LoadTally *tally = &load->scopes[cut->scopes[i]];
         tally->elapsed += cut->to - cut->from;
-        tally->total.requests += sample->requests;
-        tally->total.busy_ns += sample->busy_ns;
-        tally->total.capacity_ns += sample->capacity_ns;
-        tally->total.waiting_ns += sample->waiting_ns;
-        tally->total.served_ns += sample->served_ns;
-        tally->total.wasted_ns += sample->wasted_ns;
-        tally->total.queue_max = MAX(tally->total.queue_max, sample->queue_max);
+        load_sample_add(&tally->total, sample);
         /* A window may come in several cuts, of which a span may hold only some. */
         const double earlier = tally->window_index == window_index ? tally->window_requests : 0;
         tally->window_index = window_index;
@@ -56,10 +50,13 @@ static double peak_rate(Reading reading)
     return tally_of(reading)->elapsed > 0 ? fmax(peak, rate(reading)) : NAN;
 }
 
+/* Workers that a `set` has removed finish their work first, so they can briefly exceed the rest. */
 static double utilization(Reading reading)
 {
-    const LoadSample *total = &tally_of(reading)->total;
-    return isinf(total->capacity_ns) ? NAN : ratio(total->busy_ns, total->capacity_ns);
+    const InServiceLoad *load = &tally_of(reading)->total.in_service;
+    return isinf(load->capacity_ns)
+               ? NAN
+               : ratio(fmin(load->busy_ns, load->capacity_ns), load->capacity_ns);
 }
 
 static double concurrency(Reading reading)
@@ -86,13 +83,17 @@ const Metric LOAD_METRICS[] = {
     {METRIC("requests", UNIT_COUNT, requests),
      .help = "Arrivals, retries and rejected ones included."},
     {METRIC("rate", UNIT_RATE, rate), .traits = METRIC_SERIES, .help = "Arrivals a second."},
-    {METRIC("peak_rate", UNIT_RATE, peak_rate), .traits = METRIC_WINDOWED,
+    {METRIC("peak_rate", UNIT_RATE, peak_rate), .traits = METRIC_WINDOWED | METRIC_EXTREME,
      .help = "The rate in the busiest window."},
     {METRIC("utilization", UNIT_SHARE, utilization), .traits = METRIC_SERIES,
-     .help = "The share of the workers' time that was taken; null with unlimited workers."},
-    {METRIC("concurrency", UNIT_COUNT, concurrency), .help = "Mean requests in service."},
-    {METRIC("queue_mean", UNIT_COUNT, queue_mean), .help = "Mean requests waiting for a worker."},
-    {METRIC("queue_max", UNIT_COUNT, queue_max), .traits = METRIC_SERIES | METRIC_IF_ANY,
+     .help = "The share of the workers' time that was taken, at the nodes that are up and members. "
+             "Null with unlimited workers."},
+    {METRIC("concurrency", UNIT_COUNT, concurrency), .traits = METRIC_AVERAGE,
+     .help = "Mean requests in service."},
+    {METRIC("queue_mean", UNIT_COUNT, queue_mean), .traits = METRIC_AVERAGE,
+     .help = "Mean requests waiting for a worker."},
+    {METRIC("queue_max", UNIT_COUNT, queue_max),
+     .traits = METRIC_SERIES | METRIC_IF_ANY | METRIC_EXTREME,
      .help = "The most that waited at once."},
     {METRIC("wasted_work", UNIT_SHARE, wasted_work), .traits = METRIC_SERIES | METRIC_IF_ANY,
      .help = "The share of service time spent for callers who had left by its end."},

@@ -3,16 +3,50 @@
 
 #include "measure/series.h"
 
+/* The part of a load that falls in the time while a node is in service: a member, and up. */
+typedef struct InServiceLoad {
+    double ns;
+    double requests;
+    double even_requests; /* that it would have had if the tier's were spread evenly */
+    double busy_ns;
+    double capacity_ns; /* infinite with unlimited workers */
+} InServiceLoad;
+
 /* What happened since the last cut. */
 typedef struct LoadSample {
     double requests;
-    double busy_ns;     /* summed over workers */
-    double capacity_ns; /* infinite with unlimited workers, and 0 for a node outside the tier */
-    double waiting_ns;  /* summed over queued requests */
-    double served_ns;   /* of the services that ended */
-    double wasted_ns;   /* ... for callers who had left */
+    double started;    /* services */
+    double busy_ns;    /* summed over workers */
+    double waiting_ns; /* summed over queued requests */
+    double served_ns;  /* of the services that ended */
+    double wasted_ns;  /* ... for callers who had left */
     double queue_max;
+    InServiceLoad in_service;
 } LoadSample;
+
+static inline void load_sample_add(LoadSample *total, const LoadSample *sample)
+{
+    total->requests += sample->requests;
+    total->started += sample->started;
+    total->busy_ns += sample->busy_ns;
+    total->waiting_ns += sample->waiting_ns;
+    total->served_ns += sample->served_ns;
+    total->wasted_ns += sample->wasted_ns;
+    total->queue_max = MAX(total->queue_max, sample->queue_max);
+    total->in_service.ns += sample->in_service.ns;
+    total->in_service.requests += sample->in_service.requests;
+    total->in_service.even_requests += sample->in_service.even_requests;
+    total->in_service.busy_ns += sample->in_service.busy_ns;
+    total->in_service.capacity_ns += sample->in_service.capacity_ns;
+}
+
+/* The sample of a node that is in service throughout the cut, and has no work. */
+static inline LoadSample load_idle_sample(const Cut *cut, double workers, double even_requests)
+{
+    const double ns = (double)(cut->to - cut->from);
+    return (LoadSample){
+        .in_service = {.ns = ns, .even_requests = even_requests, .capacity_ns = workers * ns}};
+}
 
 typedef struct LoadTally {
     LoadSample total;
@@ -34,11 +68,6 @@ Load *loads_create(Memory *memory, const Grid *grid, size_t count);
 
 /* `window_index` tells the windows apart. */
 void load_cut(Load *load, const Cut *cut, Time window_index, const LoadSample *sample);
-
-static inline bool load_was_member(const Load *load, size_t scope)
-{
-    return load->scopes[scope].total.capacity_ns > 0;
-}
 
 /* Clears the window and the point, if the cut ends them. */
 static inline void load_end_cut(Load *load, const Cut *cut)

@@ -9,6 +9,7 @@ void node_loads_open(NodeLoads *loads, Memory *memory, const Grid *grid, uint32_
         .count = count,
         .stand_in = loads_create(memory, grid, 1),
         .asleep_since = MEMORY_NEW(memory, Time, count),
+        .even_requests_at_sleep = MEMORY_NEW(memory, double, count),
         .awake = MEMORY_NEW(memory, uint32_t, count),
         .awake_count = count,
     };
@@ -16,13 +17,6 @@ void node_loads_open(NodeLoads *loads, Memory *memory, const Grid *grid, uint32_
         loads->asleep_since[node] = TIME_NEVER;
         loads->awake[node] = node;
     }
-}
-
-static LoadSample cut_idle(const NodeLoads *loads, Load *load, const Cut *cut)
-{
-    const LoadSample sample = {.capacity_ns = loads->workers * (double)(cut->to - cut->from)};
-    load_cut(load, cut, cut->from / load->window, &sample);
-    return sample;
 }
 
 /* It fell asleep as a point began, so the stand-in's window and point are its own. */
@@ -33,23 +27,34 @@ void node_loads_wake(NodeLoads *loads, uint32_t node, const Cut *cut)
                        .to = cut->from,
                        .scopes = cut->scopes + SCOPE_RUN,
                        .scope_count = cut->scope_count - SCOPE_RUN};
-    if (slept.from < slept.to)
-        cut_idle(loads, load, &slept);
+    if (slept.from < slept.to) {
+        const LoadSample idle = load_idle_sample(
+            &slept, loads->workers, loads->even_requests - loads->even_requests_at_sleep[node]);
+        load_cut(load, &slept, slept.from / load->window, &idle);
+    }
     load->scopes[SCOPE_WINDOW] = loads->stand_in->scopes[SCOPE_WINDOW];
     load->scopes[SCOPE_POINT] = loads->stand_in->scopes[SCOPE_POINT];
     loads->asleep_since[node] = TIME_NEVER;
     loads->awake[loads->awake_count++] = node;
 }
 
-double node_loads_cut_sleepers(NodeLoads *loads, const Cut *cut, double workers)
+LoadSample node_loads_cut_sleepers(NodeLoads *loads, const Cut *cut, double workers,
+                                   const LoadSample *idle)
 {
     const uint32_t sleepers = loads->count - loads->awake_count;
+    const InServiceLoad *each = &idle->in_service;
     loads->workers = workers;
-    return sleepers > 0 ? sleepers * cut_idle(loads, loads->stand_in, cut).capacity_ns : 0;
+    loads->even_requests += each->even_requests;
+    if (sleepers == 0)
+        return (LoadSample){0};
+    load_cut(loads->stand_in, cut, cut->from / loads->stand_in->window, idle);
+    return (LoadSample){.in_service = {.ns = sleepers * each->ns,
+                                       .even_requests = sleepers * each->even_requests,
+                                       .capacity_ns = sleepers * each->capacity_ns}};
 }
 
 void node_loads_end_cut(NodeLoads *loads, const Cut *cut,
-                        bool (*is_idle_member)(const void *context, uint32_t node),
+                        bool (*is_idle_in_service)(const void *context, uint32_t node),
                         const void *context)
 {
     const bool may_sleep = cut->ends_point && loads->count >= NODE_LOADS_LEAST_TO_SLEEP;
@@ -57,10 +62,12 @@ void node_loads_end_cut(NodeLoads *loads, const Cut *cut,
     for (uint32_t i = 0; i < loads->awake_count; i++) {
         const uint32_t node = loads->awake[i];
         Load *load = &loads->each[node];
-        if (may_sleep && is_idle_member(context, node))
+        if (may_sleep && is_idle_in_service(context, node)) {
             loads->asleep_since[node] = cut->to;
-        else
+            loads->even_requests_at_sleep[node] = loads->even_requests;
+        } else {
             loads->awake[kept++] = node;
+        }
         load_end_cut(load, cut);
     }
     loads->awake_count = kept;
@@ -83,9 +90,14 @@ typedef struct Summary {
 static void add_nodes(Summary *summary, const Metric *metric, const Load *load, size_t scope,
                       uint32_t count)
 {
-    if (count == 0 || !load_was_member(load, scope))
+    LoadTally tally = load->scopes[scope];
+    if (count == 0 || tally.total.in_service.ns == 0)
         return;
-    const double value = metric->value(probe_reading((Probe){metric, load}, scope));
+    tally.elapsed = (Time)tally.total.in_service.ns;
+    tally.total.requests = tally.total.in_service.requests;
+    tally.total.busy_ns = tally.total.in_service.busy_ns;
+    const Load in_service = {.scopes = &tally, .window = load->window};
+    const double value = metric->value(probe_reading((Probe){metric, &in_service}, 0));
     if (isnan(value))
         return;
     summary->max = MAX(summary->max, value);

@@ -11,7 +11,9 @@ typedef struct NodeLoads {
     Load *each; /* their spans are complete after any cut that ends one */
     uint32_t count;
     Load *stand_in;
-    Time *asleep_since; /* TIME_NEVER for a node that is awake */
+    Time *asleep_since;             /* TIME_NEVER for a node that is awake */
+    double *even_requests_at_sleep; /* what `even_requests` was then */
+    double even_requests;           /* for one node in service, since the start */
     uint32_t *awake;
     uint32_t awake_count;
     double workers; /* of each member, while the sleepers have slept */
@@ -25,17 +27,19 @@ static inline bool node_loads_is_asleep(const NodeLoads *loads, uint32_t node)
 }
 
 /* A cut has these steps. First wake each sleeper that has had work, or all of them if the cut ends
- * a span or the members or their workers have changed. Then call load_cut for those that are awake.
+ * a span or the nodes in service or their workers have changed. Then call load_cut for those that
+ * are awake.
  */
 void node_loads_wake(NodeLoads *loads, uint32_t node, const Cut *cut);
-/* Then measure the sleepers. This returns their capacity in all. */
-double node_loads_cut_sleepers(NodeLoads *loads, const Cut *cut, double workers);
+/* Then measure the sleepers, which each have the sample `idle`. This returns their total. */
+LoadSample node_loads_cut_sleepers(NodeLoads *loads, const Cut *cut, double workers,
+                                   const LoadSample *idle);
 /* Once the series have been sampled, clear the scopes that have ended. */
 void node_loads_end_cut(NodeLoads *loads, const Cut *cut,
-                        bool (*is_idle_member)(const void *context, uint32_t node),
+                        bool (*is_idle_in_service)(const void *context, uint32_t node),
                         const void *context);
 
 typedef enum Pick { PICK_MAX, PICK_MIN, PICK_MEAN } Pick;
 
-/* One of LOAD_METRICS, picked among the nodes that were members. */
+/* One of LOAD_METRICS, picked among the nodes, each over the time that it was in service. */
 Probe node_loads_pick(Memory *memory, const NodeLoads *loads, const Metric *metric, Pick pick);

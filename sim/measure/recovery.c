@@ -1,84 +1,197 @@
-#include "measure/recovery.h"
+/* Recovery, by Page's CUSUM. Each step has an excess: the successes that it lacks below 95% of
+ * their earlier level, or the latency that it has above twice the earlier mean. The excesses are
+ * summed, and the sum is kept between zero and a threshold. A step that takes it past the threshold
+ * is bad, and the workload has recovered after its last bad step.
+ *
+ * A busy queue has long bad spells by chance alone. So the thresholds come from the sums that were
+ * reached before the first event, in all the replications. A spell that is under way as the last
+ * event ends has a cause, and needs only to be as large as a replication's largest usually was. One
+ * that begins later has had the whole run in which to come about, and must be far larger than any.
+ */
+#include "measure/steps.h"
 
 #include <math.h>
 
-static const double NEAR_ENOUGH = 0.95;
+static const double SUCCESS_SHARE = 0.95;
+static const double LATENCY_FACTOR = 2;
+
+/* The size of a queue's largest spell grows with the square of the logarithm of the time watched.
+ * This allows for watching about 10,000 times as long as before the first event. */
+static const double LATER_SPELL_FACTOR = 8;
 
 /* The last arrivals have the drain to themselves, and can succeed in the midst of a collapse. So a
  * recovery must have held for this share of the time after the last event. */
 static const double LEAST_HELD = 0.1;
 
-Recovery recovery_make(const Grid *grid)
+/* Steps, from the first up to the end. */
+typedef struct Stretch {
+    size_t first;
+    size_t end;
+} Stretch;
+
+/* One way in which a workload can be worse than before. */
+typedef struct Symptom {
+    double (*level)(Step total);
+    double (*lenient)(double own,
+                      double pooled); /* picks the level that a replication must regain */
+    double (*excess)(Step step, double level);
+    double (*least_threshold)(double level); /* for independent requests */
+} Symptom;
+
+static double success_level(Step total)
 {
-    Time first = TIME_NEVER;
-    Time last = 0;
-    for (const Edge *edge = grid->edges; edge < grid->edges + grid->edge_count; edge++) {
-        if (edge->change == 0) {
-            first = MIN(first, edge->at);
-            last = edge->at;
+    return (double)total.ok / total.requests;
+}
+
+static double missing_successes(Step step, double level)
+{
+    return SUCCESS_SHARE * level * step.requests - step.ok;
+}
+
+/* Independent failures reach this about once in a million tries. */
+static double least_missing_successes(double level)
+{
+    return 3 + 140 * (1 - level);
+}
+
+static double latency_level(Step total)
+{
+    return (double)total.seconds / total.timed;
+}
+
+static double excess_seconds(Step step, double level)
+{
+    /* Steps are stored in single precision, so exactly twice the level may seem to be more. */
+    static const double ROUNDING = 1 + 1e-5;
+    return step.seconds - LATENCY_FACTOR * ROUNDING * level * step.timed;
+}
+
+/* The same for independent, exponential latencies. */
+static double least_excess_seconds(double level)
+{
+    return 18 * level;
+}
+
+static const Symptom FAILURES = {success_level, fmin, missing_successes, least_missing_successes};
+static const Symptom SLOWNESS = {latency_level, fmax, excess_seconds, least_excess_seconds};
+
+/* Of the replications from `first` up to `end`. */
+static Step total_of(Courses courses, size_t first, size_t end, Stretch stretch)
+{
+    double sums[4] = {0};
+    for (size_t k = first; k < end; k++) {
+        for (size_t i = stretch.first; i < stretch.end; i++) {
+            const Step step = courses.replications[k][i];
+            sums[0] += step.requests;
+            sums[1] += step.ok;
+            sums[2] += step.timed;
+            sums[3] += step.seconds;
         }
     }
-    if (first == TIME_NEVER)
-        return (Recovery){0};
-    return (Recovery){.earlier = {first > grid->warmup ? grid->warmup : 0, first},
-                      .later = {last, grid->duration},
-                      .low_until = last};
+    return (Step){(float)sums[0], (float)sums[1], (float)sums[2], (float)sums[3], 0};
 }
 
-/* Where some requests always fail, a small window falls short by chance. Shortfalls are therefore
- * summed (Page's CUSUM), and this bounds the sum that independent failures reach about once in a
- * million tries. */
-static double chance_shortfall(double level)
+static double largest_sum(const Symptom *symptom, const Step *steps, Stretch stretch, double level)
 {
-    return level < 1 ? 3 + 140 * (1 - level) : 0;
-}
-
-static void judge_window(Recovery *recovery, Time end)
-{
-    const Successes window = recovery->window;
-    const double level = (double)recovery->level.ok / (double)recovery->level.requests;
-    const double missing = NEAR_ENOUGH * level * (double)window.requests - (double)window.ok;
-    recovery->shortfall = fmax(0, recovery->shortfall + missing);
-    recovery->has_later_requests |= window.requests > 0;
-    recovery->has_succeeded_since |= window.ok > 0;
-    if (recovery->shortfall > chance_shortfall(level)) {
-        recovery->shortfall = chance_shortfall(level);
-        recovery->low_until = end;
-        recovery->has_succeeded_since = false;
+    double sum = 0;
+    double largest = 0;
+    for (size_t i = stretch.first; i < stretch.end; i++) {
+        sum = fmax(sum + symptom->excess(steps[i], level), 0);
+        largest = fmax(largest, sum);
     }
-    recovery->window = (Successes){0};
+    return largest;
 }
 
-static bool lies_in(const Cut *cut, Interval interval)
+typedef struct Thresholds {
+    double under_way;
+    double later;
+} Thresholds;
+
+/* When the last bad step ends, and never before the last event does. */
+static Time bad_until(const Symptom *symptom, const Grid *grid, const Step *steps, double level,
+                      Thresholds thresholds)
 {
-    return cut->from >= interval.from && cut->to <= interval.to;
+    Time until = grid->events.to;
+    double threshold = thresholds.under_way;
+    double sum = 0;
+    for (size_t i = grid_step_of(grid, grid->events.from); i < grid->step_count; i++) {
+        const Time end = grid_step_end(grid, i);
+        sum = fmax(sum + symptom->excess(steps[i], level), 0);
+        if (sum > threshold) {
+            sum = threshold;
+            until = MAX(until, end);
+        }
+        if (sum == 0 && steps[i].requests > 0 && end > grid->events.to)
+            threshold = thresholds.later;
+    }
+    return until;
 }
 
-static void add(Successes *sum, Successes more)
+/* Raises each replication's `until` to the end of its last step with this symptom. The level comes
+ * from `earlier`, and what chance gives from `settled`. */
+static void find_bad_steps(const Symptom *symptom, Courses courses, Stretch earlier,
+                           Stretch settled, Time *until)
 {
-    sum->requests += more.requests;
-    sum->ok += more.ok;
-}
-
-void recovery_add(Recovery *recovery, const Cut *cut, Successes successes)
-{
-    if (lies_in(cut, recovery->earlier))
-        add(&recovery->level, successes);
-    if (!lies_in(cut, recovery->later) || recovery->level.ok == 0)
+    double pooled = symptom->level(total_of(courses, 0, courses.count, earlier));
+    if (isnan(pooled))
         return;
-    add(&recovery->window, successes);
-    if (cut->ends_window)
-        judge_window(recovery, cut->to);
+    /* Where every request was a hit that takes no time, twice that would allow for no miss at all.
+     */
+    if (symptom == &SLOWNESS && pooled == 0)
+        pooled = courses.idle_latency;
+    g_autofree double *levels = g_new(double, courses.count);
+    double usual_spell = 0;
+    double largest_spell = 0;
+    for (size_t k = 0; k < courses.count; k++) {
+        levels[k] = symptom->lenient(symptom->level(total_of(courses, k, k + 1, earlier)), pooled);
+        const double spell = largest_sum(symptom, courses.replications[k], settled, pooled);
+        usual_spell += spell / (double)courses.count;
+        largest_spell = fmax(largest_spell, spell);
+    }
+    const double least = symptom->least_threshold(pooled);
+    const Thresholds thresholds = {fmax(least, usual_spell),
+                                   fmax(least, LATER_SPELL_FACTOR * largest_spell)};
+    for (size_t k = 0; k < courses.count; k++)
+        until[k] = MAX(until[k], bad_until(symptom, courses.grid, courses.replications[k],
+                                           levels[k], thresholds));
 }
 
-double recovery_seconds(const Recovery *recovery)
+static Stretch steps_from(const Grid *grid, Time from)
 {
-    if (!recovery->has_later_requests)
+    return (Stretch){from < grid->duration ? grid_step_of(grid, from) : grid->step_count,
+                     grid->step_count};
+}
+
+static double judge(Courses courses, size_t replication, Time until)
+{
+    const Grid *grid = courses.grid;
+    const Time last = grid->events.to;
+    if (total_of(courses, replication, replication + 1, steps_from(grid, last)).requests == 0)
         return NAN;
-    const Interval later = recovery->later;
     const bool has_held =
-        (double)(later.to - recovery->low_until) >= LEAST_HELD * (double)(later.to - later.from);
-    return has_held && recovery->has_succeeded_since
-               ? time_seconds(recovery->low_until - later.from)
-               : INFINITY;
+        (double)(grid->duration - until) >= LEAST_HELD * (double)(grid->duration - last);
+    const bool has_succeeded =
+        total_of(courses, replication, replication + 1, steps_from(grid, until)).ok > 0;
+    return has_held && has_succeeded ? time_seconds(until - last) : INFINITY;
+}
+
+void recovery_seconds(Courses courses, double *seconds)
+{
+    const Grid *grid = courses.grid;
+    for (size_t k = 0; k < courses.count; k++)
+        seconds[k] = NAN;
+    if (!grid_has_events(grid))
+        return;
+    const Time start = grid->events.from > grid->warmup ? grid->warmup : 0;
+    const Stretch earlier = {grid_step_of(grid, start), grid_step_of(grid, grid->events.from)};
+    if (total_of(courses, 0, courses.count, earlier).ok == 0)
+        return;
+
+    /* The first half of the time before the events may hold a cold start, or queues filling up. */
+    const Stretch settled = {MAX(earlier.first, earlier.end / 2), earlier.end};
+    g_autofree Time *until = g_new0(Time, courses.count);
+    find_bad_steps(&FAILURES, courses, earlier, settled, until);
+    find_bad_steps(&SLOWNESS, courses, settled, settled, until);
+    for (size_t k = 0; k < courses.count; k++)
+        seconds[k] = judge(courses, k, until[k]);
 }

@@ -68,14 +68,27 @@ void staleness_acknowledge(Staleness *staleness, uint64_t key, Version version, 
     supersede_earlier(staleness, version, now);
 }
 
+/* For a version from too long ago to be remembered, it gives the latest acknowledgement. */
+static Time find_superseded_at(const Staleness *staleness, uint64_t key, Version version,
+                               bool *is_known)
+{
+    const AgedRecord *record = key_table_get(&staleness->acknowledged.table, key, 0);
+    assert(staleness->has_ages && record);
+    const Time *fate = version / 2 == 0 ? &record->first_at : fate_of(staleness, version / 2);
+    *is_known = fate && *fate >= 0;
+    return *is_known ? *fate : record->newest_at;
+}
+
+Time staleness_superseded_at(const Staleness *staleness, uint64_t key, Version version)
+{
+    return find_superseded_at(staleness, key, version, &(bool){false});
+}
+
 StaleAge staleness_age(const Staleness *staleness, uint64_t key, Version version, Time began)
 {
     if (!staleness->has_ages)
         return (StaleAge){NAN, false};
-    const AgedRecord *record = key_table_get(&staleness->acknowledged.table, key, 0);
-    assert(record);
-    const Time *fate = version / 2 == 0 ? &record->first_at : fate_of(staleness, version / 2);
-    const bool is_known = fate && *fate >= 0;
-    return (StaleAge){time_seconds(MAX(began - (is_known ? *fate : record->newest_at), 0)),
-                      !is_known};
+    bool is_known = false;
+    const Time superseded = find_superseded_at(staleness, key, version, &is_known);
+    return (StaleAge){time_seconds(MAX(began - superseded, 0)), !is_known};
 }

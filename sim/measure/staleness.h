@@ -25,5 +25,9 @@ typedef struct StaleAge {
     bool at_least;  /* the version is from too long ago to be remembered */
 } StaleAge;
 
+/* When a later version than this was first acknowledged. One must have been, and there must be
+ * ages. */
+Time staleness_superseded_at(const Staleness *staleness, uint64_t key, Version version);
+
 /* For a stale read: how long before it began the first write that it missed was acknowledged. */
 StaleAge staleness_age(const Staleness *staleness, uint64_t key, Version version, Time began);

@@ -14,15 +14,6 @@ static Tier *open_tier(Assembly *assembly, const TierSpec *spec)
     return *tier;
 }
 
-/* Replicas have a checker of their own, so only copies in front of an origin get ages. */
-static bool has_cached_copies(const Model *model)
-{
-    for (size_t i = 0; i < model->tier_count; i++)
-        if (model->tiers[i].kind->holds_copies && model->tiers[i].next)
-            return true;
-    return false;
-}
-
 void assembly_open(Assembly *assembly, const Model *model, Memory *memory, Journal *journal,
                    uint64_t replication)
 {
@@ -36,10 +27,10 @@ void assembly_open(Assembly *assembly, const Model *model, Memory *memory, Journ
         .seed = seed_for_replication(model->seed, replication),
         .is_first = replication == 1,
         .workload_count = model->workload_count,
-        .tracks_versions = model->tracks_versions,
+
     };
     clock_open(&cluster->clock, memory);
-    staleness_open(&cluster->staleness, memory, has_cached_copies(model));
+
     cluster->components =
         MEMORY_NEW(memory, Component *, model->tier_count + model->workload_count);
     cluster->origins = MEMORY_NEW(memory, Origin, model->workload_count);

@@ -1,9 +1,11 @@
 #include "model/catalog.h"
 
 #include "cluster/balance.h"
+#include "cluster/server_metrics.h"
 #include "measure/ledger.h"
 #include "model/model.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { MOST_ENTRIES = 5000000 };
@@ -12,9 +14,53 @@ typedef struct Lister {
     Arena *arena;
     const Model *model;
     GArray *entries;
+    const Metric *workload_metrics;
+    const Metric *server_metrics;
     size_t series_count;
+    size_t times_count;
     uint32_t scope;
 } Lister;
+
+char *catalog_metric_name(const char *result)
+{
+    const char *dot = strrchr(result, '.');
+    const char *name = dot ? dot + 1 : result;
+    return g_ascii_strdown(name, (gssize)strcspn(name, "@"));
+}
+
+static bool has_metric(const GArray *metrics, const char *name)
+{
+    for (guint i = 0; i < metrics->len; i++)
+        if (g_str_equal(g_array_index(metrics, Metric, i).name, name))
+            return true;
+    return false;
+}
+
+/* Each percentile that the table lacks is a copy of the median of the same times, and follows it.
+ */
+static const Metric *with_asked_percentiles(Arena *arena, const Metric *table,
+                                            const GPtrArray *asked)
+{
+    GArray *metrics = g_array_new(TRUE, FALSE, sizeof(Metric));
+    for (const Metric *metric = table; metric->name; metric++)
+        g_array_append_vals(metrics, metric, 1);
+    for (guint i = 0; i < asked->len; i++) {
+        const char *name = arena_adopt(arena, catalog_metric_name(asked->pdata[i]));
+        if (isnan(metric_quantile(name)) || has_metric(metrics, name))
+            continue;
+        for (guint row = 0; row < metrics->len; row++) {
+            Metric copy = g_array_index(metrics, Metric, row);
+            if (!copy.times || copy.name[0] != name[0])
+                continue;
+            copy.name = name;
+            copy.quantile = metric_quantile(name);
+            copy.traits &= ~(unsigned)METRIC_SERIES;
+            g_array_insert_val(metrics, row + 1, copy);
+            break;
+        }
+    }
+    return arena_adopt_array(arena, metrics, &(size_t){0});
+}
 
 /* `entry` says whose metrics these are. */
 static void list_metrics(Lister *lister, const char *owner, const Metric *metrics,
@@ -29,6 +75,10 @@ static void list_metrics(Lister *lister, const char *owner, const Metric *metric
         entry.series = -1;
         if (has_series && !span && metric->traits & METRIC_SERIES)
             entry.series = (int32_t)lister->series_count++;
+        /* The percentiles of one set of times stand together in their table. */
+        if (metric->times && (metric == metrics || !metric[-1].times))
+            lister->times_count++;
+        entry.times = metric->times ? (int32_t)lister->times_count - 1 : -1;
         g_array_append_vals(lister->entries, &entry, 1);
     }
 }
@@ -60,12 +110,13 @@ static void list_scope(Lister *lister)
     for (size_t i = 0; i < model->workload_count; i++) {
         const CatalogEntry entry = {.subject = SUBJECT_WORKLOAD,
                                     .component = model_workload_component(model, i)};
-        list_metrics(lister, model->workloads[i].name, LEDGER_METRICS, entry, true);
+        list_metrics(lister, model->workloads[i].name, lister->workload_metrics, entry, true);
     }
     for (const TierSpec *tier = model->tiers; tier < model->tiers + model->tier_count; tier++) {
         CatalogEntry entry = {.subject = SUBJECT_POOLED_LOAD, .component = tier->index};
         list_metrics(lister, tier->name, LOAD_METRICS, entry, true);
         entry.subject = SUBJECT_TIER;
+        list_metrics(lister, tier->name, lister->server_metrics, entry, true);
         list_metrics(lister, tier->name, BALANCE_METRICS, entry, true);
         list_metrics(lister, tier->name, tier->kind->metrics, entry, true);
         list_nodes(lister, tier);
@@ -83,9 +134,23 @@ static bool check_unique(Reader *reader, Location at, const Catalog *catalog)
     return true;
 }
 
-bool catalog_build(Reader *reader, Location at, Model *model)
+bool catalog_is_latency(const CatalogEntry *entry)
+{
+    const char *name = entry->metric->name;
+    return g_str_has_prefix(name, "latency_") || g_str_equal(name, "worst_p99");
+}
+
+bool catalog_is_extreme(const CatalogEntry *entry)
+{
+    return entry->metric->traits & METRIC_EXTREME ||
+           (entry->subject == SUBJECT_PICKED_NODE && entry->node != PICK_MEAN);
+}
+
+bool catalog_build(Reader *reader, Location at, const GPtrArray *asked, Model *model)
 {
     Lister lister = {.arena = reader->arena, .model = model};
+    lister.workload_metrics = with_asked_percentiles(reader->arena, LEDGER_METRICS, asked);
+    lister.server_metrics = with_asked_percentiles(reader->arena, SERVER_METRICS, asked);
     lister.entries = g_array_new(FALSE, FALSE, sizeof(CatalogEntry));
     for (lister.scope = SCOPE_RUN;
          lister.scope < grid_scope_count(&model->grid) && lister.entries->len <= MOST_ENTRIES;
@@ -95,6 +160,7 @@ bool catalog_build(Reader *reader, Location at, Model *model)
     Catalog *catalog = &model->catalog;
     catalog->entries = arena_adopt_array(reader->arena, lister.entries, &catalog->count);
     catalog->series_count = lister.series_count;
+    catalog->times_count = lister.times_count;
     if (catalog->count > MOST_ENTRIES)
         return reader_fail(reader, at,
                            "this would have over %s results; use fewer nodes, phases or events",

@@ -25,16 +25,29 @@ typedef struct CatalogEntry {
     uint32_t node; /* or the Pick */
     uint32_t scope;
     int32_t series; /* its index among the series, or -1 */
+    int32_t times;  /* for a percentile, the index of its distributions; otherwise -1 */
 } CatalogEntry;
 
 typedef struct Catalog {
     const CatalogEntry *entries;
     size_t count;
     size_t series_count;
+    size_t times_count;
 } Catalog;
 
-/* Fails, at `at`, if two results would have one name. */
-bool catalog_build(Reader *reader, Location at, Model *model);
+/* `asked` names the results that the scenario asks for, from which any further percentiles come. It
+ * fails, at `at`, if two results would have one name. */
+bool catalog_build(Reader *reader, Location at, const GPtrArray *asked, Model *model);
+
+/* The part of a result's name between the last dot and any `@`, for the caller to g_free. */
+char *catalog_metric_name(const char *result);
+
+/* Whether it is a latency of a workload or a tier, which a gate judges along with their failures.
+ */
+bool catalog_is_latency(const CatalogEntry *entry);
+
+/* Whether it is a max, min, peak or worst, of times or of nodes. */
+bool catalog_is_extreme(const CatalogEntry *entry);
 
 const CatalogEntry *catalog_find(const Catalog *catalog, const char *name);
 

@@ -1,6 +1,7 @@
 #include "model/metric_groups.h"
 
 #include "cluster/balance.h"
+#include "cluster/server_metrics.h"
 #include "measure/ledger.h"
 #include "tiers/kinds.h"
 
@@ -9,7 +10,8 @@ const MetricGroup *metric_groups(Arena *arena)
     static const MetricGroup common[] = {
         {"a workload", LEDGER_METRICS},
         {"a node, or of a tier's nodes pooled", LOAD_METRICS},
-        {"a tier", BALANCE_METRICS},
+        {"a tier's requests", SERVER_METRICS},
+        {"a tier's balance", BALANCE_METRICS},
     };
     GArray *groups = g_array_new(TRUE, FALSE, sizeof(MetricGroup));
     g_array_append_vals(groups, common, G_N_ELEMENTS(common));

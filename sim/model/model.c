@@ -15,6 +15,13 @@ bool tier_leads_to(const TierSpec *from, const TierSpec *tier)
     return from != NULL;
 }
 
+const TierSpec *tier_last(const TierSpec *from)
+{
+    while (from->next)
+        from = from->next;
+    return from;
+}
+
 /* A rate may be infinite between two changes at one instant. */
 static double arrivals_within(const Model *model, const WorkloadSpec *spec, Time span)
 {
@@ -26,14 +33,11 @@ double model_expected_arrivals(const Model *model, const WorkloadSpec *initial)
     WorkloadSpec spec = *initial;
     double requests = 0;
     Time since = 0;
-    for (size_t i = 0; i < model->action_count; i++) {
-        const Action *action = &model->actions[i];
-        if (action->patch.size == 0 ||
-            action->component != model_workload_component(model, spec.index))
-            continue;
-        requests += arrivals_within(model, &spec, action->at - since);
-        since = action->at;
-        memcpy((char *)&spec + action->patch.offset, action->patch.bytes, action->patch.size);
+    for (size_t i = 0; i < initial->changes.count; i++) {
+        const TimedPatch *change = &initial->changes.list[i];
+        requests += arrivals_within(model, &spec, change->at - since);
+        since = change->at;
+        patch_apply(change->patch, &spec);
     }
     return requests + arrivals_within(model, &spec, model->grid.duration - since);
 }
@@ -61,7 +65,9 @@ static double workload_memory(const Model *model, const WorkloadSpec *spec)
     const double rate = requests / time_seconds(model->grid.duration);
     const double in_flight = fmin(rate * tier_spec_read_time(spec->to), requests) +
                              (double)spec->clients + (double)spec->arrivals.bursts.size;
-    double written = model->tracks_versions ? requests * workload_spec_changing_share(spec) : 0;
+    double written = tier_last(spec->to)->data.tracks_versions
+                         ? requests * workload_spec_changing_share(spec)
+                         : 0;
     if (spec->keys.order != ORDER_MONOTONIC)
         written = fmin(written, (double)spec->keys.count);
     return in_flight * fanout_leaves(&spec->calls, spec->to) * FRAMES_A_REQUEST * FRAME_BYTES +

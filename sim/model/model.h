@@ -10,17 +10,17 @@ struct Model {
     Grid grid;
     Time drain;
     uint64_t seed;
-    uint64_t replications;
+    uint64_t replications;      /* that it starts with */
+    uint64_t most_replications; /* while a gate is unclear; the same unless they are `auto` */
     uint64_t memory_limit;
 
     TierSpec *tiers;
     size_t tier_count;
     WorkloadSpec *workloads;
     size_t workload_count;
-    const Action *actions; /* in time order */
+    Action *actions; /* in time order */
     size_t action_count;
 
-    bool tracks_versions;
     Catalog catalog;
 };
 
@@ -35,6 +35,9 @@ double model_expected_arrivals(const Model *model, const WorkloadSpec *initial);
 double model_expected_requests(const Model *model);
 double model_expected_heartbeats(const Model *model);
 double model_expected_memory(const Model *model);
+
+/* The last tier of the chain, which holds its data. */
+const TierSpec *tier_last(const TierSpec *from);
 
 /* Whether requests that enter `from` can reach `tier`. */
 bool tier_leads_to(const TierSpec *from, const TierSpec *tier);

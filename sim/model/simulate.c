@@ -35,7 +35,8 @@ static void apply_actions(Simulation *simulation)
         halt_if_interrupted(&simulation->halt);
         if (action->description)
             journal_happening(cluster->journal, action->at, "%s", action->description);
-        action->apply(cluster, action);
+        if (action->apply)
+            action->apply(cluster, action);
     }
     if (simulation->next_action > first || cluster->clock.now == 0)
         allow_shortcuts(simulation);
@@ -104,6 +105,10 @@ static void drain(Simulation *simulation)
     for (size_t i = 0; i < model->workload_count; i++)
         while (clock->next_at <= end && !ledger_settle(&assembly->workloads[i]->ledger))
             clock_step(clock);
+    /* A tier goes on with the requests whose callers have given up. */
+    for (size_t i = 0; i < model->tier_count; i++)
+        while (clock->next_at <= end && !server_times_are_settled(&assembly->tiers[i]->times))
+            clock_step(clock);
     clock->now = end;
     for (size_t i = 0; i < model->workload_count; i++)
         workload_close(assembly->workloads[i]);
@@ -111,18 +116,49 @@ static void drain(Simulation *simulation)
         tier_close(assembly->tiers[i]);
 }
 
+static Sample sample_percentile(const Distributions *times, double quantile)
+{
+    const double seconds = distribution_quantile(&times->reported, quantile);
+    return (Sample){.value = seconds,
+                    .gated = distribution_quantile(&times->gated, quantile),
+                    .at_least = seconds >= times->exact_below};
+}
+
+static Sample sample_metric(const Metric *metric, Reading reading)
+{
+    const double value = metric->value ? metric->value(reading) : NAN;
+    return (Sample){.value = value,
+                    .gated = metric->gated ? metric->gated(reading) : value,
+                    .at_least = metric->at_least && metric->at_least(reading)};
+}
+
 static void take_samples(Simulation *simulation)
 {
     const Catalog *catalog = &simulation->assembly.model->catalog;
+    Replication *result = simulation->result;
+    int32_t exported = 0;
     for (size_t i = 0; i < catalog->count; i++) {
         const CatalogEntry *entry = &catalog->entries[i];
         const Probe probe = assembly_probe(&simulation->assembly, entry);
+        const Metric *metric = probe.metric;
         const Reading reading = probe_reading(probe, entry->scope);
-        Sample *sample = &simulation->result->samples[i];
-        sample->value = probe.metric->value(reading);
-        sample->gated = probe.metric->gated ? probe.metric->gated(reading) : sample->value;
-        sample->at_least = probe.metric->at_least && probe.metric->at_least(reading);
+        if (entry->times == exported)
+            result->distributions[exported++] = distributions_from(metric->times(reading));
+        result->samples[i] =
+            entry->times >= 0
+                ? sample_percentile(&result->distributions[entry->times], metric->quantile)
+                : sample_metric(metric, reading);
+        result->samples[i].trials = metric->trials ? metric->trials(reading) : NAN;
     }
+}
+
+static void take_steps(Simulation *simulation)
+{
+    const Assembly *assembly = &simulation->assembly;
+    const size_t count = assembly->model->grid.step_count;
+    for (size_t i = 0; i < assembly->model->workload_count; i++)
+        memcpy(simulation->result->steps + i * count, assembly->workloads[i]->ledger.steps,
+               count * sizeof(Step));
 }
 
 static void run(Simulation *simulation, const Model *model)
@@ -136,6 +172,7 @@ static void run(Simulation *simulation, const Model *model)
     run_duration(simulation);
     drain(simulation);
     take_samples(simulation);
+    take_steps(simulation);
 }
 
 static Replication *replication_create(const Model *model, uint64_t number)
@@ -146,6 +183,9 @@ static Replication *replication_create(const Model *model, uint64_t number)
     result->journal = journal_create();
     result->samples = g_new(Sample, model->catalog.count);
     result->series = g_new(SeriesPoint, points);
+    result->steps = g_new0(Step, model->workload_count * model->grid.step_count);
+    result->distribution_count = model->catalog.times_count;
+    result->distributions = g_new0(Distributions, result->distribution_count);
     for (size_t i = 0; i < points; i++)
         result->series[i] = (SeriesPoint){NAN, NAN, NAN};
     return result;
@@ -168,7 +208,7 @@ Replication *simulate(const Model *model, uint64_t number, Controls controls)
                               ? assembly_describe_overload(&simulation->assembly)
                               : g_strdup(simulation->halt.message);
     for (size_t i = 0; result->halt != HALT_NONE && i < model->catalog.count; i++)
-        result->samples[i] = (Sample){NAN, NAN, false};
+        result->samples[i] = (Sample){NAN, NAN, NAN, false};
     memory_close(&simulation->memory);
     return result;
 }
@@ -179,5 +219,9 @@ void replication_destroy(Replication *replication)
     g_free(replication->halt_reason);
     g_free(replication->samples);
     g_free(replication->series);
+    g_free(replication->steps);
+    for (size_t i = 0; i < replication->distribution_count; i++)
+        distributions_clear(&replication->distributions[i]);
+    g_free(replication->distributions);
     g_free(replication);
 }

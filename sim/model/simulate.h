@@ -1,11 +1,14 @@
 /* One replication of a model. It does no I/O, and depends only on the model and its number. */
 #pragma once
 
+#include "measure/distribution.h"
+#include "measure/steps.h"
 #include "model/model.h"
 
 typedef struct Sample {
     double value;
     double gated;
+    double trials; /* NaN unless the metric counts them */
     bool at_least;
 } Sample;
 
@@ -14,8 +17,11 @@ typedef struct Replication {
     HaltCause halt;
     char *halt_reason;
     Time ended_at;
-    Sample *samples;     /* one for each entry of the catalog; all NaN after a halt */
-    SeriesPoint *series; /* the grid's points for each series in turn */
+    Sample *samples;              /* one for each entry of the catalog; all NaN after a halt */
+    SeriesPoint *series;          /* the grid's points for each series in turn */
+    Step *steps;                  /* the grid's steps for each workload in turn */
+    Distributions *distributions; /* by CatalogEntry.times */
+    size_t distribution_count;
     Journal journal;
 } Replication;
 

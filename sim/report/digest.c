@@ -7,16 +7,26 @@
 #include "report/table.h"
 #include "report/terminal.h"
 
+static const char *describe_replications(Arena *arena, const RunRecord *run)
+{
+    size_t fewest = SIZE_MAX;
+    size_t most = 0;
+    for (size_t i = 0; i < run->variant_count; i++) {
+        fewest = MIN(fewest, run->variants[i].replications);
+        most = MAX(most, run->variants[i].replications);
+    }
+    return phrase_replications(arena, fewest, most);
+}
+
 static const char *describe_run(const Comparison *comparison, const RunRecord *run)
 {
     Arena *arena = comparison->arena;
     const VariantRecord *variant =
         run == comparison->run ? comparison->columns[comparison->baseline].variant : run->variants;
     return arena_printf(
-        arena, "Run %" G_GINT64_FORMAT "%s%s%s, seed %" G_GUINT64_FORMAT ": %zu %s of %s%s.",
-        run->id, comparison->run_count > 1 ? " of " : "",
-        comparison->run_count > 1 ? run->scenario : "", phrase_status(arena, run), run->seed,
-        variant->replications, variant->replications == 1 ? "replication" : "replications",
+        arena, "Run %" G_GINT64_FORMAT "%s%s%s, seed %" G_GUINT64_FORMAT ": %s of %s%s.", run->id,
+        comparison->run_count > 1 ? " of " : "", comparison->run_count > 1 ? run->scenario : "",
+        phrase_status(arena, run), run->seed, describe_replications(arena, run),
         unit_format(UNIT_SECONDS, variant->duration).text,
         variant->warmup > 0 ? arena_printf(arena, ", less %s of warm-up",
                                            unit_format(UNIT_SECONDS, variant->warmup).text)
@@ -30,8 +40,8 @@ const char *const *digest_method(const Comparison *comparison)
         g_ptr_array_add(lines, (gpointer)describe_run(comparison, comparison->runs[i]));
     const bool has_intervals = comparison->columns[comparison->baseline].variant->replications > 1;
     g_ptr_array_add(lines,
-                    (gpointer)(has_intervals ? "± is the 95% interval of the mean, ≥ a lower "
-                                               "bound, and a time in brackets the window of a peak."
+                    (gpointer)(has_intervals ? "± or a range is the 95% interval, ≥ a lower bound, "
+                                               "and a time after a name the window of a peak."
                                              : "One replication gives no intervals. ≥ is a lower "
                                                "bound, and a time in brackets a peak's window."));
     return list_finish(comparison->arena, lines);

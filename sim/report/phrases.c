@@ -34,6 +34,14 @@ static const char *plus_or_minus(Arena *arena, Unit unit, Estimate estimate)
                         unit_format(unit == UNIT_RATE ? UNIT_COUNT : unit, shown).text);
 }
 
+/* Whether a time's interval is wide, and so much longer on one side that ± would mislead. */
+static bool is_lopsided(Unit unit, Estimate estimate)
+{
+    const double down = estimate.mean - estimate.low;
+    const double up = estimate.high - estimate.mean;
+    return unit == UNIT_SECONDS && fabs(up - down) > 0.1 * estimate.mean;
+}
+
 const char *phrase_estimate(Arena *arena, const MetricRecord *metric)
 {
     const char *value = phrase_value(arena, metric);
@@ -42,6 +50,18 @@ const char *phrase_estimate(Arena *arena, const MetricRecord *metric)
     if (metric->unit == UNIT_YES_NO)
         return arena_printf(arena, "%s (%.0f-%.0f%%)", value, floor(100 * metric->estimate.low),
                             ceil(100 * metric->estimate.high));
+    const Estimate estimate = metric->estimate;
+    if (isnan(estimate.high))
+        return arena_printf(arena, "%s (%s..?)", value,
+                            unit_format(metric->unit, estimate.low).text);
+    if (is_lopsided(metric->unit, estimate))
+        return arena_printf(arena, "%s (%s..%s)", value,
+                            unit_format(metric->unit, estimate.low).text,
+                            unit_format(metric->unit, estimate.high).text);
+    /* With no exception seen, the interval tells only how many requests there were. */
+    if (metric->unit == UNIT_SHARE && (estimate.mean == 0 || estimate.mean == 1) &&
+        estimate.high - estimate.low < 1e-3)
+        return value;
     return arena_printf(arena, "%s%s", value, plus_or_minus(arena, metric->unit, metric->estimate));
 }
 
@@ -91,6 +111,13 @@ const char *phrase_verdict(const VariantRecord *variant)
     if (!variant || variant->verdict == VERDICT_NONE)
         return "-";
     return variant->is_overloaded ? "overloaded" : verdict_name(variant->verdict);
+}
+
+const char *phrase_replications(Arena *arena, size_t fewest, size_t most)
+{
+    if (fewest < most)
+        return arena_printf(arena, "%zu to %zu replications", fewest, most);
+    return arena_printf(arena, "%zu replication%s", most, most == 1 ? "" : "s");
 }
 
 const char *phrase_title(Arena *arena, const RunRecord *run)

@@ -150,6 +150,11 @@ static void add_verdicts(Sheet *sheet, const Comparison *comparison)
             if (g_hash_table_add(seen, (gpointer)variant->gates[g].text))
                 add_gate(sheet, comparison, variant->gates[g].text);
     }
+    bool has_verdicts = g_hash_table_size(seen) > 0;
+    for (size_t i = 0; i < comparison->column_count; i++)
+        has_verdicts |= comparison->columns[i].variant->verdict != VERDICT_NONE;
+    if (!has_verdicts)
+        return;
     add_label(sheet, "verdict", TONE_STRONG);
     for (size_t i = 0; i < comparison->column_count; i++) {
         const VariantRecord *variant = comparison->columns[i].variant;

@@ -44,7 +44,7 @@ const RunListing *results_list_runs(Results *results, Arena *arena, size_t *coun
     static const Query query = {
         "SELECT " RUN_COLUMNS ", variants, passed, unexpected FROM runs LEFT JOIN "
         "(SELECT run, count(*) AS variants, total(verdict = 'pass') AS passed, "
-        "total(verdict IS NOT expected) AS unexpected FROM stored_variants GROUP BY run) "
+        "total(verdict <> expected) AS unexpected FROM stored_variants GROUP BY run) "
         "USING (run) ORDER BY run",
         read_listing, sizeof(RunListing)};
     return sql_read(results, arena, query, NULL, 0, count);

@@ -26,7 +26,8 @@ bool run_is_complete(const RunRecord *run)
 bool run_is_as_expected(const RunRecord *run)
 {
     for (size_t i = 0; i < run->variant_count; i++)
-        if (run->variants[i].verdict != run->variants[i].expected)
+        if (run->variants[i].verdict != VERDICT_NONE &&
+            run->variants[i].verdict != run->variants[i].expected)
             return false;
     return run_is_complete(run);
 }

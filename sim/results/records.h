@@ -8,7 +8,7 @@
 
 typedef enum Verdict { VERDICT_NONE, VERDICT_PASS, VERDICT_FAIL, VERDICT_UNCLEAR } Verdict;
 
-/* NULL for VERDICT_NONE, which is all that an unfinished run has. */
+/* NULL for VERDICT_NONE, which an unfinished run has, and a variant without gates. */
 const char *verdict_name(Verdict verdict);
 Verdict verdict_from_name(const char *name);
 
@@ -27,7 +27,9 @@ typedef struct GateRecord {
     const char *sign;
     double limit;
     Verdict verdict;
-    Estimate judged;            /* infinite where requests that were not ok decide a latency */
+    /* Infinite where requests that were not ok decide a latency. NaN if the verdict rests on
+     * something else: for a fail, an overload or a growing backlog. */
+    Estimate judged;
     uint64_t worst_replication; /* if that one alone is judged, and otherwise 0 */
 } GateRecord;
 

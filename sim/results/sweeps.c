@@ -103,7 +103,7 @@ Census results_read_census(Results *results, int64_t run)
 {
     static const Query query = {
         "SELECT count(*), total(verdict = 'pass'), total(verdict = 'unclear'), "
-        "total(expected = 'fail'), total(verdict IS NOT expected), "
+        "total(expected = 'fail'), total(verdict <> expected), "
         "total((SELECT count(*) FROM stored_gates WHERE variant = v.id)) "
         "FROM stored_variants v WHERE run = ?",
         read_census, sizeof(Census)};

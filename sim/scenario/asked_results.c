@@ -2,20 +2,9 @@
 
 #include "scenario/points.h"
 
-/* Along each axis alone, as a result comes with one value, such as a count of nodes. */
-static bool sweep_brings(const Scenario *scenario, const Family *family, const char *metric)
+static bool has_result(const Variant *point, void *metric)
 {
-    const Sweep *sweep = &scenario->sweep;
-    for (const SweepAxis *axis = sweep->axes; axis < sweep->axes + sweep->axis_count; axis++) {
-        for (size_t i = 1; i < axis->values->count; i++) {
-            g_autoptr(Reader) reader = reader_create_within(scenario->reader);
-            Variant variant = {0};
-            if (point_read_variant(reader, scenario, family, i * axis->stride, &variant) &&
-                catalog_find(&variant.model.catalog, metric))
-                return true;
-        }
-    }
-    return false;
+    return catalog_find(&point->model.catalog, metric) != NULL;
 }
 
 /* A variant may lack a result, as one without the cache does, but some variant must have it. */
@@ -26,7 +15,7 @@ static void check_known(Reader *reader, const Scenario *scenario, const Family *
         return;
     for (size_t i = 0; i < scenario->family_count; i++)
         if (catalog_find(&scenario->families[i].first.model.catalog, metric) ||
-            sweep_brings(scenario, &scenario->families[i], metric))
+            points_find_along_axes(scenario, &scenario->families[i], has_result, (void *)metric))
             return;
     catalog_report_unknown(reader, at, &asker->first.model, metric);
 }

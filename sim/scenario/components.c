@@ -2,6 +2,7 @@
 
 #include "cluster/calls/fanout.h"
 #include "cluster/routing_check.h"
+#include "model/demand.h"
 #include "scenario/traces.h"
 #include "tiers/kinds.h"
 #include "workload/via.h"
@@ -83,26 +84,6 @@ static void link_all(Reader *reader, Model *model)
             spec->to = find_tier(reader, model, spec->to_name);
 }
 
-static void collect_demands(Arena *arena, const Model *model, TierSpec *tier)
-{
-    Demand *demands = ARENA_NEW(arena, Demand, model->workload_count);
-    size_t count = 0;
-    for (const WorkloadSpec *spec = model->workloads;
-         spec < model->workloads + model->workload_count; spec++) {
-        if (!tier_leads_to(spec->to, tier))
-            continue;
-        /* A curve starts at its trough, which is what a warm cache has just been through. */
-        const Time stretch = spec->diurnal.peak > 1 ? 1 : model->grid.duration;
-        const double rate = workload_spec_rate(spec, stretch);
-        const double changing = workload_spec_changing_share(spec);
-        demands[count++] = (Demand){.keys = &spec->keys,
-                                    .listed = spec->trace.keys,
-                                    .reads = rate * (1 - changing) * (1 - spec->keys.absent),
-                                    .writes = rate * changing};
-    }
-    tier->keys = key_space_make(arena, demands, count);
-}
-
 bool components_read(Reader *reader, const Value *tree, const Outline *outline, GHashTable *taken,
                      Model *model)
 {
@@ -128,8 +109,7 @@ bool components_read(Reader *reader, const Value *tree, const Outline *outline, 
     link_all(reader, model);
     if (reader->failures == failures)
         traces_connect(reader, tree, model);
-    for (size_t i = 0; reader->failures == failures && i < model->tier_count; i++)
-        collect_demands(reader->arena, model, &model->tiers[i]);
+
     return reader->failures == failures;
 }
 
@@ -142,9 +122,6 @@ static void check_tier(Reader *reader, const Model *model, const TierSpec *tier)
     if (reader->failures == failures)
         routing_check(reader, tier);
     fanout_check(reader, tier->source, &tier->calls, tier->next);
-    if (tier->workers == UNLIMITED && tier->queue != UNLIMITED && !tier->changes)
-        settings_forbid(reader, tier->source, "queue",
-                        "with unlimited 'workers', as nothing waits");
 
     const double at_start = tier->kind->expected_memory ? tier->kind->expected_memory(tier, 0) : 0;
     if (at_start > (double)model->memory_limit)
@@ -155,13 +132,12 @@ static void check_tier(Reader *reader, const Model *model, const TierSpec *tier)
                     unit_format(UNIT_BYTES, (double)model->memory_limit).text);
 }
 
-static void check_workload(Reader *reader, const Model *model, WorkloadSpec *spec)
+static void check_workload(Reader *reader, const Model *model, const WorkloadSpec *spec)
 {
     fanout_check(reader, spec->source, &spec->calls, spec->to);
     if (spec->trace.file)
         traces_check(reader, model, spec);
-    if (spec->via_names)
-        via_resolve(reader, spec);
+
     if (isinf(model_expected_arrivals(model, spec)))
         reader_fail(
             reader, value_locate(spec->source, "clients"),
@@ -175,18 +151,13 @@ static void check_workload(Reader *reader, const Model *model, WorkloadSpec *spe
 bool components_check(Reader *reader, Model *model)
 {
     const size_t failures = reader->failures;
-    bool has_copies = false;
-    bool has_writes = false;
-    for (const TierSpec *tier = model->tiers; tier < model->tiers + model->tier_count; tier++) {
-        check_tier(reader, model, tier);
-        has_copies |= tier->kind->holds_copies;
-    }
-    for (WorkloadSpec *spec = model->workloads; spec < model->workloads + model->workload_count;
-         spec++) {
-        check_workload(reader, model, spec);
-        has_writes |= workload_spec_changing_share(spec) > 0 || spec->changes ||
-                      spec->trace.survey.has[COLUMN_OPERATION];
-    }
-    model->tracks_versions = has_copies && has_writes;
+    for (size_t i = 0; i < model->workload_count; i++)
+        if (model->workloads[i].via_names)
+            via_resolve(reader, &model->workloads[i]);
+    demand_compute(reader->arena, model);
+    for (size_t i = 0; i < model->tier_count; i++)
+        check_tier(reader, model, &model->tiers[i]);
+    for (size_t i = 0; i < model->workload_count; i++)
+        check_workload(reader, model, &model->workloads[i]);
     return reader->failures == failures;
 }

@@ -29,11 +29,26 @@ static bool split(Arena *arena, const char *written, Gate *gate)
     return false;
 }
 
+const char *gate_result_name(Arena *arena, const Value *value)
+{
+    Gate gate;
+    return split(arena, value->text, &gate) ? gate.metric : "";
+}
+
 static bool read_limit(Reader *reader, Gate *gate)
 {
     const Unit unit = gate->entry->metric->unit;
+    if (unit == UNIT_YES_NO && g_ascii_isalpha(*gate->limit_text)) {
+        const Setting row = {.name = gate->metric, .type = &TYPE_BOOL};
+        bool is_yes = false;
+        const bool ok = setting_read(
+            reader, &row, value_text(reader->arena, gate->at, gate->limit_text), &is_yes);
+        gate->limit = is_yes;
+        return ok;
+    }
     const char *cause = unit_parse(unit, gate->limit_text, &gate->limit);
-    if (!cause && unit == UNIT_SHARE && gate->limit > 1 && !strchr(gate->limit_text, '%'))
+    if (!cause && unit == UNIT_SHARE && !(gate->entry->metric->traits & METRIC_UNBOUNDED) &&
+        gate->limit > 1 && !strchr(gate->limit_text, '%'))
         cause = "is more than the whole";
     if (cause && strcmp(gate->limit_text, "0") == 0) {
         gate->limit = 0;

@@ -21,8 +21,12 @@ typedef struct Gate {
     const char *limit_text;
     double limit;              /* in base units; NaN without an entry */
     const CatalogEntry *entry; /* NULL in a variant that has no such result */
+    bool only_needs_stability; /* in a run of another length: it fails only if a backlog grows */
 } Gate;
 
 bool gate_read(Reader *reader, const Value *value, const Model *model, Gate *gate);
+
+/* The result that a gate is about; "" if it is not a gate. */
+const char *gate_result_name(Arena *arena, const Value *value);
 
 bool gate_holds(const Gate *gate, double value);

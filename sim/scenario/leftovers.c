@@ -4,6 +4,7 @@
 #include "scenario/gate.h"
 #include "scenario/timeline.h"
 
+#include <math.h>
 #include <string.h>
 
 /* The metric that a result's name ends with, whoever has it. NULL if that is unknown or unclear. */
@@ -16,7 +17,8 @@ static const Metric *find_metric(Reader *reader, Location at, const char *result
     g_autoptr(GPtrArray) known = g_ptr_array_new();
     for (const MetricGroup *group = metric_groups(reader->arena); group->metrics; group++) {
         for (const Metric *metric = group->metrics; metric->name; metric++) {
-            if (g_ascii_strcasecmp(metric->name, dot + 1) == 0)
+            if (g_ascii_strcasecmp(metric->name, dot + 1) == 0 ||
+                (metric->times && !isnan(metric_quantile(dot + 1))))
                 return metric;
             g_ptr_array_add(known, (gpointer)metric->name);
         }

@@ -27,6 +27,7 @@ static bool locate_live_setting(Reader *reader, const SettingTable *tables, cons
     if (row && row->traits & SETTING_LIVE) {
         /* A tier's tables hold some rows of their own, which do not outlast this call. */
         assignment->setting = arena_duplicate(reader->arena, row, sizeof *row);
+        assignment->path = arena_copy(reader->arena, owner.rest);
         return true;
     }
     return reader_fail(reader, path->at,
@@ -38,9 +39,11 @@ static bool resolve_tier(const Resolver *resolver, TierSpec *tier, Owner owner, 
                          Assignment *assignment)
 {
     TierSpec *after = ARENA_NEW(resolver->reader->arena, TierSpec, 1);
-    *assignment = (Assignment){
-        .component = tier->index, .before = tier, .after = after, .spec_size = sizeof *tier};
-    tier->changes = true;
+    assignment->component = tier->index;
+    assignment->before = tier;
+    assignment->after = after;
+    assignment->spec_size = sizeof *tier;
+
     TierTables tables;
     tier_tables(&tables, tier->kind);
     return tier_spec_read(resolver->reader, owner.item->value, after) &&
@@ -48,12 +51,12 @@ static bool resolve_tier(const Resolver *resolver, TierSpec *tier, Owner owner, 
                                assignment);
 }
 
-/* For `keys` that are set whole. */
-static bool check_fixed_keys(Reader *reader, const KeysSpec *before, const KeysSpec *after,
-                             Location at)
+/* For `keys` that are set whole. They keep their format if they do not name one. */
+static bool check_fixed_keys(Reader *reader, const KeysSpec *before, KeysSpec *after, Location at)
 {
-    const bool keeps_format =
-        !after->format.text || g_strcmp0(before->format.text, after->format.text) == 0;
+    if (!after->format.text)
+        after->format = before->format;
+    const bool keeps_format = g_strcmp0(before->format.text, after->format.text) == 0;
     return (before->order == after->order && keeps_format) ||
            reader_fail(reader, at,
                        "the '%s' of keys cannot change during a run; give these keys the same one",
@@ -64,11 +67,11 @@ static bool resolve_workload(const Resolver *resolver, WorkloadSpec *spec, Owner
                              const Value *path, Assignment *assignment)
 {
     WorkloadSpec *after = ARENA_NEW(resolver->reader->arena, WorkloadSpec, 1);
-    *assignment = (Assignment){.component = model_workload_component(resolver->model, spec->index),
-                               .before = spec,
-                               .after = after,
-                               .spec_size = sizeof *spec};
-    spec->changes = true;
+    assignment->component = model_workload_component(resolver->model, spec->index);
+    assignment->before = spec;
+    assignment->after = after;
+    assignment->spec_size = sizeof *spec;
+
     return workload_spec_read(resolver->reader, owner.item->value, after) &&
            locate_live_setting(resolver->reader, WORKLOAD_TABLES, spec->source, owner, path,
                                assignment) &&
@@ -82,6 +85,7 @@ bool live_setting_resolve(void *context, const Item *change, Assignment *assignm
     const Value *changed = path_set(resolver->reader, resolver->root, *change);
     if (!changed)
         return false;
+    *assignment = (Assignment){.written = change};
     const Owner owner = path_owner(changed, change->key->text);
     const bool is_of_component = owner.item && *owner.rest;
     for (size_t i = 0; is_of_component && i < model->tier_count; i++)

@@ -1,5 +1,6 @@
 #include "scenario/outline.h"
 
+#include "model/replications.h"
 #include "scenario/paths.h"
 
 #include <string.h>
@@ -25,6 +26,20 @@ static const Setting LIMIT_SETTINGS[] = {
     {0},
 };
 
+static bool read_replications(Reader *reader, const Setting *setting, const Value *value,
+                              void *field)
+{
+    if (g_ascii_strcasecmp(value->text, "auto") == 0) {
+        *(uint64_t *)field = REPLICATIONS_AUTO;
+        return true;
+    }
+    const Setting row = {.name = setting->name, .type = &TYPE_COUNT, .least = 1, .most = 1e8};
+    return setting_read(reader, &row, value, field);
+}
+
+static const SettingType TYPE_REPLICATIONS = {
+    .name = "count or auto", .size = sizeof(uint64_t), .read = read_replications};
+
 static const Setting VARIANT_SETTINGS[] = {
     {SETTING(Outline, duration, "duration", TYPE_TIME),
      .traits = SETTING_REQUIRED | SETTING_POSITIVE,
@@ -35,11 +50,13 @@ static const Setting VARIANT_SETTINGS[] = {
     {SETTING(Outline, drain, "drain", TYPE_TIME),
      .help = "How long work in flight may take after that. Without it, as long as `duration`."},
     {SETTING(Outline, window, "window", TYPE_TIME), .fallback = "1s", .least = 1e-6,
-     .help = "The width over which peaks and `worst_p99` are measured."},
+     .help = "The width over which peaks, `worst_p99` and `worst_success` are measured."},
     {SETTING(Outline, seed, "seed", TYPE_COUNT), .fallback = "1", .most = 0x1p63 - 1024,
      .help = "Replication k of every variant sees the same arrivals and keys."},
-    {SETTING(Outline, replications, "replications", TYPE_COUNT), .fallback = "5", .least = 1,
-     .most = 1e8, .help = "Independent runs, from which the intervals come."},
+    {SETTING(Outline, replications, "replications", TYPE_REPLICATIONS), .fallback = "auto",
+     .help =
+         "Independent runs, from which the intervals come. `auto` starts with 5 to 200, as fit in "
+         "about a million requests, and goes up to 8 times as many while a gate is unclear."},
     {SETTING(Outline, limits, "limits", TYPE_GROUP), .group = LIMIT_SETTINGS, .fallback = "{}",
      .help = "For each replication."},
     {SETTING(Outline, workloads, "workloads", TYPE_VALUE), .traits = SETTING_REQUIRED,

@@ -17,10 +17,27 @@ const Value *point_read_variant(Reader *reader, const Scenario *scenario, const 
     const Value *tree =
         sweep_apply(reader, &scenario->sweep, combination, family->tree, &overrides);
     variant->name = arena_adopt(reader->arena, point_name(scenario, family, combination));
+    variant->is_one_of_many = scenario->sweep.axis_count > 0;
     if (!tree || !variant_read(reader, tree, variant))
         return NULL;
     variant->expects_failure = expectations_cover(reader->arena, scenario, family, tree);
     return overrides;
+}
+
+bool points_find_along_axes(const Scenario *scenario, const Family *family,
+                            bool (*matches)(const Variant *point, void *context), void *context)
+{
+    const Sweep *sweep = &scenario->sweep;
+    for (const SweepAxis *axis = sweep->axes; axis < sweep->axes + sweep->axis_count; axis++) {
+        for (size_t i = 1; i < axis->values->count; i++) {
+            g_autoptr(Reader) reader = reader_create_within(scenario->reader);
+            Variant variant = {0};
+            if (point_read_variant(reader, scenario, family, i * axis->stride, &variant) &&
+                matches(&variant, context))
+                return true;
+        }
+    }
+    return false;
 }
 
 static Point *point_create(const Reader *elder, const Family *family, size_t combination)
@@ -61,6 +78,7 @@ Point *point_change(const Point *point, const Item *changes, size_t count, GErro
     Point *changed = point_create(point->reader, point->family, point->combination);
     changed->overrides = point->overrides;
     changed->variant.name = point->variant.name;
+    changed->variant.is_one_of_many = true;
     const Value *tree = point->variant.tree;
     for (size_t i = 0; tree && i < count; i++) {
         changed->overrides =

@@ -24,6 +24,11 @@ Point *point_acquire(Point *point);
 void point_release(Point *point);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Point, point_release)
 
+/* Whether `matches` holds for a point that differs from the family's first along one axis only.
+ * That is enough to find what comes with one value, such as a count of nodes. */
+bool points_find_along_axes(const Scenario *scenario, const Family *family,
+                            bool (*matches)(const Variant *point, void *context), void *context);
+
 /* For the caller to g_free. */
 char *point_name(const Scenario *scenario, const Family *family, size_t combination);
 

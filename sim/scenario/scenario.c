@@ -3,6 +3,7 @@
 #include "scenario/asked_results.h"
 #include "scenario/assignments.h"
 #include "scenario/expectations.h"
+#include "scenario/idle_settings.h"
 #include "scenario/outline.h"
 #include "scenario/paths.h"
 #include "scenario/points.h"
@@ -124,6 +125,7 @@ const Scenario *scenario_from_tree(Reader *reader, const Value *root, const char
     scenario->reader = reader;
     if (!sweep_read(reader, root, &scenario->sweep) || !read_families(reader, scenario))
         return NULL;
+    idle_settings_check(reader, scenario);
     asked_results_check(reader, scenario);
     expectations_check(reader, scenario);
     selection_make(reader, scenario, chosen);

@@ -82,6 +82,60 @@ static void plan_actions(Resolver resolver, const Item *items, size_t count, Spa
     model->actions = arena_adopt_array(reader->arena, planner.actions, &model->action_count);
 }
 
+/* Gives a component the list of its changes. Those at 0s become part of its first settings, so that
+ * they give exactly the results of plain settings. */
+static Changes collect_changes(Arena *arena, Model *model, uint32_t component, void *settings)
+{
+    GArray *list = g_array_new(FALSE, FALSE, sizeof(TimedPatch));
+    for (Action *action = model->actions; action < model->actions + model->action_count; action++) {
+        if (action->patch.size == 0 || action->component != component)
+            continue;
+        g_array_append_vals(list, &(TimedPatch){action->at, &action->patch}, 1);
+        if (action->at == 0) {
+            patch_apply(&action->patch, settings);
+            action->apply = NULL;
+        }
+    }
+    Changes changes;
+    changes.list = arena_adopt_array(arena, list, &changes.count);
+    return changes;
+}
+
+static void attach_changes(Arena *arena, Model *model)
+{
+    for (TierSpec *tier = model->tiers; tier < model->tiers + model->tier_count; tier++)
+        tier->changes = collect_changes(arena, model, tier->index, tier);
+    for (WorkloadSpec *spec = model->workloads; spec < model->workloads + model->workload_count;
+         spec++)
+        spec->changes =
+            collect_changes(arena, model, model_workload_component(model, spec->index), spec);
+}
+
+/* Once for each event, as all its actions have one target. */
+static void check_actions(Reader *reader, const Model *model)
+{
+    g_autoptr(GHashTable) checked = g_hash_table_new(NULL, NULL);
+    for (size_t i = 0; i < model->action_count; i++) {
+        const EventSpec *event = model->actions[i].event;
+        if (event->kind->check && g_hash_table_add(checked, (gpointer)event))
+            event->kind->check(reader, model->tiers, &model->actions[i]);
+    }
+}
+
+static void complete_grid(Arena *arena, Model *model)
+{
+    Grid *grid = &model->grid;
+    grid->events = (Interval){TIME_NEVER, 0};
+    g_autofree Time *instants = g_new(Time, model->action_count + 1);
+    for (size_t i = 0; i < model->action_count; i++) {
+        const Action *action = &model->actions[i];
+        instants[i] = action->at;
+        if (action->apply && !action->is_reaction)
+            grid->events = (Interval){MIN(grid->events.from, action->at), action->at};
+    }
+    grid_complete(grid, arena, instants, model->action_count);
+}
+
 bool timeline_read(Reader *reader, const Value *root, const Outline *outline, GHashTable *taken,
                    Model *model)
 {
@@ -98,13 +152,12 @@ bool timeline_read(Reader *reader, const Value *root, const Outline *outline, GH
     if (reader->failures > failures)
         return false;
 
-    g_autofree Time *instants = g_new(Time, model->action_count + 1);
-    for (size_t i = 0; i < model->action_count; i++)
-        instants[i] = model->actions[i].at;
+    attach_changes(reader->arena, model);
+    check_actions(reader, model);
     model->grid.spans = spans;
     model->grid.span_count = first_event + event_count;
-    grid_complete(&model->grid, reader->arena, instants, model->action_count);
-    return true;
+    complete_grid(reader->arena, model);
+    return reader->failures == failures;
 }
 
 void timeline_check(Reader *reader, const Outline *outline)

@@ -1,9 +1,22 @@
 #include "scenario/variant.h"
 
+#include "model/replications.h"
 #include "scenario/components.h"
 #include "scenario/leftovers.h"
 #include "scenario/timeline.h"
 #include "scenario/traces.h"
+
+static GPtrArray *list_asked_results(Arena *arena, const Outline *outline)
+{
+    GPtrArray *names = g_ptr_array_new();
+    const Value *gates = outline->gates ? value_as_list(arena, outline->gates) : NULL;
+    for (size_t i = 0; gates && i < gates->count; i++)
+        g_ptr_array_add(names, (gpointer)gate_result_name(arena, gates->items[i].value));
+    const Value *shown = outline->show ? value_as_list(arena, outline->show) : NULL;
+    for (size_t i = 0; shown && i < shown->count; i++)
+        g_ptr_array_add(names, (gpointer)shown->items[i].value->text);
+    return names;
+}
 
 static bool read_model(Reader *reader, const Value *tree, const Outline *outline, Model *model)
 {
@@ -17,9 +30,10 @@ static bool read_model(Reader *reader, const Value *tree, const Outline *outline
         .memory_limit = outline->limits.memory,
     };
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) asked = list_asked_results(reader->arena, outline);
     return components_read(reader, tree, outline, names, model) &&
            timeline_read(reader, tree, outline, names, model) && components_check(reader, model) &&
-           catalog_build(reader, outline->tiers->at, model);
+           catalog_build(reader, outline->tiers->at, asked, model);
 }
 
 static bool read_gates(Reader *reader, const Value *written, Variant *variant)
@@ -54,5 +68,6 @@ bool variant_read(Reader *reader, const Value *tree, Variant *variant)
         leftovers_check(reader, &outline);
         return false;
     }
+    replications_choose(&variant->model, variant->is_one_of_many);
     return !outline.gates || read_gates(reader, outline.gates, variant);
 }

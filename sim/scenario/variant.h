@@ -5,7 +5,8 @@
 
 typedef struct Variant {
     const char *name;
-    const Value *tree; /* the scenario with this variant's overrides */
+    bool is_one_of_many; /* a point of a sweep or of a search */
+    const Value *tree;   /* the scenario with this variant's overrides */
     bool expects_failure;
     Model model;
     const Gate *gates;
@@ -13,5 +14,5 @@ typedef struct Variant {
     const Value *show; /* a list of metrics' names, or NULL */
 } Variant;
 
-/* Fills in all but the name and the expectation. */
+/* Fills in all from `tree` to `show`, but for the expectation. */
 bool variant_read(Reader *reader, const Value *tree, Variant *variant);

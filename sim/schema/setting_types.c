@@ -63,7 +63,7 @@ static bool read_time(Reader *reader, const Setting *setting, const Value *value
     if (!read_quantity(reader, setting, value, LONGEST_SECONDS, &seconds))
         return false;
     *nanoseconds = llround(seconds * 1e9);
-    return *nanoseconds > 0 || seconds == 0 ||
+    return seconds * 1e9 > 1 - 1e-9 || seconds == 0 ||
            reader_fail(reader, value->at, "%s: '%s' is below the clock's step; use at least 1ns",
                        setting->name, value->text);
 }

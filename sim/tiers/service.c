@@ -24,27 +24,37 @@ static void open_service(Tier *tier)
     service->first_process = cluster_new_processes(tier_cluster(tier), tier->spec.roster.count);
 }
 
+/* Without `next` it may be the origin of a cache, and then holds data as a store does. */
 static bool start(Tier *tier, Visit *visit)
 {
-    (void)visit;
-    return !tier->next;
+    Request *request = &visit->frame.request;
+    if (tier->next || request->operation != OPERATION_READ)
+        return false;
+    request->version = dataset_read(tier->dataset, request->key);
+    return true;
 }
 
 static void served(Tier *tier, Visit *visit)
 {
-    visit_forward(tier, visit, visit_relay);
+    if (tier->next)
+        visit_forward(tier, visit, visit_relay);
+    else
+        visit_finish_with_data(tier, visit);
 }
 
 static Time answer(Tier *tier, const Request *request, Spot spot, Time patience, Version *version)
 {
-    (void)request, (void)spot, (void)patience;
-    *version = 0;
-    return tier->next ? NOT_ANSWERED : 0;
+    (void)spot, (void)patience;
+    if (tier->next)
+        return NOT_ANSWERED;
+    *version = dataset_read(tier->dataset, request->key);
+    return 0;
 }
 
 const TierKind KIND_SERVICE = {
     .name = "service",
-    .help = "Stateless workers that stay occupied while they wait for `next`, if there is one.",
+    .help = "Stateless workers that stay occupied while they wait for `next`, if there is one. "
+            "Without it, and behind a cache, it holds that cache's data.",
     .placement = "random",
     .next = NEED_OPTIONAL,
     .only_serves = true,

@@ -52,10 +52,10 @@ static inline void send(Workload *workload, const Request *request)
 
 __attribute__((noinline)) static void judge_read(Workload *workload, uint64_t key, Version version)
 {
-    const Cluster *cluster = workload->component.cluster;
-    if (version < acknowledged_version(cluster, key))
-        ledger_count_stale(workload->ledger.cohort,
-                           staleness_age(&cluster->staleness, key, version, cluster->clock.now));
+    const Dataset *dataset = workload->tier->dataset;
+    if (version < dataset_acknowledged(dataset, key))
+        ledger_count_stale(workload->ledger.cohort, staleness_age(&dataset->staleness, key, version,
+                                                                  tier_now(workload->tier)));
 }
 
 /* Counts a read that a shortcut has answered, and sends any other request. */
@@ -67,7 +67,7 @@ static inline void count_or_send(Workload *workload, const Request *request, Tim
         return;
     }
     ledger_count_read(&workload->ledger, latency);
-    if (workload->component.cluster->tracks_versions)
+    if (workload->tier->dataset->tracks_versions)
         judge_read(workload, request->key, version);
 }
 

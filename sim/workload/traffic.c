@@ -8,12 +8,12 @@ static bool is_monotonic(const Traffic *traffic)
 /* Must follow any change to the keys, as the open loop trusts the owners of the present batch. */
 static void foresee(Traffic *traffic, size_t count)
 {
-    const Cluster *cluster = traffic->cluster;
+    const Dataset *dataset = traffic->tier->dataset;
     if (is_monotonic(traffic))
         return;
     foresight_prepare(traffic->tier, traffic->spec->index, traffic->keys, count);
-    if (cluster->tracks_versions)
-        key_table_prefetch(&cluster->staleness.acknowledged.table, traffic->keys, count);
+    if (dataset->tracks_versions)
+        key_table_prefetch(&dataset->staleness.acknowledged.table, traffic->keys, count);
 }
 
 static void draw_keys(Traffic *traffic)
@@ -70,7 +70,8 @@ static void draw_batch(Traffic *traffic)
     halt_if_interrupted(traffic->cluster->memory->halt);
     traffic->next = traffic->batch;
     draw_keys(traffic);
-    if (workload_spec_changing_share(spec) > 0 || spec->keys.absent > 0 || spec->changes)
+    if (workload_spec_changing_share(spec) > 0 || spec->keys.absent > 0 ||
+        changes_come_later(spec->changes))
         draw_operations(traffic);
     if (spec->sources > 1)
         draw_sources(traffic);
@@ -113,12 +114,6 @@ void traffic_make_ready(Traffic *traffic)
     traffic->ready = is_monotonic(traffic) ? traffic->next + 1 : traffic->batch + TRAFFIC_BATCH;
 }
 
-static void open_popularity(Traffic *traffic)
-{
-    popularity_open(&traffic->popularity, traffic->cluster->memory, &traffic->spec->keys,
-                    traffic->cluster->seed);
-}
-
 void traffic_open(Traffic *traffic, const Component *workload, const WorkloadSpec *spec, Tier *tier)
 {
     Cluster *cluster = workload->cluster;
@@ -141,7 +136,7 @@ void traffic_open(Traffic *traffic, const Component *workload, const WorkloadSpe
                                       .size = (uint32_t)spec->keys.size,
                                       .workload = spec->index,
                                       .turn = (uint8_t)i};
-    open_popularity(traffic);
+    popularity_open(&traffic->popularity, cluster->memory, &spec->keys, cluster->seed);
 }
 
 static bool same_keys(const KeysSpec *a, const KeysSpec *b)
@@ -153,8 +148,7 @@ static bool same_keys(const KeysSpec *a, const KeysSpec *b)
 void traffic_reconfigure(Traffic *traffic)
 {
     if (!same_keys(&traffic->spec->keys, &traffic->popularity.spec)) {
-        popularity_close(&traffic->popularity, traffic->cluster->memory);
-        open_popularity(traffic);
+        popularity_change(&traffic->popularity, traffic->cluster->memory, &traffic->spec->keys);
         draw_keys(traffic);
     }
     choose_operations(traffic);

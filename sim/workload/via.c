@@ -37,7 +37,7 @@ static void enter(Layer *layer, Frame *parent)
     if (tier->nodes[node].is_member)
         visit_enter_node(tier, parent, node);
     else
-        parent->resume(parent, &(Reply){OUTCOME_FAILED, 0, tier_now(tier)});
+        parent->resume(parent, &(Reply){.outcome = OUTCOME_FAILED, .at = tier_now(tier)});
 }
 
 Layer *via_open(const CallSite *site, const WorkloadSpec *spec, Tier *tier)

@@ -43,15 +43,20 @@ Workload *workload_open(Cluster *cluster, const WorkloadSpec *spec, Tier *tier,
     workload->tier = tier;
     workload->patience = patience_of(spec);
     tier->has_watchful_callers |= workload->patience == WATCHED || spec->clients > 0 ||
-                                  spec->changes || spec->read_after_write.kind != DELAY_UNSET;
+                                  changes_come_later(spec->changes) ||
+                                  spec->read_after_write.kind != DELAY_UNSET;
     traffic_open(&workload->traffic, &workload->component, &workload->spec, tier);
     for (size_t i = 0; i < earlier_count; i++)
-        if (earlier[i]->spec.keys.first == spec->keys.first)
+        if (earlier[i]->spec.keys.first == spec->keys.first &&
+            earlier[i]->tier->dataset == tier->dataset)
             workload->traffic.keys_made = earlier[i]->traffic.keys_made;
 
     cluster->origins[spec->index] =
         (Origin){&tier->component, spec->via, spec->via_count, &workload->spec.cost, NULL};
-    const CallSite site = {&workload->component, &workload->spec.calls, spec->changes};
+    const CallSite site = {.caller = &workload->component,
+                           .spec = &workload->spec.calls,
+                           .changes = changes_come_later(spec->changes),
+                           .dataset = tier->dataset};
     workload->calls = coalesce_open(&site, calls_open(&site, via_open(&site, spec, tier)));
     ledger_open(&workload->ledger, cluster->memory, cluster->grid, &workload->component.recorder);
     open_pauses(workload);
@@ -94,7 +99,7 @@ void workload_close(Workload *workload)
     Handle *clients = frame_pool_find(&cluster->frames, is_in_flight, workload, &count);
     for (size_t i = 0; i < count; i++)
         client_record(workload, (Client *)clients[i].frame,
-                      &(Reply){OUTCOME_UNFINISHED, 0, cluster->clock.now});
+                      &(Reply){.outcome = OUTCOME_UNFINISHED, .at = cluster->clock.now});
     memory_free(cluster->memory, clients);
     ledger_close(&workload->ledger);
     record_tail(workload);

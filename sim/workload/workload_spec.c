@@ -131,9 +131,9 @@ bool workload_spec_read(Reader *reader, const Value *map, WorkloadSpec *spec)
     return reader->failures == failures;
 }
 
-static double closed_loop_rate(const WorkloadSpec *spec)
+double workload_spec_closed_rate(const WorkloadSpec *spec, double latency)
 {
-    const double cycle = delay_typical(&spec->think) + tier_spec_read_time(spec->to);
+    const double cycle = delay_typical(&spec->think) + latency;
     const TierSpec *first = spec->to;
     double rate = (double)spec->clients / cycle;
     if (first->workers != UNLIMITED)
@@ -160,6 +160,6 @@ double workload_spec_rate(const WorkloadSpec *spec, Time duration)
         return (double)spec->trace.survey.rows /
                time_seconds(MAX(trace_length(&spec->trace, spec->rate), duration));
     if (spec->clients > 0)
-        return closed_loop_rate(spec);
+        return workload_spec_closed_rate(spec, tier_spec_read_time(spec->to));
     return open_loop_rate(spec, duration) * (spec->read_after_write.kind != DELAY_UNSET ? 2 : 1);
 }

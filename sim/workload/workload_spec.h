@@ -46,7 +46,7 @@ typedef struct WorkloadSpec {
     const TierSpec *to;
     const uint32_t *via;
     uint32_t via_count;
-    bool changes; /* by a `set` event */
+    Changes changes;
 } WorkloadSpec;
 
 extern const SettingTable WORKLOAD_TABLES[];
@@ -62,6 +62,9 @@ static inline double workload_spec_changing_share(const WorkloadSpec *spec)
     return spec->read_after_write.kind != DELAY_UNSET ? 0.5
                                                       : spec->write_share + spec->delete_share;
 }
+
+/* The rate of a closed loop whose requests take this many seconds, by Little's law. */
+double workload_spec_closed_rate(const WorkloadSpec *spec, double latency);
 
 /* The mean rate of requests that is expected before a run. Infinite for a loop that takes no time.
  */

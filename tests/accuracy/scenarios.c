@@ -30,7 +30,9 @@ ParameterizedTest(const size_t *place, scenarios, give_the_verdicts_that_they_ex
     const EmbeddedFile *file = &SCENARIO_FILES[*place];
     const char *seed = g_getenv("HERDSIM_SEED");
     g_autofree char *assignment = seed ? g_strconcat("seed=", seed, NULL) : NULL;
-    g_autoptr(Trial) trial = TRIAL(file->text, assignment);
+    const char *count =
+        strstr(file->text, "\nreplications:") ? "name=built-in" : "replications=auto";
+    g_autoptr(Trial) trial = TRIAL(file->text, count, assignment);
     cr_expect(run_is_as_expected(trial->run), "%s has an unexpected verdict", file->name);
 }
 

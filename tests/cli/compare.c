@@ -107,7 +107,7 @@ Test(compare, counts_a_broken_promise_as_a_cost)
         "duration: 2s\nworkloads: {w: {to: db, rate: 500/s, keys: {count: 1}, write_share: 30%}}\n"
         "tiers: {db: {kind: raft, nodes: 3, first_leader: 0, network: {exponential: 2ms}}}\n"
         "variants: {safe: {}, local: {db.read_policy: local}}\ngates: [w.success > 50%]\n");
-    expect_words(ran, "linearizability of db (5 of 5 → 0 of 5)");
+    expect_words(ran, "linearizability of db (200 of 200 → 0 of 200)");
 }
 
 Test(compare, calls_no_variant_best_at_what_it_has_no_value_for)
@@ -116,7 +116,7 @@ Test(compare, calls_no_variant_best_at_what_it_has_no_value_for)
         store_run(QUEUE "events: {limp: {at: 5s, slow: db/1, by: 8x, for: 3s}}\n"
                         "variants: {brief: {limp.for: 1s}, long: {}, never: {limp.for: null}}\n");
     expect_words(ran, "brief does best on recovery time of w");
-    expect_words(ran, "recovery of w (5 of 5 → 0 of 5)");
+    expect_words(ran, "recovery of w (100 of 100 → 0 of 100)");
 }
 
 Test(compare, calls_no_variant_best_for_being_noisy)
@@ -168,8 +168,8 @@ Test(compare, keeps_names_as_text_in_every_format)
     g_autoptr(Process) csv = HERDSIM("compare", "--db", "r.db", "--format", "csv");
     cr_expect(
         g_str_has_prefix(csv->out, "run,scenario,variant,verdict,metric,unit,mean,low,high,"));
-    expect_text(csv->out, ",'=1+2,pass,\"`touch made`.success\",fraction,1,1,1,0,,,\n");
-    expect_text(csv->out, ",\"a\"\",b'\\n\",pass,");
+    expect_text(csv->out, ",'=1+2,,\"`touch made`.amplification\",factor,1,1,1,0,,,\n");
+    expect_text(csv->out, ",\"a\"\",b'\\n\",,");
     g_autoptr(Process) markdown = HERDSIM("compare", "--db", "r.db", "--format", "markdown");
     expect_text(markdown->out,
                 "| \\</script>\\<script>alert(1)\\</script> | \\`touch made\\`\\|\\*a\\* |");

@@ -11,7 +11,8 @@ static void write_plan(void)
     g_free(scratch_write("plan.yaml", "duration: 1s\nwindow: 2ms\nreplications: 2\n"
                                       "workloads: {w: {to: db, rate: 1000/s}}\n"
                                       "tiers: {db: {kind: store, nodes: 4, service_time: 1ms}}\n"
-                                      "sweep: {seed: [1, 2, 3], db.workers: [1, 2, 3]}\n"));
+                                      "sweep: {seed: [1, 2, 3], db.workers: [1, 2, 3]}\n"
+                                      "gates: [w.success == 100%]\n"));
     g_autoptr(Process) first = SHELL(RUN);
     expect_status(first, 0);
 }

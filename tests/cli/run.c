@@ -27,7 +27,7 @@ Test(run, prints_the_variants_side_by_side_and_stores_them)
     expect_query(
         db,
         "SELECT count(DISTINCT replication) FROM samples WHERE variant = 'xfetch' AND value > 0",
-        "5");
+        "66");
     expect_query(
         db,
         "SELECT time FROM series WHERE variant = 'serve-stale' AND metric = 'db.rate' AND max > 0",
@@ -106,8 +106,10 @@ Test(run, bad_input_exits_with_2_and_leaves_the_database_alone)
 
 Test(run, a_loop_in_which_no_time_passes_is_named)
 {
-    g_autoptr(Process) process = HERDSIM("run", SMALL, "--set", "readers={to: db, clients: 2}",
-                                         "--set", "down={at: 1s, crash: db}");
+    g_autoptr(Process) process =
+        HERDSIM("run", SMALL, "--set", "readers={to: db, clients: 2}", "--set", "cache=null",
+                "--set", "variants=null", "--set", "expect_fail=null", "--set", "show=null",
+                "--set", "down={at: 1s, crash: db}");
     expect_status(process, 2);
     expect_text(process->err, "'readers'");
     expect_text(process->err, "no time passes");

@@ -86,9 +86,10 @@ Test(sweeping, faults_and_sizes_are_refused_before_any_work)
     g_autoptr(Process) late = HERDSIM("run", "plan.yaml", "--set", "sweep.db.nodes=[1, 2, 0]");
     expect_status(late, 2);
     expect_text(late->err, "db.nodes=0");
-    g_autoptr(Process) large = HERDSIM("run", "plan.yaml", "--set",
-                                       "sweep={seed: " TEN ", db.nodes: " TEN ", db.workers: " TEN
-                                       ", db.queue: " TEN ", w.sources: " TEN ", w.cost: " TEN "}");
+    g_autoptr(Process) large =
+        HERDSIM("run", "plan.yaml", "--set",
+                "sweep={seed: " TEN ", db.nodes: " TEN ", db.workers: " TEN ", db.queue: " TEN
+                ", w.sources: " TEN ", w.keys.count: " TEN "}");
     expect_status(large, 2);
     expect_text(large->err, "2M replications");
     expect_text(large->err, "--force");

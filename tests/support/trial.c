@@ -38,12 +38,22 @@ void expect_refused(const char *expected, const char *const *scenario_and_assign
     cr_expect(strstr(all, expected) != NULL, "expected '%s' in: %s", expected, all);
 }
 
+/* Most tests need only a few replications, and `auto` would give a small scenario 200. */
+static const Scenario *read_with_few_replications(Reader *reader,
+                                                  const char *const *scenario_and_assignments)
+{
+    const Scenario *scenario = read_or_fail(reader, scenario_and_assignments);
+    if (value_get(scenario->root, "replications"))
+        return scenario;
+    return read_or_fail(reader, (const char *const[]){scenario->source, "replications=5", NULL});
+}
+
 Trial *trial_run(const char *const *scenario_and_assignments)
 {
     gsl_set_error_handler_off();
     Trial *trial = g_new0(Trial, 1);
     trial->reader = reader_create();
-    trial->scenario = read_or_fail(trial->reader, scenario_and_assignments);
+    trial->scenario = read_with_few_replications(trial->reader, scenario_and_assignments);
 
     g_autoptr(GError) error = NULL;
     g_autofree char *path = scratch_path("trial.db");

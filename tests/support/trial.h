@@ -14,7 +14,8 @@ typedef struct Trial {
 } Trial;
 
 /* `scenario` is YAML if it has a colon, and otherwise a built-in's name. PATH=VALUE assignments
- * follow. A fault in it fails the test. */
+ * follow. A fault in it fails the test. It has 5 replications unless it says otherwise, as with
+ * `replications=auto`. */
 #define TRIAL(...) trial_run((const char *const[]){__VA_ARGS__, NULL})
 Trial *trial_run(const char *const *scenario_and_assignments);
 void trial_destroy(Trial *trial);

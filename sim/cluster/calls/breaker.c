@@ -115,7 +115,7 @@ static void call(Layer *layer, Frame *parent)
     }
     if (breaker->is_open && now < breaker->next_probe) {
         calls_count_attempts(&breaker->site, parent, -1);
-        parent->resume(parent, &(Reply){OUTCOME_REJECTED, 0, now});
+        parent->resume(parent, &(Reply){.outcome = OUTCOME_REJECTED, .at = now});
         return;
     }
     /* A probe that is never answered must not keep it open for good. */

@@ -36,7 +36,7 @@ const Setting CALL_SETTINGS[] = {
 void calls_check(Reader *reader, const Value *map, const CallSpec *spec)
 {
     const RetrySpec *retry = &spec->retry;
-    if (retry->attempts == UNLIMITED && MIN(retry->backoff, retry->cap) == 0 &&
+    if (retry->attempts == UNLIMITED && MIN(retry->backoff, retry_cap(retry)) == 0 &&
         isinf(retry->budget) && spec->timeout == TIME_NEVER)
         reader_fail(
             reader, value_locate(map, "retry"),
@@ -64,15 +64,23 @@ void layer_relay(Frame *frame, const Reply *reply)
     frame_finish(&layer->cluster->frames, frame, reply);
 }
 
+Frame *calls_find_client(const Cluster *cluster, Frame *frame)
+{
+    const Component *workload = sender_of(cluster, &frame->request)->workload;
+    while (frame && frame->owner != workload)
+        frame = handle_frame(frame->parent);
+    return frame;
+}
+
 void calls_count_attempts(const CallSite *site, Frame *frame, int64_t more)
 {
-    const Sender *sender = sender_of(site->caller->cluster, &frame->request);
-    if (sender->workload != site->caller)
-        return;
-    while (frame && frame->owner != site->caller)
-        frame = handle_frame(frame->parent);
-    if (frame)
-        sender->count_attempts(frame, more);
+    const Cluster *cluster = site->caller->cluster;
+    const Sender *sender = sender_of(cluster, &frame->request);
+    if (site->extra_reads && frame->request.operation == OPERATION_READ)
+        *site->extra_reads += more;
+    Frame *client = sender->workload == site->caller ? calls_find_client(cluster, frame) : NULL;
+    if (client)
+        sender->count_attempts(client, more);
 }
 
 bool calls_read_optional_group(Reader *reader, const Setting *setting, const Value *value,

@@ -16,10 +16,12 @@ typedef enum BackoffJitter {
     JITTER_DECORRELATED
 } BackoffJitter;
 
+enum { DEFAULT_CAP = -1 };
+
 typedef struct RetrySpec {
     uint64_t attempts; /* 0 without `retry` */
     Time backoff;
-    Time cap;
+    Time cap; /* or DEFAULT_CAP */
     BackoffJitter jitter;
     double budget; /* infinite without one */
 } RetrySpec;
@@ -77,6 +79,8 @@ typedef struct CallSite {
     Component *caller;
     const CallSpec *spec; /* the live copy */
     bool changes;         /* a `set` event may switch a layer on later */
+    struct Dataset *dataset;
+    int64_t *extra_reads; /* where a tier counts the reads that it sends beyond one a call */
 } CallSite;
 
 /* The layers between coalescing and `target`: fan-out, retry, breaker, hedge and timeout, from the
@@ -93,6 +97,9 @@ static inline Time calls_patience(const CallSpec *spec)
         return WATCHED;
     return MIN(spec->timeout, spec->hedge);
 }
+
+/* The longest pause before a retry. */
+Time retry_cap(const RetrySpec *spec);
 
 /* Refuses settings that contradict each other. `map` is the caller's. */
 void calls_check(Reader *reader, const Value *map, const CallSpec *spec);
@@ -111,8 +118,11 @@ void *layer_create(const CallSite *site, size_t size, void (*call)(Layer *, Fram
 void layer_relay(Frame *frame, const Reply *reply);
 
 /* A call counts as one attempt, unless a layer corrects that here. `frame` is any of the call's
- * own. Only a workload keeps the count. */
+ * own. */
 void calls_count_attempts(const CallSite *site, Frame *frame, int64_t more);
+
+/* The root frame of the request that `frame` works for; NULL if that has ended, or never was. */
+Frame *calls_find_client(const Cluster *cluster, Frame *frame);
 
 /* Reads a group of settings, or `none`, which leaves the field zeroed. */
 bool calls_read_optional_group(Reader *reader, const Setting *setting, const Value *value,

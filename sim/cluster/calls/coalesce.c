@@ -86,6 +86,7 @@ Layer *coalesce_open(const CallSite *site, Layer *inner)
         return inner;
     Coalescer *coalescer = layer_create(site, sizeof *coalescer, call, inner);
     coalescer->site = *site;
+    coalescer->site.extra_reads = NULL; /* a tier counts its reads after coalescing */
     key_table_open(&coalescer->flights, inner->cluster->memory, sizeof(FlightRecord));
     return &coalescer->layer;
 }

@@ -11,7 +11,12 @@ typedef struct Fan {
 
 typedef struct Gather {
     Frame frame;
-    Reply reply; /* so far */
+    /* The reply so far. Its version is that of the caller's own key, and the oldest if several
+     * nodes answer for that key. */
+    Version version;
+    Time ends;
+    Time first_missed_write; /* the earliest acknowledgement of a write that a further key lacks */
+    Outcome outcome;
     uint32_t awaited;
 } Gather;
 FRAME_TYPE(Gather);
@@ -36,23 +41,45 @@ static bool read_fanout(Reader *reader, const Setting *setting, const Value *val
 const SettingType TYPE_FANOUT = {
     .name = "count or all", .size = sizeof(uint64_t), .read = read_fanout};
 
-static void hear(Frame *frame, const Reply *reply)
+static void gather_reply(Frame *frame, const Reply *reply)
 {
     Gather *gather = (Gather *)frame;
-    gather->reply.at = MAX(gather->reply.at, reply->at);
-    if (gather->reply.outcome == OUTCOME_OK)
-        gather->reply.outcome = reply->outcome;
+    gather->ends = MAX(gather->ends, reply->at);
+    if (gather->outcome == OUTCOME_OK)
+        gather->outcome = reply->outcome;
     if (--gather->awaited > 0)
         return;
-    const Reply whole = gather->reply;
-    layer_relay(frame, &whole);
+    if (gather->outcome == OUTCOME_OK && gather->first_missed_write != TIME_NEVER) {
+        const Cluster *cluster = ((const Fan *)frame->owner)->layer.cluster;
+        Frame *client = calls_find_client(cluster, frame);
+        if (client)
+            sender_of(cluster, &frame->request)
+                ->note_missed_write(client, gather->first_missed_write);
+    }
+    layer_relay(frame,
+                &(Reply){gather->outcome, gather->version, gather->ends, reply->is_from_server});
 }
 
-/* The caller's own key is the one whose version it is told. */
-static void hear_branch(Frame *frame, const Reply *reply)
+/* The caller knows only of its own key, so the others are acknowledged and judged here. */
+static void settle_further_key(Dataset *dataset, Gather *gather, const Request *request,
+                               const Reply *reply)
 {
-    if (((const Branch *)frame)->number == 0)
-        ((Gather *)frame->parent.frame)->reply.version = reply->version;
+    if (request->operation != OPERATION_READ)
+        dataset_acknowledge(dataset, request->key, reply->version, reply->at);
+    else if (reply->version < dataset_acknowledged(dataset, request->key))
+        gather->first_missed_write =
+            MIN(gather->first_missed_write,
+                staleness_superseded_at(&dataset->staleness, request->key, reply->version));
+}
+
+static void on_branch_reply(Frame *frame, const Reply *reply)
+{
+    const Fan *fan = frame->owner;
+    Gather *gather = (Gather *)frame->parent.frame;
+    if (fan->every_node_of || ((const Branch *)frame)->number == 0)
+        gather->version = MIN(gather->version, reply->version);
+    else if (reply->outcome == OUTCOME_OK)
+        settle_further_key(fan->site.dataset, gather, &frame->request, reply);
     layer_relay(frame, reply);
 }
 
@@ -60,13 +87,14 @@ static void call_branch(Fan *fan, Gather *gather, uint32_t number)
 {
     Cluster *cluster = fan->layer.cluster;
     Branch *branch = frame_spawn(&cluster->frames, fan, &gather->frame);
-    branch->frame.resume = hear_branch;
+    branch->frame.resume = on_branch_reply;
     branch->number = number;
     if (fan->every_node_of) {
         branch->target = fan->every_node_of->placement->layout.members[number].node;
     } else if (number > 0) {
         Sender *sender = sender_of(cluster, &branch->frame.request);
         sender->draw_key(sender, &branch->frame.request);
+        branch->frame.request.version = 0;
     }
     layer_call(fan->layer.inner, &branch->frame);
 }
@@ -80,8 +108,11 @@ static void call(Layer *layer, Frame *parent)
     halt_if_interrupted(cluster->memory->halt);
     calls_count_attempts(&fan->site, parent, (int64_t)count - 1);
     Gather *gather = frame_spawn(&cluster->frames, layer, parent);
-    gather->frame.resume = hear;
-    gather->reply = (Reply){OUTCOME_OK, 0, cluster->clock.now};
+    gather->frame.resume = gather_reply;
+    gather->version = UINT64_MAX;
+    gather->ends = cluster->clock.now;
+    gather->first_missed_write = TIME_NEVER;
+    gather->outcome = OUTCOME_OK;
     gather->awaited = count;
     /* A success dated ahead can date a failure of the whole ahead, which only a ledger can take. */
     if (parent->parent.frame)
@@ -106,7 +137,7 @@ Layer *fanout_open(const CallSite *site, Layer *inner, Layer *target)
 static void enter_chosen_node(Layer *layer, Frame *parent)
 {
     const Frame *branch = parent;
-    while (branch->resume != hear_branch)
+    while (branch->resume != on_branch_reply)
         branch = branch->parent.frame;
     visit_enter_node(tier_of_entrance(layer->inner), parent, ((const Branch *)branch)->target);
 }

@@ -40,8 +40,8 @@ const Setting RETRY_SETTINGS[] = {
      .traits = SETTING_UNLIMITED | SETTING_LIVE, .help = "Counting the first; or `unlimited`."},
     {SETTING(RetrySpec, backoff, "backoff", TYPE_TIME), .fallback = "100ms", .traits = SETTING_LIVE,
      .help = "The pause before the first retry. It doubles for each further one."},
-    {SETTING(RetrySpec, cap, "cap", TYPE_TIME), .fallback = "10s",
-     .traits = SETTING_UNLIMITED | SETTING_LIVE, .help = "The longest pause."},
+    {SETTING(RetrySpec, cap, "cap", TYPE_TIME), .traits = SETTING_UNLIMITED | SETTING_LIVE,
+     .help = "The longest pause. Without it, 10s or `backoff`, whichever is longer."},
     {SETTING(RetrySpec, jitter, "jitter", TYPE_CHOICE), .fallback = "full", .choices = JITTERS,
      .traits = SETTING_LIVE,
      .help = "`full` draws from nothing to the whole pause, `equal` from its upper half, and "
@@ -59,6 +59,8 @@ static bool read_retry(Reader *reader, const Setting *setting, const Value *valu
 {
     if (!calls_read_optional_group(reader, setting, value, field))
         return false;
+    if (value->kind != VALUE_MAP || !value_get(value, "cap"))
+        ((RetrySpec *)field)->cap = DEFAULT_CAP;
     const Value *attempts = value->kind == VALUE_MAP ? value_get(value, "attempts") : NULL;
     if (attempts && ((const RetrySpec *)field)->attempts == UNLIMITED &&
         g_ascii_strcasecmp(attempts->text, "unlimited") != 0)
@@ -71,19 +73,24 @@ static bool read_retry(Reader *reader, const Setting *setting, const Value *valu
 
 const SettingType TYPE_RETRY = {.name = "map", .size = sizeof(RetrySpec), .read = read_retry};
 
+Time retry_cap(const RetrySpec *spec)
+{
+    return spec->cap == DEFAULT_CAP ? MAX(10 * TIME_SECOND, spec->backoff) : spec->cap;
+}
+
 static Time draw_pause(Retrier *retrier, const Attempts *attempts)
 {
     const RetrySpec *spec = retrier->spec;
     const double base = (double)spec->backoff;
     const double doubled = base * (double)(UINT64_C(1) << MIN(attempts->made - 1, 63));
-    const double whole = MIN(doubled, (double)spec->cap);
+    const double whole = MIN(doubled, (double)retry_cap(spec));
     if (spec->jitter == JITTER_NONE)
         return time_round(whole);
     const double part = random_uniform(&retrier->random);
     if (spec->jitter != JITTER_DECORRELATED)
         return time_round(whole * (spec->jitter == JITTER_FULL ? part : (1 + part) / 2));
     const double previous = attempts->made == 1 ? base : MAX((double)attempts->pause, base);
-    return MIN(time_round(base + part * (3 * previous - base)), spec->cap);
+    return MIN(time_round(base + part * (3 * previous - base)), retry_cap(spec));
 }
 
 static bool budget_allows(Retrier *retrier, Attempts *attempts)

@@ -9,6 +9,8 @@ typedef struct Sender {
     void (*draw_key)(struct Sender *sender, Request *request);
     /* The request whose root frame is `client` sends this many attempts more, or fewer. */
     void (*count_attempts)(Frame *client, int64_t more);
+    /* That request read a further key, and missed a write that was acknowledged at this time. */
+    void (*note_missed_write)(Frame *client, Time acknowledged);
     uint64_t (*requests_so_far)(const struct Sender *sender);
     uint64_t retries; /* of its requests, at every tier */
 } Sender;

@@ -34,19 +34,26 @@ static const char *make_headline(const Comparison *comparison, guint passes)
 {
     bool has_gates = false;
     bool is_all_judged = true;
+    bool is_complete = true;
+    bool is_overloaded = false;
     for (size_t i = 0; i < comparison->column_count; i++) {
         has_gates |= comparison->columns[i].variant->gate_count > 0;
         is_all_judged &= comparison->columns[i].variant->verdict != VERDICT_NONE;
+        is_complete &= run_is_complete(comparison->columns[i].run);
+        is_overloaded |= comparison->columns[i].variant->is_overloaded;
     }
-    if (!has_gates && passes == comparison->column_count)
+    if (!has_gates && is_complete && !is_overloaded)
         return "There are no gates to pass. Add some under 'gates', such as a limit on latency.";
     const bool none_passes = is_all_judged && passes == 0 && comparison->column_count > 1;
     GString *text = g_string_new(none_passes ? "No variant passes" : "");
     append_clause(text, comparison, VERDICT_PASS, "passes every gate", "pass every gate");
     append_clause(text, comparison, VERDICT_UNCLEAR, "is unclear", "are unclear");
     append_clause(text, comparison, VERDICT_FAIL, "fails", "fail");
-    append_clause(text, comparison, VERDICT_NONE, "has no verdict, as its run is not complete",
-                  "have no verdict, as their run is not complete");
+    if (is_complete)
+        append_clause(text, comparison, VERDICT_NONE, "has no gates", "have no gates");
+    else
+        append_clause(text, comparison, VERDICT_NONE, "has no verdict, as its run is not complete",
+                      "have no verdict, as their run is not complete");
     return arena_adopt(comparison->arena, g_string_free(g_string_append_c(text, '.'), FALSE));
 }
 
@@ -56,8 +63,10 @@ static const char *explain_gate(const Column *column, const GateRecord *gate)
     const MetricRecord *metric = column_metric(column, "%s", gate->metric);
     const Estimate judged = gate->judged;
     if (!metric || isnan(judged.mean))
-        return arena_printf(arena, "%s (it has no value)", gate->text);
-    if (isinf(judged.mean))
+        return arena_printf(arena, "%s (%s)", gate->text,
+                            gate->verdict == VERDICT_FAIL ? "a backlog is still growing"
+                                                          : "there was too little to judge");
+    if (isinf(judged.mean) && gate->verdict == VERDICT_FAIL)
         return arena_printf(arena, "%s (%s)", gate->text,
                             strstr(gate->metric, ".latency_") || strstr(gate->metric, ".worst_p99")
                                 ? "too many requests were not ok"
@@ -66,6 +75,9 @@ static const char *explain_gate(const Column *column, const GateRecord *gate)
     if (gate->worst_replication > 0)
         return arena_printf(arena, "%s (%s in replication %" G_GUINT64_FORMAT ")", gate->text,
                             unit_format(unit, judged.mean).text, gate->worst_replication);
+    if (gate->verdict == VERDICT_UNCLEAR && !isnan(judged.low) && !isfinite(judged.high))
+        return arena_printf(arena, "%s (%s or more)", gate->text,
+                            unit_format(unit, judged.low).text);
     if (gate->verdict == VERDICT_UNCLEAR && !isnan(judged.low))
         return arena_printf(arena, "%s (between %s and %s)", gate->text,
                             unit_format(unit == UNIT_YES_NO ? UNIT_SHARE : unit, judged.low).text,
@@ -111,7 +123,7 @@ static void add_trade_offs(const Comparison *comparison, const GPtrArray *passin
         if (passing->pdata[i] != baseline)
             g_ptr_array_add(
                 reasons, (gpointer)weigh_against_baseline(comparison, measures, passing->pdata[i]));
-    if (passing->len > 1U + (baseline->variant->verdict == VERDICT_PASS))
+    if (passing->len > (g_ptr_array_find((GPtrArray *)passing, baseline, NULL) ? 2U : 1U))
         g_ptr_array_add(reasons, (gpointer)weigh_rivals(comparison, measures, passing));
 }
 
@@ -119,8 +131,11 @@ Decision decision_make(const Comparison *comparison)
 {
     READ_AT_ONCE(comparison->results);
     g_autoptr(GPtrArray) passing = columns_with(comparison, VERDICT_PASS);
+    /* Without gates, every variant of a complete run is worth weighing. */
+    g_autoptr(GPtrArray) ungated = columns_with(comparison, VERDICT_NONE);
+    const bool is_ungated = passing->len == 0 && run_is_complete(comparison->run);
     GPtrArray *reasons = g_ptr_array_new();
-    add_trade_offs(comparison, passing, reasons);
+    add_trade_offs(comparison, is_ungated ? ungated : passing, reasons);
     for (size_t i = 0, explained = 0; i < comparison->column_count && explained < MOST_EXPLAINED;
          i++) {
         const Verdict verdict = comparison->columns[i].variant->verdict;

@@ -24,7 +24,7 @@ static void open_cache(Tier *tier)
     cache->ttl_random = random_stream(tier->component.seed, "ttl");
     cache->refresh_random = random_stream(tier->component.seed, "refresh");
     cache->flush_random = random_stream(tier->component.seed, "flush");
-    contents_open(&cache->contents, cluster->memory, &tier->spec, cluster->tracks_versions);
+    contents_open(&cache->contents, cluster->memory, &tier->spec, tier->dataset->tracks_versions);
     cache_open_fetcher(cache);
     cache_open_locks(cache);
     cache_open_writes(cache);
@@ -69,6 +69,11 @@ static void forget(Tier *tier, NodeRange nodes, double share)
             cache_hasten_save(cache, entry);
         contents_remove(contents, id);
     }
+    KeyTable *marks = &cache->uncacheable;
+    for (RecordId id = NO_RECORD; (id = key_table_next(marks, id)) != NO_RECORD;)
+        if (range_has(nodes, ((const Record *)key_table_at(marks, id))->holder) &&
+            random_chance(&cache->flush_random, share))
+            key_table_remove(marks, id);
 }
 
 static bool waits_at_dead_node(const Frame *frame, const void *tier)
@@ -99,6 +104,15 @@ static void reconfigure(Tier *tier)
         contents_make_room(&cache->contents, node, 0);
 }
 
+static void before_cut(Tier *tier, const Cut *cut)
+{
+    (void)cut;
+    const Cache *cache = tier->state;
+    cache_tally(cache)->sums[SUM_EXTRA_READS] = (double)tier->extra_reads;
+    tier->extra_reads = 0;
+    tally_peak(cache_tally(cache), PEAK_DIRTY, (double)cache->dirty.count);
+}
+
 /* No cut follows the drain, and a loss must count even if it came to light then. */
 static void close_cache(Tier *tier)
 {
@@ -124,6 +138,11 @@ static bool starts_cold(const TierSpec *spec)
     return cache_spec(spec)->start == START_COLD;
 }
 
+static bool starts_warm(const TierSpec *spec)
+{
+    return cache_spec(spec)->start == START_WARM;
+}
+
 static const char *const HEADLINES[] = {"hit_ratio", "herd_max", "stale_share", "lost_writes",
                                         NULL};
 
@@ -138,11 +157,15 @@ const TierKind KIND_CACHE = {
     .answers_most = true,
     .holds_copies = true,
     .spreads_hot_keys = true,
+    .prerequisites = CACHE_PREREQUISITES,
     .check = cache_spec_check,
+    .pass_on = cache_pass_on,
     .expected_memory = expected_memory,
     .starts_cold = starts_cold,
+    .starts_warm = starts_warm,
     .open = open_cache,
     .reconfigure = reconfigure,
+    .before_cut = before_cut,
     .close = close_cache,
     .start = cache_look_up,
     .served = served,

@@ -9,7 +9,9 @@ enum CacheSum {
     SUM_HITS,
     SUM_MISSES,
     SUM_STALE_HITS,
+    SUM_UNDECIDED, /* misses that may yet be answered stale, less those that have been decided */
     SUM_FETCHES,
+    SUM_EXTRA_READS, /* that retries, hedges, fan-out and a breaker add to the fetches */
     SUM_HERDS,
     SUM_CROWDED_HERDS,
     SUM_EVICTIONS,
@@ -24,11 +26,12 @@ typedef struct Cache {
     const CacheSpec *spec;
     Contents contents;
     KeyTable herds;
-    KeyTable overtakers; /* writes that came while their key was being fetched */
-    KeyTable locks;      /* see locks.c */
-    KeyTable dirty;      /* see write_back.c */
-    Time lookup_time;    /* the mean; it passes between a miss and its fetch */
-    Time read_time;      /* the mean of a whole miss: the refill time of what was never fetched */
+    KeyTable overtakers;  /* writes that came while their key was being fetched */
+    KeyTable uncacheable; /* keys under `hit_for_miss` */
+    KeyTable locks;       /* see locks.c */
+    KeyTable dirty;       /* see write_back.c */
+    Time lookup_time;     /* the mean; it passes between a miss and its fetch */
+    Time read_time;       /* the mean of a whole miss: the refill time of what was never fetched */
     Lane *poll_lane;
     Lane *write_back_lane;
     void (*enter)(Layer *entrance, Frame *parent); /* the tier's own, where writes go around it */
@@ -51,7 +54,7 @@ static inline FramePool *cache_frames(const Cache *cache)
 
 static inline bool cache_node_can_store(const Cache *cache, uint32_t node)
 {
-    return tier_node_is_up(cache->tier, node) && cache->tier->nodes[node].is_member;
+    return tier_node_is_in_service(cache->tier, node);
 }
 
 /* reads.c */
@@ -77,6 +80,9 @@ Entry *cache_store(Cache *cache, const Request *request, uint32_t node, Version 
 /* A whole fetch of a key that the node lacks, if no other is under way and the next tier answers it
  * in no time. */
 bool cache_fetch_at_once(Cache *cache, const Request *request, uint32_t node, Version *version);
+/* Whether a read of this key must now fetch for itself, under `hit_for_miss`. */
+bool cache_is_uncacheable(Cache *cache, uint64_t key, uint32_t node);
+
 /* Tells the fetches that are under way of a write. */
 void cache_overtake_fetches(Cache *cache, uint64_t key, uint32_t node, Version version);
 /* Fails the fetches that these nodes are making. */

@@ -2,10 +2,26 @@
 
 #include <math.h>
 
-static double share_of_lookups(Reading reading)
+static double reads(Reading reading)
 {
     const double *sums = tier_tally(reading)->sums;
-    return ratio(sums[reading.which], sums[SUM_HITS] + sums[SUM_MISSES]);
+    return sums[SUM_HITS] + sums[SUM_MISSES];
+}
+
+static double hit_ratio(Reading reading)
+{
+    return ratio(tier_tally(reading)->sums[SUM_HITS], reads(reading));
+}
+
+/* A miss that may be answered stale counts when its fetch ends, as the stale answer does. */
+static double decided_reads(Reading reading)
+{
+    return reads(reading) - tier_tally(reading)->sums[SUM_UNDECIDED];
+}
+
+static double stale_share(Reading reading)
+{
+    return ratio(tier_tally(reading)->sums[SUM_STALE_HITS], decided_reads(reading));
 }
 
 static double peak(Reading reading)
@@ -16,6 +32,13 @@ static double peak(Reading reading)
 static double fetches(Reading reading)
 {
     return tier_tally(reading)->sums[SUM_FETCHES];
+}
+
+/* A fetch that is answered as it begins has both its counts in one cut, so this is never negative.
+ */
+static double reads_sent(Reading reading)
+{
+    return fetches(reading) + tier_tally(reading)->sums[SUM_EXTRA_READS];
 }
 
 /* Fetches without a herd that began in the span belong to one that began before it. */
@@ -36,17 +59,18 @@ static double herd_single(Reading reading)
 }
 
 const Metric CACHE_METRICS[] = {
-    {METRIC("hit_ratio", UNIT_SHARE, share_of_lookups), .which = SUM_HITS, .traits = METRIC_SERIES,
+    {METRIC("hit_ratio", UNIT_SHARE, hit_ratio), .trials = reads, .traits = METRIC_SERIES,
      .help = "The share of reads answered without waiting for a fetch."},
-    {METRIC("stale_share", UNIT_SHARE, share_of_lookups), .which = SUM_STALE_HITS,
+    {METRIC("stale_share", UNIT_SHARE, stale_share), .trials = decided_reads,
      .traits = METRIC_SERIES | METRIC_IF_ANY,
      .help = "The share of reads answered from an entry that had expired."},
-    {METRIC("fetches", UNIT_COUNT, fetches),
-     .help = "Reads sent to the next tier, after coalescing, refreshes included."},
-    {METRIC("herd_mean", UNIT_COUNT, herd_mean),
+    {METRIC("fetches", UNIT_COUNT, reads_sent),
+     .help = "Reads really sent to the next tier: after coalescing and any breaker, and with "
+             "refreshes, retries and hedges."},
+    {METRIC("herd_mean", UNIT_COUNT, herd_mean), .traits = METRIC_AVERAGE,
      .help = "Fetches of one key that overlap in time form one herd. This is their mean size."},
-    {METRIC("herd_max", UNIT_COUNT, peak), .which = PEAK_HERD, .traits = METRIC_SERIES,
-     .help = "The largest herd."},
+    {METRIC("herd_max", UNIT_COUNT, peak), .which = PEAK_HERD,
+     .traits = METRIC_SERIES | METRIC_EXTREME, .help = "The largest herd."},
     {METRIC("herd_single", UNIT_SHARE, herd_single),
      .help = "The share of herds that are a single fetch."},
     {METRIC("evictions", UNIT_COUNT, tier_sum), .which = SUM_EVICTIONS,
@@ -55,7 +79,7 @@ const Metric CACHE_METRICS[] = {
      .traits = METRIC_SERIES | METRIC_IF_ANY,
      .help = "Fills that stored an old value after a write had invalidated it."},
     {METRIC("dirty_max", UNIT_COUNT, peak), .which = PEAK_DIRTY,
-     .traits = METRIC_SERIES | METRIC_IF_ANY,
+     .traits = METRIC_SERIES | METRIC_IF_ANY | METRIC_EXTREME,
      .help = "The most keys at once whose latest write was acknowledged and not yet saved."},
     {METRIC("lost_writes", UNIT_COUNT, tier_sum), .which = SUM_LOST_WRITES,
      .traits = METRIC_WORST_HIGH | METRIC_SERIES | METRIC_IF_ANY,

@@ -59,6 +59,7 @@ static const Preset PRESETS[] = {
     {"varnish", "read_policy", "read-through"},
     {"varnish", "write_policy", "around"},
     {"varnish", "coalesce", "node"},
+    {"varnish", "hit_for_miss", "120s"},
     {0},
 };
 
@@ -105,6 +106,9 @@ const Setting CACHE_SETTINGS[] = {
      .choices = ON_ERRORS, .traits = SETTING_LIVE,
      .help = "When a fetch fails or times out, the read fails, is given the expired entry if there "
              "is one (`serve-stale`), or fails and deletes the entry (`delete`)."},
+    {SETTING(CacheSpec, hit_for_miss, "hit_for_miss", TYPE_TIME), .fallback = "0s",
+     .help = "When `next` answers a fetch with an error, the entry is dropped. For this long, or "
+             "until a fetch succeeds, each read of the key then fetches for itself."},
     {SETTING(CacheSpec, leases, "leases", TYPE_BOOL), .fallback = "false",
      .help = "One misser fetches and the others wait. A write voids the lease, so that its fill is "
              "not stored."},
@@ -145,10 +149,18 @@ double cache_node_entries(const TierSpec *tier)
     return ceil((double)capacity.most / weight);
 }
 
+bool cache_holds_keys_once(const TierSpec *tier)
+{
+    for (size_t i = 0; i < tier->keys.demand_count; i++)
+        if (tier->keys.demands[i].reaches_every_node)
+            return false;
+    return tier->placement.scheme->owners != NULL;
+}
+
 double cache_most_entries(const TierSpec *tier)
 {
     const double nodes = tier->roster.count;
-    const double copies = tier->placement.scheme->owners ? 1 : nodes;
+    const double copies = cache_holds_keys_once(tier) ? 1 : nodes;
     return fmin((double)tier->keys.key_count * copies, cache_node_entries(tier) * nodes);
 }
 
@@ -161,7 +173,8 @@ double cache_expected_entries(const TierSpec *tier, double seconds)
         return most;
     double reads = 0;
     for (size_t i = 0; i < tier->keys.demand_count; i++)
-        reads += tier->keys.demands[i].reads;
+        reads += tier->keys.demands[i].reads *
+                 (tier->keys.demands[i].reaches_every_node ? tier->roster.count : 1);
     const double life = time_seconds(cache_longest_life(spec));
     return fmin(most, reads * (spec->start == START_WARM ? life : fmin(2 * life, seconds)));
 }

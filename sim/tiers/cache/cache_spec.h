@@ -1,7 +1,7 @@
 /* The settings of a cache. */
 #pragma once
 
-#include "cluster/tier_spec.h"
+#include "cluster/tier.h"
 
 typedef struct Policy Policy;
 
@@ -36,6 +36,7 @@ typedef struct CacheSpec {
     WritePolicy write_policy;
     Time write_back_after;
     OnError on_error;
+    Time hit_for_miss;
     bool leases;
     bool coalesce_expired;
     Time poll_every;
@@ -53,6 +54,10 @@ static inline const CacheSpec *cache_spec(const TierSpec *spec)
 
 /* cache_check.c */
 void cache_spec_check(Reader *reader, const TierSpec *tier);
+extern const Prerequisite CACHE_PREREQUISITES[];
+
+/* cache_demand.c: the kind's `pass_on`. */
+void cache_pass_on(Arena *arena, const TierSpec *tier, Demand *demands, size_t count);
 
 static inline bool cache_stores_writes(const CacheSpec *spec)
 {
@@ -94,6 +99,9 @@ Time cache_longest_life(const CacheSpec *spec);
 
 /* The size of the smallest of the workloads' values. */
 uint64_t cache_smallest_value(const TierSpec *tier);
+/* Whether each key is only ever asked of its owner, so that no other node holds it. */
+bool cache_holds_keys_once(const TierSpec *tier);
+
 /* The most entries that a node can hold, going by that. */
 double cache_node_entries(const TierSpec *tier);
 /* ... and that the whole tier can, going by the keys too. */

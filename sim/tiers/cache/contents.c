@@ -12,7 +12,8 @@ void contents_open(Contents *contents, Memory *memory, const TierSpec *tier, boo
     *contents = (Contents){
         .spec = spec,
         .has_version = has_version,
-        .has_details = spec->xfetch > 0 || spec->capacity.in_bytes || tier->changes,
+        .has_details =
+            spec->xfetch > 0 || spec->capacity.in_bytes || changes_come_later(tier->changes),
         .sweep_at = FIRST_SWEEP,
     };
     const size_t extras = (size_t)contents->has_version + contents->has_details;
@@ -20,7 +21,7 @@ void contents_open(Contents *contents, Memory *memory, const TierSpec *tier, boo
     /* A table that is told where it will stop wastes less. */
     contents->table.most = (size_t)fmin(cache_most_entries(tier), 0x1p40);
     contents->held = MEMORY_NEW(memory, Bulk, tier->roster.count);
-    if (spec->capacity.most != UNLIMITED || tier->changes) {
+    if (spec->capacity.most != UNLIMITED || changes_come_later(tier->changes)) {
         contents->policy = spec->eviction;
         contents->policy_states =
             memory_alloc(memory, tier->roster.count, spec->eviction->state_size);

@@ -21,6 +21,12 @@ typedef struct Overtaker {
     RecordId next;
 } Overtaker;
 
+/* A key whose last fetch was answered with an error, as Varnish's hit-for-miss object marks it. */
+typedef struct Uncacheable {
+    Record record;
+    Time until;
+} Uncacheable;
+
 typedef struct Fetch {
     Frame frame;
     Time began;
@@ -94,7 +100,7 @@ static inline Entry *store(Cache *cache, const Request *request, uint32_t node, 
                            Time refill, bool is_new)
 {
     const CacheSpec *spec = cache->spec;
-    const bool is_missing = version_is_missing(request->key, version);
+    const bool is_missing = dataset_is_missing(cache->tier->dataset, request->key, version);
     if (is_missing && spec->negative_ttl == 0) {
         contents_delete(&cache->contents, request->key, node);
         return NULL;
@@ -136,10 +142,35 @@ static bool is_abandoned(const Cache *cache, const Frame *frame)
            !frame_is_wanted(frame);
 }
 
+bool cache_is_uncacheable(Cache *cache, uint64_t key, uint32_t node)
+{
+    const Uncacheable *mark = key_table_get(&cache->uncacheable, key, node);
+    return mark && tier_now(cache->tier) < mark->until;
+}
+
+/* `on_error: serve-stale` keeps the entry, as a Varnish that abandons such fetches does. */
+static void follow_origin_errors(Cache *cache, const Frame *frame, const Reply *reply)
+{
+    KeyTable *marks = &cache->uncacheable;
+    const uint64_t key = frame->request.key;
+    if (reply->outcome == OUTCOME_OK) {
+        const RecordId id = key_table_find(marks, key, frame->node);
+        if (id != NO_RECORD)
+            key_table_remove(marks, id);
+    } else if (reply->is_from_server && cache->spec->on_error != ON_ERROR_SERVE_STALE &&
+               cache_node_can_store(cache, frame->node)) {
+        Uncacheable *mark = key_table_at(marks, key_table_ensure(marks, key, frame->node));
+        mark->until = time_add(reply->at, cache->spec->hit_for_miss);
+        contents_delete(&cache->contents, key, frame->node);
+    }
+}
+
 static void fetched(Frame *frame, const Reply *reply)
 {
     Cache *cache = frame->owner;
     const Fetch *fetch = (Fetch *)frame;
+    if (cache->spec->hit_for_miss > 0)
+        follow_origin_errors(cache, frame, reply);
     if (reply->outcome != OUTCOME_OK || is_abandoned(cache, frame)) {
         if (cache->spec->on_error == ON_ERROR_DELETE)
             contents_delete(&cache->contents, frame->request.key, frame->node);
@@ -188,6 +219,7 @@ void cache_open_fetcher(Cache *cache)
     Cluster *cluster = tier_cluster(cache->tier);
     key_table_open(&cache->herds, cluster->memory, sizeof(Herd));
     key_table_open(&cache->overtakers, cluster->memory, sizeof(Overtaker));
+    key_table_open(&cache->uncacheable, cluster->memory, sizeof(Uncacheable));
     cache->fetcher = (Layer){.call = fetch, .inner = cache->tier->next, .cluster = cluster};
     cache->tier->next = &cache->fetcher;
 }

@@ -40,7 +40,10 @@ static inline void count_hit(Cache *cache)
 static inline void fetch(Cache *cache, Frame *caller, Time seen)
 {
     caller->unwatched_until = WATCHED;
-    if (cache_uses_locks(cache))
+    if (cache->uncacheable.count > 0 &&
+        cache_is_uncacheable(cache, caller->request.key, caller->node))
+        layer_call(&cache->fetcher, caller);
+    else if (cache_uses_locks(cache))
         cache_fetch_locked(cache, caller, seen);
     else
         layer_call(cache->tier->next, caller);
@@ -110,7 +113,7 @@ bool cache_look_up(Tier *tier, Visit *visit)
 __attribute__((noinline)) static Time miss_at_once(Cache *cache, const Request *request,
                                                    uint32_t node, Version *version)
 {
-    if (cache->dirty.count > 0 || cache->spec->leases ||
+    if (cache->dirty.count > 0 || cache->uncacheable.count > 0 || cache->spec->leases ||
         key_table_find(&cache->contents.table, request->key, node) != NO_RECORD ||
         !cache_fetch_at_once(cache, request, node, version))
         return NOT_ANSWERED;
@@ -156,6 +159,7 @@ static void relay_or_serve_stale(Frame *frame, const Reply *reply)
     Tier *tier = frame->owner;
     Cache *cache = tier->state;
     const RecordId id = key_table_find(&cache->contents.table, frame->request.key, frame->node);
+    cache_tally(cache)->sums[SUM_UNDECIDED]--;
     if (reply->outcome == OUTCOME_OK || id == NO_RECORD) {
         visit_relay(frame, reply);
         return;
@@ -178,8 +182,10 @@ void cache_miss(Cache *cache, Visit *visit)
         return;
     }
     cache_tally(cache)->sums[SUM_MISSES]++;
-    frame->resume =
-        cache->spec->on_error == ON_ERROR_SERVE_STALE ? relay_or_serve_stale : visit_relay;
+    const bool may_serve_stale = cache->spec->on_error == ON_ERROR_SERVE_STALE;
+    if (may_serve_stale)
+        cache_tally(cache)->sums[SUM_UNDECIDED]++;
+    frame->resume = may_serve_stale ? relay_or_serve_stale : visit_relay;
     fetch(cache, frame, visit->note);
 }
 

@@ -36,8 +36,8 @@ static void save_later(Cache *cache, Saver *saver)
 
 static void count_lost(Cache *cache, uint64_t key, Version version)
 {
-    const Versions *acknowledged = &tier_cluster(cache->tier)->staleness.acknowledged;
-    cache_tally(cache)->sums[SUM_LOST_WRITES] += versions_get(acknowledged, key) <= version;
+    cache_tally(cache)->sums[SUM_LOST_WRITES] +=
+        dataset_acknowledged(cache->tier->dataset, key) <= version;
 }
 
 static void make_clean(Cache *cache, Saver *saver)

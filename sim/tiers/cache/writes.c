@@ -16,7 +16,7 @@ static void written(Frame *frame, const Reply *reply)
     const Tier *tier = frame->owner;
     Cache *cache = tier->state;
     const uint64_t key = frame->request.key;
-    const uint32_t node = tier_holder(tier, key, frame->node);
+    const uint32_t node = tier_holder(tier, (const Visit *)frame);
     const bool is_ok = reply->outcome == OUTCOME_OK;
     cache_overtake_fetches(cache, key, node, is_ok ? reply->version : 0);
     if (is_ok && cache->spec->write_policy == WRITE_THROUGH && cache_node_can_store(cache, node))
@@ -30,7 +30,7 @@ static void write_back(Cache *cache, Visit *visit)
 {
     Frame *frame = &visit->frame;
     Request *request = &frame->request;
-    cluster_give_version(tier_cluster(cache->tier), request);
+    dataset_assign_version(cache->tier->dataset, request);
     cache_overtake_fetches(cache, request->key, frame->node, request->version);
     Entry *entry = store_write(cache, request, frame->node, request->version);
     if (entry)

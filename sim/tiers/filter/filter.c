@@ -115,6 +115,13 @@ static void close_filter(Tier *tier)
                      name);
 }
 
+static void screen_demands(Arena *arena, const TierSpec *spec, Demand *demands, size_t count)
+{
+    (void)arena;
+    for (size_t i = 0; i < count; i++)
+        demands[i].absent_reads *= filter_spec(spec)->false_positives;
+}
+
 static double expected_memory(const TierSpec *spec, double seconds)
 {
     (void)seconds;
@@ -134,6 +141,7 @@ const TierKind KIND_FILTER = {
     .next = NEED_ALWAYS,
     .holds_copies = true,
     .check = filter_spec_check,
+    .pass_on = screen_demands,
     .expected_memory = expected_memory,
     .open = open_filter,
     .close = close_filter,

@@ -12,15 +12,24 @@ static FilterType type_of(Reading reading)
     return filter_spec(&filter_of(reading)->tier->spec)->type;
 }
 
+static double reads(Reading reading)
+{
+    return tier_tally(reading)->sums[SUM_ASKED];
+}
+
+static double missing_reads(Reading reading)
+{
+    return tier_tally(reading)->sums[SUM_MISSING];
+}
+
 static double false_positive_rate(Reading reading)
 {
-    return ratio(tier_tally(reading)->sums[SUM_FALSE_POSITIVES],
-                 tier_tally(reading)->sums[SUM_MISSING]);
+    return ratio(tier_tally(reading)->sums[SUM_FALSE_POSITIVES], missing_reads(reading));
 }
 
 static double screened_share(Reading reading)
 {
-    return ratio(tier_tally(reading)->sums[SUM_SCREENED], tier_tally(reading)->sums[SUM_ASKED]);
+    return ratio(tier_tally(reading)->sums[SUM_SCREENED], reads(reading));
 }
 
 static double bytes(Reading reading)
@@ -46,13 +55,15 @@ static double saturated(Reading reading)
 }
 
 const Metric FILTER_METRICS[] = {
-    {METRIC("false_positive_rate", UNIT_SHARE, false_positive_rate), .traits = METRIC_SERIES,
+    {METRIC("false_positive_rate", UNIT_SHARE, false_positive_rate), .trials = missing_reads,
+     .traits = METRIC_SERIES,
      .help = "Of the reads of absent and deleted keys, the share that it let through."},
-    {METRIC("false_negatives", UNIT_COUNT, tier_sum), .which = SUM_FALSE_NEGATIVES,
+    {METRIC("false_negatives", UNIT_COUNT, tier_sum), .which = SUM_FALSE_NEGATIVES, .trials = reads,
      .help = "Reads of keys that exist, which it turned away."},
     {METRIC("screened", UNIT_COUNT, tier_sum), .which = SUM_SCREENED,
      .help = "Reads that it answered with a definite no."},
-    {METRIC("screened_share", UNIT_SHARE, screened_share), .help = "Their share of all its reads."},
+    {METRIC("screened_share", UNIT_SHARE, screened_share), .trials = reads,
+     .help = "Their share of all its reads."},
     {METRIC("bytes", UNIT_BYTES, bytes), .help = "The size of one whole copy of the filter."},
     {METRIC("fill", UNIT_FACTOR, fill), .traits = METRIC_SERIES,
      .help = "The most keys that a read found in it, as a multiple of `sized_for`."},

@@ -110,10 +110,10 @@ void filter_end_change(Filter *filter, const Request *request, const Reply *repl
 
 Truth filter_truth(const Filter *filter, uint64_t key)
 {
-    const Cluster *cluster = tier_cluster(filter->tier);
-    if (key_is_absent(key) || !cluster->tracks_versions)
+    const Dataset *dataset = filter->tier->dataset;
+    if (key_is_absent(key) || !dataset->tracks_versions)
         return (Truth){.exists = !key_is_absent(key)};
-    Truth truth = {.version = versions_get(&cluster->staleness.acknowledged, key)};
+    Truth truth = {.version = dataset_acknowledged(dataset, key)};
     const KeyChange *change = key_table_get(&filter->changes, key, 0);
     if (change) {
         truth.version = MAX(truth.version, change->version);

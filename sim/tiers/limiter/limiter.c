@@ -64,7 +64,7 @@ static inline void pass_on(Tier *tier, Visit *visit)
     if (tier->next)
         layer_call(tier->next, &visit->frame);
     else
-        visit_finish(tier, visit, OUTCOME_OK);
+        visit_finish_with_data(tier, visit);
 }
 
 static void leak(Actor *actor)
@@ -107,8 +107,8 @@ static void hold_place(Tier *tier, Visit *visit, double cost)
 static void reject(Tier *tier, Visit *visit, double cost)
 {
     Limiter *limiter = tier->state;
-    if (cost > limiter->meter.size && !limiter->has_noted_cost && !tier->spec.changes &&
-        limiter->spec->limit.count > 0) {
+    if (cost > limiter->meter.size && !limiter->has_noted_cost &&
+        !changes_come_later(tier->spec.changes) && limiter->spec->limit.count > 0) {
         limiter->has_noted_cost = true;
         journal_note(tier_cluster(tier)->journal,
                      "Some requests cost more tokens than '%s' can ever hold, so it admits none of "
@@ -138,6 +138,8 @@ static Time answer(Tier *tier, const Request *request, Spot spot, Time patience,
     const Time latency = tier->next ? shortcut_behind(tier, request, patience, version) : 0;
     if (latency == NOT_ANSWERED)
         return NOT_ANSWERED;
+    if (!tier->next)
+        *version = dataset_read(tier->dataset, request->key);
     meter_take(&limiter->meter, &quote);
     tier->tallies.now.sums[SUM_ADMITTED]++;
     count_passing(tier);
@@ -201,10 +203,20 @@ static double expected_memory(const TierSpec *tier, double seconds)
     return buckets * BUCKET_MOST_BYTES + logged * 2 * sizeof(Admission);
 }
 
-static double admitted(Reading reading)
+static bool delays_requests(const TierSpec *spec)
+{
+    return limiter_spec(spec)->algorithm == LIMIT_LEAKY_BUCKET;
+}
+
+static double judged(Reading reading)
 {
     const double *sums = tier_tally(reading)->sums;
-    return ratio(sums[SUM_ADMITTED], sums[SUM_ADMITTED] + sums[SUM_REJECTED]);
+    return sums[SUM_ADMITTED] + sums[SUM_REJECTED];
+}
+
+static double admitted(Reading reading)
+{
+    return ratio(tier_tally(reading)->sums[SUM_ADMITTED], judged(reading));
 }
 
 static double admitted_rate(Reading reading)
@@ -224,11 +236,11 @@ static double worst_burst(Reading reading)
 }
 
 static const Metric METRICS[] = {
-    {METRIC("admitted", UNIT_SHARE, admitted), .traits = METRIC_SERIES,
+    {METRIC("admitted", UNIT_SHARE, admitted), .trials = judged, .traits = METRIC_SERIES,
      .help = "The share of the requests that it judged which were within the limit."},
     {METRIC("admitted_rate", UNIT_RATE, admitted_rate), .traits = METRIC_SERIES,
      .help = "Requests that it lets through a second, after a leaky bucket's delay."},
-    {METRIC("worst_burst", UNIT_COUNT, worst_burst),
+    {METRIC("worst_burst", UNIT_COUNT, worst_burst), .traits = METRIC_EXTREME,
      .help = "The most that the whole tier let through in any sliding span of the limit's window. "
              "Past 65,536, the span may be 0.025% short. Null for `concurrency`."},
     {0},
@@ -246,7 +258,10 @@ const TierKind KIND_LIMITER = {
     .headlines = HEADLINES,
     .placement = "random",
     .next = NEED_OPTIONAL,
+    .counts_tokens = true,
     .check = limiter_spec_check,
+    .delays_requests = delays_requests,
+    .pass_on = limiter_pass_on,
     .expected_memory = expected_memory,
     .open = open_limiter,
     .reconfigure = reconfigure,

@@ -1,5 +1,7 @@
 #include "tiers/limiter/limiter_spec.h"
 
+#include <math.h>
+
 static const char *const ALGORITHMS[] = {"token-bucket",   "leaky-bucket", "fixed-window",
                                          "sliding-window", "concurrency",  NULL};
 static const char *const SCOPES[] = {"tier", "node", "key", "source", NULL};
@@ -109,6 +111,45 @@ double limiter_size(const LimiterSpec *spec)
         return spec->burst;
     return limiter_is_bucket(spec) && spec->limit.count > 0 ? MAX(spec->limit.count, 1)
                                                             : spec->limit.count;
+}
+
+/* The tokens a second that one bucket lets through. Places turn over by Little's law. */
+static double bucket_rate(const TierSpec *tier)
+{
+    const Limit limit = limiter_spec(tier)->limit;
+    const double seconds =
+        limit.window > 0 ? time_seconds(limit.window) : tier_spec_read_time(tier->next);
+    return limit.count > 0 ? limit.count / seconds : 0;
+}
+
+/* The tokens a second that are asked of each bucket that this demand uses. */
+static double bucket_load(const TierSpec *tier, const Demand *own, const Demand *all, size_t count)
+{
+    const LimitScope per = limiter_spec(tier)->per;
+    if (per == PER_SOURCE)
+        return demand_requests(own) * own->cost / own->sources;
+    const double nodes = tier->roster.founders;
+    double tokens = 0;
+    for (const Demand *demand = all; demand < all + count; demand++) {
+        const double visits = demand_requests(demand) * (demand->reaches_every_node ? nodes : 1);
+        const double reached = demand->via_count > 0 ? demand->via_count : nodes;
+        tokens += visits * demand->cost / (per == PER_NODE ? reached : 1);
+    }
+    return tokens;
+}
+
+void limiter_pass_on(Arena *arena, const TierSpec *tier, Demand *demands, size_t count)
+{
+    const double rate = bucket_rate(tier);
+    g_autofree Demand *arriving = g_memdup2(demands, count * sizeof *demands);
+    for (size_t i = 0; i < count; i++) {
+        Thinning thinning = {.factor = 1};
+        if (limiter_spec(tier)->per == PER_KEY && rate > 0)
+            thinning.most_rate = rate / arriving[i].cost;
+        else
+            thinning.factor = fmin(rate / bucket_load(tier, &arriving[i], arriving, count), 1);
+        demand_thin(arena, &demands[i], thinning);
+    }
 }
 
 void limiter_spec_check(Reader *reader, const TierSpec *spec)

@@ -40,4 +40,7 @@ static inline bool limiter_is_bucket(const LimiterSpec *spec)
 /* The most tokens that can be taken at one instant. */
 double limiter_size(const LimiterSpec *spec);
 
+/* The kind's `pass_on`. */
+void limiter_pass_on(Arena *arena, const TierSpec *tier, Demand *demands, size_t count);
+
 void limiter_spec_check(Reader *reader, const TierSpec *spec);

@@ -1,5 +1,7 @@
 #include "tiers/limiter/meter.h"
 
+#include <math.h>
+
 /* Requests that come at exactly the limit must all pass, although their times are rounded to whole
  * nanoseconds and their costs to doubles. What is forgiven stays owed, so it never adds up. */
 static const double FORGIVEN_NS = 2;
@@ -11,6 +13,26 @@ static double issued_by(const Meter *meter, Time now)
     return meter->issued + (double)(now - meter->issued_at) * meter->tokens_a_ns;
 }
 
+/* A window holds whole tokens. To keep a rate such as 2.5/s, fixed windows carry the fraction over
+ * (2, 3, 2, 3), and a sliding one is lengthened until it holds a whole number (3 in 1.2 s). */
+static double whole_size(const LimiterSpec *spec, Time now)
+{
+    const double count = spec->limit.count;
+    if (spec->algorithm == LIMIT_SLIDING_WINDOW)
+        return ceil(count);
+    if (spec->algorithm != LIMIT_FIXED_WINDOW)
+        return limiter_size(spec);
+    const Time earlier_windows = now / spec->limit.window;
+    const double carried = fmod((double)earlier_windows * (count - floor(count)), 1);
+    return floor(count + carried + LEAST_FORGIVEN);
+}
+
+static void resize(Meter *meter, Time now)
+{
+    meter->size = whole_size(meter->spec, now) +
+                  CLAMP(FORGIVEN_NS * meter->tokens_a_ns, LEAST_FORGIVEN, MOST_FORGIVEN);
+}
+
 void meter_reconfigure(Meter *meter, Time now)
 {
     const LimiterSpec *spec = meter->spec;
@@ -19,8 +41,11 @@ void meter_reconfigure(Meter *meter, Time now)
         meter->issued_at = now;
         meter->tokens_a_ns = spec->limit.count / (double)spec->limit.window;
     }
-    meter->size =
-        limiter_size(spec) + CLAMP(FORGIVEN_NS * meter->tokens_a_ns, LEAST_FORGIVEN, MOST_FORGIVEN);
+    meter->window_length = spec->limit.window;
+    if (spec->algorithm == LIMIT_SLIDING_WINDOW && spec->limit.count > 0)
+        meter->window_length =
+            time_round((double)spec->limit.window * (whole_size(spec, now) / spec->limit.count));
+    resize(meter, now);
 }
 
 void meter_open(Meter *meter, Memory *memory, const LimiterSpec *spec, uint32_t node_count)
@@ -46,10 +71,11 @@ void meter_give_back(Meter *meter, uint64_t bucket, double cost)
 
 static void move_window(Meter *meter, Time now)
 {
-    const Time window = meter->spec->limit.window;
+    const Time window = meter->window_length;
     if (meter->spec->algorithm == LIMIT_FIXED_WINDOW && now >= meter->issued_at) {
         meter->issued = meter->highest;
         meter->issued_at = now - now % window + window;
+        resize(meter, now);
     }
     for (const Admission *old = NULL; (old = admissions_pop(&meter->window, now - window));)
         meter_give_back(meter, old->bucket, old->amount);

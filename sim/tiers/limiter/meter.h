@@ -13,6 +13,7 @@ typedef struct Meter {
     const LimiterSpec *spec; /* the live copy */
     double size;             /* with room for rounding */
     double tokens_a_ns;
+    Time window_length;
     double issued;      /* by `issued_at` */
     Time issued_at;     /* for a fixed window, when the next one begins */
     double highest;     /* of the marks */

@@ -92,16 +92,20 @@ static double network_time(const TierSpec *spec)
            2;
 }
 
+static double reads(Reading reading)
+{
+    return tier_tally(reading)->sums[SUM_READS];
+}
+
 static double siblings(Reading reading)
 {
-    return ratio(tier_tally(reading)->sums[SUM_SIBLING_READS],
-                 tier_tally(reading)->sums[SUM_READS]);
+    return ratio(tier_tally(reading)->sums[SUM_SIBLING_READS], reads(reading));
 }
 
 static const Metric METRICS[] = {
     {FRONT_LINEARIZABLE_METRIC},
     {FRONT_LOST_WRITES_METRIC},
-    {METRIC("siblings", UNIT_SHARE, siblings),
+    {METRIC("siblings", UNIT_SHARE, siblings), .trials = reads,
      .help = "The share of reads that return several concurrent values, under vector clocks."},
     {METRIC("repairs", UNIT_COUNT, tier_sum), .which = SUM_REPAIRS,
      .help = "Writes that read repair sent."},
@@ -121,6 +125,7 @@ const TierKind KIND_QUORUM = {
     .headlines = HEADLINES,
     .placement = "ring",
     .next = NEED_NEVER,
+    .holds_data = true,
     .holds_copies = true,
     .enters_anywhere = true,
     .check = quorum_spec_check,

@@ -92,7 +92,7 @@ static void begin_write(Quorum *quorum, Call *call, const Cell *context)
 {
     Request *request = &call->frame.request;
     const uint32_t node = call->frame.node;
-    cluster_give_version(tier_cluster(quorum->tier), request);
+    dataset_assign_version(quorum->tier->dataset, request);
     const Datum datum = {call->ticket, request->version};
     if (call->record == NO_RECORD)
         call->record = ensure_record(quorum, request->key);

@@ -112,7 +112,7 @@ void errand_start_service(Errand *errand)
     if (is_read(errand)) {
         errand->datum = id == NO_RECORD ? (Datum){0} : raft_values(raft, id)[server->id];
     } else if (server->role == ROLE_LEADER) {
-        cluster_give_version(tier_cluster(raft->tier), request);
+        dataset_assign_version(raft->tier->dataset, request);
         errand->datum.version = request->version;
         errand->progress = WRITE_LOGGED;
         if (id == NO_RECORD)

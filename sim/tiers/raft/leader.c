@@ -1,5 +1,5 @@
 /* A leader's side of the log. Each append covers all that its follower has not acknowledged, so it
- * does not matter if messages overtake each other. */
+ * makes up for any that a partition has dropped. */
 #include "tiers/raft/raft.h"
 
 /* A follower that lacks more than this gets a snapshot. */

@@ -1,5 +1,7 @@
 #include "tiers/raft/raft.h"
 
+#include <math.h>
+
 enum { SUM_ELECTIONS, SUM_LEADER_CHANGES, SUM_SPLIT_SECONDS };
 enum { MOST_REIGNS = 300 };
 
@@ -141,11 +143,12 @@ void observer_close(Observer *observer)
     const Tier *tier = observer->tier;
     for (uint32_t node = 0; node < tier->spec.roster.count; node++)
         record_terms(observer, node);
-    if (observer_awaits_failover(observer))
-        journal_note(tier_cluster(tier)->journal,
-                     "%s lost its leader and had no new one by the end, which failover_time "
-                     "leaves out.",
-                     tier->spec.name);
+    if (observer_awaits_failover(observer)) {
+        const Time end = tier_cluster(tier)->grid->duration;
+        span_sums_add(&observer->failovers, observer->fault_at, 1);
+        span_sums_add(&observer->failover_seconds, observer->fault_at,
+                      time_seconds(end - MIN(observer->fault_at, end)));
+    }
 }
 
 static const Observer *observer_of(Reading reading)
@@ -154,11 +157,27 @@ static const Observer *observer_of(Reading reading)
     return &raft->observer;
 }
 
+static double failovers(Reading reading)
+{
+    return observer_of(reading)->failovers.scopes[reading.scope];
+}
+
 static double failover_time(Reading reading)
 {
+    return ratio(observer_of(reading)->failover_seconds.scopes[reading.scope], failovers(reading));
+}
+
+static bool has_unfinished_failover(Reading reading)
+{
     const Observer *observer = observer_of(reading);
-    return ratio(observer->failover_seconds.scopes[reading.scope],
-                 observer->failovers.scopes[reading.scope]);
+    const Grid *grid = tier_cluster(observer->tier)->grid;
+    return observer_awaits_failover(observer) &&
+           grid_span_has(grid, reading.scope, MIN(observer->fault_at, grid->duration - 1));
+}
+
+static double gated_failover_time(Reading reading)
+{
+    return has_unfinished_failover(reading) ? INFINITY : failover_time(reading);
 }
 
 static double shared_terms(Reading reading)
@@ -173,9 +192,11 @@ const Metric RAFT_METRICS[] = {
      .help = "Elections started, won or not. A pre-vote that fails starts none."},
     {METRIC("leader_changes", UNIT_COUNT, tier_sum), .which = SUM_LEADER_CHANGES,
      .help = "Elections won, after the first leader's."},
-    {METRIC("failover_time", UNIT_SECONDS, failover_time),
+    {METRIC("failover_time", UNIT_SECONDS, failover_time), .gated = gated_failover_time,
+     .at_least = has_unfinished_failover, .trials = failovers, .evidence = {.trials = "failovers"},
      .help = "From a fault that stops the leader or cuts it from its majority, to the first commit "
-             "under a new one. The mean, if there are several."},
+             "under a new one. The mean, if there are several. One that never ends makes it a "
+             "lower bound, and infinite in a gate."},
     {METRIC("split_brain_time", UNIT_SECONDS, tier_sum), .which = SUM_SPLIT_SECONDS,
      .help = "How long two nodes both claimed to lead, each in its own term."},
     {METRIC("shared_terms", UNIT_COUNT, shared_terms), .traits = METRIC_WORST_HIGH,

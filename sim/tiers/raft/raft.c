@@ -95,6 +95,7 @@ static void open_raft(Tier *tier)
     raft->majority = quorum_majority(raft->count);
     raft->election_ticks = (uint64_t)((spec->election_timeout - 1) / spec->heartbeat) + 1;
     raft->hop = network_hop(&raft->front.network, &spec->network);
+    network_keep_order(&raft->front.network);
     raft->at_once = clock_lane(&cluster->clock, 0, RANK_COMPLETION);
     raft->random = random_stream(tier->component.seed, "timers");
     raft->errands = slab_make(cluster->memory, sizeof(Errand));
@@ -150,6 +151,7 @@ const TierKind KIND_RAFT = {
     .headlines = HEADLINES,
     .placement = "modulo",
     .next = NEED_NEVER,
+    .holds_data = true,
     .holds_copies = true,
     .enters_anywhere = true,
     .check = raft_spec_check,

@@ -31,7 +31,10 @@ struct Migration {
     Scatter order;
     uint64_t turn; /* keys with an earlier one have gone */
     Scan scan;
-    Frame *failed; /* moves to try again */
+    Frame *failed;       /* moves to try again */
+    uint64_t open_moves; /* that have begun, and not yet been written */
+    Time counted_until;  /* its running time; TIME_NEVER while it is not running */
+    bool was_running_at_cut;
 };
 
 /* Its frame's node is the one that it is visiting. */
@@ -113,6 +116,47 @@ static void start_pacing(Migration *migration)
     pace(migration);
 }
 
+static void count_time_until(Migration *migration, Time now)
+{
+    if (migration->counted_until == TIME_NEVER)
+        return;
+    migration->tier->tallies.now.sums[SUM_MIGRATING_SECONDS] +=
+        time_seconds(now - migration->counted_until);
+    migration->counted_until = now;
+}
+
+void migration_count_time(Migration *migration, const Cut *cut)
+{
+    count_time_until(migration, cut->to);
+    migration->was_running_at_cut = migration->counted_until != TIME_NEVER;
+}
+
+bool migration_outlasted_run(const Migration *migration)
+{
+    return migration->was_running_at_cut;
+}
+
+/* Passes the keys that stay. False once every stage is over. */
+static bool has_more_movers(Migration *migration)
+{
+    while (migration_is_under_way(migration) && !reach_next_mover(migration)) {
+        placement_release(migration->stages[migration->stage++]);
+        migration->turn = migration->scan.end_turn = 0;
+    }
+    return migration_is_under_way(migration);
+}
+
+static void finish_if_done(Migration *migration)
+{
+    const Tier *tier = migration->tier;
+    if (migration->open_moves > 0 || has_more_movers(migration))
+        return;
+    count_time_until(migration, tier_now(tier));
+    migration->counted_until = TIME_NEVER;
+    journal_happening(tier_cluster(tier)->journal, tier_now(tier), "%s has moved its keys",
+                      tier->spec.name);
+}
+
 static void carry_on(Frame *frame, const Reply *reply)
 {
     Migration *migration = frame->owner;
@@ -128,18 +172,17 @@ static void carry_on(Frame *frame, const Reply *reply)
     } else {
         tier->tallies.now.sums[SUM_MIGRATED_KEYS]++;
         frame_end(&tier_cluster(tier)->frames, frame);
+        migration->open_moves--;
+        finish_if_done(migration);
     }
 }
 
 /* NULL once every stage is over. */
 static Frame *begin_move(Migration *migration)
 {
-    while (migration_is_under_way(migration) && !reach_next_mover(migration)) {
-        placement_release(migration->stages[migration->stage++]);
-        migration->turn = migration->scan.end_turn = 0;
-    }
-    if (!migration_is_under_way(migration))
+    if (!has_more_movers(migration))
         return NULL;
+    migration->open_moves++;
     const Scan *scan = &migration->scan;
     const uint64_t i = migration->turn++ - scan->first_turn;
     Move *move = frame_begin(&tier_cluster(migration->tier)->frames, migration);
@@ -162,12 +205,8 @@ static void step(Actor *actor)
     else
         move = begin_move(migration);
     migration->is_pacing = move != NULL;
-    if (!move) {
-        journal_happening(tier_cluster(tier)->journal, tier_now(tier), "%s has moved its keys",
-                          tier->spec.name);
+    if (!move)
         return;
-    }
-    tier->tallies.now.sums[SUM_MIGRATING_SECONDS] += 1 / migration->rate;
     pace(migration);
     visit_enter_node(tier, move, move->node);
 }
@@ -184,7 +223,9 @@ static void add_stage(Migration *migration)
 void migration_follow(Migration *migration)
 {
     add_stage(migration);
+    migration->counted_until = MIN(migration->counted_until, tier_now(migration->tier));
     start_pacing(migration);
+    finish_if_done(migration);
 }
 
 Migration *migration_open(Tier *tier, double rate)
@@ -193,6 +234,7 @@ Migration *migration_open(Tier *tier, double rate)
     migration->pacer.wake = step;
     migration->tier = tier;
     migration->rate = rate;
+    migration->counted_until = TIME_NEVER;
     migration->order = scatter_make(MAX(tier->spec.keys.key_count, 1),
                                     seed_derive(tier->component.seed, "migration"));
     add_stage(migration);

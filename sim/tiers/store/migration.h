@@ -12,6 +12,13 @@ Migration *migration_open(Tier *tier, double rate);
 /* The tier has a new placement. Its keys move once those of earlier changes have. */
 void migration_follow(Migration *migration);
 
+/* Adds the time that it has been running to the tier's tally. Call before each cut. */
+void migration_count_time(Migration *migration, const Cut *cut);
+
+/* Whether some keys had not reached their new node when the arrivals ended. */
+bool migration_outlasted_run(const Migration *migration);
+
+/* Whether some keys have yet to leave their old node. */
 bool migration_is_under_way(const Migration *migration);
 
 /* Where a key is, while a migration is under way. */

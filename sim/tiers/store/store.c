@@ -11,7 +11,7 @@ typedef struct StoreSpec {
 } StoreSpec;
 
 typedef struct Store {
-    Versions *versions;                            /* NULL where no read could be stale */
+
     Migration *migration;                          /* NULL if keys move at once */
     void (*enter)(Layer *entrance, Frame *parent); /* for keys that are not on the move */
 } Store;
@@ -40,6 +40,16 @@ static void check(Reader *reader, const TierSpec *spec)
                         "with 'eject_after', which takes any node to have any key");
 }
 
+static bool has_member_changes(const TierSpec *spec)
+{
+    return spec->has_member_changes;
+}
+
+static const Prerequisite PREREQUISITES[] = {
+    {"migration", has_member_changes, "without a 'join' or 'leave' event"},
+    {0},
+};
+
 static void enter_migrating(Layer *entrance, Frame *parent)
 {
     Tier *tier = tier_of_entrance(entrance);
@@ -58,10 +68,7 @@ static void open_store(Tier *tier)
     Cluster *cluster = tier_cluster(tier);
     Store *store = MEMORY_NEW(cluster->memory, Store, 1);
     tier->state = store;
-    if (cluster->tracks_versions) {
-        store->versions = MEMORY_NEW(cluster->memory, Versions, 1);
-        versions_open(store->versions, cluster->memory);
-    }
+
     if (store_spec(&tier->spec)->migration > 0) {
         store->migration = migration_open(tier, store_spec(&tier->spec)->migration);
         store->enter = tier->entrance.call;
@@ -81,37 +88,41 @@ static void follow_members(Tier *tier)
         migration_follow(store->migration);
 }
 
-static inline Version stored_version(const Tier *tier, uint64_t key)
-{
-    const Store *store = tier->state;
-    return store->versions ? versions_get(store->versions, key) : 0;
-}
-
 static bool start(Tier *tier, Visit *visit)
 {
     Request *request = &visit->frame.request;
     if (request->operation != OPERATION_READ)
         return false;
-    request->version = stored_version(tier, request->key);
+    request->version = dataset_read(tier->dataset, request->key);
     return true;
 }
 
 static Time answer(Tier *tier, const Request *request, Spot spot, Time patience, Version *version)
 {
     (void)spot, (void)patience;
-    *version = stored_version(tier, request->key);
+    *version = dataset_read(tier->dataset, request->key);
     return 0;
 }
 
 static void commit(Tier *tier, Visit *visit)
 {
     const Store *store = tier->state;
-    Request *request = &visit->frame.request;
-    if (store->versions && !(store->migration && migration_owns(store->migration, visit))) {
-        cluster_give_version(tier_cluster(tier), request);
-        versions_raise(store->versions, request->key, request->version);
-    }
-    visit_finish(tier, visit, OUTCOME_OK);
+    if (store->migration && migration_owns(store->migration, visit))
+        visit_finish(tier, visit, OUTCOME_OK);
+    else
+        visit_finish_with_data(tier, visit);
+}
+
+static void count_migration_time(Tier *tier, const Cut *cut)
+{
+    const Store *store = tier->state;
+    if (store->migration)
+        migration_count_time(store->migration, cut);
+}
+
+static double lost_writes(Reading reading)
+{
+    return ((const Tier *)reading.subject)->dataset->lost_writes.scopes[reading.scope];
 }
 
 static double migration_sum(Reading reading)
@@ -123,9 +134,11 @@ static double migration_sum(Reading reading)
 
 static bool is_unfinished(Reading reading)
 {
-    const Store *store = ((const Tier *)reading.subject)->state;
-    return reading.scope == SCOPE_RUN && store->migration &&
-           migration_is_under_way(store->migration);
+    const Tier *tier = reading.subject;
+    const Store *store = tier->state;
+    const Grid *grid = tier_cluster(tier)->grid;
+    return store->migration && migration_outlasted_run(store->migration) &&
+           grid_span_has(grid, reading.scope, grid->duration - 1);
 }
 
 /* A gate on the time must not pass because the run ended first. */
@@ -139,11 +152,15 @@ static const Metric METRICS[] = {
      .help = "Keys that `migration` has moved."},
     {METRIC("migration_time", UNIT_SECONDS, migration_sum), .which = SUM_MIGRATING_SECONDS,
      .gated = gated_time, .at_least = is_unfinished,
-     .help = "How long that took; a lower bound if the run ended first."},
+     .help = "From the join or leave until the last key was written. If the run ended first it is "
+             "a lower bound, and infinite in a gate."},
+    {METRIC("lost_writes", UNIT_COUNT, lost_writes), .traits = METRIC_WORST_HIGH,
+     .help = "Keys whose newest write was overwritten by an older one, as from a write-back cache, "
+             "and not replaced by the end."},
     {0},
 };
 
-static const char *const HEADLINES[] = {"migration_time", NULL};
+static const char *const HEADLINES[] = {"migration_time", "lost_writes", NULL};
 
 const TierKind KIND_STORE = {
     .name = "store",
@@ -153,10 +170,13 @@ const TierKind KIND_STORE = {
     .headlines = HEADLINES,
     .placement = "ring",
     .next = NEED_NEVER,
+    .prerequisites = PREREQUISITES,
+    .holds_data = true,
     .only_serves = true,
     .spreads_hot_keys = true,
     .check = check,
     .open = open_store,
+    .before_cut = count_migration_time,
     .start = start,
     .served = commit,
     .answer = answer,

@@ -108,7 +108,7 @@ Test(hedge, one_that_cannot_fire_is_pointed_out)
 Test(hedge, the_copy_can_win)
 {
     g_autoptr(Trial) trial =
-        TRIAL(ONE, "w.hedge=20ms", "limp={at: 0s, slow: db, by: 10x, for: 1ms}");
+        TRIAL(ONE, "w.hedge=20ms", "limp={at: 0s, set: {db.service_time: 100ms}, for: 1ms}");
     expect_exactly(trial, NULL, "w.latency_max", 0.03);
 }
 
@@ -199,7 +199,8 @@ Test(calls, any_mix_of_layers_keeps_the_invariants)
         const char *service = PICK(random, "2ms", "{exponential: 2ms}");
         g_autofree char *scenario = g_strdup_printf(
             "duration: 1s\nwindow: 100ms\n"
-            "workloads: {w: {to: %s, rate: 500/s, keys: {count: 50}, write_share: 10%%, %s}}\n"
+            "workloads:\n  w: {to: %s, rate: 500/s, keys: {count: 50}, write_share: 10%%, %s}\n"
+            "  thin: {to: mid, rate: 1/s}\n"
             "tiers:\n  mid: {kind: %s, nodes: 2, next: db, %s}\n"
             "  db: {kind: store, nodes: 3, service_time: %s, workers: %s}\n"
             "events: {down: {at: 300ms, crash: db/1, for: 200ms}}",

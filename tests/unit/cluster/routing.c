@@ -121,7 +121,8 @@ Test(migration, each_moved_key_costs_a_read_and_a_write_at_the_rate)
 {
     g_autoptr(Trial) trial = TRIAL(GROWING, "phases={early: [1s, 3s], after: [6s, 10s]}");
     expect_exactly(trial, NULL, "db.migrated_keys", 800);
-    expect_exactly(trial, NULL, "db.migration_time", 4);
+    /* The last key starts at 4 s, and takes 1 ms to read and 1 ms to write. */
+    expect_exactly(trial, NULL, "db.migration_time", 4.002);
     expect_exactly(trial, NULL, "db.requests", trial_mean(trial, NULL, "w.requests") + 1600);
     /* A quarter of its keys have come on average, and a quarter of the moves end there. */
     cr_expect_float_eq(trial_mean(trial, NULL, "db/4.rate@early"), 100 + 50, 45);

@@ -22,7 +22,7 @@ Test(shortcuts, bookings_change_nothing)
     static const char *const calls[] = {"b.rate=100/s", "b.timeout=3ms", "b.hedge=2ms",
                                         "b.write_share=20%", "a.timeout=4ms"};
     static const char *const services[] = {"db.service_time=1ms", "db.service_time=2ms",
-                                           "db.service_time=0s",
+                                           "db={kind: store, workers: 1, write_time: 1ms}",
                                            "db.service_time={exponential: 1.3ms}"};
     static const char *const shapes[] = {"db.nodes=1", "db.nodes=3", "db.drop_expired=true",
                                          "db.write_time={exponential: 2ms}"};
@@ -63,7 +63,7 @@ Test(shortcuts, through_a_limiter_a_filter_and_two_caches_change_nothing)
                           "  sieve: {kind: filter, next: near}\n"
                           "  near: {kind: cache, nodes: 2, capacity: 10, ttl: 80ms, next: far}\n"
                           "  far: {kind: cache, nodes: 3, capacity: 40, ttl: 200ms, next: db}\n"
-                          "  db: {kind: store, nodes: 2}",
+                          "  db: {kind: store, nodes: 2, write_time: 1ms}",
                           PICK(&random, times), PICK(&random, options), PICK(&random, options),
                           PICK(&random, EVENTS));
 }

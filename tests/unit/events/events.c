@@ -51,10 +51,32 @@ Test(events, slowdowns_multiply_and_are_undone)
 {
     g_autoptr(Trial) trial = TRIAL(STEADY, "a={at: 2s, slow: db, by: 3x, for: 4s}",
                                    "b={at: 3s, slow: db/0, by: 10x, for: 1s}",
-                                   "phases={between: [4s, 6s], after: [6s, 10s]}");
-    expect_exactly(trial, NULL, "w.latency_mean@b", 0.75);
+                                   "phases={before: [1s, 2s], both: [3s, 3200ms], last: [3900ms, "
+                                   "3901ms], between: [4s, 5900ms], after: [6s, 10s]}");
+    expect_exactly(trial, NULL, "w.latency_mean@before", 0.025);
+    expect_exactly(trial, NULL, "w.latency_mean@both", 0.75);
+    /* Of its 750 ms, 650 are left when `b` ends, and then take a tenth as long. */
+    expect_exactly(trial, NULL, "w.latency_mean@last", 0.165);
     expect_exactly(trial, NULL, "w.latency_mean@between", 0.075);
     expect_exactly(trial, NULL, "w.latency_mean@after", 0.025);
+}
+
+Test(events, a_slowdown_does_not_outlast_its_end)
+{
+    g_autoptr(Trial) trial =
+        TRIAL(STEADY, "db.workers=8", "hang={at: 2s, slow: db, by: 100000x, for: 1s}",
+              "phases={after: [4s, 10s]}");
+    expect_exactly(trial, NULL, "w.latency_max@after", 0.025);
+    expect_exactly(trial, NULL, "w.success", 1);
+}
+
+Test(events, slowing_a_tier_that_takes_no_time_is_refused)
+{
+    EXPECT_REFUSED("multiplies the service time of 'db', which is zero", STEADY,
+                   "db.service_time=0s", "hang={at: 2s, slow: db, by: 100x}");
+    EXPECT_REFUSED("multiplies the service time of 'db', which is zero", STEADY,
+                   "db={kind: raft, nodes: 3, network: 1ms}",
+                   "hang={at: 2s, slow: db/0, by: 100x}");
 }
 
 Test(events, undoing_a_set_brings_back_what_is_beneath_it)

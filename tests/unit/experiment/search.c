@@ -30,8 +30,8 @@ static SolutionRecord search(Reader *reader, const char *text, bool is_max, Worl
     Range range;
     SolutionRecord solution;
     cr_assert(range_read(reader, "--min", text, 0.01, &range), "%s", text);
-    cr_assert(
-        search_run(reader->arena, &(Search){&range, is_max, attempt, &world}, &solution, NULL));
+    cr_assert(search_run(reader->arena, &(Search){&range, is_max, attempt, &world, false},
+                         &solution, NULL));
     return solution;
 }
 

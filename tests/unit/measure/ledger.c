@@ -42,8 +42,9 @@ Test(ledger, the_warmup_is_left_out)
 Test(ledger, windows_are_merged_until_a_worst_p99_has_a_thousand_samples)
 {
     /* Five slow requests are 5% of their window, but only 0.5% of a thousand. Twenty are 2%. */
-    g_autoptr(Trial) trial = TRIAL(STEADY, "duration=100s", "limp={at: 55s, slow: db, by: 10x}",
-                                   "variants={five: {limp.for: 50ms}, twenty: {limp.for: 200ms}}");
+    g_autoptr(Trial) trial =
+        TRIAL(STEADY, "duration=100s", "limp={at: 55s, set: {db.service_time: 250ms}}",
+              "variants={five: {limp.for: 50ms}, twenty: {limp.for: 200ms}}");
     expect_exactly(trial, "five", "w.worst_p99", 0.025);
     expect_exactly(trial, "twenty", "w.worst_p99", 0.25);
     expect_exactly(trial, "twenty", "w.latency_p99", 0.025);

@@ -3,7 +3,7 @@
 #include <math.h>
 
 /* The stall takes the only worker from 10 to 20 s. The 1,000 requests behind it then drain at
- * 200/s - 100/s, and the wait falls below the timeout at 27.99 s. */
+ * 200/s - 100/s, so the wait falls below the timeout at 28 s, and is gone at 30 s. */
 static const char STALL[] =
     "duration: 60s\nreplications: 2\n"
     "workloads: {w: {to: db, rate: 100/s, arrivals: constant, timeout: 1s}}\n"
@@ -14,7 +14,7 @@ Test(recovery, is_timed_from_the_last_events_end)
 {
     g_autoptr(Trial) trial = TRIAL(STALL);
     expect_exactly(trial, NULL, "w.recovered", 1);
-    expect_exactly(trial, NULL, "w.recovery_time", 8);
+    expect_exactly(trial, NULL, "w.recovery_time", 10);
     expect_exactly(trial, NULL, "w.recovered@stall", NAN);
 }
 
@@ -58,7 +58,7 @@ Test(recovery, replications_with_two_fates_are_counted)
 {
     g_autoptr(Trial) trial = TRIAL(STALL, "replications=20", "w.rate=190/s", "w.arrivals=poisson",
                                    "w.retry={attempts: 2, backoff: 0s}",
-                                   "stall={at: 10s, slow: db, by: 190x, for: 100ms}");
+                                   "stall={at: 10s, set: {db.service_time: 950ms}, for: 100ms}");
     const double share = trial_mean(trial, NULL, "w.recovered");
     cr_assert(share > 0 && share < 1);
     g_autofree char *note = g_strdup_printf("%.0f of 20 replications recovered", share * 20);

@@ -17,7 +17,7 @@ static Estimate proportion_of(size_t ones, size_t count)
     g_autofree double *values = g_new(double, count);
     for (size_t i = 0; i < count; i++)
         values[i] = i < ones;
-    return estimate_proportion(values, count);
+    return estimate_proportion(values, count, TAIL_OF_95);
 }
 
 Test(statistics, a_unanimous_proportion_has_its_closed_form_bound)

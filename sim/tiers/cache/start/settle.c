@@ -32,11 +32,30 @@ Time settling_time(const Starter *starter)
                  "%s starts warm from a short rehearsal, and %s may still be learning. A 'warmup' "
                  "lets it settle further.",
                  tier->spec.name, contents->policy->name);
-    const double rate = total_rate(starter, 0) / starter->node_starts[0].traffic;
+    double rate = 0;
+    for (uint32_t node = 0; node < tier->placement->layout.member_count;
+         node += starter->nodes.count)
+        rate += total_rate(starter, node);
     return time_round(fmin(requests / rate, STARTER_LONGEST_SECONDS) * (double)TIME_SECOND);
 }
 
-static Request draw_request(Starter *starter, double rate)
+/* Whether a drawn request is one of those that the tiers in front let through to these nodes. */
+static bool gets_through(Starter *starter, size_t demand, const Request *request, double bound)
+{
+    const Tier *tier = starter->cache->tier;
+    const bool may_go_elsewhere = placement_is_by_key(tier->placement) &&
+                                  starter->nodes.count < tier->placement->layout.member_count;
+    if (!starter->space->demands[demand].thinning && !may_go_elsewhere)
+        return true;
+    const double share = popularity_key_share(&starter->popularities[demand], request->key);
+    const Rates own =
+        starter_demand_key_rates(starter, demand, request->key, share, starter->nodes.first);
+    const double rate = request->operation == OPERATION_READ ? own.reads : own.writes;
+    return random_chance(&starter->random, rate / (bound * share));
+}
+
+/* Returns false for a request that does not reach the nodes in hand. */
+static bool draw_request(Starter *starter, double rate, Request *drawn)
 {
     double draw = random_uniform(&starter->random) * rate;
     size_t demand = 0;
@@ -54,7 +73,10 @@ static Request draw_request(Starter *starter, double rate)
     } else {
         popularity_draw_keys(popularity, &starter->random, &request.key, 1);
     }
-    return request;
+    *drawn = request;
+    return gets_through(starter, demand, drawn,
+                        request.operation == OPERATION_READ ? rates.reads : rates.writes) &&
+           !dataset_starts_deleted(starter->cache->tier->dataset, request.key);
 }
 
 static void play(Starter *starter, const Request *request, uint32_t node, Time now)
@@ -92,15 +114,17 @@ void settle(Starter *starter, Time length)
     Request requests[STARTER_BATCH];
     uint64_t keys[STARTER_BATCH];
     uint32_t nodes[STARTER_BATCH];
+    bool is_played[STARTER_BATCH];
     for (uint64_t left = (uint64_t)(time_seconds(length) * rate); left > 0;) {
         const size_t count = MIN(left, STARTER_BATCH);
         for (size_t i = 0; i < count; i++) {
-            requests[i] = draw_request(starter, rate);
+            is_played[i] = draw_request(starter, rate, &requests[i]);
             keys[i] = requests[i].key;
         }
         starter_place(starter, keys, nodes, count);
         for (size_t i = 0; i < count; i++, left--)
-            play_at_holders(starter, &requests[i], nodes[i],
-                            -time_round((double)left / rate * (double)TIME_SECOND));
+            if (is_played[i])
+                play_at_holders(starter, &requests[i], nodes[i],
+                                -time_round((double)left / rate * (double)TIME_SECOND));
     }
 }

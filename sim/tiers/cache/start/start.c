@@ -7,12 +7,42 @@
  * each place in the cache. */
 enum { MOST_CANDIDATES_A_PLACE = 48 };
 
+/* The share of a key's requests that go to this node, if any do. */
+static double node_share(const Starter *starter, const Demand *demand, uint32_t node)
+{
+    const Placement *placement = starter->cache->tier->placement;
+    if (demand->reaches_every_node || placement_is_by_key(placement))
+        return 1;
+    if (demand->via_count == 0)
+        return placement->layout.members[node].weight / starter->total_weight;
+    double listed = 0;
+    for (uint32_t i = 0; i < demand->via_count; i++)
+        listed += demand->via[i] == node;
+    return listed / demand->via_count;
+}
+
 Rates starter_demand_rates(const Starter *starter, size_t demand, uint32_t node)
 {
     const Demand *rates = &starter->space->demands[demand];
-    const double traffic = starter->node_starts[node].traffic;
+    const double share = node_share(starter, rates, node);
     const bool sees_writes = starter->cache->spec->write_policy != WRITE_AROUND;
-    return (Rates){rates->reads * traffic, sees_writes ? rates->writes * traffic : 0};
+    return (Rates){starter->reads_per_share[demand] * share,
+                   sees_writes ? rates->writes * share : 0};
+}
+
+Rates starter_demand_key_rates(const Starter *starter, size_t demand, uint64_t key, double share,
+                               uint32_t node)
+{
+    const Tier *tier = starter->cache->tier;
+    const Demand *rates = &starter->space->demands[demand];
+    const bool goes_elsewhere = starter->nodes.count < tier->placement->layout.member_count &&
+                                placement_is_by_key(tier->placement) &&
+                                !rates->reaches_every_node &&
+                                placement_owner(tier->placement, key) != node;
+    if (goes_elsewhere)
+        return (Rates){0};
+    return (Rates){demand_key_reads(rates, share) * node_share(starter, rates, node),
+                   starter_demand_rates(starter, demand, node).writes * share};
 }
 
 Rates starter_key_rates(const Starter *starter, uint64_t key, uint32_t node)
@@ -20,9 +50,9 @@ Rates starter_key_rates(const Starter *starter, uint64_t key, uint32_t node)
     Rates sum = {0};
     for (size_t i = 0; i < starter->space->demand_count; i++) {
         const double share = popularity_key_share(&starter->popularities[i], key);
-        const Rates rates = starter_demand_rates(starter, i, node);
-        sum.reads += share * rates.reads;
-        sum.writes += share * rates.writes;
+        const Rates rates = starter_demand_key_rates(starter, i, key, share, node);
+        sum.reads += rates.reads;
+        sum.writes += rates.writes;
     }
     return sum;
 }
@@ -100,6 +130,8 @@ static void admit(Starter *starter, const Candidate *candidate, uint32_t owner)
 {
     uint32_t count = 0;
     const uint32_t *nodes = hot_keys_nodes(starter->cache->tier, candidate->key, &count);
+    if (dataset_starts_deleted(starter->cache->tier->dataset, candidate->key))
+        return;
     bool is_new = !nodes && admit_at(starter, candidate, owner);
     for (uint32_t i = 0; nodes && i < count; i++)
         is_new |= admit_at(starter, candidate, nodes[i]);
@@ -147,7 +179,7 @@ static bool take_nodes(Starter *starter)
     const Placement *placement = starter->cache->tier->placement;
     const uint32_t members = placement->layout.member_count;
     const uint32_t first = starter->nodes.first + starter->nodes.count;
-    const uint32_t count = placement_is_by_key(placement) ? members : 1;
+    const uint32_t count = cache_holds_keys_once(&starter->cache->tier->spec) ? members : 1;
     starter->nodes = first < members ? (NodeRange){first, count} : (NodeRange){0};
     starter->full_nodes = 0;
     starter->admitted = 0;
@@ -166,16 +198,18 @@ static void open_starter(Starter *starter, Cache *cache)
         .memory = cluster->memory,
         .space = space,
         .popularities = MEMORY_NEW(cluster->memory, Popularity, space->demand_count),
+        .reads_per_share = MEMORY_NEW(cluster->memory, double, space->demand_count),
+        .total_weight = layout_total_weight(layout),
         .node_starts = MEMORY_NEW(cluster->memory, NodeStart, layout->member_count),
         .random = random_stream(tier->component.seed, "start"),
     };
-    for (size_t i = 0; i < space->demand_count; i++)
-        popularity_open(&starter->popularities[i], cluster->memory, space->demands[i].keys,
-                        cluster->seed);
-    const double total_weight = layout_total_weight(layout);
-    for (uint32_t node = 0; node < layout->member_count; node++)
-        starter->node_starts[node].traffic =
-            placement_is_by_key(tier->placement) ? 1 : layout->members[node].weight / total_weight;
+    /* The tiers in front take no larger a share of the reads of a rarer key. */
+    static const double RAREST_SHARE = 1e-30;
+    for (size_t i = 0; i < space->demand_count; i++) {
+        const Demand *demand = &space->demands[i];
+        popularity_open(&starter->popularities[i], cluster->memory, demand->keys, cluster->seed);
+        starter->reads_per_share[i] = demand_key_reads(demand, RAREST_SHARE) / RAREST_SHARE;
+    }
 }
 
 void cache_fill_at_start(Cache *cache)
@@ -188,8 +222,9 @@ void cache_fill_at_start(Cache *cache)
         (cache->spec->start == START_FILLED ? choose_filled : choose_warm)(&starter);
     memory_free(starter.memory, starter.candidates);
 
+    take_nodes(&starter);
     const Time settling = settling_time(&starter);
     enlist_admitted(&starter, -settling);
-    while (settling > 0 && take_nodes(&starter))
+    for (bool has_nodes = settling > 0; has_nodes; has_nodes = take_nodes(&starter))
         settle(&starter, settling);
 }

@@ -15,8 +15,8 @@ typedef struct Candidate {
 } Candidate;
 
 typedef struct NodeStart {
-    double traffic; /* the share of a key's requests that it gets, if it gets any */
-    double idlest;  /* the order of the last one admitted */
+
+    double idlest; /* the order of the last one admitted */
     bool is_full;
 } NodeStart;
 
@@ -25,13 +25,16 @@ typedef struct Starter {
     Memory *memory;
     const KeySpace *space;
     Popularity *popularities; /* one for each demand */
+    double
+        *reads_per_share; /* for each demand: a key's reads ÷ its share is never higher than this */
+    double total_weight;  /* of the nodes */
     NodeStart *node_starts;
     Random random;
     Candidate *candidates;
     size_t count;
     size_t capacity;
 
-    /* The nodes in hand: all for a placement by key, and otherwise one at a time. */
+    /* The nodes in hand: all if each key is held once, and otherwise one at a time. */
     NodeRange nodes;
     uint32_t full_nodes;
     uint64_t admitted;
@@ -44,7 +47,14 @@ typedef struct Rates {
     double writes;
 } Rates;
 
+/* A workload's rates at a node. Times a key's share, they bound that key's own. */
 Rates starter_demand_rates(const Starter *starter, size_t demand, uint32_t node);
+
+/* What really reaches the node of one key, which has this share of that workload's requests. */
+Rates starter_demand_key_rates(const Starter *starter, size_t demand, uint64_t key, double share,
+                               uint32_t node);
+
+/* The same from all the workloads. */
 Rates starter_key_rates(const Starter *starter, uint64_t key, uint32_t node);
 
 /* How many entries the nodes in hand could hold. */

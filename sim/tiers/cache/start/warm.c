@@ -15,10 +15,20 @@ typedef struct Past {
 } Past;
 
 /* Of the requests that leave their key in the cache. */
+static double uses(const Starter *starter, Rates rates)
+{
+    return rates.reads + (cache_stores_writes(starter->cache->spec) ? rates.writes : 0);
+}
+
 static double use_rate(const Starter *starter, size_t demand)
 {
-    const Rates rates = starter_demand_rates(starter, demand, starter->nodes.first);
-    return rates.reads + (cache_stores_writes(starter->cache->spec) ? rates.writes : 0);
+    return uses(starter, starter_demand_rates(starter, demand, starter->nodes.first));
+}
+
+static double key_use_rate(const Starter *starter, size_t demand, uint64_t key, double share)
+{
+    return uses(starter,
+                starter_demand_key_rates(starter, demand, key, share, starter->nodes.first));
 }
 
 static double chance_of_use(double rate, Past past)
@@ -56,13 +66,17 @@ static void propose_if_used(Starter *starter, Candidate candidate, double rate, 
 
 /* Chances fall with rank, so each bounds those after it, and the ranks that fail the bound can be
  * skipped in one draw. The cost then follows the keys that were used, not the count. */
-static void propose_used(Starter *starter, const Popularity *popularity, double rate, Past past)
+static void propose_used(Starter *starter, size_t demand, Past past)
 {
+    const Popularity *popularity = &starter->popularities[demand];
+    const double rate = use_rate(starter, demand);
     Candidate candidate = {.size = (uint32_t)popularity->spec.size};
     const Celebrities *celebrities = &popularity->spec.celebrities;
     for (size_t i = 0; i < celebrities->count; i++) {
         candidate.key = celebrities->list[i].key;
-        propose_if_used(starter, candidate, rate * celebrities->list[i].share, past, 1);
+        propose_if_used(starter, candidate,
+                        key_use_rate(starter, demand, candidate.key, celebrities->list[i].share),
+                        past, 1);
     }
     for (uint64_t rank = 0; rank < popularity->spec.count; rank++) {
         const double bound = rate * popularity_rank_share(popularity, rank);
@@ -71,8 +85,9 @@ static void propose_used(Starter *starter, const Popularity *popularity, double 
             return;
         rank += (uint64_t)skipped;
         candidate.key = popularity_key(popularity, rank);
-        propose_if_used(starter, candidate, rate * popularity_rank_share(popularity, rank), past,
-                        chance_of_use(bound, past));
+        const double share = popularity_rank_share(popularity, rank);
+        propose_if_used(starter, candidate, key_use_rate(starter, demand, candidate.key, share),
+                        past, chance_of_use(bound, past));
     }
 }
 
@@ -88,7 +103,7 @@ void choose_warm(Starter *starter)
     Past past = {0, fmin(enough / rate, horizon)};
     while (rate > 0 && past.length > 0 && starter_has_room(starter)) {
         for (size_t i = 0; i < starter->space->demand_count; i++)
-            propose_used(starter, &starter->popularities[i], use_rate(starter, i), past);
+            propose_used(starter, i, past);
         const double growth = (double)starter->count < enough ? 2 : 1;
         starter_sort(starter);
         starter_admit(starter);

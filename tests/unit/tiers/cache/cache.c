@@ -181,9 +181,9 @@ Test(cache, every_copy_of_a_hot_key_starts_filled_and_is_kept_fresh)
 
 Test(cache, one_that_no_workload_reaches_starts_empty)
 {
-    g_autoptr(Trial) trial =
-        TRIAL(ONE_KEY, "w.to=db", "cache.capacity=10",
-              "variants={filled: {cache.start: filled}, warm: {cache.start: warm}}");
+    g_autoptr(Trial) trial = TRIAL(ONE_KEY, "w.to=db", "cache.capacity=10",
+                                   "variants={filled: {cache.start: filled}, warm: {cache.start: "
+                                   "warm}, called: {w.to: cache}}");
     expect_exactly(trial, "filled", "cache.fetches", 0);
     expect_exactly(trial, "warm", "cache.fetches", 0);
 }
@@ -195,7 +195,7 @@ Test(cache, contradictions_name_both_settings)
     EXPECT_REFUSED("'eviction' has no meaning without 'capacity'", ONE_KEY, "cache.eviction=sieve");
     EXPECT_REFUSED("'capacity' is less than one value, as 'keys.size'", ONE_KEY,
                    "cache.capacity=10B");
-    EXPECT_REFUSED("'on_error: serve-stale' serves expired entries, and without 'ttl'", ONE_KEY,
+    EXPECT_REFUSED("'on_error' has no meaning without 'ttl'", ONE_KEY,
                    "cache.on_error=serve-stale");
     EXPECT_REFUSED("'poll_every' has no meaning without 'coalesce: node'", ONE_KEY,
                    "cache.poll_every=1s");

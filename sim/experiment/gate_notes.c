@@ -1,0 +1,134 @@
+#include "experiment/gate_notes.h"
+
+#include "experiment/judge.h"
+
+#include <math.h>
+
+static double trials_of(const Harvest *harvest, const CatalogEntry *entry)
+{
+    return harvest->sums[harvest_index(harvest, entry)].trials;
+}
+
+static const char *trials_name(const CatalogEntry *entry)
+{
+    const char *name = entry->metric->evidence.trials;
+    return name ? name : "requests";
+}
+
+/* With none among n, the chance of one is below 3 ÷ n with 95% confidence: the rule of three. */
+static void note_missable_exception(Harvest *harvest, const Gate *gate)
+{
+    const bool has_trials = gate->entry->metric->trials != NULL;
+    const double trials = has_trials ? trials_of(harvest, gate->entry) : (double)harvest->count;
+    const double chance = -expm1(log(0.05) / trials);
+    const char *noun = has_trials ? trials_name(gate->entry) : "replications";
+    /* Two digits are enough, and let variants with the same traffic share the note. */
+    const double digit = pow(10, fmax(floor(log10(1 / chance)) - 1, 0));
+    if (chance > 0.5)
+        harvest_note(
+            harvest,
+            "'%s' held, but with so few %s that even a common exception could have been missed.",
+            gate->text, noun);
+    else
+        harvest_note(
+            harvest,
+            "'%s' held throughout. An exception rarer than 1 in %s %s could have been missed.",
+            gate->text, unit_format(UNIT_COUNT, floor(1 / chance / digit) * digit).text, noun);
+}
+
+void gate_notes_too_little(Harvest *harvest, const CatalogEntry *entry)
+{
+    const Evidence *evidence = &entry->metric->evidence;
+    if (evidence->remedy)
+        harvest_note(harvest,
+                     "%s had too little to check: %.0f %s in all, where it needs %.0f. %s.",
+                     entry->name, trials_of(harvest, entry), trials_name(entry), evidence->least,
+                     evidence->remedy);
+    else
+        harvest_note(harvest, "%s has no value here, as there were no %s, so its gate cannot pass.",
+                     entry->name, trials_name(entry));
+}
+
+static void note_extreme(Harvest *harvest, const Gate *gate, const Judgement *judgement)
+{
+    if (judgement->breaches > 0 && judgement->breaches < harvest->count)
+        harvest_note(harvest,
+                     "%zu of %zu replications break '%s'. A gate on an extreme allows 1 in 20.",
+                     judgement->breaches, harvest->count, gate->text);
+    else if (judgement->record.verdict == VERDICT_UNCLEAR)
+        harvest_note(
+            harvest,
+            "'%s' must hold in 19 runs of 20, and the replications vary too much to show that.",
+            gate->text);
+}
+
+/* Names the tiers that a latency gate takes to have no queue. */
+static void note_unlimited_workers(Harvest *harvest, const Gate *gate)
+{
+    const Model *model = &harvest->variant->model;
+    const WorkloadSpec *workload = &model->workloads[gate->entry->component - model->tier_count];
+    for (const TierSpec *tier = workload->to; tier; tier = tier->next)
+        if (tier->workers == UNLIMITED && (delay_typical(&tier->service_time) > 0 || !tier->next))
+            harvest_note(
+                harvest,
+                "The latency gate rests on '%s' having unlimited workers, so that it never queues.",
+                tier->name);
+}
+
+static void note_latency(Harvest *harvest, const Gate *gate, const GateRecord *record)
+{
+    if (isinf(record->judged.mean))
+        harvest_note(harvest,
+                     "In the gate on %s, requests that were not ok count as infinitely slow.",
+                     gate->metric);
+    if (record->verdict != VERDICT_FAIL && gate->entry->subject == SUBJECT_WORKLOAD)
+        note_unlimited_workers(harvest, gate);
+}
+
+static void note_gate(Harvest *harvest, const Gate *gate, const Judgement *judgement)
+{
+    const Verdict verdict = judgement->record.verdict;
+    if (judgement->ground == GROUND_MISSING_VALUE)
+        harvest_note(
+            harvest, "%s has no value %s, so its gate cannot pass.", gate->metric,
+            gate->entry &&
+                    estimate_mean(harvest_values(harvest, gate->entry), harvest->count).count > 0
+                ? "in some replications"
+                : "here");
+    else if (judgement->ground == GROUND_TOO_LITTLE)
+        gate_notes_too_little(harvest, gate->entry);
+    else if (judgement->ground == GROUND_NO_EXCEPTION && verdict == VERDICT_PASS)
+        note_missable_exception(harvest, gate);
+    else if (judgement->ground == GROUND_EXTREME)
+        note_extreme(harvest, gate, judgement);
+    else if (judgement->ground == GROUND_INTERVAL && verdict == VERDICT_UNCLEAR)
+        harvest_note(harvest,
+                     "'%s' is still unclear after %zu replications. A larger count of "
+                     "'replications', or a longer run, may settle it.",
+                     gate->text, harvest->count);
+    if (gate->entry && catalog_is_latency(gate->entry))
+        note_latency(harvest, gate, &judgement->record);
+}
+
+static void note_backlog(Harvest *harvest, const WorkloadSpec *workload)
+{
+    const TierSpec *queue = harvest_longest_queue(harvest, workload);
+    harvest_note(
+        harvest,
+        "The unanswered requests of '%s' are still growing in number when the run ends, %s%s%s. "
+        "Its success and latency would be worse in a longer run, so gates on them fail.",
+        workload->name, queue ? "in the queue at '" : "in service or between retries",
+        queue ? queue->name : "", queue ? "'" : "");
+}
+
+void gate_notes_add(Harvest *harvest)
+{
+    const Variant *variant = harvest->variant;
+    for (size_t i = 0; i < variant->model.workload_count; i++)
+        if (harvest->is_backlogged[i])
+            note_backlog(harvest, &variant->model.workloads[i]);
+    for (size_t i = 0; harvest->overloads == 0 && i < variant->gate_count; i++) {
+        const Judgement judgement = judge_gate(harvest, i, TAIL_OF_95);
+        note_gate(harvest, &variant->gates[i], &judgement);
+    }
+}

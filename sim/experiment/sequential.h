@@ -1,0 +1,23 @@
+/* Adding replications while a gate is unclear. Each look at the results is another chance to be
+ * misled, so the rule is Haybittle and Peto's: stop early only on far stronger evidence than the
+ * verdict needs. The verdict itself is then the usual one for the count that was reached, and its
+ * chance of being wrong stays very near that of a single look. */
+#pragma once
+
+#include "experiment/harvest.h"
+#include "experiment/pool.h"
+
+/* Whether more replications could still change a gate's verdict. It calls harvest_conclude. */
+bool sequential_has_open_gate(Harvest *harvest);
+
+/* The same for the variant's verdict, which one gate that fails settles. */
+bool sequential_has_open_verdict(Harvest *harvest);
+
+/* The count for the next look. */
+static inline size_t sequential_next_count(size_t count, size_t most)
+{
+    return MIN(2 * count, most);
+}
+
+/* Simulates until the harvest has this many replications. The pool must hold no other jobs. */
+bool sequential_replicate(Pool *pool, Harvest *harvest, size_t count, GError **error);

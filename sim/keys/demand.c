@@ -1,0 +1,82 @@
+#include "keys/demand.h"
+
+#include <math.h>
+
+/* Ranks are summed in bands of this relative width, in which their shares are nearly equal. */
+static const double BAND_WIDTH = 0.1;
+
+/* An entry is filled by a read, and ends by expiry, invalidation or eviction. Taking both for
+ * Poisson processes gives the standard hit ratios for a TTL alone and for LRU alone. */
+double thinning_miss_ratio(const Thinning *cache, double reads, double share)
+{
+    /* A cache that never misses again has still fetched its keys once, in order of popularity. */
+    static const double LEAST_MISS_RATIO = 1e-9;
+    const double fills = reads * cache->crowd / cache->copies;
+    if (!(fills > 0))
+        return 1;
+    const double endings = cache->expiry_rate + share * cache->invalidations / cache->copies +
+                           fills / expm1(fills * cache->eviction_time);
+    return fmax(endings / (fills + endings), LEAST_MISS_RATIO);
+}
+
+static double reads_after(const Thinning *thinning, double sent, double share)
+{
+    if (!thinning)
+        return sent;
+    double reads = reads_after(thinning->earlier, sent, share);
+    if (thinning->copies > 0)
+        reads *= thinning_miss_ratio(thinning, reads, share);
+    if (thinning->most_rate > 0)
+        reads = fmin(reads, thinning->most_rate);
+    return reads * thinning->factor;
+}
+
+double demand_key_reads(const Demand *demand, double share)
+{
+    return reads_after(demand->thinning, demand->sent_reads * share, share);
+}
+
+/* The band that starts at a rank, counting from 1. Returns the weight of each key in it. */
+static double band_at(const KeysSpec *keys, double rank, double *width)
+{
+    const double left = (double)keys->count - rank + 1;
+    *width = keys->zipf > 0 ? fmin(ceil(rank * BAND_WIDTH), left) : left;
+    return pow(rank + (*width - 1) / 2, -keys->zipf);
+}
+
+double demand_sum(const Demand *demand, double (*term)(const void *context, double share),
+                  const void *context)
+{
+    const KeysSpec *keys = demand->keys;
+    double width = 0;
+    double total_weight = 0;
+    for (uint64_t rank = 1; rank <= keys->count; rank += (uint64_t)width) {
+        const double weight = band_at(keys, (double)rank, &width);
+        total_weight += weight * width;
+    }
+    double sum = 0;
+    for (uint64_t rank = 1; rank <= keys->count; rank += (uint64_t)width) {
+        const double weight = band_at(keys, (double)rank, &width);
+        sum += width * term(context, (1 - keys->celebrities.share) * weight / total_weight);
+    }
+    for (size_t i = 0; i < keys->celebrities.count; i++)
+        sum += term(context, keys->celebrities.list[i].share);
+    return sum;
+}
+
+static double key_reads(const void *demand, double share)
+{
+    return demand_key_reads(demand, share);
+}
+
+void demand_thin(Arena *arena, Demand *demand, Thinning thinning)
+{
+    thinning.earlier = demand->thinning;
+    demand->thinning = arena_duplicate(arena, &thinning, sizeof thinning);
+    const bool is_uniform = thinning.copies == 0 && thinning.most_rate == 0;
+    demand->reads =
+        is_uniform ? demand->reads * thinning.factor : demand_sum(demand, key_reads, demand);
+    demand->absent_reads *= thinning.factor;
+    demand->writes *= thinning.factor;
+    demand->deletes *= thinning.factor;
+}

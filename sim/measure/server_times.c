@@ -1,0 +1,59 @@
+#include "measure/server_times.h"
+
+#include <assert.h>
+
+void server_times_open(ServerTimes *times, Memory *memory, const Grid *grid)
+{
+    *times = (ServerTimes){.memory = memory,
+                           .grid = grid,
+                           .scopes = MEMORY_NEW(memory, ServerScope, grid_scope_count(grid))};
+}
+
+static void record(ServerTimes *times, bool is_wait, Time arrived, Outcome outcome, Time ended)
+{
+    if (arrived >= times->since) {
+        latencies_record(is_wait ? &times->current.waits : &times->current.latencies, times->memory,
+                         outcome, ended - arrived);
+        return;
+    }
+    for (size_t index = SCOPE_RUN; index < grid_scope_count(times->grid); index++) {
+        ServerScope *scope = &times->scopes[index];
+        if (grid_span_has(times->grid, index, arrived))
+            latencies_record(is_wait ? &scope->waits : &scope->latencies, times->memory, outcome,
+                             ended - arrived);
+    }
+}
+
+void server_times_leave_queue(ServerTimes *times, Time arrived, Outcome outcome, Time now)
+{
+    record(times, true, arrived, outcome, now);
+}
+
+void server_times_end_rare(ServerTimes *times, Time arrived, Outcome outcome, Time ended)
+{
+    uint64_t *open = arrived >= times->since ? &times->open_since : &times->open_earlier;
+    assert(*open > 0);
+    --*open;
+    record(times, false, arrived, outcome, ended);
+}
+
+void server_times_cut(ServerTimes *times, const Cut *cut)
+{
+    if (!cut->ends_span)
+        return;
+    ServerScope *current = &times->current;
+    server_times_end_streak(times);
+    if (times->unqueued > 0)
+        histogram_record_many(&current->waits.ok, times->memory, 0, times->unqueued);
+    for (uint32_t i = SCOPE_RUN; i < cut->scope_count; i++) {
+        ServerScope *scope = &times->scopes[cut->scopes[i]];
+        latencies_add(&scope->latencies, times->memory, &current->latencies);
+        latencies_add(&scope->waits, times->memory, &current->waits);
+    }
+    latencies_clear(&current->latencies);
+    latencies_clear(&current->waits);
+    times->unqueued = 0;
+    times->open_earlier += times->open_since;
+    times->open_since = 0;
+    times->since = cut->to;
+}

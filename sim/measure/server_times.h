@@ -1,0 +1,81 @@
+/* The latencies and queue waits of one tier's requests, as its own dashboard would show them.
+ *
+ * They are kept for spans only. A request belongs to the time at which it arrived. Those that
+ * arrive between two edges of spans are gathered together, and added to the spans at the second
+ * edge. The few that end after it are added to their spans one by one. */
+#pragma once
+
+#include "measure/grid.h"
+#include "measure/latencies.h"
+
+typedef struct ServerScope {
+    Latencies latencies;
+    Latencies waits; /* of the requests that were not turned away; all ok, unless still waiting */
+} ServerScope;
+
+typedef struct ServerTimes {
+    Time since;            /* the last edge */
+    uint64_t unqueued;     /* requests since then that found a free worker */
+    uint64_t open_since;   /* requests since then that have not ended */
+    uint64_t open_earlier; /* ... and from before it */
+    /* The latest requests that were ok and took equally long, which are yet to be recorded. */
+    Time streak_latency;
+    uint64_t streak;
+    Memory *memory;
+    const Grid *grid;
+    ServerScope current;
+    ServerScope *scopes;
+} ServerTimes;
+
+void server_times_open(ServerTimes *times, Memory *memory, const Grid *grid);
+
+static inline void server_times_skip_queue(ServerTimes *times)
+{
+    times->unqueued++;
+}
+
+void server_times_leave_queue(ServerTimes *times, Time arrived, Outcome outcome, Time now);
+
+static inline void server_times_end_streak(ServerTimes *times)
+{
+    if (times->streak > 0)
+        histogram_record_many(&times->current.latencies.ok, times->memory, times->streak_latency,
+                              times->streak);
+    times->streak = 0;
+}
+
+/* Begins and ends a request that is ok. */
+static inline void server_times_count(ServerTimes *times, Time latency)
+{
+    if (latency != times->streak_latency) {
+        server_times_end_streak(times);
+        times->streak_latency = latency;
+    }
+    times->streak++;
+}
+
+/* Counts an arrival, which server_times_end must follow once. */
+static inline void server_times_begin(ServerTimes *times)
+{
+    times->open_since++;
+}
+
+void server_times_end_rare(ServerTimes *times, Time arrived, Outcome outcome, Time ended);
+
+static inline void server_times_end(ServerTimes *times, Time arrived, Outcome outcome, Time ended)
+{
+    if (__builtin_expect(outcome != OUTCOME_OK || arrived < times->since, 0)) {
+        server_times_end_rare(times, arrived, outcome, ended);
+        return;
+    }
+    times->open_since--;
+    server_times_count(times, ended - arrived);
+}
+
+void server_times_cut(ServerTimes *times, const Cut *cut);
+
+/* Whether every request up to the last edge has ended. */
+static inline bool server_times_are_settled(const ServerTimes *times)
+{
+    return times->open_earlier == 0;
+}

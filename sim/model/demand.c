@@ -1,0 +1,248 @@
+#include "model/demand.h"
+
+#include "cluster/tier.h"
+
+#include <math.h>
+
+/* A closed loop's rate depends on how many of its reads hit, and that on its rate. */
+enum { CLOSED_LOOP_ROUNDS = 8 };
+
+/* One workload's traffic, at the tier that it has got to. */
+typedef struct Flow {
+    const WorkloadSpec *workload;
+    double rate;
+    const TierSpec *tier; /* NULL once it has passed the last */
+    Demand demand;
+    double branches; /* that fan-outs have made of each request so far */
+    double latency;  /* of a request, on average, in the tiers so far */
+} Flow;
+
+static void add_range(GArray *ranges, KeyRange range)
+{
+    KeyRange *last = ranges->len > 0 ? &g_array_index(ranges, KeyRange, ranges->len - 1) : NULL;
+    if (last && last->first == range.first)
+        last->count = MAX(last->count, range.count);
+    else
+        g_array_append_val(ranges, range);
+}
+
+static void list_later_keys(Arena *arena, const WorkloadSpec *workload, Demand *demand)
+{
+    GArray *ranges = g_array_new(FALSE, FALSE, sizeof(KeyRange));
+    WorkloadSpec state = *workload;
+    const Celebrity *listed = state.keys.celebrities.list;
+    for (size_t position = 0; changes_step(workload->changes, &position, &state);) {
+        const KeysSpec *keys = &state.keys;
+        if (keys->first != workload->keys.first || keys->count > workload->keys.count)
+            add_range(ranges, (KeyRange){keys->first, keys->count});
+        for (size_t i = 0; keys->celebrities.list != listed && i < keys->celebrities.count; i++)
+            add_range(ranges, (KeyRange){keys->celebrities.list[i].key, 1});
+        listed = keys->celebrities.list;
+    }
+    demand->later_ranges = arena_adopt_array(arena, ranges, &demand->later_range_count);
+}
+
+static void call_tier(Arena *arena, Flow *flow, const CallSpec *calls, const TierSpec *tier)
+{
+    flow->tier = tier;
+    flow->demand.reaches_every_node = calls->fanout == FANOUT_ALL;
+    if (calls->fanout <= 1 || calls->fanout == FANOUT_ALL)
+        return;
+    flow->branches *= (double)calls->fanout;
+    demand_thin(arena, &flow->demand, (Thinning){.factor = (double)calls->fanout});
+}
+
+static void start_flow(Arena *arena, Flow *flow)
+{
+    const WorkloadSpec *workload = flow->workload;
+    const double changing = workload_spec_changing_share(workload);
+    const double reads = flow->rate * (1 - changing);
+    flow->demand = (Demand){
+        .keys = &workload->keys,
+        .listed = workload->trace.keys,
+        .reads = reads * (1 - workload->keys.absent),
+        .absent_reads = reads * workload->keys.absent,
+        .writes = flow->rate * changing,
+        .deletes = flow->rate * workload->delete_share,
+        .sent_reads = reads * (1 - workload->keys.absent),
+        .cost = workload->cost,
+        .sources = (double)workload->sources,
+        .via = workload->via,
+        .via_count = workload->via_count,
+    };
+    list_later_keys(arena, workload, &flow->demand);
+    flow->branches = 1;
+    flow->latency = 0;
+    call_tier(arena, flow, &workload->calls, workload->to);
+}
+
+/* Turns what arrives at the tier into what it sends on. */
+static void pass_through(Arena *arena, const TierSpec *tier, Demand *demands, size_t count)
+{
+    const double nodes = tier->roster.founders;
+    double visits = 0;
+    for (size_t i = 0; i < count; i++)
+        visits += demand_requests(&demands[i]) * (demands[i].reaches_every_node ? nodes : 1);
+    const double busy_workers = visits * delay_typical(&tier->service_time);
+    const double served_share = fmin((double)tier->workers * nodes / busy_workers, 1);
+    for (size_t i = 0; served_share < 1 && i < count; i++)
+        demand_thin(arena, &demands[i], (Thinning){.factor = served_share});
+    if (tier->kind->pass_on)
+        tier->kind->pass_on(arena, tier, demands, count);
+    for (size_t i = 0; i < count; i++) {
+        if (demands[i].reaches_every_node)
+            demand_thin(arena, &demands[i], (Thinning){.factor = nodes});
+        demands[i].via_count = 0;
+    }
+}
+
+/* Every flow that will ever reach the tier must have done so. */
+static void visit_tier(Arena *arena, TierSpec *tier, Flow *flows, size_t flow_count)
+{
+    GArray *arriving = g_array_new(FALSE, FALSE, sizeof(Demand));
+    for (size_t i = 0; i < flow_count; i++)
+        if (flows[i].tier == tier)
+            g_array_append_val(arriving, flows[i].demand);
+    Demand *demands = arena_adopt_array(arena, arriving, &tier->keys.demand_count);
+    const size_t count = tier->keys.demand_count;
+    tier->keys.demands = demands;
+
+    g_autofree Demand *leaving = g_memdup2(demands, count * sizeof *demands);
+    if (tier->next)
+        pass_through(arena, tier, leaving, count);
+    size_t index = 0;
+    for (Flow *flow = flows; flow < flows + flow_count; flow++) {
+        if (flow->tier != tier)
+            continue;
+        const double visits = demand_requests(&flow->demand) / (flow->rate * flow->branches);
+        flow->latency += fmin(visits, 1) * tier_spec_own_time(tier);
+        flow->demand = leaving[index++];
+        call_tier(arena, flow, &tier->calls, tier->next);
+    }
+}
+
+static int chain_length(const TierSpec *tier)
+{
+    int length = 0;
+    for (; tier; tier = tier->next)
+        length++;
+    return length;
+}
+
+static gint by_longest_chain(gconstpointer a, gconstpointer b)
+{
+    return chain_length(*(const TierSpec *const *)b) - chain_length(*(const TierSpec *const *)a);
+}
+
+/* Returns whether any closed loop has a new rate. */
+static bool update_closed_loops(Flow *flows, size_t count)
+{
+    bool has_changed = false;
+    for (Flow *flow = flows; flow < flows + count; flow++) {
+        if (flow->workload->clients == 0)
+            continue;
+        const double rate = workload_spec_closed_rate(flow->workload, flow->latency);
+        has_changed |= isfinite(rate) && fabs(rate - flow->rate) > 0.01 * rate;
+        flow->rate = isfinite(rate) ? rate : flow->rate;
+    }
+    return has_changed;
+}
+
+static void follow_flows(Arena *arena, Model *model)
+{
+    g_autoptr(GPtrArray) callers_first = g_ptr_array_new();
+    for (size_t i = 0; i < model->tier_count; i++)
+        g_ptr_array_add(callers_first, &model->tiers[i]);
+    g_ptr_array_sort(callers_first, by_longest_chain);
+
+    g_autofree Flow *flows = g_new(Flow, model->workload_count);
+    for (size_t i = 0; i < model->workload_count; i++) {
+        const WorkloadSpec *workload = &model->workloads[i];
+        /* A curve starts at its trough, which is what a warm cache has just been through. */
+        const Time stretch = workload->diurnal.peak > 1 ? 1 : model->grid.duration;
+        flows[i] = (Flow){.workload = workload, .rate = workload_spec_rate(workload, stretch)};
+    }
+    for (int round = 0; round < CLOSED_LOOP_ROUNDS; round++) {
+        for (size_t i = 0; i < model->workload_count; i++)
+            start_flow(arena, &flows[i]);
+        for (guint i = 0; i < callers_first->len; i++)
+            visit_tier(arena, callers_first->pdata[i], flows, model->workload_count);
+        if (!update_closed_loops(flows, model->workload_count))
+            break;
+    }
+}
+
+bool workload_path_ever(const WorkloadSpec *workload, bool (*holds)(const CallSpec *calls))
+{
+    WorkloadSpec own = *workload;
+    size_t position = 0;
+    bool has_held = holds(&own.calls);
+    while (changes_step(workload->changes, &position, &own))
+        has_held |= holds(&own.calls);
+    for (const TierSpec *tier = workload->to; tier->next; tier = tier->next) {
+        TierSpec state = *tier;
+        has_held |= holds(&state.calls);
+        for (position = 0; changes_step(tier->changes, &position, &state);)
+            has_held |= holds(&state.calls);
+    }
+    return has_held;
+}
+
+static bool ever_writes(const WorkloadSpec *workload)
+{
+    WorkloadSpec state = *workload;
+    for (size_t position = 0; workload_spec_changing_share(&state) == 0;)
+        if (!changes_step(workload->changes, &position, &state))
+            return workload->trace.survey.has[COLUMN_OPERATION];
+    return true;
+}
+
+static bool coalesces(const CallSpec *calls)
+{
+    return calls->coalesce != COALESCE_NONE;
+}
+
+static bool asks_for_further_keys(const CallSpec *calls)
+{
+    return calls->fanout > 1 && calls->fanout != FANOUT_ALL;
+}
+
+/* A read can be stale if it is answered from a copy, or by a read that began before it. A service
+ * or a limiter at the end of a chain has data only as the origin of a cache or a filter. */
+static DataSpec describe_data(const Model *model, const TierSpec *last)
+{
+    bool is_written = false;
+    bool is_cached = false;
+    bool is_coalesced = false;
+    bool has_further_keys = false;
+    bool is_warm = false;
+    for (const WorkloadSpec *workload = model->workloads;
+         workload < model->workloads + model->workload_count; workload++) {
+        if (tier_last(workload->to) != last)
+            continue;
+        is_written |= ever_writes(workload);
+        is_coalesced |= last->kind->holds_data && workload_path_ever(workload, coalesces);
+        has_further_keys |= workload_path_ever(workload, asks_for_further_keys);
+        for (const TierSpec *tier = workload->to; tier != last; tier = tier->next) {
+            is_cached |= tier->kind->holds_copies;
+            is_warm |= tier->kind->starts_warm && tier->kind->starts_warm(tier);
+        }
+    }
+    bool has_deletes = false;
+    for (size_t i = 0; i < last->keys.demand_count; i++)
+        has_deletes |= last->keys.demands[i].deletes > 0;
+    const bool tracks = is_written && (is_cached || is_coalesced || last->kind->holds_copies);
+    return (DataSpec){.tracks_versions = tracks,
+                      .has_stale_ages = tracks && (is_cached || is_coalesced || has_further_keys),
+                      .starts_settled = is_warm && has_deletes};
+}
+
+void demand_compute(Arena *arena, Model *model)
+{
+    follow_flows(arena, model);
+    for (TierSpec *tier = model->tiers; tier < model->tiers + model->tier_count; tier++) {
+        tier->keys = key_space_make(arena, tier->keys.demands, tier->keys.demand_count);
+        if (!tier->next)
+            tier->data = describe_data(model, tier);
+    }
+}

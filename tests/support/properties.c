@@ -1,0 +1,184 @@
+#include "support/properties.h"
+
+#include "cluster/tier.h"
+#include "experiment/harvest.h"
+#include "support/trial.h"
+
+#include <math.h>
+
+/* The second replication of a scenario, with what the harvest works out from it. */
+typedef struct Outcomes {
+    Reader *reader;
+    const Scenario *scenario;
+    const Model *model;
+    HaltCause halt;
+    Harvest *harvest;
+} Outcomes;
+
+static void outcomes_clear(Outcomes *outcomes)
+{
+    g_clear_pointer(&outcomes->harvest, harvest_destroy);
+    reader_destroy(outcomes->reader);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Outcomes, outcomes_clear)
+
+#define SIMULATE(...) simulate_once((const char *const[]){__VA_ARGS__, NULL})
+
+/* Its `halt` is HALT_BAD_INPUT if the scenario is refused. */
+static Outcomes simulate_once(const char *const *scenario_and_assignments)
+{
+    Outcomes outcomes = {.reader = reader_create(), .halt = HALT_BAD_INPUT};
+    outcomes.scenario = trial_read(outcomes.reader, scenario_and_assignments);
+    if (!outcomes.scenario)
+        return outcomes;
+    outcomes.model = &outcomes.scenario->variants->model;
+    g_autoptr(Replication) replication = simulate(outcomes.model, 2, (Controls){0});
+    outcomes.halt = replication->halt;
+    outcomes.harvest = harvest_create(outcomes.scenario->variants);
+    harvest_add(outcomes.harvest, replication);
+    harvest_conclude(outcomes.harvest);
+    return outcomes;
+}
+
+static double value_of(const Outcomes *outcomes, const CatalogEntry *entry)
+{
+    return entry ? harvest_values(outcomes->harvest, entry)[1] : NAN;
+}
+
+static double result(const Outcomes *outcomes, const char *owner, const char *metric)
+{
+    g_autofree char *name = g_strconcat(owner, ".", metric, NULL);
+    return value_of(outcomes, catalog_find(&outcomes->model->catalog, name));
+}
+
+/* Sums over other cuts round differently. */
+static bool is_near(double a, double b)
+{
+    return (isnan(a) && isnan(b)) || fabs(a - b) <= 1e-7 * fabs(b) + 1e-12;
+}
+
+/* Every result of `first` is the same in `second`, but for those with one of `exempt_traits`. */
+static void expect_same(const Outcomes *first, const Outcomes *second, unsigned exempt_traits,
+                        const char *change)
+{
+    if (first->halt != HALT_NONE || second->halt != HALT_NONE)
+        return;
+    const Catalog *catalog = &first->model->catalog;
+    g_autoptr(GHashTable) others = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < second->model->catalog.count; i++) {
+        const CatalogEntry *entry = &second->model->catalog.entries[i];
+        g_hash_table_insert(others, (gpointer)entry->name, (gpointer)entry);
+    }
+    for (const CatalogEntry *entry = catalog->entries; entry < catalog->entries + catalog->count;
+         entry++) {
+        const double own = value_of(first, entry);
+        const double other = value_of(second, g_hash_table_lookup(others, entry->name));
+        if (!(entry->metric->traits & exempt_traits) && !is_near(own, other))
+            cr_assert_fail("%s changes %s from %.12g to %.12g in:\n%s", change, entry->name, own,
+                           other, second->scenario->source);
+    }
+}
+
+bool expect_possible_and_repeatable(const char *source)
+{
+    g_auto(Outcomes) first = SIMULATE(source);
+    g_auto(Outcomes) again = SIMULATE(source);
+    cr_assert_not_null(first.scenario, "refused:\n%s", source);
+    cr_assert_eq(first.halt, again.halt, "a seed does not repeat its halt in:\n%s", source);
+    const Catalog *catalog = &first.model->catalog;
+    for (size_t i = 0; i < catalog->count; i++) {
+        const CatalogEntry *entry = &catalog->entries[i];
+        const double value = value_of(&first, entry);
+        const double repeated = value_of(&again, &again.model->catalog.entries[i]);
+        if (value != repeated && !(isnan(value) && isnan(repeated)))
+            cr_assert_fail("a seed does not repeat %s in:\n%s", entry->name, source);
+        const bool is_part =
+            entry->metric->unit == UNIT_SHARE && !(entry->metric->traits & METRIC_UNBOUNDED);
+        if (value < -1e-9 || isinf(value) || (is_part && value > 1 + 1e-9))
+            cr_assert_fail("impossible %s: %s is %.12g in:\n%s", entry->metric->name, entry->name,
+                           value, source);
+    }
+    return first.halt == HALT_BAD_INPUT;
+}
+
+void expect_no_effect_from_unrelated_tiers(const char *source)
+{
+    g_auto(Outcomes) alone = SIMULATE(source);
+    g_auto(Outcomes) unused = SIMULATE(source, "unused={kind: cache, next: t0}");
+    cr_assert_not_null(unused.scenario, "an unused tier is refused in:\n%s", source);
+    expect_same(&alone, &unused, 0, "an unused tier");
+    g_auto(Outcomes) beside = SIMULATE(
+        source, "other={kind: store, service_time: 1ms}", "front={kind: cache, next: other}",
+        "writers={to: front, rate: 200/s, write_share: 50%, keys: {count: 30}}");
+    cr_assert_not_null(beside.scenario, "a second store is refused in:\n%s", source);
+    expect_same(&alone, &beside, 0, "a second store");
+}
+
+void expect_set_at_start_to_equal_plain_settings(const char *source)
+{
+    static const char *const changes[][2] = {{"w0.keys.count", "500"},
+                                             {"w0.rate", "170/s"},
+                                             {"t0.service_time", "3ms"},
+                                             {"t0.workers", "2"}};
+    /* The scenario's own `set` events may lie over the same setting, and begin as early. */
+    if (strstr(source, "set:"))
+        return;
+    for (size_t i = 0; i < G_N_ELEMENTS(changes); i++) {
+        g_autofree char *assignment = g_strconcat(changes[i][0], "=", changes[i][1], NULL);
+        g_autofree char *event =
+            g_strdup_printf("first={at: 0s, set: {%s: %s}}", changes[i][0], changes[i][1]);
+        g_auto(Outcomes) plain = SIMULATE(source, assignment);
+        g_auto(Outcomes) set = SIMULATE(source, event);
+
+        expect_same(&plain, &set, 0, event);
+    }
+}
+
+void expect_window_to_change_only_peaks(const char *source)
+{
+    g_auto(Outcomes) wide = SIMULATE(source, "window=1s");
+    g_auto(Outcomes) narrow = SIMULATE(source, "window=37ms");
+    expect_same(&wide, &narrow, METRIC_WINDOWED, "a narrower window");
+}
+
+/* The time that a tier holds its requests can be summed by request or by instant. The two differ
+ * only by what falls after `duration`, so the workloads stop well before it. */
+void expect_littles_law(const char *source)
+{
+    g_auto(Outcomes) own = SIMULATE(source);
+    g_autoptr(GPtrArray) arguments = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(arguments, g_strdup(source));
+    g_ptr_array_add(arguments, g_strdup("warmup=0s"));
+    g_ptr_array_add(arguments, g_strdup("duration=30s"));
+    g_ptr_array_add(arguments, g_strdup("phases={last: [29s, 30s]}"));
+    for (size_t i = 0; i < own.model->workload_count; i++) {
+        const WorkloadSpec *workload = &own.model->workloads[i];
+        if (!workload->trace.file)
+            g_ptr_array_add(
+                arguments, g_strdup_printf("stop-%zu={at: 2900ms, set: {%s.%s}}", i, workload->name,
+                                           workload->clients > 0 ? "clients: 0" : "rate: 0/s"));
+    }
+    g_ptr_array_add(arguments, NULL);
+    g_auto(Outcomes) run = simulate_once((const char *const *)arguments->pdata);
+    for (size_t i = 0; run.halt == HALT_NONE && i < run.model->tier_count; i++) {
+        const TierSpec *tier = &run.model->tiers[i];
+        const char *name = tier->name;
+        if (result(&run, name, "concurrency@last") + result(&run, name, "queue_mean@last") > 0)
+            continue;
+        const EntrySum *sums = run.harvest->sums;
+        g_autofree char *wait = g_strconcat(name, ".wait_mean", NULL);
+
+        const double taken_in =
+            sums[harvest_index(run.harvest, catalog_find(&run.model->catalog, wait))].trials;
+        const double waiting = result(&run, name, "queue_mean");
+        cr_assert(taken_in == 0 ||
+                      is_near(waiting, taken_in / 30 * result(&run, name, "wait_mean")),
+                  "Little's law fails for the queue of %s in:\n%s", name, run.scenario->source);
+        if (!tier->kind->only_serves || result(&run, name, "success") != 1)
+            continue;
+        cr_assert(is_near(waiting + result(&run, name, "concurrency"),
+                          result(&run, name, "rate") * result(&run, name, "latency_mean")),
+                  "Little's law fails for %s in:\n%s", name, run.scenario->source);
+    }
+}
