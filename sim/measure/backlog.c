@@ -2,76 +2,128 @@
  *
  * Even a stable queue grows for a while after it starts empty, and one at exactly full load grows
  * for ever, by about the square root of its arrivals. A backlog counts as growing if it has risen
- * by more than that, in the last half of the run or in the last tenth, and is still rising at the
- * end. It is taken at its lowest within each tenth, so that a burst which has yet to drain is not
+ * by more than that towards the end of the run, and is still rising. The run is cut into blocks,
+ * and the backlog is taken at its lowest within each, so that a burst which has yet to drain is not
  * mistaken for growth. */
 #include "measure/steps.h"
+#include "schema/metric.h"
 #include "theory/statistics.h"
 
 #include <math.h>
 
-enum { TENTHS = 10 };
+enum { LEAST_STEPS_A_BLOCK = 4 };
 
 /* A false alarm fails a gate, so the evidence must be strong. */
 static const double FALSE_ALARMS = 0.001;
 
-typedef struct Tenth {
-    double arrivals;
-    double lowest; /* of the unanswered requests */
-    double rise;   /* from its start to its end */
-} Tenth;
+/* Near full load a backlog's growth slows a little as it settles into its long-run pace. */
+static const double SLOWEST_PACE = 0.8;
 
-static Tenth read_tenth(const Grid *grid, const Step *steps, size_t tenth)
+/* The last block is compared with the one that is `back` blocks before it. */
+typedef struct Comparison {
+    size_t blocks;
+    size_t back;
+} Comparison;
+
+/* Over the last half of the run, its last tenth, and its last fortieth. */
+static const Comparison COMPARISONS[] = {{10, 5}, {10, 1}, {40, 1}};
+
+typedef struct Block {
+    size_t first;
+    size_t end;
+} Block;
+
+static Block block_before_last(const Grid *grid, size_t blocks, size_t back)
 {
-    const size_t first = tenth * grid->step_count / TENTHS;
-    const size_t end = (tenth + 1) * grid->step_count / TENTHS;
-    Tenth result = {.lowest = INFINITY,
-                    .rise = steps[end - 1].unanswered - steps[first - 1].unanswered};
-    for (size_t i = first; i < end; i++) {
-        result.arrivals += steps[i].requests;
-        result.lowest = fmin(result.lowest, steps[i].unanswered);
-    }
-    return result;
+    const size_t index = blocks - 1 - back;
+    return (Block){index * grid->step_count / blocks, (index + 1) * grid->step_count / blocks};
 }
 
-static Tenth mean_tenth(Courses courses, size_t tenth)
+static double lowest_in(const Step *steps, Block block)
 {
-    Tenth mean = {0};
-    for (size_t k = 0; k < courses.count; k++) {
-        const Tenth own = read_tenth(courses.grid, courses.replications[k], tenth);
-        mean.arrivals += own.arrivals / (double)courses.count;
-        mean.rise += own.rise / (double)courses.count;
-    }
-    return mean;
+    double lowest = INFINITY;
+    for (size_t i = block.first; i < block.end; i++)
+        lowest = fmin(lowest, steps[i].unanswered);
+    return lowest;
 }
 
-/* Between the last tenth and the one that is `back` tenths before it. */
-static bool has_grown(Courses courses, size_t back)
+static double mean_in(const Step *steps, Block block)
 {
-    const size_t last = TENTHS - 1;
-    const Tenth final = mean_tenth(courses, last);
-    /* More traffic keeps more requests in flight without any backlog, by Little's law. */
-    const double earlier_arrivals = mean_tenth(courses, last - back).arrivals;
-    const double scale = earlier_arrivals > 0 ? fmax(final.arrivals / earlier_arrivals, 1) : 1;
+    double total = 0;
+    for (size_t i = block.first; i < block.end; i++)
+        total += steps[i].unanswered;
+    return total / (double)(block.end - block.first);
+}
+
+/* As a mean over the replications and the block's steps. */
+static double arrivals_a_step(Courses courses, Block block)
+{
+    double total = 0;
+    for (size_t k = 0; k < courses.count; k++)
+        for (size_t i = block.first; i < block.end; i++)
+            total += courses.replications[k][i].requests;
+    return total / (double)courses.count / (double)(block.end - block.first);
+}
+
+/* More traffic keeps more requests in flight without any backlog, by Little's law. Those in flight
+ * early in a block arrived in the one before. */
+static double traffic_growth(Courses courses, Comparison comparison)
+{
+    double growth = 1;
+    for (size_t lag = 0; lag < 2; lag++) {
+        const Block later = block_before_last(courses.grid, comparison.blocks, lag);
+        const Block earlier =
+            block_before_last(courses.grid, comparison.blocks, comparison.back + lag);
+        growth =
+            fmax(growth, ratio(arrivals_a_step(courses, later), arrivals_a_step(courses, earlier)));
+    }
+    return growth;
+}
+
+/* Whether the second half of the last block clearly falls short of the pace of the growth. */
+static bool has_levelled_off(Courses courses, Block last, double growth_a_step)
+{
+    const size_t steps = (last.end - last.first) / 2;
+    g_autofree double *rises = g_new(double, courses.count);
+    for (size_t k = 0; k < courses.count; k++)
+        rises[k] = courses.replications[k][last.end - 1].unanswered -
+                   courses.replications[k][last.end - 1 - steps].unanswered;
+    const Estimate rise = estimate_mean(rises, courses.count);
+    const double poisson_reach = 2 * sqrt(2 * arrivals_a_step(courses, last) * (double)steps);
+    return fmin(rise.high, rise.mean + poisson_reach) <
+           SLOWEST_PACE * growth_a_step * (double)steps;
+}
+
+static bool has_grown(Courses courses, Comparison comparison)
+{
+    const Block last = block_before_last(courses.grid, comparison.blocks, 0);
+    const Block earlier = block_before_last(courses.grid, comparison.blocks, comparison.back);
+    const double scale = traffic_growth(courses, comparison);
     g_autofree double *growths = g_new(double, courses.count);
     for (size_t k = 0; k < courses.count; k++)
-        growths[k] = read_tenth(courses.grid, courses.replications[k], last).lowest -
-                     read_tenth(courses.grid, courses.replications[k], last - back).lowest * scale;
-
+        growths[k] = lowest_in(courses.replications[k], last) -
+                     lowest_in(courses.replications[k], earlier) -
+                     mean_in(courses.replications[k], earlier) * (scale - 1);
     const Estimate growth = estimate_mean_at(growths, courses.count, FALSE_ALARMS);
-    if (final.rise < growth.mean / (double)back / 2)
+    const double steps = (double)(last.first - earlier.first);
+    if (has_levelled_off(courses, last, growth.mean / steps))
         return false;
-    /* M/M/1 at full load gains 0.46 of this on average, with a standard deviation of about 1.1. */
-    const double root = sqrt(final.arrivals * (double)back);
-    const bool is_beyond_chance = growth.mean > root * (0.5 + 4 / sqrt((double)courses.count));
-    const bool is_consistent = growth.mean > standard_deviation(growths, courses.count) / 2;
+
+    /* M/M/1 at full load gains up to 0.46 of this on average, with a standard deviation of 1.1. */
+    const double root = sqrt(arrivals_a_step(courses, last) * steps);
+    const bool is_beyond_chance = growth.mean > root * (0.5 + 3.4 / sqrt((double)courses.count));
     if (courses.count < 2)
         return is_beyond_chance;
+    /* Burstier traffic makes a stable queue gain more, but no more than half its own deviation. */
+    const bool is_consistent = growth.mean > standard_deviation(growths, courses.count) / 2;
     return is_consistent && (is_beyond_chance || growth.low > root / 2);
 }
 
 bool backlog_is_growing(Courses courses)
 {
-    return courses.count > 0 && courses.grid->step_count >= TENTHS &&
-           (has_grown(courses, TENTHS / 2) || has_grown(courses, 1));
+    for (size_t i = 0; courses.count > 0 && i < G_N_ELEMENTS(COMPARISONS); i++)
+        if (courses.grid->step_count >= COMPARISONS[i].blocks * LEAST_STEPS_A_BLOCK &&
+            has_grown(courses, COMPARISONS[i]))
+            return true;
+    return false;
 }

@@ -76,5 +76,6 @@ double distribution_quantile(const Distribution *distribution, double quantile)
     if (position == distribution->bin_count)
         return distribution->total > 0 ? INFINITY : NAN;
     const Bucket bucket = distribution->bins[position].bucket;
-    return bucket.sum / (double)bucket.count / (double)TIME_SECOND;
+    /* To whole nanoseconds, as a sum of millions of equal times has been rounded along the way. */
+    return round(bucket.sum / (double)bucket.count) / (double)TIME_SECOND;
 }

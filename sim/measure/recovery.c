@@ -19,6 +19,11 @@ static const double LATENCY_FACTOR = 2;
  * This allows for watching about 10,000 times as long as before the first event. */
 static const double LATER_SPELL_FACTOR = 8;
 
+/* A short time before the event shows little of what a long run holds. So a later spell must also
+ * add this share to the failures, or to the latency, that the rest of the run would usually have.
+ */
+static const double LATER_SPELL_SHARE = 0.5;
+
 /* The last arrivals have the drain to themselves, and can succeed in the midst of a collapse. So a
  * recovery must have held for this share of the time after the last event. */
 static const double LEAST_HELD = 0.1;
@@ -36,6 +41,7 @@ typedef struct Symptom {
                       double pooled); /* picks the level that a replication must regain */
     double (*excess)(Step step, double level);
     double (*least_threshold)(double level); /* for independent requests */
+    double (*usual_harm)(double level);      /* of one request, in the unit of the excess */
 } Symptom;
 
 static double success_level(Step total)
@@ -72,8 +78,26 @@ static double least_excess_seconds(double level)
     return 18 * level;
 }
 
-static const Symptom FAILURES = {success_level, fmin, missing_successes, least_missing_successes};
-static const Symptom SLOWNESS = {latency_level, fmax, excess_seconds, least_excess_seconds};
+static double failure_share(double level)
+{
+    return 1 - level;
+}
+
+static double mean_seconds(double level)
+{
+    return level;
+}
+
+static const Symptom FAILURES = {success_level, fmin, missing_successes, least_missing_successes,
+                                 failure_share};
+static const Symptom SLOWNESS = {latency_level, fmax, excess_seconds, least_excess_seconds,
+                                 mean_seconds};
+
+static Stretch steps_from(const Grid *grid, Time from)
+{
+    return (Stretch){from < grid->duration ? grid_step_of(grid, from) : grid->step_count,
+                     grid->step_count};
+}
 
 /* Of the replications from `first` up to `end`. */
 static Step total_of(Courses courses, size_t first, size_t end, Stretch stretch)
@@ -149,17 +173,20 @@ static void find_bad_steps(const Symptom *symptom, Courses courses, Stretch earl
         largest_spell = fmax(largest_spell, spell);
     }
     const double least = symptom->least_threshold(pooled);
-    const Thresholds thresholds = {fmax(least, usual_spell),
-                                   fmax(least, LATER_SPELL_FACTOR * largest_spell)};
+    const Stretch later = steps_from(courses.grid, courses.grid->events.to);
+    const double later_harm = symptom->usual_harm(pooled) *
+                              total_of(courses, 0, courses.count, later).requests /
+                              (double)courses.count;
+    Thresholds thresholds = {
+        fmax(least, usual_spell),
+        fmax(least, fmax(LATER_SPELL_FACTOR * largest_spell, LATER_SPELL_SHARE * later_harm))};
+    /* An excess that the replications still have on the whole, late in the run, is not chance. */
+    const Stretch late = {(later.first + later.end) / 2, later.end};
+    if (symptom->excess(total_of(courses, 0, courses.count, late), pooled) > 0)
+        thresholds.later = thresholds.under_way;
     for (size_t k = 0; k < courses.count; k++)
         until[k] = MAX(until[k], bad_until(symptom, courses.grid, courses.replications[k],
                                            levels[k], thresholds));
-}
-
-static Stretch steps_from(const Grid *grid, Time from)
-{
-    return (Stretch){from < grid->duration ? grid_step_of(grid, from) : grid->step_count,
-                     grid->step_count};
 }
 
 static double judge(Courses courses, size_t replication, Time until)

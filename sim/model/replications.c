@@ -18,6 +18,11 @@ static bool retries(const CallSpec *calls)
     return calls->retry.attempts > 1;
 }
 
+static bool retries_without_limit(const CallSpec *calls)
+{
+    return calls->retry.attempts == UNLIMITED;
+}
+
 /* What a replication costs besides its requests, as a count of requests that take about as long. */
 static double overhead(const Model *model)
 {
@@ -39,11 +44,16 @@ void replications_choose(Model *model, bool is_one_of_many)
     if (model->replications != REPLICATIONS_AUTO)
         return;
     double least = REPLICATIONS_LEAST;
-    for (size_t i = 0; i < model->workload_count; i++)
+    double most = MOST_TO_START;
+    for (size_t i = 0; i < model->workload_count; i++) {
         if (workload_path_ever(&model->workloads[i], retries))
             least = LEAST_WITH_RETRIES;
+        /* The requests then say nothing about the work. */
+        if (workload_path_ever(&model->workloads[i], retries_without_limit))
+            most = LEAST_WITH_RETRIES;
+    }
     const double budget = is_one_of_many ? REQUEST_BUDGET / MANY_POINTS_DIVISOR : REQUEST_BUDGET;
     const double work = fmax(model_expected_requests(model), overhead(model) / OVERHEAD_ALLOWANCE);
-    model->replications = (uint64_t)CLAMP(floor(budget / work), least, MOST_TO_START);
+    model->replications = (uint64_t)CLAMP(floor(budget / work), least, most);
     model->most_replications = model->replications * REPLICATIONS_GROWTH;
 }

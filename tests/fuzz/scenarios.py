@@ -21,6 +21,7 @@ Tree = dict[str, object]
 CPU_SECONDS = 10
 SYMPTOM = re.compile(
     r"Assertion `.*|runtime error: .*|ERROR: \w+Sanitizer: [a-z-]+|event skipping changes"
+    r"|(an unused tier|a second store|a narrower window|first=\{.*\}) changes|Little's law fails"
     r"|impossible \w+|a seed does not repeat|exit status -?\d+|CRASH"
 )
 

@@ -36,7 +36,7 @@ const char *const *study_method(const Study *study)
     lines[0] =
         arena_printf(arena, "Run %" G_GINT64_FORMAT "%s: %s", run->id, phrase_status(arena, run),
                      study->sweep ? sweep_method(study->sweep) : answers_method(arena, run));
-    lines[1] = "± is the 95% interval of the mean, and ≥ a lower bound.";
+    lines[1] = "± is the 95% interval, and ≥ a lower bound.";
     return lines;
 }
 
