@@ -148,6 +148,17 @@ static bool update_closed_loops(Flow *flows, size_t count)
     return has_changed;
 }
 
+/* What a warm cache has just been through. A curve starts at its trough, and bursts count only if
+ * they repeat from the start. */
+static double first_rate(const WorkloadSpec *workload, Time duration)
+{
+    WorkloadSpec steady = *workload;
+    Bursts *bursts = &steady.arrivals.bursts;
+    if (steady.rate > 0 && (bursts->every == TIME_NEVER || bursts->at > bursts->every))
+        bursts->size = 0;
+    return workload_spec_rate(&steady, workload->diurnal.peak > 1 ? 1 : duration);
+}
+
 static void follow_flows(Arena *arena, Model *model)
 {
     g_autoptr(GPtrArray) callers_first = g_ptr_array_new();
@@ -158,9 +169,7 @@ static void follow_flows(Arena *arena, Model *model)
     g_autofree Flow *flows = g_new(Flow, model->workload_count);
     for (size_t i = 0; i < model->workload_count; i++) {
         const WorkloadSpec *workload = &model->workloads[i];
-        /* A curve starts at its trough, which is what a warm cache has just been through. */
-        const Time stretch = workload->diurnal.peak > 1 ? 1 : model->grid.duration;
-        flows[i] = (Flow){.workload = workload, .rate = workload_spec_rate(workload, stretch)};
+        flows[i] = (Flow){.workload = workload, .rate = first_rate(workload, model->grid.duration)};
     }
     for (int round = 0; round < CLOSED_LOOP_ROUNDS; round++) {
         for (size_t i = 0; i < model->workload_count; i++)
