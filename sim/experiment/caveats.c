@@ -160,7 +160,8 @@ static void note_two_fates(Harvest *harvest, const CatalogEntry *recovered)
         totals[fate > 0] += harvest_values(harvest, success)[i];
         counts[fate > 0]++;
     }
-    if (counts[0] > 0 && counts[1] > 0)
+    /* Replications that only just missed a recovery are much like those that made it. */
+    if (ratio(totals[0], (double)counts[0]) < 0.95 * ratio(totals[1], (double)counts[1]))
         harvest_note(harvest,
                      "%zu of %zu replications recovered and %zu did not, so the means describe "
                      "neither: %s is %s in the first kind and %s in the second.",

@@ -49,13 +49,14 @@ static void tell_recovery(Account *account, const Column *column, const Part *wo
         account_add(account, AT_THE_END, "%s has not %srecovered.", workload->name,
                     share == 1 ? "fully " : "");
     else if (!dips.lasts_to_end)
-        account_add(account, dips.last.to, "%s recovers, for the rest of the run.", workload->name);
+        account_add(account, dips.last.to, "Success of %s recovers, %s.", workload->name,
+                    share == 0 ? "but not its latency" : "for the rest of the run");
 }
 
 static void tell_failures(Account *account, const Column *column, const Part *workload)
 {
     const double overall = column_mean(column, "%s.success", workload->name);
-    if (!(overall < 1))
+    if (!part_is(workload, "workload") || !(overall < 1))
         return;
     const SeriesRecord *success = column_series(column, "%s.success", workload->name);
     /* Where some share always fails, only a fall below that is news. The first point counts too, as

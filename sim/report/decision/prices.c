@@ -5,9 +5,9 @@ static bool is_last_tier(const Part *part)
     return !part->next;
 }
 
-static bool is_cache(const Part *part)
+static bool is_workload(const Part *part)
 {
-    return part_is(part, "cache");
+    return part_is(part, "workload");
 }
 
 static bool is_filter(const Part *part)
@@ -15,21 +15,15 @@ static bool is_filter(const Part *part)
     return part_is(part, "filter");
 }
 
-static bool is_replicated(const Part *part)
-{
-    return part_is(part, "quorum") || part_is(part, "raft");
-}
-
-const Price PRICE_SUCCESS = {10, ".success", "success of", true, NULL};
-const Price PRICE_LOST_DIRTY_WRITES = {12, ".lost_writes", "writes lost by", false, is_cache};
+const Price PRICE_SUCCESS = {10, ".success", "success of", true, is_workload};
 const Price PRICE_RECOVERED = {11, ".recovered", "recovery of", true, NULL};
 const Price PRICE_RECOVERY_TIME = {12, ".recovery_time", "recovery time of", false, NULL};
-const Price PRICE_LOST_WRITES = {12, ".lost_writes", "writes lost by", false, is_replicated};
+const Price PRICE_LOST_WRITES = {12, ".lost_writes", "writes lost by", false, NULL};
 const Price PRICE_FALSE_NEGATIVES = {13, ".false_negatives", "false negatives of", false,
                                      is_filter};
 const Price PRICE_REJECTIONS = {13, ".rejected_share", "rejected requests of", false, NULL};
 
-const Price PRICE_MEAN_WAIT = {20, ".latency_mean", "mean wait of", false, NULL};
+const Price PRICE_MEAN_WAIT = {20, ".latency_mean", "mean wait of", false, is_workload};
 const Price PRICE_WORST_WAIT = {21, ".worst_p99", "worst p99 wait of", false, NULL};
 const Price PRICE_FAILOVER = {22, ".failover_time", "failover time of", false, NULL};
 
