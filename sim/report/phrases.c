@@ -54,14 +54,15 @@ const char *phrase_estimate(Arena *arena, const MetricRecord *metric)
     if (isnan(estimate.high))
         return arena_printf(arena, "%s (%s..?)", value,
                             unit_format(metric->unit, estimate.low).text);
-    if (is_lopsided(metric->unit, estimate))
+    /* With no exception seen, the interval tells only how many requests there were. */
+    const bool is_unanimous =
+        metric->unit == UNIT_SHARE && (estimate.mean == 0 || estimate.mean == 1);
+    if (is_unanimous && estimate.high - estimate.low < 1e-3)
+        return value;
+    if (is_unanimous || is_lopsided(metric->unit, estimate))
         return arena_printf(arena, "%s (%s..%s)", value,
                             unit_format(metric->unit, estimate.low).text,
                             unit_format(metric->unit, estimate.high).text);
-    /* With no exception seen, the interval tells only how many requests there were. */
-    if (metric->unit == UNIT_SHARE && (estimate.mean == 0 || estimate.mean == 1) &&
-        estimate.high - estimate.low < 1e-3)
-        return value;
     return arena_printf(arena, "%s%s", value, plus_or_minus(arena, metric->unit, metric->estimate));
 }
 

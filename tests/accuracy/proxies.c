@@ -66,3 +66,19 @@ Test(proxies, varnish_with_a_hot_key)
     EXPECT_CLAIM(trial, what, VARNISH, .variant = "grace", "proxy.stale_share", 0.0671, 0.00205);
     expect_exactly(trial, "grace", "proxy.hit_ratio", 1);
 }
+
+/* The origin answers once, and from 1 s on gives a 5xx answer. Of 600 requests, Varnish answered
+ * 28.7% and sent 430 on. */
+Test(proxies, varnish_stops_its_grace_and_coalescing_when_the_origin_errs)
+{
+    g_autoptr(Trial) trial = TRIAL(
+        PROXY, "duration=12s", "warmup=0s", "w.rate=50/s", "w.arrivals=constant",
+        "proxy={kind: cache, like: varnish, ttl: 3s, stale_while_revalidate: 10s, next: origin}",
+        "origin={kind: service, service_time: 201ms, next: db}", "db={kind: store}",
+        "down={at: 1s, crash: db}");
+    const char *what = "The origin answers with errors";
+    const double half_the_last_digit = 0.0005;
+    EXPECT_CLAIM(trial, what, VARNISH, .metric = "w.success", 0.287,
+                 .allowance = half_the_last_digit);
+    EXPECT_CLAIM(trial, what, VARNISH, .metric = "origin.requests", 430);
+}

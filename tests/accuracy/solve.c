@@ -2,6 +2,8 @@
 #include "support/scratch.h"
 #include "theory/queueing.h"
 
+#include <math.h>
+
 static const double SERVICE = 0.01;
 
 static const char MMC[] =
@@ -46,4 +48,20 @@ Test(solve, the_bracket_holds_the_highest_load_of_erlang_c)
     /* 40 replications tell the mean to about 2%, and the load to 1%. Each edge may lie two of those
      * away, and a step or two of 1% further. */
     cr_expect_lt(fails - passes, 0.08 * rate);
+}
+
+/* In M/M/1, p99 is ln 100 ÷ (μ - λ). Runs of 30 s are too short for such a queue to settle. */
+Test(solve, never_answers_more_load_than_a_long_run_can_take)
+{
+    g_free(scratch_write(
+        "mm1.yaml", "duration: 30s\nworkloads: {w: {to: db, rate: 90/s, keys: {count: 1}}}\n"
+                    "tiers: {db: {kind: store, workers: 1, service_time: {exponential: 10ms}}}\n"
+                    "gates: [w.latency_p99 < 1s]\n"));
+    g_autoptr(Process) process = HERDSIM("solve", "mm1.yaml", "--max", "w.rate=50/s..300/s");
+    expect_status(process, 0);
+    const double edge = 1 / SERVICE - log(100);
+    g_autofree char *answer = query("results/herdsim.db", "SELECT value FROM solutions");
+    /* It is on the safe side, by no more than a few of its steps of 1%. */
+    cr_expect_leq(g_ascii_strtod(answer, NULL), edge);
+    cr_expect_geq(g_ascii_strtod(answer, NULL), 0.97 * edge);
 }

@@ -60,6 +60,7 @@ Test(compare, tells_which_node_saturated_and_whether_it_recovered)
     expect_words(heals, "w recovers");
     expect_words(stays, "5s db/1 is saturated until the end");
     expect_words(stays, "at the end w has not recovered.");
+    cr_expect_null(strstr(ran, "requests of db are not ok"), "%s", ran);
 }
 
 Test(compare, claims_no_more_than_lower_bounds_allow)

@@ -19,6 +19,12 @@ Test(estimate, shards_goes_from_the_load_to_a_decision)
         expect_text(process->out, parts[i]);
 }
 
+Test(estimate, quorum_advises_three_nodes_in_place_of_four)
+{
+    g_autoptr(Process) process = estimate("quorum --n 4 --gate 99.9%", "");
+    expect_text(process->out, "use N = 3");
+}
+
 Test(estimate, gives_the_textbook_figures)
 {
     /* Each to half its last digit. */

@@ -130,3 +130,15 @@ Test(parts, a_part_must_be_one_of_its_count)
         expect_status(process, 2);
     }
 }
+
+Test(parts, do_the_count_that_auto_starts_with_and_pool_their_percentiles)
+{
+    g_autoptr(Process) process =
+        SHELL("set -- run plan.yaml --variant 'a, db.workers=8' --set replications=auto "
+              "--set 'gates=[w.latency_p95 < 1s, db.wait_p99 < 1s]'; \"$0\" \"$@\" --db all.db; "
+              "for i in 1 2 3; do \"$0\" \"$@\" --part $i/3 --db parts.db; done; "
+              "\"$0\" merge parts.db --db all.db");
+    expect_status(process, 0);
+    expect_query("all.db", "SELECT min(replications) > 5 FROM variants", "1");
+    expect_same_runs("all.db");
+}

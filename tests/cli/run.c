@@ -77,6 +77,31 @@ Test(run, any_number_of_jobs_gives_the_same_results)
                  "3");
 }
 
+/* The limit is the mean rate itself, so the gate stays unclear and replications are added. */
+Test(run, any_number_of_jobs_adds_the_same_replications)
+{
+    const char *const jobs[] = {"1", "3"};
+    for (size_t i = 0; i < G_N_ELEMENTS(jobs); i++) {
+        g_autoptr(Process) process =
+            HERDSIM("run", "stampede", "--set", "duration=3s", "--variant", "xfetch", "--set",
+                    "gates=[readers.rate < 50000/s]", "--jobs", jobs[i], "--db", "a.db");
+        cr_assert_leq(process->status, 1);
+    }
+    expect_query("a.db", "SELECT group_concat(replications) FROM variants", "48,48");
+    expect_query("a.db",
+                 "SELECT min(n) FROM (SELECT count(*) n FROM summary GROUP BY metric, mean, high)",
+                 "2");
+}
+
+Test(run, without_gates_the_verdict_is_null_and_the_status_0)
+{
+    g_autoptr(Process) process = HERDSIM("run", SMALL, "--set", "gates=null", "--set",
+                                         "expect_fail=null", "--format", "json");
+    expect_status(process, 0);
+    g_autoptr(json_t) json = process_json(process);
+    cr_expect_eq(json_unpack(json, "{s:[{s:n}]}", "variants", "verdict"), 0);
+}
+
 Test(run, an_unexpected_verdict_exits_with_1)
 {
     g_autoptr(Process) passes =

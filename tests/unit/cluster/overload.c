@@ -120,3 +120,16 @@ Test(pauses, wake_each_frame_once_and_on_time)
     cr_expect_eq(woken, COUNT);
     memory_close(&memory);
 }
+
+Test(overload, the_default_cap_never_cuts_the_backoff_itself)
+{
+    g_autoptr(Trial) trial =
+        TRIAL(FIVE_AT_ONCE, "duration=100s", "w.retry={attempts: 2, backoff: 30s, jitter: none}",
+              "outage={at: 0s, crash: db, for: 20s}");
+    expect_exactly(trial, NULL, "w.latency_max", 30.01);
+}
+
+Test(overload, a_time_below_a_nanosecond_is_refused)
+{
+    EXPECT_REFUSED("1ns", FIVE_AT_ONCE, "db.service_time=0.5ns");
+}

@@ -64,3 +64,37 @@ Test(recovery, replications_with_two_fates_are_counted)
     g_autofree char *note = g_strdup_printf("%.0f of 20 replications recovered", share * 20);
     cr_expect(trial_has_note(trial, NULL, note));
 }
+
+/* Every request succeeds. The backlog of 900 drains at 10/s, which takes 90 s. */
+Test(recovery, needs_the_latency_back_too)
+{
+    g_autoptr(Trial) trial =
+        TRIAL(STALL, "w={to: db, rate: 90/s, arrivals: constant}", "db.service_time=10ms",
+              "variants={short: {}, long: {duration: 200s}}");
+    expect_exactly(trial, "short", "w.success", 1);
+    expect_exactly(trial, "short", "w.recovered", 0);
+    cr_expect_float_eq(trial_mean(trial, "long", "w.recovery_time"), 90, 1);
+}
+
+Test(recovery, an_event_that_changes_nothing_needs_none)
+{
+    g_autoptr(Trial) trial =
+        TRIAL(STALL, "duration=120s", "replications=50", "stall.by=1x", "w.arrivals=poisson",
+              "db.service_time={exponential: 10ms}",
+              "variants={rare-timeouts: {w.rate: 10/s, w.timeout: 60ms, db.workers: unlimited},"
+              " half-full: {w.rate: 50/s}}");
+    expect_exactly(trial, "rare-timeouts", "w.recovery_time", 0);
+    expect_exactly(trial, "half-full", "w.recovered", 1);
+}
+
+Test(recovery, is_timed_from_the_users_event_and_not_from_an_ejection)
+{
+    g_autoptr(Trial) ejected = TRIAL(STALL, "db={kind: service, nodes: 3, eject_after: 25s}",
+                                     "stall={at: 5s, crash: db/0}");
+    cr_expect_float_eq(trial_mean(ejected, NULL, "w.recovery_time"), 25, 0.1);
+    g_autoptr(Trial) trial =
+        TRIAL(STALL, "db.nodes=2", "db.service_time=10ms", "blip={at: 1s, crash: db/0, for: 1ms}",
+              "variants={plain: {}, never-ejects: {db.eject_after: 55s}}");
+    cr_expect_eq(trial_mean(trial, "never-ejects", "w.recovered"),
+                 trial_mean(trial, "plain", "w.recovered"));
+}

@@ -39,3 +39,20 @@ Test(statistics, a_proportion_of_many_values_nears_the_normal_interval)
         cr_expect(fabs(estimate.high - (estimate.mean + reach)) < 2.0 / COUNT, "%zu", ones);
     }
 }
+
+/* The one-sided 95/95 factors are those of Owen's tables (1963). */
+Test(statistics, tolerance_bounds_have_their_tabulated_factors)
+{
+    static const struct {
+        size_t count;
+        double factor;
+    } rows[] = {{5, 4.203}, {10, 2.911}, {20, 2.396}, {100, 1.927}};
+    double values[100];
+    for (size_t i = 0; i < G_N_ELEMENTS(values); i++)
+        values[i] = (double)i;
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        const Estimate bounds = estimate_tolerance_bounds(values, rows[i].count, 0.05);
+        cr_expect_float_eq((bounds.high - bounds.mean) / standard_deviation(values, rows[i].count),
+                           rows[i].factor, 0.0005);
+    }
+}

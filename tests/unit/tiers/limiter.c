@@ -249,3 +249,12 @@ Test(meter, buckets_that_have_refilled_take_no_memory)
     cr_expect_leq(rig.memory.used, 100000);
     memory_close(&rig.memory);
 }
+
+Test(limiter, a_limit_need_not_be_whole)
+{
+    g_autoptr(Trial) trial = TRIAL(STEADY, "duration=120s", "gate.limit=2.5/s",
+                                   "variants={fixed: {gate.algorithm: fixed-window},"
+                                   " sliding: {gate.algorithm: sliding-window}}");
+    expect_exactly(trial, "fixed", "w.ok", 300);
+    expect_exactly(trial, "sliding", "w.ok", 300);
+}

@@ -117,3 +117,16 @@ Test(raft, what_it_cannot_do_is_refused)
     EXPECT_REFUSED("at most 101", RAFT, "db.nodes=500");
     EXPECT_REFUSED("fixed", RAFT, "events.shrink={at: 1s, leave: db/1}");
 }
+
+/* If later appends could overtake a slow one, each write would get the best of many draws. */
+Test(raft, more_load_does_not_make_writes_faster)
+{
+    g_autoptr(Trial) trial = TRIAL(
+        RAFT, "w.via=[0]", "w.write_share=1", "db.nodes=3",
+        "db.network={lognormal: {p50: 5ms, p99: 50ms}}",
+        "variants={idle: {w.rate: 5/s, duration: 200s}, busy: {w.rate: 5000/s, duration: 3s}}");
+    cr_expect_geq(trial_mean(trial, "busy", "w.latency_p50"),
+                  trial_mean(trial, "idle", "w.latency_p50"));
+    cr_expect_geq(trial_mean(trial, "busy", "w.latency_p90"),
+                  trial_mean(trial, "idle", "w.latency_p90"));
+}

@@ -205,3 +205,24 @@ Test(cache, contradictions_name_both_settings)
     EXPECT_REFUSED("'hot_keys' cannot be used with 'write_policy: back'", ONE_KEY, "cache.nodes=2",
                    "cache.write_policy=back", "cache.hot_keys={top: 1, replicate: 2}");
 }
+
+Test(cache, fetches_are_the_reads_that_are_really_sent)
+{
+    g_autoptr(Trial) trial =
+        TRIAL(ONE_KEY, "cache.timeout=10ms",
+              "variants={retry: {cache.retry: 3}, breaker: {cache.breaker: {open_for: 5s}}}");
+    cr_expect_eq(trial_mean(trial, "retry", "cache.fetches"),
+                 trial_mean(trial, "retry", "db.requests"));
+    cr_expect_eq(trial_mean(trial, "breaker", "cache.fetches"),
+                 trial_mean(trial, "breaker", "db.requests"));
+}
+
+/* When the rate falls, the stale answers to the earlier reads are still being given. */
+Test(cache, a_stale_answer_belongs_to_the_time_of_its_read)
+{
+    g_autoptr(Trial) trial =
+        TRIAL(ONE_KEY, "db.service_time=1h", "quiet={at: 5s, set: {w.rate: 10/s}}",
+              "cache={kind: cache, ttl: 1s, start: filled, on_error: serve-stale, timeout: 2s,"
+              " next: db}");
+    expect_exactly(trial, NULL, "cache.stale_share@quiet", 1);
+}

@@ -1,0 +1,112 @@
+/* The grounds for a verdict, other than the interval of a mean. */
+#include "support/trial.h"
+
+#include <math.h>
+
+static const char SERVER[] = "duration: 60s\n"
+                             "workloads: {w: {to: db, rate: 50/s, keys: {count: 1}}}\n"
+                             "tiers: {db: {kind: store, workers: 1, service_time: 10ms}}\n";
+
+static void expect_gates(const Trial *trial, const char *variant, const char *verdicts)
+{
+    static const char LETTERS[] = {
+        [VERDICT_PASS] = 'p', [VERDICT_FAIL] = 'f', [VERDICT_UNCLEAR] = '?'};
+    const VariantRecord *record = trial_variant(trial, variant);
+    cr_assert_eq(record->gate_count, strlen(verdicts));
+    for (size_t i = 0; i < record->gate_count; i++)
+        cr_expect_eq(LETTERS[record->gates[i].verdict], verdicts[i], "'%s' of %s is %c",
+                     record->gates[i].text, record->name, LETTERS[record->gates[i].verdict]);
+}
+
+Test(judge, without_gates_there_is_no_verdict)
+{
+    g_autoptr(Trial) trial = TRIAL(SERVER);
+    cr_expect_eq(trial_variant(trial, NULL)->verdict, VERDICT_NONE);
+}
+
+/* The longest of 1,000 exponential times exceeds t with the chance 1 - exp(-1000 e^(-t/10ms)):
+ * 18% at 85 ms, and 0.03% at 150 ms. Its mean is 75 ms. */
+Test(judge, an_extreme_must_keep_its_limit_in_nearly_every_run)
+{
+    g_autoptr(Trial) trial =
+        TRIAL(SERVER, "duration=10s", "replications=200", "w.rate=100/s",
+              "db={kind: store, service_time: {exponential: 10ms}}",
+              "gates=[w.latency_max < 85ms, db.latency_max < 85ms, w.latency_max < 150ms]");
+    cr_expect_lt(trial_metric(trial, NULL, "w.latency_max")->estimate.high, 0.085);
+    expect_gates(trial, NULL, "ffp");
+}
+
+Test(judge, a_gate_that_allows_no_exception_says_what_it_could_have_missed)
+{
+    g_autoptr(Trial) trial =
+        TRIAL(SERVER, "w.arrivals=constant", "gates=[w.success == 100%, w.failed == 0]",
+              "variants={calm: {}, blip: {e: {at: 10s, crash: db, for: 20ms}}}");
+    expect_gates(trial, "calm", "pp");
+    cr_expect(trial_has_note(trial, "calm", "rarer than 1 in 5,000 requests"));
+    expect_gates(trial, "blip", "ff");
+}
+
+/* With no failure in 15,000 requests, the exact lower bound is 0.025^(1/15,000), or 99.975%. */
+Test(judge, a_share_is_no_more_certain_than_its_count_allows)
+{
+    g_autoptr(Trial) trial =
+        TRIAL(SERVER, "w.arrivals=constant", "gates=[w.success > 99.9%, w.success > 99.99%]");
+    cr_expect_float_eq(trial_metric(trial, NULL, "w.success")->estimate.low,
+                       pow(0.025, 1 / 15000.0), 1e-7);
+    expect_gates(trial, NULL, "p?");
+}
+
+Test(judge, a_percentile_beyond_the_requests_has_no_upper_end)
+{
+    g_autoptr(Trial) trial = TRIAL(SERVER, "duration=10s", "gates=[w.latency_p9999 < 1h]");
+    cr_expect(isnan(trial_metric(trial, NULL, "w.latency_p9999")->estimate.high));
+    expect_gates(trial, NULL, "?");
+}
+
+Test(judge, a_growing_backlog_fails_the_gates_that_reach_the_end)
+{
+    g_autoptr(Trial) trial =
+        TRIAL(SERVER, "phases={early: [0s, 10s]}",
+              "gates=[w.success > 99.9%, w.goodput > 50/s, w.latency_p50 < 1h, db.wait_mean < 1h,"
+              " w.success@early > 99%, db.rate < 1000/s]",
+              "variants={flood: {w.rate: 190/s}, barely: {w.rate: 105/s}, busy: {w.rate: 97/s},"
+              " late: {w.rate: 90/s, e: {at: 50s, set: {w.rate: 150/s}}}}");
+    expect_gates(trial, "flood", "ffffpp");
+    expect_gates(trial, "barely", "ffffpp");
+    expect_gates(trial, "late", "ffffpp");
+    expect_gates(trial, "busy", "pppppp");
+    cr_expect_leq(trial_mean(trial, "flood", "w.goodput"), 100);
+    cr_expect(trial_has_note(trial, "flood", "in the queue at 'db'"));
+}
+
+Test(judge, more_requests_in_flight_are_no_backlog)
+{
+    g_autoptr(Trial) trial =
+        TRIAL(SERVER, "db={kind: store, service_time: 2s}", "gates=[w.success > 99%]",
+              "e={at: 0s, set: {w.rate: 1000/s}, over: 60s}");
+    expect_gates(trial, NULL, "p");
+}
+
+Test(judge, a_check_with_nothing_to_check_is_unclear)
+{
+    g_autoptr(Trial) trial =
+        TRIAL(SERVER, "duration=5s", "db={kind: raft, nodes: 3, network: 1ms}",
+              "gates=[db.linearizable == yes, db.lost_writes == 0]",
+              "variants={reads: {}, scattered: {w.write_share: 10%, w.keys.count: 1M},"
+              " contended: {w.write_share: 10%}}");
+    expect_gates(trial, "reads", "??");
+    expect_gates(trial, "scattered", "?p");
+    cr_expect(trial_has_note(trial, "scattered", "too little to check"));
+    expect_gates(trial, "contended", "pp");
+}
+
+Test(judge, what_never_finishes_is_infinite)
+{
+    g_autoptr(Trial) failover = TRIAL(SERVER, "duration=10s", "w.write_share=50%",
+                                      "db={kind: raft, nodes: 2, first_leader: 0, network: 1ms}",
+                                      "e={at: 5s, crash: db/0}", "gates=[db.failover_time < 1h]");
+    expect_gates(failover, NULL, "f");
+    g_autoptr(Trial) migration = TRIAL(SERVER, "w.keys.count=10000", "db.migration=1/s",
+                                       "e={at: 5s, join: db}", "gates=[db.migration_time < 1000h]");
+    expect_gates(migration, NULL, "f");
+}

@@ -1,0 +1,87 @@
+/* What is set up from the traffic that reaches a tier: warm starts, hot keys, filters and moves. */
+#include "support/trial.h"
+
+#include <math.h>
+
+/* Each key is read 0.1 times a second, so with a TTL of 10 s half of the reads hit. */
+static const char WARM[] = "duration: 1s\nreplications: 20\n"
+                           "workloads: {r: {to: cache, rate: 1000/s, keys: {count: 10000}}}\n"
+                           "tiers:\n"
+                           "  cache: {kind: cache, ttl: 10s, start: warm, next: db}\n"
+                           "  db: {kind: store, service_time: 1ms}\n";
+
+/* Within twice the 95% interval, which is about four standard errors. */
+static void expect_within_chance(const Trial *trial, const char *variant, const char *metric,
+                                 double expected)
+{
+    const Estimate estimate = trial_metric(trial, variant, metric)->estimate;
+    cr_expect_float_eq(estimate.mean, expected, estimate.high - estimate.low,
+                       "%s of %s is %g, and not %g", metric, variant, estimate.mean, expected);
+}
+
+Test(demand, a_warm_cache_starts_at_its_steady_hit_ratio)
+{
+    g_autoptr(Trial) trial =
+        TRIAL(WARM, "variants={plain: {}, fanout: {r.rate: 100/s, r.fanout: 10},"
+                    " limiter: {r.rate: 10000/s, r.to: g,"
+                    "           g: {kind: limiter, limit: 1000/s, burst: 10, next: cache}},"
+                    " saturated: {r.rate: 5000/s, r.to: s,"
+                    "             s: {kind: service, workers: 1, service_time: 1ms, next: cache},"
+                    "             db.service_time: 0s},"
+                    " via: {cache.nodes: 4, cache.placement: random, r.via: [0]}}");
+    for (size_t i = 0; i < trial->run->variant_count; i++)
+        expect_within_chance(trial, trial->run->variants[i].name, "cache.hit_ratio", 0.5);
+}
+
+Test(demand, a_warm_start_with_deletes_is_like_the_end_of_a_long_run)
+{
+    g_autoptr(Trial) trial =
+        TRIAL(WARM, "r.delete_share=20%", "r.write_share=5%", "replications=5",
+              "variants={first: {}, late: {cache.start: cold, duration: 300s, warmup: 200s}}");
+    expect_within_chance(trial, "first", "cache.hit_ratio",
+                         trial_mean(trial, "late", "cache.hit_ratio"));
+}
+
+/* Before the limiter `loud` has the hottest key, and behind it `quiet` does. */
+Test(demand, hot_keys_are_those_that_reach_the_tier)
+{
+    g_autoptr(Trial) trial = TRIAL("duration: 10s\n"
+                                   "workloads:\n"
+                                   "  loud: {to: g, rate: 5000/s, keys: {count: 1}}\n"
+                                   "  quiet: {to: db, rate: 900/s, keys: {count: 1, first: 7}}\n"
+                                   "tiers:\n"
+                                   "  g: {kind: limiter, limit: 100/s, burst: 1, next: db}\n"
+                                   "  db: {kind: store, nodes: 4, hot_keys: {top: 1, split: 2}}\n");
+    expect_within_chance(trial, NULL, "db.rate", 2 * 900 + 100 * 50.0 / 51);
+}
+
+Test(demand, one_more_key_leaves_the_popular_ones_as_they_are)
+{
+    g_autoptr(Trial) trial =
+        TRIAL(WARM, "r.keys={count: 65536, zipf: 1.1}", "cache.capacity=2000", "duration=2s",
+              "replications=5", "phases={after: [1s, 2s]}",
+              "variants={same: {}, more: {e: {at: 1s, set: {r.keys.count: 65537}}}}");
+    expect_within_chance(trial, "more", "cache.hit_ratio@after",
+                         trial_mean(trial, "same", "cache.hit_ratio@after"));
+}
+
+Test(demand, keys_that_a_set_event_adds_are_filtered_and_moved)
+{
+    g_autoptr(Trial) trial =
+        TRIAL("duration: 10s\nreplications: 2\n"
+              "workloads: {r: {to: f, rate: 500/s, keys: {count: 100}}}\n"
+              "tiers:\n"
+              "  f: {kind: filter, next: db}\n"
+              "  db: {kind: store, nodes: 4, service_time: 1ms, migration: 1000/s}\n"
+              "events: {grow: {at: 5s, join: db}}\n"
+              "variants:\n"
+              "  plain: {r.keys.count: 5000}\n"
+              "  at-once: {e: {at: 0s, set: {r.keys.count: 5000}}}\n"
+              "  later: {e: {at: 1s, set: {r.keys.count: 5000}}}\n");
+    const char *const variants[] = {"at-once", "later"};
+    for (size_t i = 0; i < G_N_ELEMENTS(variants); i++) {
+        expect_exactly(trial, variants[i], "f.false_negatives", 0);
+        cr_expect_eq(trial_mean(trial, variants[i], "db.migrated_keys"),
+                     trial_mean(trial, "plain", "db.migrated_keys"));
+    }
+}
