@@ -25,10 +25,13 @@ static double requests_in_service(Reading reading)
 
 static double imbalance(Reading reading)
 {
+    const NodeLoads *loads = &((const Tier *)reading.subject)->node_loads;
+    const double longest_ns = node_loads_longest_service(loads, reading.scope);
     double most = NAN;
     for (uint32_t node = 0; node < node_count(reading); node++) {
         const InServiceLoad *load = node_load(reading, node);
-        most = fmax(most, ratio(load->requests, load->even_requests));
+        if (load_is_representative(load, longest_ns))
+            most = fmax(most, ratio(load->requests, load->even_requests));
     }
     return most;
 }

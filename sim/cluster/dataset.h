@@ -6,6 +6,7 @@
 #include "cluster/tier_spec.h"
 #include "measure/span_sums.h"
 #include "measure/staleness.h"
+#include "schema/metric.h"
 
 typedef struct Dataset {
     bool tracks_versions; /* off where no read could be stale */
@@ -20,6 +21,12 @@ typedef struct Dataset {
     const KeySpace *settled_keys; /* NULL if every key exists at the start */
     uint64_t seed;
 } Dataset;
+
+/* For a count of lost writes, which shows nothing without any. */
+#define EVIDENCE_OF_WRITES                                                                         \
+    {                                                                                              \
+        "writes", 1, "Give a workload a 'write_share'"                                             \
+    }
 
 /* `owner` is the last tier of its chain, and must outlive the dataset. */
 Dataset *dataset_open(Memory *memory, const Grid *grid, const TierSpec *owner, uint64_t seed);

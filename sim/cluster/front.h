@@ -98,6 +98,6 @@ enum { FRONT_LEAST_CHECKED_READS = 60 };
 #define FRONT_LOST_WRITES_METRIC                                                                   \
     METRIC("lost_writes", UNIT_COUNT, front_lost_writes),                                          \
         .traits = METRIC_WORST_HIGH, .trials = front_acknowledged_writes,                          \
-        .evidence = {"acknowledged writes", 1, "Give a workload a 'write_share'"},                 \
+        .evidence = EVIDENCE_OF_WRITES,                                                            \
         .help = "Writes that were acknowledged, yet neither survive nor were replaced by a later " \
                 "one."

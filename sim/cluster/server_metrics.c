@@ -47,20 +47,11 @@ static bool is_cut_short(Reading reading)
     return times(reading)->cut_short > 0;
 }
 
-/* Each arrival is taken to need as long as the services that began at its node did, on average. */
 static double offered_load(Reading reading)
 {
-    const Tier *tier = reading.subject;
-    const LoadSample *pooled = &tier->load->scopes[reading.scope].total;
-    const double usual_ns = pooled->busy_ns / fmax(pooled->started, 1);
-    double needed_ns = 0;
-    for (uint32_t node = 0; node < tier->spec.roster.count; node++) {
-        const LoadSample *own = &tier->node_loads.each[node].scopes[reading.scope].total;
-        const bool has_worked = own->started > 0 || own->busy_ns > 0;
-        needed_ns += own->requests * (has_worked ? own->busy_ns / fmax(own->started, 1) : usual_ns);
-    }
+    const LoadSample *pooled = &((const Tier *)reading.subject)->load->scopes[reading.scope].total;
     const double capacity_ns = pooled->in_service.capacity_ns;
-    return isinf(capacity_ns) ? NAN : ratio(needed_ns, capacity_ns);
+    return isinf(capacity_ns) ? NAN : ratio(fmax(pooled->needed_ns, 0), capacity_ns);
 }
 
 #define TIME_METRIC(name, of, value, gated_, traits_)                                              \

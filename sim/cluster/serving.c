@@ -27,6 +27,7 @@ void serving_review(Tier *tier)
 {
     const TierSpec *spec = &tier->spec;
     const bool is_constant = spec->service_time.kind <= DELAY_CONSTANT;
+    tier->revision++;
     follow_service_time(tier);
     tier->is_unobserved = spec->workers == UNLIMITED && spec->contention.per_request == 0;
     tier->is_slowed = spec->contention.per_request > 0;

@@ -28,6 +28,8 @@ static void open_nodes(Tier *tier)
         tier->nodes[i] = (Node){.slowdown = 1, .is_member = i < roster->founders};
     tier->load = loads_create(cluster->memory, cluster->grid, 1);
     node_loads_open(&tier->node_loads, cluster->memory, cluster->grid, roster->count);
+    tier->work = MEMORY_NEW(cluster->memory, WorkSinceChange, roster->count);
+    tier->course = course_make(cluster->memory, cluster->grid);
     balancing_open(tier);
     membership_open(tier);
     hot_keys_open(tier);
@@ -147,6 +149,26 @@ static double even_share(Tier *tier)
     return (double)requests / MAX(tier->nodes_in_service, 1);
 }
 
+static uint64_t chain_revision(const Tier *tier)
+{
+    return tier ? tier->revision + chain_revision(tier->behind) : 0;
+}
+
+/* A message to a dead replica is never any other node's work. */
+static bool is_offered(const Tier *tier, uint32_t node)
+{
+    return tier_node_is_up(tier, node) || !tier->kind->enters_anywhere;
+}
+
+/* Under contention requests pile up in service, as each slows the others. */
+static uint64_t count_backlog(const Tier *tier)
+{
+    uint64_t count = tier->waiting;
+    for (uint32_t i = 0; tier->spec.contention.per_request > 0 && i < tier->spec.roster.count; i++)
+        count += tier->nodes[i].busy;
+    return count;
+}
+
 static void cut_loads(Tier *tier, const Cut *cut)
 {
     const double workers = tier->spec.workers == UNLIMITED ? INFINITY : (double)tier->spec.workers;
@@ -156,15 +178,23 @@ static void cut_loads(Tier *tier, const Cut *cut)
     const LoadSample idle = load_idle_sample(cut, workers, even_share(tier));
     tier->has_changed_nodes = false;
 
+    const uint64_t revision = chain_revision(tier);
+    const double usual_ns = tier->total_work_ns / fmax(tier->total_started, 1);
     LoadSample pooled = node_loads_cut_sleepers(loads, cut, workers, &idle);
     for (const uint32_t *node = loads->awake; node < loads->awake + loads->awake_count; node++) {
-        const LoadSample sample = take_sample(tier, *node, &idle, cut->to);
+        LoadSample sample = take_sample(tier, *node, &idle, cut->to);
+        if (is_offered(tier, *node))
+            sample.needed_ns = offered_work_add(&tier->work[*node], revision, &sample, usual_ns);
         load_cut(&loads->each[*node], cut, window_index, &sample);
         load_sample_add(&pooled, &sample);
     }
     pooled.queue_max = (double)tier->queue_max;
     tier->queue_max = tier->waiting;
     load_cut(tier->load, cut, window_index, &pooled);
+    tier->total_work_ns += pooled.busy_ns;
+    tier->total_started += pooled.started;
+    course_step(&tier->course, cut)->requests += (float)pooled.requests;
+    course_note_backlog(&tier->course, cut, count_backlog(tier));
 }
 
 void tier_cut(Tier *tier, const Cut *cut)

@@ -3,10 +3,12 @@
 #pragma once
 
 #include "cluster/dataset.h"
+#include "cluster/offered_load.h"
 #include "cluster/tier_spec.h"
 #include "engine/delay_supply.h"
 #include "measure/node_loads.h"
 #include "measure/server_times.h"
+#include "measure/steps.h"
 #include "measure/tally.h"
 
 typedef struct Foresight Foresight;
@@ -24,6 +26,7 @@ typedef struct Visit {
     Stage stage;
     bool is_answered;
     bool is_directed; /* its node was chosen for it, and need not be its key's owner */
+    bool is_timed;    /* its reply is yet to be counted in the tier's own times */
 } Visit;
 FRAME_TYPE(Visit);
 
@@ -39,7 +42,8 @@ typedef struct Node {
     uint32_t outages; /* crashes in force */
     uint32_t slowings;
     bool is_member;
-    bool is_ejected; /* callers route around it */
+    bool is_ejected;      /* callers route around it */
+    bool is_handing_over; /* it has left, and serves its keys until they have moved */
 
     uint64_t waiting_ns;
     uint64_t queue_max;
@@ -98,6 +102,7 @@ struct TierKind {
     bool enters_anywhere;  /* its own entrance starts each request at visit_entry_node */
     bool spreads_hot_keys; /* it takes `hot_keys` */
     bool counts_tokens;    /* so that a workload's `cost` matters */
+    bool holds_worker;     /* until `next` answers */
 
     /* Every callback is optional, but for `served`. */
 
@@ -105,6 +110,8 @@ struct TierKind {
     void (*check)(Reader *reader, const TierSpec *spec);
     /* Whether it keeps requests waiting even with unlimited workers. */
     bool (*delays_requests)(const TierSpec *spec);
+    /* Whether it acknowledges writes itself, and so decides their order. */
+    bool (*orders_writes)(const TierSpec *spec);
     /* Changes the traffic that it serves into what it is expected to send to `next`. */
     void (*pass_on)(Arena *arena, const TierSpec *spec, Demand *demands, size_t count);
     /* The bytes that it is expected to need for its keys. */
@@ -169,6 +176,7 @@ struct Tier {
     uint64_t queue_max;
 
     /* Kept by serving.c: */
+    uint64_t revision;  /* counts the changes to its settings and nodes */
     Time steady_time;   /* of every service, or UNSTEADY */
     bool is_slowed;     /* at some node, or by contention */
     bool is_unobserved; /* nothing depends on when a worker becomes free */
@@ -199,6 +207,10 @@ struct Tier {
     Tallies tallies; /* for the kind's metrics */
     Load *load;      /* pooled */
     NodeLoads node_loads;
+    WorkSinceChange *work; /* by node */
+    double total_work_ns;  /* of all the services so far */
+    double total_started;
+    Course course;
     uint32_t nodes_in_service; /* members that are up, as of the last cut */
     bool has_changed_nodes;    /* since the last cut, by joins, leaves or outages */
     TierSpec spec;
@@ -235,7 +247,8 @@ static inline bool tier_node_is_up(const Tier *tier, uint32_t node)
 
 static inline bool tier_node_is_in_service(const Tier *tier, uint32_t node)
 {
-    return tier->nodes[node].is_member && tier_node_is_up(tier, node);
+    const Node *state = &tier->nodes[node];
+    return (state->is_member || state->is_handing_over) && tier_node_is_up(tier, node);
 }
 
 /* `behind` is the tier that `spec` names as its next, already open, or NULL. */

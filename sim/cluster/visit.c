@@ -5,15 +5,9 @@
 
 enum { COLD_QUEUE = 1000 };
 
-/* A replicated tier's visits are messages between its nodes. It times its clients' calls itself. */
-static inline bool visits_are_timed(const Tier *tier)
-{
-    return !tier->kind->enters_anywhere;
-}
-
 static inline void send_reply(Tier *tier, Visit *visit, const Reply *reply)
 {
-    if (visits_are_timed(tier))
+    if (visit->is_timed)
         server_times_end(&tier->times, visit->arrived, reply->outcome, reply->at);
     frame_finish(&tier_cluster(tier)->frames, &visit->frame, reply);
 }
@@ -102,8 +96,12 @@ static inline Visit *dequeue(Tier *tier, Node *node)
     return visit;
 }
 
+/* The node has failed the request, even if the caller then gets an answer from the tier behind. */
 static void refuse(Tier *tier, Visit *visit)
 {
+    if (visit->is_timed)
+        server_times_end(&tier->times, visit->arrived, OUTCOME_FAILED, tier_now(tier));
+    visit->is_timed = false;
     if (tier->kind->refused)
         tier->kind->refused(tier, visit);
     else
@@ -118,7 +116,10 @@ static inline void enter_node(Tier *tier, Frame *parent, uint32_t index, bool is
     visit->note = 0;
     visit->stage = STAGE_RELEASED;
     visit->is_directed = is_directed;
-    if (visits_are_timed(tier))
+    /* A replicated tier's visits are messages between its nodes. It times its clients' calls
+     * itself. */
+    visit->is_timed = !tier->kind->enters_anywhere;
+    if (visit->is_timed)
         server_times_begin(&tier->times);
 
     Node *node = &tier->nodes[index];
@@ -287,7 +288,7 @@ void visits_close(Tier *tier)
         const Visit *visit = (const Visit *)visits[i].frame;
         if (visit->stage == STAGE_WAITING)
             server_times_leave_queue(&tier->times, visit->arrived, OUTCOME_UNFINISHED, now);
-        if (visits_are_timed(tier))
+        if (visit->is_timed)
             server_times_end(&tier->times, visit->arrived, OUTCOME_UNFINISHED, now);
     }
     memory_free(cluster->memory, visits);

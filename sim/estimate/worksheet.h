@@ -6,13 +6,19 @@
 
 #include <stdbool.h>
 
-typedef enum Step { STEP_COMPUTE, STEP_CHECK, STEP_COMPARE, STEP_DECIDE, STEP_COUNT } Step;
+typedef enum WorksheetStep {
+    STEP_COMPUTE,
+    STEP_CHECK,
+    STEP_COMPARE,
+    STEP_DECIDE,
+    STEP_COUNT
+} WorksheetStep;
 
 extern const char *const STEP_NAMES[STEP_COUNT];
 
 /* A figure with its working, or a sentence alone. */
 typedef struct WorkLine {
-    Step step;
+    WorksheetStep step;
     const char *name; /* NULL for a sentence */
     Unit unit;
     double value;
@@ -21,7 +27,7 @@ typedef struct WorkLine {
 
 typedef struct Worksheet {
     Arena *arena;
-    Step step; /* that lines are added to */
+    WorksheetStep step; /* that lines are added to */
     GArray *lines;
 } Worksheet;
 

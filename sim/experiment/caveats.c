@@ -102,51 +102,6 @@ static void note_shown_metric(Harvest *harvest, const CatalogEntry *entry)
         note_cold_start(harvest, entry);
 }
 
-/* Even a queue at full load wanders, by about the root of its arrivals and departures. */
-static bool grew(SeriesRecord queue, SeriesRecord rate, size_t points, double point_seconds)
-{
-    const size_t last = queue.count - 1;
-    double arrivals = 0;
-    for (size_t i = last - points; i <= last; i++)
-        arrivals += rate.points[i].mean * point_seconds;
-    return queue.points[last].mean - queue.points[last - points].mean > 3 * sqrt(2 * arrivals);
-}
-
-static bool is_named_by_a_workload(const Harvest *harvest, const TierSpec *tier)
-{
-    const Model *model = &harvest->variant->model;
-    for (size_t i = 0; i < model->workload_count; i++)
-        if (harvest->is_backlogged[i] &&
-            harvest_longest_queue(harvest, &model->workloads[i]) == tier)
-            return true;
-    return false;
-}
-
-/* A queue can also grow with work that no client waits for any more. */
-static void note_backlog(Harvest *harvest, const CatalogEntry *longest)
-{
-    const Model *model = &harvest->variant->model;
-    if (is_named_by_a_workload(harvest, &model->tiers[longest->component]))
-        return;
-    const SeriesRecord queue = harvest_series(harvest, longest);
-    const SeriesRecord rate =
-        harvest_series(harvest, sibling(&model->catalog, longest, "rate", SCOPE_RUN));
-    if (queue.count < 2 || queue.count != model->grid.point_count)
-        return;
-    const size_t last = queue.count - 1;
-    const size_t tenth = MAX(queue.count / 10, 1);
-    const double width = time_seconds(model->grid.point_width);
-    const bool is_at_top = queue.points[last].mean > queue.points[last - tenth].mean &&
-                           queue.points[last].mean >=
-                               0.9 * highest_mean(queue, queue.points[last - tenth].x, INFINITY);
-    if (is_at_top && (grew(queue, rate, tenth, width) ||
-                      grew(queue, rate, queue.count / 2, width) || grew(queue, rate, last, width)))
-        harvest_note(harvest,
-                     "The backlog at '%s' is still growing when the run ends, so a longer run "
-                     "would show a longer queue.",
-                     model->tiers[longest->component].name);
-}
-
 static void note_two_fates(Harvest *harvest, const CatalogEntry *recovered)
 {
     const CatalogEntry *success =
@@ -194,9 +149,7 @@ static void note_chance_collapse(Harvest *harvest, const CatalogEntry *success)
 static void note_whole_run(Harvest *harvest, const CatalogEntry *entry)
 {
     const char *name = entry->metric->name;
-    if (entry->subject == SUBJECT_POOLED_LOAD && entry->series >= 0 &&
-        g_str_equal(name, "queue_max"))
-        note_backlog(harvest, entry);
+
     if (entry->subject != SUBJECT_WORKLOAD)
         return;
     if (g_str_equal(name, "recovered"))

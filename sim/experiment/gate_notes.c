@@ -110,23 +110,38 @@ static void note_gate(Harvest *harvest, const Gate *gate, const Judgement *judge
         note_latency(harvest, gate, &judgement->record);
 }
 
-static void note_backlog(Harvest *harvest, const WorkloadSpec *workload)
+static void note_workload_backlog(Harvest *harvest, const WorkloadSpec *workload,
+                                  const TierSpec *queue)
 {
-    const TierSpec *queue = harvest_longest_queue(harvest, workload);
     harvest_note(
         harvest,
         "The unanswered requests of '%s' are still growing in number when the run ends, %s%s%s. "
         "Its success and latency would be worse in a longer run, so gates on them fail.",
-        workload->name, queue ? "in the queue at '" : "in service or between retries",
+        workload->name, queue ? "in the queue at '" : "between retries or in a limiter",
         queue ? queue->name : "", queue ? "'" : "");
+}
+
+static void note_backlogs(Harvest *harvest)
+{
+    const Model *model = &harvest->variant->model;
+    for (size_t i = 0; i < model->workload_count; i++) {
+        const Backlog *backlog = &harvest->backlogs[model_workload_component(model, i)];
+        if (backlog->is_growing)
+            note_workload_backlog(harvest, &model->workloads[i], backlog->queue);
+    }
+    /* A queue can also grow with work that no client waits for. */
+    for (size_t i = 0; i < model->tier_count; i++)
+        if (harvest->backlogs[i].is_growing && !harvest->backlogs[i].queue)
+            harvest_note(harvest,
+                         "The backlog at '%s' is still growing when the run ends, so a longer run "
+                         "would show a longer queue.",
+                         model->tiers[i].name);
 }
 
 void gate_notes_add(Harvest *harvest)
 {
     const Variant *variant = harvest->variant;
-    for (size_t i = 0; i < variant->model.workload_count; i++)
-        if (harvest->is_backlogged[i])
-            note_backlog(harvest, &variant->model.workloads[i]);
+    note_backlogs(harvest);
     for (size_t i = 0; harvest->overloads == 0 && i < variant->gate_count; i++) {
         const Judgement judgement = judge_gate(harvest, i, TAIL_OF_95);
         note_gate(harvest, &variant->gates[i], &judgement);

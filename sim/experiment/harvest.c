@@ -40,7 +40,7 @@ double harvest_expected_memory(const Variant *variant)
     const double bins =
         fmin(model_expected_requests(model), USUAL_BINS) * (double)catalog->times_count;
     const size_t each = (catalog->count + variant->gate_count) * sizeof(double) +
-                        model->workload_count * model->grid.step_count * sizeof(Step);
+                        model_step_count(model) * sizeof(Step);
     return (double)each * (double)model->replications +
            bins * sizeof(Bin) * (double)MIN(model->replications, POOL_MOST_GROUPS) +
            (double)(catalog->count * (sizeof(CatalogEntry) + sizeof(MetricRecord))) +
@@ -66,7 +66,7 @@ Harvest *harvest_create(const Variant *variant)
             harvest->times[gate->entry->times].is_gated = true;
     harvest->steps = g_ptr_array_new_with_free_func(g_free);
     harvest->finished = g_array_new(FALSE, FALSE, sizeof(size_t));
-    harvest->is_backlogged = ARENA_NEW(arena, bool, model->workload_count);
+    harvest->backlogs = ARENA_NEW(arena, Backlog, model->tier_count + model->workload_count);
     harvest->series =
         ARENA_NEW(arena, PointSum, model->catalog.series_count * model->grid.point_count);
     harvest->curves = g_ptr_array_new();
@@ -196,7 +196,7 @@ static void add_times_and_steps(Harvest *harvest, const Replication *replication
             time_pool_add(&pooled->gated, &own->gated);
         pooled->exact_below = fmin(pooled->exact_below, own->exact_below);
     }
-    const size_t bytes = model->workload_count * model->grid.step_count * sizeof(Step);
+    const size_t bytes = model_step_count(model) * sizeof(Step);
     g_ptr_array_add(harvest->steps, g_memdup2(replication->steps, bytes));
     g_array_append_vals(harvest->finished, &(size_t){replication->number}, 1);
 }
@@ -249,16 +249,22 @@ void harvest_conclude(Harvest *harvest)
 {
     const Model *model = &harvest->variant->model;
     const size_t count = harvest->steps->len;
-    g_autofree const Step **steps = g_new(const Step *, count);
+    const size_t components = model->tier_count + model->workload_count;
+    g_autofree const Step **steps = g_new(const Step *, components *count + 1);
+    g_autofree Courses *courses = g_new(Courses, components);
+    for (size_t i = 0; i < components; i++) {
+        courses[i] = (Courses){&model->grid, steps + i * count, count};
+        for (size_t k = 0; k < count; k++)
+            steps[i * count + k] =
+                (const Step *)harvest->steps->pdata[k] + i * model->grid.step_count;
+    }
+    backlogs_find(model, courses, harvest->backlogs);
+
     g_autofree double *seconds = g_new(double, count);
     const CatalogEntry *entry = model->catalog.entries;
     for (size_t i = 0; i < model->workload_count; i++) {
-        for (size_t k = 0; k < count; k++)
-            steps[k] = (const Step *)harvest->steps->pdata[k] + i * model->grid.step_count;
-        const Courses courses = {&model->grid, steps, count,
-                                 tier_spec_read_time(model->workloads[i].to)};
-        harvest->is_backlogged[i] = backlog_is_growing(courses);
-        recovery_seconds(courses, seconds);
+        recovery_seconds(courses[model_workload_component(model, i)],
+                         tier_spec_read_time(model->workloads[i].to), seconds);
         /* The catalog begins with each workload's results for the whole run. */
         for (; entry->component == model_workload_component(model, i); entry++)
             if (entry->metric->traits & METRIC_RECOVERY)
@@ -313,24 +319,6 @@ Estimate harvest_gate_estimate(const Harvest *harvest, size_t gate, double tail)
     return entry->times >= 0 ? estimate_percentile(harvest, &harvest->times[entry->times].gated,
                                                    entry, values, tail)
                              : estimate_values(harvest, entry, values, tail);
-}
-
-const TierSpec *harvest_longest_queue(const Harvest *harvest, const WorkloadSpec *workload)
-{
-    const Model *model = &harvest->variant->model;
-    const size_t points = model->grid.point_count;
-    const TierSpec *longest = NULL;
-    double most = 0;
-    for (const TierSpec *tier = workload->to; tier; tier = tier->next) {
-        g_autofree char *name = g_strconcat(tier->name, ".queue_max", NULL);
-        const size_t series = (size_t)catalog_find(&model->catalog, name)->series;
-        const double length = harvest->series[series * points + points - 1].total;
-        if (length > most) {
-            most = length;
-            longest = tier;
-        }
-    }
-    return longest;
 }
 
 static SeriesRecord defined_points(Arena *arena, SeriesRecord series, const PointSum *sums,

@@ -1,6 +1,7 @@
 /* The replications of one variant, gathered as they finish. */
 #pragma once
 
+#include "experiment/backlogs.h"
 #include "experiment/percentiles.h"
 #include "model/simulate.h"
 #include "results/records.h"
@@ -44,13 +45,13 @@ typedef struct Harvest {
     double *values;     /* for each entry of the catalog, `capacity` of them */
     GatedValues *gated; /* for each gate */
     EntrySum *sums;
-    PooledTimes *times;  /* by CatalogEntry.times */
-    GPtrArray *steps;    /* as in a Replication, of each that finished */
-    GArray *finished;    /* the numbers of those, as size_t */
-    bool *is_backlogged; /* for each workload, from harvest_conclude */
-    PointSum *series;    /* as in a Replication */
-    GPtrArray *curves;   /* CurveSum */
-    GArray *events;      /* EventRecord, from the first replication */
+    PooledTimes *times; /* by CatalogEntry.times */
+    GPtrArray *steps;   /* as in a Replication, of each that finished */
+    GArray *finished;   /* the numbers of those, as size_t */
+    Backlog *backlogs;  /* for each component, from harvest_conclude */
+    PointSum *series;   /* as in a Replication */
+    GPtrArray *curves;  /* CurveSum */
+    GArray *events;     /* EventRecord, from the first replication */
     GPtrArray *notes;
     size_t overloads;
     const char *first_overload;
@@ -86,10 +87,6 @@ Estimate harvest_estimate(const Harvest *harvest, const CatalogEntry *entry);
 
 /* Of what a gate judges. `tail` is the chance that the interval misses on each side. */
 Estimate harvest_gate_estimate(const Harvest *harvest, size_t gate, double tail);
-
-/* The tier on a workload's way with the longest queue when the arrivals end; NULL if none has one.
- */
-const TierSpec *harvest_longest_queue(const Harvest *harvest, const WorkloadSpec *workload);
 
 /* These live as long as the harvest. */
 SeriesRecord harvest_series(const Harvest *harvest, const CatalogEntry *entry);

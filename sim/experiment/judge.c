@@ -92,22 +92,9 @@ static void judge_extreme(const Gate *gate, const double *values, size_t count, 
     record->verdict = passes ? VERDICT_PASS : VERDICT_UNCLEAR;
 }
 
-/* A tier's backlog is that of the workloads which queue there. */
 static bool rests_on_backlog(const Harvest *harvest, const CatalogEntry *entry)
 {
-    const Model *model = &harvest->variant->model;
-    if (!(entry->metric->traits & METRIC_SERVICE_LEVEL) ||
-        !grid_span_has(&model->grid, entry->scope, model->grid.duration - 1))
-        return false;
-    for (size_t i = 0; i < model->workload_count; i++) {
-        if (!harvest->is_backlogged[i])
-            continue;
-        const TierSpec *queue = harvest_longest_queue(harvest, &model->workloads[i]);
-        if (entry->component == model_workload_component(model, i) ||
-            (queue && entry->component == queue->index))
-            return true;
-    }
-    return false;
+    return backlogs_affect(&harvest->variant->model, harvest->backlogs, entry);
 }
 
 static bool has_enough_trials(const Harvest *harvest, const CatalogEntry *entry)

@@ -25,11 +25,6 @@ static size_t series_length(const Model *model)
     return model->catalog.series_count * model->grid.point_count;
 }
 
-static size_t steps_length(const Model *model)
-{
-    return model->workload_count * model->grid.step_count;
-}
-
 static GVariant *pack_array(const char *type, const void *elements, size_t count, size_t size)
 {
     return g_variant_new_fixed_array(G_VARIANT_TYPE(type), elements, count, size);
@@ -92,7 +87,7 @@ GBytes *replication_pack(const Model *model, uint64_t traces, const Replication 
         replication->halt_reason, replication->ended_at,
         pack_samples(replication->samples, model->catalog.count),
         pack_array("(ddd)", replication->series, series_length(model), sizeof(SeriesPoint)),
-        pack_array("(uuuuu)", replication->steps, steps_length(model), sizeof(Step)),
+        pack_array("(uuuuu)", replication->steps, model_step_count(model), sizeof(Step)),
         pack_distributions(replication), pack_happenings(journal->happenings),
         g_variant_new_bytestring_array((const char *const *)journal->notes->pdata,
                                        journal->notes->len),
@@ -191,7 +186,7 @@ Replication *replication_unpack(const Model *model, uint64_t traces, uint64_t nu
     replication->journal = unpack_journal(happenings, notes, curves);
     const bool fits = found_seal == seal(model, traces, number) &&
                       sample_count == model->catalog.count && point_count == series_length(model) &&
-                      step_count == steps_length(model) &&
+                      step_count == model_step_count(model) &&
                       replication->distribution_count == model->catalog.times_count;
     return fits ? g_steal_pointer(&replication) : NULL;
 }

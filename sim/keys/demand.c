@@ -28,7 +28,7 @@ static double reads_after(const Thinning *thinning, double sent, double share)
         reads *= thinning_miss_ratio(thinning, reads, share);
     if (thinning->most_rate > 0)
         reads = fmin(reads, thinning->most_rate);
-    return reads * thinning->factor;
+    return reads / (1 + reads * thinning->flight_time) * thinning->factor;
 }
 
 double demand_key_reads(const Demand *demand, double share)
@@ -73,7 +73,8 @@ void demand_thin(Arena *arena, Demand *demand, Thinning thinning)
 {
     thinning.earlier = demand->thinning;
     demand->thinning = arena_duplicate(arena, &thinning, sizeof thinning);
-    const bool is_uniform = thinning.copies == 0 && thinning.most_rate == 0;
+    const bool is_uniform =
+        thinning.copies == 0 && thinning.most_rate == 0 && thinning.flight_time == 0;
     demand->reads =
         is_uniform ? demand->reads * thinning.factor : demand_sum(demand, key_reads, demand);
     demand->absent_reads *= thinning.factor;

@@ -9,12 +9,19 @@ typedef struct KeyRange {
     uint64_t count;
 } KeyRange;
 
+/* Keys that a `set` event brings. */
+typedef struct LaterKeys {
+    KeyRange range;
+    int64_t since; /* in nanoseconds */
+} LaterKeys;
+
 /* What one tier on the way does to the reads of each key. A popular key loses a larger share of
  * them than a rare one does at a cache, or at a limit for each key. */
 typedef struct Thinning {
     const struct Thinning *earlier; /* the tier before; NULL for the first */
     double factor;                  /* for every key alike */
     double most_rate;               /* for one key; 0 for no limit */
+    double flight_time; /* in seconds, for which further reads of a key join the one that is sent */
 
     /* For a cache, whose nodes each hold a key apart if there are several `copies`: */
     double copies;        /* 0 for any other tier */
@@ -26,9 +33,9 @@ typedef struct Thinning {
 
 /* Rates are per second, at the start of the run. */
 typedef struct Demand {
-    const KeysSpec *keys;         /* at the start */
-    const KeyList *listed;        /* a trace's keys, in place of those of `keys`; or NULL */
-    const KeyRange *later_ranges; /* of the keys that `set` events bring */
+    const KeysSpec *keys;          /* at the start */
+    const KeyList *listed;         /* a trace's keys, in place of those of `keys`; or NULL */
+    const LaterKeys *later_ranges; /* in time order */
     size_t later_range_count;
 
     double reads; /* of keys that exist */

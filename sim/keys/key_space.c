@@ -23,7 +23,7 @@ static KeyRange *list_ranges(Arena *arena, const Demand *demands, size_t demand_
         for (size_t i = 0; demand->listed && i < demand->listed->count; i++)
             *next++ = (KeyRange){.first = demand->listed->keys[i].key, .count = 1};
         for (size_t i = 0; i < demand->later_range_count; i++)
-            *next++ = demand->later_ranges[i];
+            *next++ = demand->later_ranges[i].range;
     }
     if (demand_count > 1 || (demand_count == 1 && demands->later_range_count > 0))
         qsort(ranges, *count, sizeof *ranges, by_first);
@@ -57,6 +57,25 @@ uint64_t key_space_key(const KeySpace *space, uint64_t position)
     for (size_t span = space->range_count; span > 1; span -= span / 2)
         range += space->positions[range + span / 2] <= position ? span / 2 : 0;
     return space->ranges[range].first + (position - space->positions[range]);
+}
+
+static bool demand_has_by(const Demand *demand, uint64_t key, int64_t time)
+{
+    /* A trace's keys are all there from the start. */
+    bool has = demand->listed || key - demand->keys->first < demand->keys->count;
+    for (size_t i = 0; !has && i < demand->later_range_count; i++) {
+        const LaterKeys *later = &demand->later_ranges[i];
+        has = later->since <= time && key - later->range.first < later->range.count;
+    }
+    return has;
+}
+
+bool key_space_has_by(const KeySpace *space, uint64_t key, int64_t time)
+{
+    for (size_t i = 0; i < space->demand_count; i++)
+        if (demand_has_by(&space->demands[i], key, time))
+            return true;
+    return false;
 }
 
 bool key_space_find(const KeySpace *space, uint64_t key, uint64_t *position)

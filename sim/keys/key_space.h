@@ -20,5 +20,9 @@ KeySpace key_space_make(Arena *arena, const Demand *demands, size_t count);
 /* The key at a position below `key_count`. */
 uint64_t key_space_key(const KeySpace *space, uint64_t position);
 
-/* The reverse. False, leaving `position` alone, for a key that is not in the space. */
+/* Whether a key that is in the space has been so by this time, in nanoseconds. */
+bool key_space_has_by(const KeySpace *space, uint64_t key, int64_t time);
+
+/* The reverse of key_space_key. False, leaving `position` alone, for a key that is not in the
+ * space. */
 bool key_space_find(const KeySpace *space, uint64_t key, uint64_t *position);

@@ -4,7 +4,7 @@
  * for ever, by about the square root of its arrivals. A backlog counts as growing if it has risen
  * by more than that towards the end of the run, and is still rising. The run is cut into blocks,
  * and the backlog is taken at its lowest within each, so that a burst which has yet to drain is not
- * mistaken for growth. */
+ * mistaken for growth. Where the load has a cycle, only times at the same phase are compared. */
 #include "measure/steps.h"
 #include "schema/metric.h"
 #include "theory/statistics.h"
@@ -19,7 +19,7 @@ static const double FALSE_ALARMS = 0.001;
 /* Near full load a backlog's growth slows a little as it settles into its long-run pace. */
 static const double SLOWEST_PACE = 0.8;
 
-/* The last block is compared with the one that is `back` blocks before it. */
+/* The last of this many blocks is compared with the one that is `back` blocks before it. */
 typedef struct Comparison {
     size_t blocks;
     size_t back;
@@ -33,17 +33,17 @@ typedef struct Block {
     size_t end;
 } Block;
 
-static Block block_before_last(const Grid *grid, size_t blocks, size_t back)
+static Block shift_back(Block block, size_t steps)
 {
-    const size_t index = blocks - 1 - back;
-    return (Block){index * grid->step_count / blocks, (index + 1) * grid->step_count / blocks};
+    steps = MIN(steps, block.first);
+    return (Block){block.first - steps, block.end - steps};
 }
 
 static double lowest_in(const Step *steps, Block block)
 {
     double lowest = INFINITY;
     for (size_t i = block.first; i < block.end; i++)
-        lowest = fmin(lowest, steps[i].unanswered);
+        lowest = fmin(lowest, steps[i].backlog);
     return lowest;
 }
 
@@ -51,79 +51,126 @@ static double mean_in(const Step *steps, Block block)
 {
     double total = 0;
     for (size_t i = block.first; i < block.end; i++)
-        total += steps[i].unanswered;
+        total += steps[i].backlog;
     return total / (double)(block.end - block.first);
 }
 
-/* As a mean over the replications and the block's steps. */
-static double arrivals_a_step(Courses courses, Block block)
+/* As a mean over the replications. */
+static double arrivals_in(Courses courses, Block block)
 {
     double total = 0;
     for (size_t k = 0; k < courses.count; k++)
         for (size_t i = block.first; i < block.end; i++)
             total += courses.replications[k][i].requests;
-    return total / (double)courses.count / (double)(block.end - block.first);
+    return total / (double)courses.count;
 }
 
 /* More traffic keeps more requests in flight without any backlog, by Little's law. Those in flight
  * early in a block arrived in the one before. */
-static double traffic_growth(Courses courses, Comparison comparison)
+static double traffic_growth(Courses courses, Block earlier, Block later)
 {
-    double growth = 1;
-    for (size_t lag = 0; lag < 2; lag++) {
-        const Block later = block_before_last(courses.grid, comparison.blocks, lag);
-        const Block earlier =
-            block_before_last(courses.grid, comparison.blocks, comparison.back + lag);
-        growth =
-            fmax(growth, ratio(arrivals_a_step(courses, later), arrivals_a_step(courses, earlier)));
-    }
-    return growth;
+    const size_t width = later.end - later.first;
+    const double before = ratio(arrivals_in(courses, shift_back(later, width)),
+                                arrivals_in(courses, shift_back(earlier, width)));
+    return fmax(1, fmax(before, ratio(arrivals_in(courses, later), arrivals_in(courses, earlier))));
 }
 
 /* Whether the second half of the last block clearly falls short of the pace of the growth. */
 static bool has_levelled_off(Courses courses, Block last, double growth_a_step)
 {
-    const size_t steps = (last.end - last.first) / 2;
+    const size_t steps =
+        MIN(grid_whole_periods(courses.grid, (last.end - last.first) / 2), last.end - 1);
     g_autofree double *rises = g_new(double, courses.count);
     for (size_t k = 0; k < courses.count; k++)
-        rises[k] = courses.replications[k][last.end - 1].unanswered -
-                   courses.replications[k][last.end - 1 - steps].unanswered;
+        rises[k] = courses.replications[k][last.end - 1].backlog -
+                   courses.replications[k][last.end - 1 - steps].backlog;
     const Estimate rise = estimate_mean(rises, courses.count);
-    const double poisson_reach = 2 * sqrt(2 * arrivals_a_step(courses, last) * (double)steps);
+    const double poisson_reach =
+        2 * sqrt(2 * arrivals_in(courses, (Block){last.end - steps, last.end}));
     return fmin(rise.high, rise.mean + poisson_reach) <
            SLOWEST_PACE * growth_a_step * (double)steps;
 }
 
-static bool has_grown(Courses courses, Comparison comparison)
+/* What one comparison shows. It is all zero if the backlog has levelled off. */
+typedef struct Growth {
+    Estimate amount;
+    double deviation; /* between the replications */
+    double arrivals;  /* meanwhile */
+} Growth;
+
+static Growth measure_growth(Courses courses, Comparison comparison, double tail)
 {
-    const Block last = block_before_last(courses.grid, comparison.blocks, 0);
-    const Block earlier = block_before_last(courses.grid, comparison.blocks, comparison.back);
-    const double scale = traffic_growth(courses, comparison);
+    const size_t step_count = courses.grid->step_count;
+    const size_t width = step_count / comparison.blocks;
+    const Block last = {step_count - width, step_count};
+    const size_t lag = grid_whole_periods(courses.grid, comparison.back * width);
+    if (width < LEAST_STEPS_A_BLOCK || lag > last.first)
+        return (Growth){0};
+    const Block earlier = shift_back(last, lag);
+    const double scale = traffic_growth(courses, earlier, last);
     g_autofree double *growths = g_new(double, courses.count);
     for (size_t k = 0; k < courses.count; k++)
         growths[k] = lowest_in(courses.replications[k], last) -
                      lowest_in(courses.replications[k], earlier) -
                      mean_in(courses.replications[k], earlier) * (scale - 1);
-    const Estimate growth = estimate_mean_at(growths, courses.count, FALSE_ALARMS);
-    const double steps = (double)(last.first - earlier.first);
-    if (has_levelled_off(courses, last, growth.mean / steps))
-        return false;
+    const Estimate amount = estimate_mean_at(growths, courses.count, tail);
+    if (has_levelled_off(courses, last, amount.mean / (double)lag))
+        return (Growth){0};
+    return (Growth){amount, courses.count > 1 ? standard_deviation(growths, courses.count) : 0,
+                    arrivals_in(courses, (Block){earlier.end, last.end})};
+}
 
+static bool has_grown(Courses courses, Comparison comparison)
+{
+    const Growth growth = measure_growth(courses, comparison, FALSE_ALARMS);
     /* M/M/1 at full load gains up to 0.46 of this on average, with a standard deviation of 1.1. */
-    const double root = sqrt(arrivals_a_step(courses, last) * steps);
-    const bool is_beyond_chance = growth.mean > root * (0.5 + 3.4 / sqrt((double)courses.count));
-    if (courses.count < 2)
-        return is_beyond_chance;
+    const double root = sqrt(growth.arrivals);
+    const bool is_beyond_chance =
+        growth.amount.mean > root * (0.5 + 3.4 / sqrt((double)courses.count));
     /* Burstier traffic makes a stable queue gain more, but no more than half its own deviation. */
-    const bool is_consistent = growth.mean > standard_deviation(growths, courses.count) / 2;
-    return is_consistent && (is_beyond_chance || growth.low > root / 2);
+    const bool is_consistent = growth.amount.mean > growth.deviation / 2;
+    return is_consistent && (is_beyond_chance || growth.amount.low > root / 2);
+}
+
+/* Whether it rose in every one of ten blocks, and by far more in all than chance gives. */
+static bool has_grown_throughout(const Step *steps, Block stretch, double arrivals)
+{
+    enum { BLOCKS = 10, LEAST_ROOTS = 3 };
+    const size_t width = (stretch.end - stretch.first) / BLOCKS;
+    Block block = {stretch.end - width, stretch.end};
+    const double at_end = lowest_in(steps, block);
+    for (int i = 1; i < BLOCKS; i++, block = shift_back(block, width))
+        if (!(lowest_in(steps, shift_back(block, width)) < lowest_in(steps, block)))
+            return false;
+    return at_end - lowest_in(steps, block) > LEAST_ROOTS * sqrt(arrivals);
+}
+
+/* An unlucky ring overloads a node in some replications, and in the rest nothing grows. */
+static bool grows_in_some_replications(Courses courses)
+{
+    static const double LEAST_SHARE = 0.01;
+    const Grid *grid = courses.grid;
+    const Time from = grid_has_events(grid) ? MIN(grid->events.to, grid->duration - 1) : 0;
+    const Block stretch = {grid_step_of(grid, from), grid->step_count};
+    const double arrivals = arrivals_in(courses, stretch);
+    double growing = 0;
+    for (size_t k = 0; k < courses.count; k++)
+        growing += has_grown_throughout(courses.replications[k], stretch, arrivals);
+    return estimate_binomial(growing, (double)courses.count, TAIL_OF_95).low > LEAST_SHARE;
 }
 
 bool backlog_is_growing(Courses courses)
 {
     for (size_t i = 0; courses.count > 0 && i < G_N_ELEMENTS(COMPARISONS); i++)
-        if (courses.grid->step_count >= COMPARISONS[i].blocks * LEAST_STEPS_A_BLOCK &&
-            has_grown(courses, COMPARISONS[i]))
+        if (has_grown(courses, COMPARISONS[i]))
             return true;
-    return false;
+    return courses.count > 0 && grows_in_some_replications(courses);
+}
+
+bool backlog_is_rising(Courses courses)
+{
+    for (size_t i = 0; courses.count > 1 && i < G_N_ELEMENTS(COMPARISONS); i++)
+        if (measure_growth(courses, COMPARISONS[i], TAIL_OF_95 / 5).amount.low > 0)
+            return true;
+    return backlog_is_growing(courses);
 }

@@ -13,11 +13,11 @@ static Time divide_up(Time time, Time step)
 }
 
 /* Recovery is timed in steps, which are then a round number of at most a second where they can be.
- * Without events they serve only to show a growing backlog, and a few are enough. */
+ * Without events or cycles they serve only to show a growing backlog, and a few are enough. */
 static Time choose_step_width(const Grid *grid)
 {
     enum { STEPS_WITHOUT_EVENTS = 40, USUAL_STEPS = 600, MOST_STEPS = 20000 };
-    if (!grid_has_events(grid))
+    if (!grid_has_events(grid) && grid->period == 0)
         return divide_up(grid->duration, STEPS_WITHOUT_EVENTS);
     const Time least =
         MAX(MIN(grid->duration / USUAL_STEPS, TIME_SECOND), grid->duration / MOST_STEPS);
@@ -35,6 +35,14 @@ static void lay_out_steps(Grid *grid)
     grid->step_width = choose_step_width(grid);
     grid->first_step_at = anchor - divide_up(anchor, grid->step_width) * grid->step_width;
     grid->step_count = grid_step_of(grid, grid->duration - 1) + 1;
+}
+
+size_t grid_whole_periods(const Grid *grid, size_t steps)
+{
+    if (grid->period == 0)
+        return steps;
+    const Time periods = divide_up((Time)steps * grid->step_width, grid->period);
+    return (size_t)divide_up(periods * grid->period, grid->step_width);
 }
 
 void grid_complete(Grid *grid, Arena *arena, const Time *instants, size_t instant_count)
@@ -61,18 +69,24 @@ void grid_complete(Grid *grid, Arena *arena, const Time *instants, size_t instan
 }
 
 /* A span's intervals begin and end in order, so only the last one to have begun matters. */
-bool grid_span_has(const Grid *grid, size_t scope, Time at)
+bool grid_span_meets(const Grid *grid, size_t scope, Interval interval)
 {
     const Span *span = &grid->spans[scope - SCOPE_RUN];
     size_t begun = 0;
     for (size_t end = span->count; begun < end;) {
         const size_t middle = (begun + end) / 2;
-        if (span->intervals[middle].from <= at)
+        if (span->intervals[middle].from < interval.to)
             begun = middle + 1;
         else
             end = middle;
     }
-    return at >= grid->warmup && begun > 0 && at < span->intervals[begun - 1].to;
+    const Time from = MAX(interval.from, grid->warmup);
+    return from < interval.to && begun > 0 && from < span->intervals[begun - 1].to;
+}
+
+bool grid_span_has(const Grid *grid, size_t scope, Time at)
+{
+    return grid_span_meets(grid, scope, (Interval){at, time_add(at, 1)});
 }
 
 static void list_scopes(Cutter *cutter)

@@ -36,9 +36,12 @@ typedef struct Grid {
     Time window;
     const Span *spans;
     size_t span_count;
-    Interval
-        events; /* from the first that the user wrote to the end of the last; see grid_has_events */
-                /* From grid_complete: */
+    /* From the first that the user wrote to the end of the last; see grid_has_events. */
+    Interval events;
+    /* The longest cycle of traffic or events that the run holds at least twice; 0 if none. */
+    Time period;
+
+    /* From grid_complete: */
     /* Steps divide the run as windows do, for the results that must not depend on `window`. They
      * are laid out so that one begins where the last event ends. */
     Time step_width;
@@ -68,6 +71,9 @@ static inline Time grid_step_end(const Grid *grid, size_t step)
     return MIN(grid->first_step_at + (Time)(step + 1) * grid->step_width, grid->duration);
 }
 
+/* The fewest steps, from this many up, that span whole periods. */
+size_t grid_whole_periods(const Grid *grid, size_t steps);
+
 static inline size_t grid_scope_count(const Grid *grid)
 {
     return SCOPE_RUN + grid->span_count;
@@ -75,6 +81,9 @@ static inline size_t grid_scope_count(const Grid *grid)
 
 /* No span has a time in the warm-up. */
 bool grid_span_has(const Grid *grid, size_t scope, Time at);
+
+/* Whether the span has any time of the interval. */
+bool grid_span_meets(const Grid *grid, size_t scope, Interval interval);
 
 /* The time since the last cut. It lies in one window, unless nothing at all happens in it, and all
  * that happens in it lies in one step. */

@@ -41,7 +41,7 @@ void ledger_open(Ledger *ledger, Memory *memory, const Grid *grid, Recorder *rec
     *ledger =
         (Ledger){.memory = memory, .recorder = recorder, .scope_count = grid_scope_count(grid)};
     ledger->grid = grid;
-    ledger->steps = MEMORY_NEW(memory, Step, grid->step_count);
+    ledger->course = course_make(memory, grid);
     ledger->scopes = MEMORY_NEW(memory, LedgerScope, ledger->scope_count);
     for (size_t i = 0; i < ledger->scope_count; i++) {
         ledger->scopes[i].worst_p99 = (LatencyFigure){NAN, NAN, false};
@@ -81,20 +81,34 @@ static void add_slice_to_span(Ledger *ledger, LedgerScope *span, const Slice *sl
 
 static void end_window(LedgerScope *scope)
 {
+    const WindowCounts window = scope->window;
     scope->worst_success =
-        fmin(scope->worst_success, ratio((double)scope->window_ok, (double)scope->window_requests));
-    scope->window_requests = 0;
-    scope->window_ok = 0;
+        fmin(scope->worst_success, ratio((double)window.ok, (double)window.requests));
+    scope->whole_window = window;
+    scope->window = (WindowCounts){0};
 }
 
-/* A window may come in several cuts, of which a span may hold only some. */
-static void add_to_window(LedgerScope *scope, Time window_index, const RequestCounts *counts)
+/* A window may come in several cuts, of which a span may hold only some. Such a part joins the next
+ * window, as a few requests would otherwise stand for a whole one. */
+static void add_to_window(LedgerScope *scope, const Grid *grid, const Cohort *cohort)
 {
-    if (scope->window_index != window_index)
+    const Time window_index = cohort->cut.from / grid->window;
+    if (scope->window_index != window_index && scope->window.elapsed >= grid->window)
         end_window(scope);
     scope->window_index = window_index;
-    scope->window_requests += counts->requests;
-    scope->window_ok += counts->outcomes[OUTCOME_OK];
+    scope->window.elapsed += cohort->cut.to - cohort->cut.from;
+    scope->window.requests += cohort->counts.requests;
+    scope->window.ok += cohort->counts.outcomes[OUTCOME_OK];
+}
+
+/* A part of a window at the end of a span joins the one before. */
+static void end_last_window(LedgerScope *scope, const Grid *grid)
+{
+    if (scope->window.elapsed < grid->window) {
+        scope->window.requests += scope->whole_window.requests;
+        scope->window.ok += scope->whole_window.ok;
+    }
+    end_window(scope);
 }
 
 static void add_to_step(Step *step, const RequestCounts *counts)
@@ -108,12 +122,11 @@ static void add_to_step(Step *step, const RequestCounts *counts)
 static void add_cohort(Ledger *ledger, const Cohort *cohort)
 {
     const RequestCounts *counts = &cohort->counts;
-    const Time window_index = cohort->cut.from / ledger->grid->window;
-    add_to_step(&ledger->steps[grid_step_of(ledger->grid, cohort->cut.to - 1)], counts);
+    add_to_step(course_step(&ledger->course, &cohort->cut), counts);
     for (uint32_t i = 0; i < cohort->cut.scope_count; i++) {
         LedgerScope *scope = &ledger->scopes[cohort->cut.scopes[i]];
         if (i >= SCOPE_RUN)
-            add_to_window(scope, window_index, counts);
+            add_to_window(scope, ledger->grid, cohort);
         scope->counts.writes += counts->writes;
         scope->counts.answers += counts->answers;
         scope->elapsed += cohort->cut.to - cohort->cut.from;
@@ -185,19 +198,9 @@ bool ledger_settle(Ledger *ledger)
     return true;
 }
 
-/* Nothing happened in the steps that ended before the cut's last one. */
-static void note_unanswered(Ledger *ledger, const Cut *cut)
-{
-    const size_t last = grid_step_of(ledger->grid, cut->to - 1);
-    for (; ledger->ended_steps < last; ledger->ended_steps++)
-        ledger->steps[ledger->ended_steps].unanswered = (float)ledger->unanswered_at_cut;
-    ledger->steps[last].unanswered = (float)ledger->unanswered;
-    ledger->unanswered_at_cut = ledger->unanswered;
-}
-
 void ledger_cut(Ledger *ledger, const Cut *cut)
 {
-    note_unanswered(ledger, cut);
+    course_note_backlog(&ledger->course, cut, ledger->unanswered);
     ledger_end_streak(ledger);
     ledger->cohort->cut = *cut;
     ledger->newest->requests += ledger->cohort->counts.requests;
@@ -221,7 +224,7 @@ void ledger_close(Ledger *ledger)
     for (size_t i = SCOPE_RUN; i < ledger->scope_count; i++) {
         LedgerScope *span = &ledger->scopes[i];
         span->summary = summarise(ledger, &span->latencies);
-        end_window(span);
+        end_last_window(span, ledger->grid);
         /* The last windows may hold too few samples, and then join the group before them. */
         Latencies *rest = &span->groups[span->filling];
         latencies_add(rest, ledger->memory, &span->groups[!span->filling]);

@@ -42,6 +42,12 @@ typedef struct Slice {
     struct Slice *next;
 } Slice;
 
+typedef struct WindowCounts {
+    Time elapsed;
+    uint64_t requests;
+    uint64_t ok;
+} WindowCounts;
+
 typedef struct LedgerScope {
     RequestCounts counts;
     Time elapsed;
@@ -53,8 +59,8 @@ typedef struct LedgerScope {
     LatencyFigure worst_p99;
     /* For spans: the window being filled, and the lowest success of those before it. */
     Time window_index;
-    uint64_t window_requests;
-    uint64_t window_ok;
+    WindowCounts window;       /* the present one */
+    WindowCounts whole_window; /* the one before */
     double worst_success;
 } LedgerScope;
 
@@ -73,9 +79,7 @@ typedef struct Ledger {
     uint64_t earlier_requests; /* before the present cut */
     uint64_t unanswered;
     const Grid *grid;
-    Step *steps;
-    size_t ended_steps;
-    uint64_t unanswered_at_cut;
+    Course course;
     Slice *spare_slices;
     Cohort *spare_cohorts;
     Histogram scratch;

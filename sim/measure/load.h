@@ -17,6 +17,7 @@ typedef struct LoadSample {
     double requests;
     double started;    /* services */
     double busy_ns;    /* summed over workers */
+    double needed_ns;  /* by the arrivals, whether or not they were served */
     double waiting_ns; /* summed over queued requests */
     double served_ns;  /* of the services that ended */
     double wasted_ns;  /* ... for callers who had left */
@@ -29,6 +30,7 @@ static inline void load_sample_add(LoadSample *total, const LoadSample *sample)
     total->requests += sample->requests;
     total->started += sample->started;
     total->busy_ns += sample->busy_ns;
+    total->needed_ns += sample->needed_ns;
     total->waiting_ns += sample->waiting_ns;
     total->served_ns += sample->served_ns;
     total->wasted_ns += sample->wasted_ns;
@@ -38,6 +40,13 @@ static inline void load_sample_add(LoadSample *total, const LoadSample *sample)
     total->in_service.even_requests += sample->in_service.even_requests;
     total->in_service.busy_ns += sample->in_service.busy_ns;
     total->in_service.capacity_ns += sample->in_service.capacity_ns;
+}
+
+/* A node that was in service for a sliver of the time has too few requests to stand for a busiest
+ * or an idlest node. `longest_ns` is the most that any node was. */
+static inline bool load_is_representative(const InServiceLoad *load, double longest_ns)
+{
+    return load->ns >= 0.1 * longest_ns;
 }
 
 /* The sample of a node that is in service throughout the cut, and has no work. */

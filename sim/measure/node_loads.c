@@ -74,6 +74,14 @@ void node_loads_end_cut(NodeLoads *loads, const Cut *cut,
     load_end_cut(loads->stand_in, cut);
 }
 
+double node_loads_longest_service(const NodeLoads *loads, size_t scope)
+{
+    double longest = 0;
+    for (uint32_t node = 0; node < loads->count; node++)
+        longest = MAX(longest, loads->each[node].scopes[scope].total.in_service.ns);
+    return longest;
+}
+
 typedef struct Picker {
     const NodeLoads *loads;
     const Metric *metric;
@@ -81,6 +89,7 @@ typedef struct Picker {
 } Picker;
 
 typedef struct Summary {
+    double longest_ns; /* that any node was in service; 0 to take in every node */
     double max;
     double min;
     double total;
@@ -91,7 +100,8 @@ static void add_nodes(Summary *summary, const Metric *metric, const Load *load, 
                       uint32_t count)
 {
     LoadTally tally = load->scopes[scope];
-    if (count == 0 || tally.total.in_service.ns == 0)
+    if (count == 0 || tally.total.in_service.ns == 0 ||
+        !load_is_representative(&tally.total.in_service, summary->longest_ns))
         return;
     tally.elapsed = (Time)tally.total.in_service.ns;
     tally.total.requests = tally.total.in_service.requests;
@@ -113,6 +123,9 @@ static double picked(Reading reading)
     const bool is_span = reading.scope >= SCOPE_RUN;
     const uint32_t apart = is_span ? loads->count : loads->awake_count;
     Summary summary = {.max = -INFINITY, .min = INFINITY};
+    /* A peak is as real in a short time as in a long one. */
+    if (is_span && !(picker->pick == PICK_MAX && picker->metric->traits & METRIC_EXTREME))
+        summary.longest_ns = node_loads_longest_service(loads, reading.scope);
     for (uint32_t i = 0; i < apart; i++)
         add_nodes(&summary, picker->metric, &loads->each[is_span ? i : loads->awake[i]],
                   reading.scope, 1);

@@ -39,6 +39,9 @@ void node_loads_end_cut(NodeLoads *loads, const Cut *cut,
                         bool (*is_idle_in_service)(const void *context, uint32_t node),
                         const void *context);
 
+/* The most nanoseconds that any node was in service within a span. */
+double node_loads_longest_service(const NodeLoads *loads, size_t scope);
+
 typedef enum Pick { PICK_MAX, PICK_MIN, PICK_MEAN } Pick;
 
 /* One of LOAD_METRICS, picked among the nodes, each over the time that it was in service. */

@@ -9,11 +9,16 @@
  * that begins later has had the whole run in which to come about, and must be far larger than any.
  */
 #include "measure/steps.h"
+#include "theory/statistics.h"
 
 #include <math.h>
 
 static const double SUCCESS_SHARE = 0.95;
 static const double LATENCY_FACTOR = 2;
+
+/* Where every request was a hit that takes no time, twice that would allow for no miss at all. The
+ * level is then this share of a miss's time, which allows for one miss in ten. */
+static const double IDLE_LATENCY_SHARE = 0.05;
 
 /* The size of a queue's largest spell grows with the square of the logarithm of the time watched.
  * This allows for watching about 10,000 times as long as before the first event. */
@@ -151,18 +156,48 @@ static Time bad_until(const Symptom *symptom, const Grid *grid, const Step *step
     return until;
 }
 
-/* Raises each replication's `until` to the end of its last step with this symptom. The level comes
- * from `earlier`, and what chance gives from `settled`. */
-static void find_bad_steps(const Symptom *symptom, Courses courses, Stretch earlier,
-                           Stretch settled, Time *until)
+/* The level of a symptom is measured over `earlier`, and what chance gives over `settled`. */
+typedef struct Baseline {
+    Stretch earlier;
+    Stretch settled;
+    double least_level; /* stands in for a level of zero */
+} Baseline;
+
+/* With thin traffic no replication alone may show a lasting excess that all together do. Those that
+ * have it in the last steps have then not recovered. */
+static void find_faint_excess(const Symptom *symptom, Courses courses, Stretch earlier,
+                              double pooled, Time *until)
 {
+    static const double FALSE_ALARMS = 0.001;
+    const Grid *grid = courses.grid;
+    const Time after = grid->duration - grid->events.to;
+    const Stretch late = steps_from(grid, grid->duration - after / 2);
+    const Time held_from = grid->duration - time_round(LEAST_HELD * (double)after);
+    g_autofree double *excesses = g_new(double, courses.count);
+    for (size_t k = 0; k < courses.count; k++) {
+        if (until[k] > held_from)
+            return;
+        const double own = symptom->level(total_of(courses, k, k + 1, earlier));
+        excesses[k] = symptom->excess(total_of(courses, k, k + 1, late), own > 0 ? own : pooled);
+    }
+    const Stretch last = steps_from(grid, held_from);
+    if (!(estimate_mean_at(excesses, courses.count, FALSE_ALARMS).low > 0) ||
+        symptom->excess(total_of(courses, 0, courses.count, last), pooled) <= 0)
+        return;
+    for (size_t k = 0; k < courses.count; k++)
+        if (symptom->excess(total_of(courses, k, k + 1, last), pooled) > 0)
+            until[k] = grid->duration;
+}
+
+/* Raises each replication's `until` to the end of its last step with this symptom. */
+static void find_bad_steps(const Symptom *symptom, Courses courses, Baseline baseline, Time *until)
+{
+    const Stretch earlier = baseline.earlier;
+    const Stretch settled = baseline.settled;
     double pooled = symptom->level(total_of(courses, 0, courses.count, earlier));
     if (isnan(pooled))
         return;
-    /* Where every request was a hit that takes no time, twice that would allow for no miss at all.
-     */
-    if (symptom == &SLOWNESS && pooled == 0)
-        pooled = courses.idle_latency;
+    pooled = pooled > 0 ? pooled : baseline.least_level;
     g_autofree double *levels = g_new(double, courses.count);
     double usual_spell = 0;
     double largest_spell = 0;
@@ -187,6 +222,7 @@ static void find_bad_steps(const Symptom *symptom, Courses courses, Stretch earl
     for (size_t k = 0; k < courses.count; k++)
         until[k] = MAX(until[k], bad_until(symptom, courses.grid, courses.replications[k],
                                            levels[k], thresholds));
+    find_faint_excess(symptom, courses, earlier, pooled, until);
 }
 
 static double judge(Courses courses, size_t replication, Time until)
@@ -202,7 +238,7 @@ static double judge(Courses courses, size_t replication, Time until)
     return has_held && has_succeeded ? time_seconds(until - last) : INFINITY;
 }
 
-void recovery_seconds(Courses courses, double *seconds)
+void recovery_seconds(Courses courses, double idle_latency, double *seconds)
 {
     const Grid *grid = courses.grid;
     for (size_t k = 0; k < courses.count; k++)
@@ -215,10 +251,12 @@ void recovery_seconds(Courses courses, double *seconds)
         return;
 
     /* The first half of the time before the events may hold a cold start, or queues filling up. */
-    const Stretch settled = {MAX(earlier.first, earlier.end / 2), earlier.end};
+    const size_t half = grid_whole_periods(grid, earlier.end - earlier.end / 2);
+    const Stretch settled = {earlier.end - MIN(half, earlier.end - earlier.first), earlier.end};
     g_autofree Time *until = g_new0(Time, courses.count);
-    find_bad_steps(&FAILURES, courses, earlier, settled, until);
-    find_bad_steps(&SLOWNESS, courses, settled, settled, until);
+    find_bad_steps(&FAILURES, courses, (Baseline){earlier, settled, 0}, until);
+    find_bad_steps(&SLOWNESS, courses,
+                   (Baseline){settled, settled, IDLE_LATENCY_SHARE * idle_latency}, until);
     for (size_t k = 0; k < courses.count; k++)
         seconds[k] = judge(courses, k, until[k]);
 }

@@ -4,8 +4,15 @@
 
 #include <math.h>
 
-/* A closed loop's rate depends on how many of its reads hit, and that on its rate. */
-enum { CLOSED_LOOP_ROUNDS = 8 };
+/* Rates depend on latencies, as in a closed loop, and latencies on how many reads hit. So the
+ * traffic is followed again, with the latencies that the last round gave, until those settle. */
+enum { MOST_ROUNDS = 12 };
+
+/* What a round has found out about one tier. */
+typedef struct Passage {
+    double passed_share; /* of the requests that it serves, those that go on to `next` */
+    double seconds;      /* until it replies, without any queue */
+} Passage;
 
 /* One workload's traffic, at the tier that it has got to. */
 typedef struct Flow {
@@ -17,26 +24,26 @@ typedef struct Flow {
     double latency;  /* of a request, on average, in the tiers so far */
 } Flow;
 
-static void add_range(GArray *ranges, KeyRange range)
+static void add_range(GArray *ranges, KeyRange range, Time since)
 {
-    KeyRange *last = ranges->len > 0 ? &g_array_index(ranges, KeyRange, ranges->len - 1) : NULL;
-    if (last && last->first == range.first)
-        last->count = MAX(last->count, range.count);
-    else
-        g_array_append_val(ranges, range);
+    const KeyRange *last =
+        ranges->len > 0 ? &g_array_index(ranges, LaterKeys, ranges->len - 1).range : NULL;
+    if (!last || last->first != range.first || last->count < range.count)
+        g_array_append_vals(ranges, &(LaterKeys){range, since}, 1);
 }
 
 static void list_later_keys(Arena *arena, const WorkloadSpec *workload, Demand *demand)
 {
-    GArray *ranges = g_array_new(FALSE, FALSE, sizeof(KeyRange));
+    GArray *ranges = g_array_new(FALSE, FALSE, sizeof(LaterKeys));
     WorkloadSpec state = *workload;
     const Celebrity *listed = state.keys.celebrities.list;
     for (size_t position = 0; changes_step(workload->changes, &position, &state);) {
         const KeysSpec *keys = &state.keys;
+        const Time at = workload->changes.list[position - 1].at;
         if (keys->first != workload->keys.first || keys->count > workload->keys.count)
-            add_range(ranges, (KeyRange){keys->first, keys->count});
+            add_range(ranges, (KeyRange){keys->first, keys->count}, at);
         for (size_t i = 0; keys->celebrities.list != listed && i < keys->celebrities.count; i++)
-            add_range(ranges, (KeyRange){keys->celebrities.list[i].key, 1});
+            add_range(ranges, (KeyRange){keys->celebrities.list[i].key, 1}, at);
         listed = keys->celebrities.list;
     }
     demand->later_ranges = arena_adopt_array(arena, ranges, &demand->later_range_count);
@@ -52,7 +59,17 @@ static void call_tier(Arena *arena, Flow *flow, const CallSpec *calls, const Tie
     demand_thin(arena, &flow->demand, (Thinning){.factor = (double)calls->fanout});
 }
 
-static void start_flow(Arena *arena, Flow *flow)
+/* Each of `callers` has flights of its own. Those who join one wait as long as if they had called.
+ */
+static void coalesce(Arena *arena, Flow *flow, double callers, double seconds)
+{
+    const double before = demand_requests(&flow->demand);
+    demand_thin(arena, &flow->demand, (Thinning){.factor = 1, .flight_time = seconds / callers});
+    if (before > 0)
+        flow->branches *= demand_requests(&flow->demand) / before;
+}
+
+static void start_flow(Arena *arena, Flow *flow, const Passage *passages)
 {
     const WorkloadSpec *workload = flow->workload;
     const double changing = workload_spec_changing_share(workload);
@@ -73,31 +90,42 @@ static void start_flow(Arena *arena, Flow *flow)
     list_later_keys(arena, workload, &flow->demand);
     flow->branches = 1;
     flow->latency = 0;
+    if (workload->calls.coalesce != COALESCE_NONE)
+        coalesce(arena, flow,
+                 workload->calls.coalesce == COALESCE_SOURCE ? (double)workload->sources : 1,
+                 passages[workload->to->index].seconds);
     call_tier(arena, flow, &workload->calls, workload->to);
 }
 
 /* Turns what arrives at the tier into what it sends on. */
-static void pass_through(Arena *arena, const TierSpec *tier, Demand *demands, size_t count)
+static void pass_through(Arena *arena, const TierSpec *tier, Demand *demands, size_t count,
+                         Passage *passages)
 {
     const double nodes = tier->roster.founders;
     double visits = 0;
     for (size_t i = 0; i < count; i++)
         visits += demand_requests(&demands[i]) * (demands[i].reaches_every_node ? nodes : 1);
-    const double busy_workers = visits * delay_typical(&tier->service_time);
+    const double busy_workers =
+        visits * (tier->kind->holds_worker ? passages[tier->index].seconds
+                                           : delay_typical(&tier->service_time));
     const double served_share = fmin((double)tier->workers * nodes / busy_workers, 1);
     for (size_t i = 0; served_share < 1 && i < count; i++)
         demand_thin(arena, &demands[i], (Thinning){.factor = served_share});
     if (tier->kind->pass_on)
         tier->kind->pass_on(arena, tier, demands, count);
+    double passed = 0;
     for (size_t i = 0; i < count; i++) {
         if (demands[i].reaches_every_node)
             demand_thin(arena, &demands[i], (Thinning){.factor = nodes});
         demands[i].via_count = 0;
+        passed += demand_requests(&demands[i]);
     }
+    passages[tier->index].passed_share = fmin(passed / (visits * served_share), 1);
 }
 
 /* Every flow that will ever reach the tier must have done so. */
-static void visit_tier(Arena *arena, TierSpec *tier, Flow *flows, size_t flow_count)
+static void visit_tier(Arena *arena, TierSpec *tier, Flow *flows, size_t flow_count,
+                       Passage *passages)
 {
     GArray *arriving = g_array_new(FALSE, FALSE, sizeof(Demand));
     for (size_t i = 0; i < flow_count; i++)
@@ -109,7 +137,7 @@ static void visit_tier(Arena *arena, TierSpec *tier, Flow *flows, size_t flow_co
 
     g_autofree Demand *leaving = g_memdup2(demands, count * sizeof *demands);
     if (tier->next)
-        pass_through(arena, tier, leaving, count);
+        pass_through(arena, tier, leaving, count, passages);
     size_t index = 0;
     for (Flow *flow = flows; flow < flows + flow_count; flow++) {
         if (flow->tier != tier)
@@ -117,6 +145,8 @@ static void visit_tier(Arena *arena, TierSpec *tier, Flow *flows, size_t flow_co
         const double visits = demand_requests(&flow->demand) / (flow->rate * flow->branches);
         flow->latency += fmin(visits, 1) * tier_spec_own_time(tier);
         flow->demand = leaving[index++];
+        if (tier->next && tier->calls.coalesce != COALESCE_NONE && !tier->kind->holds_copies)
+            coalesce(arena, flow, tier->roster.founders, passages[tier->next->index].seconds);
         call_tier(arena, flow, &tier->calls, tier->next);
     }
 }
@@ -148,6 +178,21 @@ static bool update_closed_loops(Flow *flows, size_t count)
     return has_changed;
 }
 
+/* Returns whether any tier's latency is new. */
+static bool update_passages(const GPtrArray *callers_first, Passage *passages)
+{
+    bool has_changed = false;
+    for (guint i = callers_first->len; i-- > 0;) {
+        const TierSpec *tier = callers_first->pdata[i];
+        Passage *passage = &passages[tier->index];
+        const double behind = tier->next ? passages[tier->next->index].seconds : 0;
+        const double seconds = tier_spec_own_time(tier) + passage->passed_share * behind;
+        has_changed |= fabs(seconds - passage->seconds) > 0.01 * seconds;
+        passage->seconds = seconds;
+    }
+    return has_changed;
+}
+
 /* What a warm cache has just been through. A curve starts at its trough, and bursts count only if
  * they repeat from the start. */
 static double first_rate(const WorkloadSpec *workload, Time duration)
@@ -171,12 +216,15 @@ static void follow_flows(Arena *arena, Model *model)
         const WorkloadSpec *workload = &model->workloads[i];
         flows[i] = (Flow){.workload = workload, .rate = first_rate(workload, model->grid.duration)};
     }
-    for (int round = 0; round < CLOSED_LOOP_ROUNDS; round++) {
+    g_autofree Passage *passages = g_new0(Passage, model->tier_count);
+    update_passages(callers_first, passages);
+    for (int round = 0; round < MOST_ROUNDS; round++) {
         for (size_t i = 0; i < model->workload_count; i++)
-            start_flow(arena, &flows[i]);
+            start_flow(arena, &flows[i], passages);
         for (guint i = 0; i < callers_first->len; i++)
-            visit_tier(arena, callers_first->pdata[i], flows, model->workload_count);
-        if (!update_closed_loops(flows, model->workload_count))
+            visit_tier(arena, callers_first->pdata[i], flows, model->workload_count, passages);
+        const bool has_new_latency = update_passages(callers_first, passages);
+        if (!update_closed_loops(flows, model->workload_count) && !has_new_latency)
             break;
     }
 }

@@ -30,6 +30,12 @@ static inline uint32_t model_workload_component(const Model *model, size_t workl
     return (uint32_t)(model->tier_count + workload);
 }
 
+/* The steps of all the components together. */
+static inline size_t model_step_count(const Model *model)
+{
+    return (model->tier_count + model->workload_count) * model->grid.step_count;
+}
+
 /* Estimates for one replication, before it runs. */
 double model_expected_arrivals(const Model *model, const WorkloadSpec *initial);
 double model_expected_requests(const Model *model);

@@ -13,11 +13,6 @@ enum { LEAST_WITH_RETRIES = 20 };
 /* A model with few requests and a costly set-up may spend this many times the budget on that. */
 enum { OVERHEAD_ALLOWANCE = 10 };
 
-static bool retries(const CallSpec *calls)
-{
-    return calls->retry.attempts > 1;
-}
-
 static bool retries_without_limit(const CallSpec *calls)
 {
     return calls->retry.attempts == UNLIMITED;
@@ -28,10 +23,10 @@ static double overhead(const Model *model)
 {
     enum { REQUESTS_A_RESULT = 8, BYTES_A_REQUEST = 16 };
     const Grid *grid = &model->grid;
-    double work = (double)(model->catalog.count * REQUESTS_A_RESULT +
-                           model->catalog.series_count * grid->point_count +
-                           model->workload_count * grid->step_count) +
-                  model_expected_heartbeats(model);
+    double work =
+        (double)(model->catalog.count * REQUESTS_A_RESULT +
+                 model->catalog.series_count * grid->point_count + model_step_count(model)) +
+        model_expected_heartbeats(model);
     for (const TierSpec *tier = model->tiers; tier < model->tiers + model->tier_count; tier++)
         if (tier->kind->expected_memory)
             work += tier->kind->expected_memory(tier, 0) / BYTES_A_REQUEST;
@@ -46,7 +41,7 @@ void replications_choose(Model *model, bool is_one_of_many)
     double least = REPLICATIONS_LEAST;
     double most = MOST_TO_START;
     for (size_t i = 0; i < model->workload_count; i++) {
-        if (workload_path_ever(&model->workloads[i], retries))
+        if (workload_path_ever(&model->workloads[i], calls_retry))
             least = LEAST_WITH_RETRIES;
         /* The requests then say nothing about the work. */
         if (workload_path_ever(&model->workloads[i], retries_without_limit))

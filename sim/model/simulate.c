@@ -155,10 +155,13 @@ static void take_samples(Simulation *simulation)
 static void take_steps(Simulation *simulation)
 {
     const Assembly *assembly = &simulation->assembly;
-    const size_t count = assembly->model->grid.step_count;
-    for (size_t i = 0; i < assembly->model->workload_count; i++)
-        memcpy(simulation->result->steps + i * count, assembly->workloads[i]->ledger.steps,
-               count * sizeof(Step));
+    const Model *model = assembly->model;
+    const size_t count = model->grid.step_count;
+    Step *steps = simulation->result->steps;
+    for (size_t i = 0; i < model->tier_count; i++, steps += count)
+        memcpy(steps, assembly->tiers[i]->course.steps, count * sizeof(Step));
+    for (size_t i = 0; i < model->workload_count; i++, steps += count)
+        memcpy(steps, assembly->workloads[i]->ledger.course.steps, count * sizeof(Step));
 }
 
 static void run(Simulation *simulation, const Model *model)
@@ -183,7 +186,7 @@ static Replication *replication_create(const Model *model, uint64_t number)
     result->journal = journal_create();
     result->samples = g_new(Sample, model->catalog.count);
     result->series = g_new(SeriesPoint, points);
-    result->steps = g_new0(Step, model->workload_count * model->grid.step_count);
+    result->steps = g_new0(Step, model_step_count(model));
     result->distribution_count = model->catalog.times_count;
     result->distributions = g_new0(Distributions, result->distribution_count);
     for (size_t i = 0; i < points; i++)

@@ -19,7 +19,7 @@ typedef struct Replication {
     Time ended_at;
     Sample *samples;              /* one for each entry of the catalog; all NaN after a halt */
     SeriesPoint *series;          /* the grid's points for each series in turn */
-    Step *steps;                  /* the grid's steps for each workload in turn */
+    Step *steps;                  /* the grid's steps for each component in turn */
     Distributions *distributions; /* by CatalogEntry.times */
     size_t distribution_count;
     Journal journal;

@@ -66,11 +66,23 @@ static bool keeps_requests_waiting(const TierSpec *tier)
     return has_queue(tier) || (tier->kind->delays_requests && tier->kind->delays_requests(tier));
 }
 
+static bool has_room_to_wait(const TierSpec *tier)
+{
+    return tier->queue > 0;
+}
+
+static bool has_several_workers(const TierSpec *tier)
+{
+    return tier->workers > 1;
+}
+
 #define NOTHING_WAITS "with unlimited 'workers', as nothing waits"
 
 static const Prerequisite TIER_PREREQUISITES[] = {
     {"queue", has_queue, NOTHING_WAITS},
     {"discipline", has_queue, NOTHING_WAITS},
+    {"discipline", has_room_to_wait, "with a 'queue' of 0, as nothing waits"},
+    {"contention", has_several_workers, "with one worker, as no two services overlap"},
     {"drop_expired", keeps_requests_waiting, NOTHING_WAITS},
     {"contention", tier_spec_takes_time, "without a 'service_time' for it to lengthen"},
     {0},

@@ -122,9 +122,32 @@ static void check_actions(Reader *reader, const Model *model)
     }
 }
 
+static void note_cycle(Grid *grid, Time period)
+{
+    if (period <= grid->duration / 2)
+        grid->period = MAX(grid->period, period);
+}
+
+static void find_period(Model *model)
+{
+    Grid *grid = &model->grid;
+    for (const WorkloadSpec *spec = model->workloads;
+         spec < model->workloads + model->workload_count; spec++) {
+        if (spec->arrivals.bursts.size > 0)
+            note_cycle(grid, spec->arrivals.bursts.every);
+        if (spec->diurnal.peak > 1)
+            note_cycle(grid, spec->diurnal.period);
+    }
+    for (const Action *action = model->actions; action < model->actions + model->action_count;
+         action++)
+        if (action->event->every >= grid->duration - action->at)
+            note_cycle(grid, action->event->every);
+}
+
 static void complete_grid(Arena *arena, Model *model)
 {
     Grid *grid = &model->grid;
+    find_period(model);
     grid->events = (Interval){TIME_NEVER, 0};
     g_autofree Time *instants = g_new(Time, model->action_count + 1);
     for (size_t i = 0; i < model->action_count; i++) {

@@ -58,6 +58,7 @@ const TierKind KIND_SERVICE = {
     .placement = "random",
     .next = NEED_OPTIONAL,
     .only_serves = true,
+    .holds_worker = true,
     .open = open_service,
     .start = start,
     .served = served,

@@ -127,7 +127,7 @@ Test(compare, calls_no_variant_best_for_being_noisy)
     g_free(query("r.db", "UPDATE stored_samples SET value = value * replication WHERE metric = "
                          "(SELECT max(id) FROM stored_metrics WHERE name = 'w.latency_mean')"));
     g_autoptr(Process) process = HERDSIM("compare", "--db", "r.db");
-    expect_words(process->out, "quick does best on mean wait of w");
+    expect_words(process->out, "quick does best on mean latency of w");
 }
 
 Test(compare, gives_no_verdict_on_an_unfinished_run)

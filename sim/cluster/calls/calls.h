@@ -44,6 +44,11 @@ typedef struct CallSpec {
     Coalesce coalesce;
 } CallSpec;
 
+static inline bool calls_retry(const CallSpec *spec)
+{
+    return spec->retry.attempts > 1;
+}
+
 extern const Setting CALL_SETTINGS[];
 extern const Setting RETRY_SETTINGS[];
 extern const Setting BREAKER_SETTINGS[];

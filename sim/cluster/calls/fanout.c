@@ -114,6 +114,11 @@ static void call(Layer *layer, Frame *parent)
     gather->first_missed_write = TIME_NEVER;
     gather->outcome = OUTCOME_OK;
     gather->awaited = count;
+    /* The nodes would each take their copy for a write of its own. */
+    const Tier *tier = fan->every_node_of;
+    if (tier && parent->request.operation != OPERATION_READ && tier->kind->orders_writes &&
+        tier->kind->orders_writes(&tier->spec))
+        dataset_assign_version(tier->dataset, &gather->frame.request);
     /* A success dated ahead can date a failure of the whole ahead, which only a ledger can take. */
     if (parent->parent.frame)
         gather->frame.unwatched_until = WATCHED;

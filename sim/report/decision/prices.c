@@ -23,8 +23,8 @@ const Price PRICE_FALSE_NEGATIVES = {13, ".false_negatives", "false negatives of
                                      is_filter};
 const Price PRICE_REJECTIONS = {13, ".rejected_share", "rejected requests of", false, NULL};
 
-const Price PRICE_MEAN_WAIT = {20, ".latency_mean", "mean wait of", false, is_workload};
-const Price PRICE_WORST_WAIT = {21, ".worst_p99", "worst p99 wait of", false, NULL};
+const Price PRICE_MEAN_WAIT = {20, ".latency_mean", "mean latency of", false, is_workload};
+const Price PRICE_WORST_WAIT = {21, ".worst_p99", "worst p99 latency of", false, NULL};
 const Price PRICE_FAILOVER = {22, ".failover_time", "failover time of", false, NULL};
 
 const Price PRICE_STALE_READS = {30, ".stale_reads", "stale reads by", false, NULL};

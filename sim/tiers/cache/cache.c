@@ -159,6 +159,7 @@ const TierKind KIND_CACHE = {
     .spreads_hot_keys = true,
     .prerequisites = CACHE_PREREQUISITES,
     .check = cache_spec_check,
+    .orders_writes = cache_writes_back,
     .pass_on = cache_pass_on,
     .expected_memory = expected_memory,
     .starts_cold = starts_cold,

@@ -16,6 +16,7 @@ enum CacheSum {
     SUM_CROWDED_HERDS,
     SUM_EVICTIONS,
     SUM_STALE_SETS,
+    SUM_WRITES,
     SUM_LOST_WRITES,
 };
 enum CachePeak { PEAK_HERD, PEAK_DIRTY };

@@ -26,11 +26,6 @@ static bool polls(const TierSpec *tier)
     return cache_spec(tier)->poll_every > 0;
 }
 
-static bool writes_back(const TierSpec *tier)
-{
-    return cache_spec(tier)->write_policy == WRITE_BACK;
-}
-
 #define WITHOUT_LOCK "without 'coalesce: node' or 'leases: true'"
 
 const Prerequisite CACHE_PREREQUISITES[] = {
@@ -46,7 +41,7 @@ const Prerequisite CACHE_PREREQUISITES[] = {
     {"poll_every", holds_missers_back, WITHOUT_LOCK},
     {"poll_for", holds_missers_back, WITHOUT_LOCK},
     {"poll_for", polls, "without 'poll_every'"},
-    {"write_back_after", writes_back, "without 'write_policy: back'"},
+    {"write_back_after", cache_writes_back, "without 'write_policy: back'"},
     {0},
 };
 
@@ -71,7 +66,7 @@ void cache_spec_check(Reader *reader, const TierSpec *tier)
         reader_fail(reader, value_locate(tier->source, "capacity"),
                     "'capacity' is less than one value, as 'keys.size' is %s; raise it",
                     unit_format(UNIT_BYTES, (double)cache_smallest_value(tier)).text);
-    if (writes_back(tier) && tier->hot_keys.top > 0)
+    if (cache_writes_back(tier) && tier->hot_keys.top > 0)
         reader_fail(reader, value_locate(tier->source, "hot_keys"),
                     "'hot_keys' cannot be used with 'write_policy: back', as each copy would save "
                     "its own writes; use 'through'");

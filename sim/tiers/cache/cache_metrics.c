@@ -58,6 +58,11 @@ static double herd_single(Reading reading)
     return ratio(fmax(sums[SUM_HERDS] - sums[SUM_CROWDED_HERDS], 0), herds(reading));
 }
 
+static double writes(Reading reading)
+{
+    return tier_tally(reading)->sums[SUM_WRITES];
+}
+
 const Metric CACHE_METRICS[] = {
     {METRIC("hit_ratio", UNIT_SHARE, hit_ratio), .trials = reads, .traits = METRIC_SERIES,
      .help = "The share of reads answered without waiting for a fetch."},
@@ -81,8 +86,8 @@ const Metric CACHE_METRICS[] = {
     {METRIC("dirty_max", UNIT_COUNT, peak), .which = PEAK_DIRTY,
      .traits = METRIC_SERIES | METRIC_IF_ANY | METRIC_EXTREME,
      .help = "The most keys at once whose latest write was acknowledged and not yet saved."},
-    {METRIC("lost_writes", UNIT_COUNT, tier_sum), .which = SUM_LOST_WRITES,
-     .traits = METRIC_WORST_HIGH | METRIC_SERIES | METRIC_IF_ANY,
+    {METRIC("lost_writes", UNIT_COUNT, tier_sum), .which = SUM_LOST_WRITES, .trials = writes,
+     .evidence = EVIDENCE_OF_WRITES, .traits = METRIC_WORST_HIGH | METRIC_SERIES | METRIC_IF_ANY,
      .help = "Acknowledged writes that a crash destroyed before they were saved or replaced."},
     {0},
 };

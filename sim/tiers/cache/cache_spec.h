@@ -59,6 +59,11 @@ extern const Prerequisite CACHE_PREREQUISITES[];
 /* cache_demand.c: the kind's `pass_on`. */
 void cache_pass_on(Arena *arena, const TierSpec *tier, Demand *demands, size_t count);
 
+static inline bool cache_writes_back(const TierSpec *tier)
+{
+    return cache_spec(tier)->write_policy == WRITE_BACK;
+}
+
 static inline bool cache_stores_writes(const CacheSpec *spec)
 {
     return spec->write_policy == WRITE_THROUGH || spec->write_policy == WRITE_BACK;

@@ -41,6 +41,7 @@ static void write_back(Cache *cache, Visit *visit)
 
 void cache_write(Cache *cache, Visit *visit)
 {
+    cache_tally(cache)->sums[SUM_WRITES]++;
     const WritePolicy policy = cache->spec->write_policy;
     if (policy == WRITE_BACK && cache_node_can_store(cache, visit->frame.node))
         write_back(cache, visit);
@@ -55,6 +56,7 @@ static void enter_or_go_around(Layer *entrance, Frame *parent)
         cache->enter(entrance, parent);
         return;
     }
+    cache_tally(cache)->sums[SUM_WRITES]++;
     Frame *frame = frame_spawn(cache_frames(cache), cache, parent);
     frame->resume = layer_relay;
     frame->node = 0;

@@ -5,6 +5,8 @@
 #include "cluster/visit.h"
 #include "keys/scatter.h"
 
+#include <math.h>
+
 /* After this many keys in a row that stay, the rest of a huge key space is taken to stay too. */
 enum { SCAN_BATCH = 128, MOST_STAYING = 1 << 24 };
 
@@ -33,8 +35,9 @@ struct Migration {
     Scan scan;
     Frame *failed;       /* moves to try again */
     uint64_t open_moves; /* that have begun, and not yet been written */
-    Time counted_until;  /* its running time; TIME_NEVER while it is not running */
-    bool was_running_at_cut;
+    Interval *runs;      /* the last one ends at TIME_NEVER while it is running */
+    size_t run_count;
+    size_t run_capacity;
 };
 
 /* Its frame's node is the one that it is visiting. */
@@ -91,7 +94,8 @@ static bool reach_next_mover(Migration *migration)
         if (migration->turn >= scan->end_turn)
             scan_ahead(migration);
         const uint64_t i = migration->turn - scan->first_turn;
-        if (scan->from[i] != scan->to[i])
+        if (scan->from[i] != scan->to[i] &&
+            key_space_has_by(&migration->tier->spec.keys, scan->keys[i], tier_now(migration->tier)))
             return true;
     }
     return false;
@@ -116,24 +120,33 @@ static void start_pacing(Migration *migration)
     pace(migration);
 }
 
-static void count_time_until(Migration *migration, Time now)
+MigrationTime migration_longest(const Migration *migration, size_t scope)
 {
-    if (migration->counted_until == TIME_NEVER)
-        return;
-    migration->tier->tallies.now.sums[SUM_MIGRATING_SECONDS] +=
-        time_seconds(now - migration->counted_until);
-    migration->counted_until = now;
+    const Grid *grid = tier_cluster(migration->tier)->grid;
+    MigrationTime longest = {NAN, false};
+    for (const Interval *run = migration->runs; run < migration->runs + migration->run_count;
+         run++) {
+        if (!grid_span_meets(grid, scope, (Interval){run->from, MAX(run->to, run->from + 1)}))
+            continue;
+        longest.seconds =
+            fmax(longest.seconds, time_seconds(MIN(run->to, grid->duration) - run->from));
+        longest.is_unfinished |= run->to > grid->duration;
+    }
+    return longest;
 }
 
-void migration_count_time(Migration *migration, const Cut *cut)
+/* A node that has left stays in service while it is in a placement that keys have yet to leave. */
+static void mark_holders(const Migration *migration)
 {
-    count_time_until(migration, cut->to);
-    migration->was_running_at_cut = migration->counted_until != TIME_NEVER;
-}
-
-bool migration_outlasted_run(const Migration *migration)
-{
-    return migration->was_running_at_cut;
+    Tier *tier = migration->tier;
+    for (uint32_t node = 0; node < tier->spec.roster.count; node++)
+        tier->nodes[node].is_handing_over = false;
+    for (size_t stage = migration->stage; stage + 1 < migration->stage_count; stage++) {
+        const Layout *layout = &migration->stages[stage]->layout;
+        for (uint32_t i = 0; i < layout->member_count; i++)
+            tier->nodes[layout->members[i].node].is_handing_over = true;
+    }
+    tier->has_changed_nodes = true;
 }
 
 /* Passes the keys that stay. False once every stage is over. */
@@ -142,6 +155,8 @@ static bool has_more_movers(Migration *migration)
     while (migration_is_under_way(migration) && !reach_next_mover(migration)) {
         placement_release(migration->stages[migration->stage++]);
         migration->turn = migration->scan.end_turn = 0;
+        if (migration_is_under_way(migration))
+            mark_holders(migration);
     }
     return migration_is_under_way(migration);
 }
@@ -151,8 +166,8 @@ static void finish_if_done(Migration *migration)
     const Tier *tier = migration->tier;
     if (migration->open_moves > 0 || has_more_movers(migration))
         return;
-    count_time_until(migration, tier_now(tier));
-    migration->counted_until = TIME_NEVER;
+    migration->runs[migration->run_count - 1].to = tier_now(tier);
+    mark_holders(migration);
     journal_happening(tier_cluster(tier)->journal, tier_now(tier), "%s has moved its keys",
                       tier->spec.name);
 }
@@ -223,7 +238,13 @@ static void add_stage(Migration *migration)
 void migration_follow(Migration *migration)
 {
     add_stage(migration);
-    migration->counted_until = MIN(migration->counted_until, tier_now(migration->tier));
+    mark_holders(migration);
+    if (migration->run_count == 0 || migration->runs[migration->run_count - 1].to != TIME_NEVER) {
+        migration->runs =
+            memory_reserve(tier_cluster(migration->tier)->memory, migration->runs,
+                           &migration->run_capacity, migration->run_count, sizeof(Interval));
+        migration->runs[migration->run_count++] = (Interval){tier_now(migration->tier), TIME_NEVER};
+    }
     start_pacing(migration);
     finish_if_done(migration);
 }
@@ -234,7 +255,6 @@ Migration *migration_open(Tier *tier, double rate)
     migration->pacer.wake = step;
     migration->tier = tier;
     migration->rate = rate;
-    migration->counted_until = TIME_NEVER;
     migration->order = scatter_make(MAX(tier->spec.keys.key_count, 1),
                                     seed_derive(tier->component.seed, "migration"));
     add_stage(migration);

@@ -5,18 +5,21 @@
 
 typedef struct Migration Migration;
 
-enum MigrationSum { SUM_MIGRATED_KEYS, SUM_MIGRATING_SECONDS };
+enum StoreSum { SUM_MIGRATED_KEYS, SUM_STORED_WRITES };
+
+typedef struct MigrationTime {
+    double seconds;     /* NaN if there was none */
+    bool is_unfinished; /* when the arrivals ended */
+} MigrationTime;
 
 Migration *migration_open(Tier *tier, double rate);
 
 /* The tier has a new placement. Its keys move once those of earlier changes have. */
 void migration_follow(Migration *migration);
 
-/* Adds the time that it has been running to the tier's tally. Call before each cut. */
-void migration_count_time(Migration *migration, const Cut *cut);
-
-/* Whether some keys had not reached their new node when the arrivals ended. */
-bool migration_outlasted_run(const Migration *migration);
+/* The longest of those that ran within a span. A change that comes before the keys of the last one
+ * have moved lengthens the same migration. */
+MigrationTime migration_longest(const Migration *migration, size_t scope);
 
 /* Whether some keys have yet to leave their old node. */
 bool migration_is_under_way(const Migration *migration);

@@ -11,7 +11,6 @@ typedef struct StoreSpec {
 } StoreSpec;
 
 typedef struct Store {
-
     Migration *migration;                          /* NULL if keys move at once */
     void (*enter)(Layer *entrance, Frame *parent); /* for keys that are not on the move */
 } Store;
@@ -107,17 +106,17 @@ static Time answer(Tier *tier, const Request *request, Spot spot, Time patience,
 static void commit(Tier *tier, Visit *visit)
 {
     const Store *store = tier->state;
-    if (store->migration && migration_owns(store->migration, visit))
+    if (store->migration && migration_owns(store->migration, visit)) {
         visit_finish(tier, visit, OUTCOME_OK);
-    else
-        visit_finish_with_data(tier, visit);
+        return;
+    }
+    tier->tallies.now.sums[SUM_STORED_WRITES]++;
+    visit_finish_with_data(tier, visit);
 }
 
-static void count_migration_time(Tier *tier, const Cut *cut)
+static double stored_writes(Reading reading)
 {
-    const Store *store = tier->state;
-    if (store->migration)
-        migration_count_time(store->migration, cut);
+    return tier_tally(reading)->sums[SUM_STORED_WRITES];
 }
 
 static double lost_writes(Reading reading)
@@ -125,36 +124,47 @@ static double lost_writes(Reading reading)
     return ((const Tier *)reading.subject)->dataset->lost_writes.scopes[reading.scope];
 }
 
-static double migration_sum(Reading reading)
+static const Migration *migration_of(Reading reading)
 {
-    const Tier *tier = reading.subject;
-    const Store *store = tier->state;
-    return store->migration ? tier_sum(reading) : NAN;
+    return ((const Store *)((const Tier *)reading.subject)->state)->migration;
+}
+
+static double migrated_keys(Reading reading)
+{
+    return migration_of(reading) ? tier_tally(reading)->sums[SUM_MIGRATED_KEYS] : NAN;
+}
+
+static MigrationTime longest_migration(Reading reading)
+{
+    const Migration *migration = migration_of(reading);
+    return migration ? migration_longest(migration, reading.scope) : (MigrationTime){NAN, false};
+}
+
+static double migration_time(Reading reading)
+{
+    return longest_migration(reading).seconds;
 }
 
 static bool is_unfinished(Reading reading)
 {
-    const Tier *tier = reading.subject;
-    const Store *store = tier->state;
-    const Grid *grid = tier_cluster(tier)->grid;
-    return store->migration && migration_outlasted_run(store->migration) &&
-           grid_span_has(grid, reading.scope, grid->duration - 1);
+    return longest_migration(reading).is_unfinished;
 }
 
 /* A gate on the time must not pass because the run ended first. */
 static double gated_time(Reading reading)
 {
-    return is_unfinished(reading) ? INFINITY : migration_sum(reading);
+    return is_unfinished(reading) ? INFINITY : migration_time(reading);
 }
 
 static const Metric METRICS[] = {
-    {METRIC("migrated_keys", UNIT_COUNT, migration_sum), .which = SUM_MIGRATED_KEYS,
+    {METRIC("migrated_keys", UNIT_COUNT, migrated_keys),
      .help = "Keys that `migration` has moved."},
-    {METRIC("migration_time", UNIT_SECONDS, migration_sum), .which = SUM_MIGRATING_SECONDS,
-     .gated = gated_time, .at_least = is_unfinished,
-     .help = "From the join or leave until the last key was written. If the run ended first it is "
-             "a lower bound, and infinite in a gate."},
+    {METRIC("migration_time", UNIT_SECONDS, migration_time), .gated = gated_time,
+     .at_least = is_unfinished,
+     .help = "From the join or leave until the last key was written; the longest, if there are "
+             "several. If the run ended first it is a lower bound, and infinite in a gate."},
     {METRIC("lost_writes", UNIT_COUNT, lost_writes), .traits = METRIC_WORST_HIGH,
+     .trials = stored_writes, .evidence = EVIDENCE_OF_WRITES,
      .help = "Keys whose newest write was overwritten by an older one, as from a write-back cache, "
              "and not replaced by the end."},
     {0},
@@ -176,7 +186,7 @@ const TierKind KIND_STORE = {
     .spreads_hot_keys = true,
     .check = check,
     .open = open_store,
-    .before_cut = count_migration_time,
+
     .start = start,
     .served = commit,
     .answer = answer,

@@ -60,3 +60,11 @@ Test(dataset, a_write_to_every_node_leaves_no_stale_copy)
     expect_exactly(trial, "ring", "w.stale_reads", 0);
     expect_exactly(trial, "random", "w.stale_reads", 0);
 }
+
+Test(dataset, a_write_to_every_node_of_a_write_back_cache_is_one_write)
+{
+    g_autoptr(Trial) trial = TRIAL(CACHED, "w.fanout=all", "w.write_share=100%", "w.rate=null",
+                                   "w.arrivals={bursts: {at: 1s, size: 1}}", "replications=20",
+                                   "db.service_time={exponential: 5ms}");
+    expect_exactly(trial, NULL, "db.lost_writes", 0);
+}

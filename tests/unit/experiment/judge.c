@@ -79,12 +79,60 @@ Test(judge, a_growing_backlog_fails_the_gates_that_reach_the_end)
     cr_expect(trial_has_note(trial, "flood", "in the queue at 'db'"));
 }
 
-Test(judge, more_requests_in_flight_are_no_backlog)
+Test(judge, a_backlog_is_judged_over_whole_cycles)
 {
     g_autoptr(Trial) trial =
-        TRIAL(SERVER, "db={kind: store, service_time: 2s}", "gates=[w.success > 99%]",
-              "e={at: 0s, set: {w.rate: 1000/s}, over: 60s}");
-    expect_gates(trial, NULL, "p");
+        TRIAL(SERVER, "gates=[w.success > 99%]",
+              "variants={bursts: {w.arrivals: {bursts: {every: 10s, size: 700}}},"
+              " smaller-bursts: {w.arrivals: {bursts: {every: 10s, size: 400}}},"
+              " waves: {w.rate: 120/s, w.diurnal: {peak: 1.5x, period: 20s}},"
+              " pauses: {w.rate: 90/s, e: {at: 1s, slow: db, by: 100x, for: 3s, every: 10s}},"
+              " last-pause: {e: {at: 8s, slow: db, by: 100x, for: 2s, every: 10s}}}");
+    expect_gates(trial, "bursts", "f");
+    expect_gates(trial, "smaller-bursts", "p");
+    expect_gates(trial, "waves", "f");
+    expect_gates(trial, "pauses", "f");
+    expect_gates(trial, "last-pause", "p");
+}
+
+Test(judge, a_growing_queue_fails_all_that_wait_in_it_and_nothing_else)
+{
+    g_autoptr(Trial) trial = TRIAL(
+        SERVER, "replications=20", "w.to=front", "small={to: front, rate: 2/s, write_share: 100%}",
+        "w.rate=120/s", "w.write_share=100%", "w.keys.count=1M",
+        "gates=[small.success > 99%, front.latency_p50 < 1h, db.success > 99%]",
+        "variants={waits: {front: {kind: service, next: db}},"
+        " writes-back: {front: {kind: cache, write_policy: back, next: db}}}");
+    expect_gates(trial, "waits", "fff");
+    expect_gates(trial, "writes-back", "ppf");
+}
+
+/* With so few points, about one ring in three gives a node more than its 100/s. */
+Test(judge, a_backlog_in_some_replications_fails)
+{
+    g_autoptr(Trial) trial =
+        TRIAL(SERVER, "replications=50", "w.rate=300/s", "w.keys.count=1M", "db.nodes=4",
+              "db.placement={scheme: ring, vnodes: 16}", "gates=[w.success > 99%]");
+    expect_gates(trial, NULL, "f");
+}
+
+Test(judge, more_requests_in_service_are_no_backlog)
+{
+    g_autoptr(Trial) trial =
+        TRIAL(SERVER, "db={kind: store, service_time: 2s}", "gates=[w.success > 99%]", "drain=1h",
+              "variants={ramp: {e: {at: 0s, set: {w.rate: 1000/s}, over: 60s}},"
+              " long: {db.service_time: {exponential: 60s}}}");
+    expect_gates(trial, "ramp", "p");
+    expect_gates(trial, "long", "p");
+}
+
+Test(judge, no_write_is_no_evidence_that_none_is_lost)
+{
+    g_autoptr(Trial) trial = TRIAL(SERVER, "w.to=c", "c={kind: cache, next: db}",
+                                   "gates=[c.lost_writes == 0, db.lost_writes == 0]",
+                                   "variants={reads: {}, writes: {w.write_share: 10%}}");
+    expect_gates(trial, "reads", "??");
+    expect_gates(trial, "writes", "pp");
 }
 
 Test(judge, a_check_with_nothing_to_check_is_unclear)

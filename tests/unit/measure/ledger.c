@@ -104,3 +104,12 @@ Test(ledger, nor_does_the_age_of_a_filters_false_negative)
                       "writer={to: db, rate: 300/s, keys: {count: 30}, write_share: 100%}",
                       "f={kind: filter, holds: 5, service_time: {exponential: 20ms}, next: db}");
 }
+
+/* The last 10 ms hold one request, which fails. It joins the 100 of the window before. */
+Test(ledger, a_sliver_of_a_window_is_not_the_worst_window)
+{
+    g_autoptr(Trial) trial =
+        TRIAL("duration: 2.01s\nworkloads: {w: {to: db, rate: 100/s, arrivals: constant}}\n"
+              "tiers: {db: {kind: store}}\nevents: {e: {at: 2s, crash: db}}");
+    expect_exactly(trial, NULL, "w.worst_success", 100.0 / 101);
+}

@@ -98,3 +98,30 @@ Test(recovery, is_timed_from_the_users_event_and_not_from_an_ejection)
     cr_expect_eq(trial_mean(trial, "never-ejects", "w.recovered"),
                  trial_mean(trial, "plain", "w.recovered"));
 }
+
+/* By Erlang B, success falls for good from 77% to 65%. One replication has too few requests to show
+ * that. */
+Test(recovery, a_lasting_loss_in_thin_traffic_is_found_in_all_replications_together)
+{
+    g_autoptr(Trial) trial =
+        TRIAL(STALL, "duration=100s", "replications=200", "w={to: db, rate: 3/s}", "db.queue=0",
+              "db.service_time=100ms", "stall={at: 20s, set: {db.service_time: 180ms}}");
+    cr_expect_lt(trial_mean(trial, NULL, "w.recovered"), 0.5);
+}
+
+Test(recovery, a_burst_like_the_one_before_the_event_is_no_relapse)
+{
+    g_autoptr(Trial) trial =
+        TRIAL(STALL, "duration=100s", "w.arrivals={bursts: {at: 2s, every: 30s, size: 150}}",
+              "w.timeout=none", "stall={at: 20s, slow: db, by: 1.01x, for: 1s}");
+    expect_exactly(trial, NULL, "w.recovery_time", 0);
+}
+
+Test(recovery, hits_that_take_no_time_do_not_excuse_a_dead_cache)
+{
+    g_autoptr(Trial) trial = TRIAL(
+        STALL, "w.to=c", "w.keys.count=10", "c={kind: cache, start: filled, next: db}",
+        "variants={dead: {stall: {at: 10s, crash: c}}, flushed: {stall: {at: 10s, flush: c}}}");
+    expect_exactly(trial, "dead", "w.recovered", 0);
+    expect_exactly(trial, "flushed", "w.recovered", 1);
+}

@@ -85,3 +85,46 @@ Test(demand, keys_that_a_set_event_adds_are_filtered_and_moved)
                      trial_mean(trial, "plain", "db.migrated_keys"));
     }
 }
+
+Test(demand, a_migration_takes_as_long_whatever_comes_before_or_after_it)
+{
+    g_autoptr(Trial) trial =
+        TRIAL("duration: 30s\nreplications: 2\n"
+              "workloads: {r: {to: db, rate: 10/s, keys: {count: 4000}}}\n"
+              "tiers: {db: {kind: store, nodes: 3, service_time: 1ms, migration: 200/s}}\n"
+              "events: {grow: {at: 5s, join: db}}\n"
+              "variants:\n"
+              "  plain: {}\n"
+              "  in-warmup: {warmup: 8s}\n"
+              "  before-warmup: {warmup: 20s}\n"
+              "  shorter-follows: {e: {at: 20s, join: db, count: 1}, db.placement: jump}\n"
+              "  jump: {db.placement: jump}\n"
+              "  more-keys: {e: {at: 20s, set: {r.keys.count: 40000}}}\n");
+    const double seconds = trial_mean(trial, "plain", "db.migration_time");
+    cr_expect_eq(trial_mean(trial, "in-warmup", "db.migration_time"), seconds);
+    cr_expect_eq(trial_mean(trial, "more-keys", "db.migration_time"), seconds);
+    expect_exactly(trial, "before-warmup", "db.migration_time", NAN);
+    cr_expect_eq(trial_mean(trial, "shorter-follows", "db.migration_time"),
+                 trial_mean(trial, "jump", "db.migration_time"));
+}
+
+/* Two workers that are each held for 5 ms pass on 400 requests a second. */
+Test(demand, a_service_in_front_holds_its_workers_for_the_call)
+{
+    g_autoptr(Trial) trial = TRIAL(WARM, "r.to=s", "s={kind: service, workers: 2, next: cache}",
+                                   "cache.service_time=5ms", "db.service_time=0s");
+    expect_within_chance(trial, NULL, "cache.hit_ratio", 0.4 / 1.4);
+}
+
+/* Coalescing cuts the first key from 1,000 reads a second to under 20. */
+Test(demand, a_coalesced_key_is_not_the_hottest)
+{
+    g_autoptr(Trial) trial =
+        TRIAL("duration: 10s\n"
+              "workloads:\n"
+              "  joined: {to: db, rate: 1000/s, coalesce: node, keys: {count: 1}}\n"
+              "  plain: {to: db, rate: 300/s, keys: {count: 1, first: 7}}\n"
+              "tiers: {db: {kind: store, nodes: 4, service_time: 50ms,"
+              " hot_keys: {top: 1, split: 2}}}\n");
+    expect_within_chance(trial, NULL, "db.rate", 2 * 300 + 1000 / 51.0);
+}

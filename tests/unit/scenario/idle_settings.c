@@ -13,6 +13,7 @@ Test(idle_settings, are_refused)
         {"db.drop_expired=true", "'drop_expired' has no meaning"},
         {"e={at: 1s, set: {db.queue: 0}}", "'queue' has no meaning"},
         {"e={at: 1s, set: {c.xfetch: 1}}", "'xfetch' has no meaning"},
+        {"db={kind: store, workers: 2, queue: 0, discipline: lifo}", "nothing waits"},
         {"r.cost=5", "'cost' has no meaning"},
         {"r.keys.format=u{}", "format' has no meaning"},
         {"db.migration=1/s", "'migration' has no meaning"},

@@ -1,0 +1,49 @@
+#include "experiment/backlogs.h"
+
+#include "model/demand.h"
+
+/* Whether its requests can pile up in something other than a queue for workers. Those that are only
+ * in service are no backlog, however many they are. */
+static bool can_wait_elsewhere(const WorkloadSpec *workload)
+{
+    for (const TierSpec *tier = workload->to; tier; tier = tier->next)
+        if (tier->kind->delays_requests && tier->kind->delays_requests(tier))
+            return true;
+    return workload_path_ever(workload, calls_retry);
+}
+
+static void find_for_workload(const WorkloadSpec *workload, Courses courses, Backlog *backlogs,
+                              Backlog *own)
+{
+    const TierSpec *queue = NULL;
+    for (const TierSpec *tier = workload->to; tier; tier = tier->next)
+        queue = backlogs[tier->index].is_growing ? tier : queue;
+    own->is_growing = queue ? backlog_is_rising(courses)
+                            : can_wait_elsewhere(workload) && backlog_is_growing(courses);
+    own->queue = own->is_growing ? queue : NULL;
+    for (const TierSpec *tier = workload->to; own->queue && tier != queue->next; tier = tier->next)
+        backlogs[tier->index].queue = queue;
+}
+
+void backlogs_find(const Model *model, const Courses *courses, Backlog *backlogs)
+{
+    for (size_t i = 0; i < model->tier_count; i++)
+        backlogs[i] = (Backlog){.is_growing = backlog_is_growing(courses[i])};
+    for (size_t i = 0; i < model->workload_count; i++) {
+        const uint32_t component = model_workload_component(model, i);
+        find_for_workload(&model->workloads[i], courses[component], backlogs, &backlogs[component]);
+    }
+}
+
+bool backlogs_affect(const Model *model, const Backlog *backlogs, const CatalogEntry *entry)
+{
+    if (!(entry->metric->traits & METRIC_SERVICE_LEVEL) ||
+        !grid_span_has(&model->grid, entry->scope, model->grid.duration - 1))
+        return false;
+    const Backlog *backlog = &backlogs[entry->component];
+    if (entry->subject == SUBJECT_WORKLOAD || g_str_has_prefix(entry->metric->name, "wait_"))
+        return backlog->is_growing;
+    /* One slow replica can fall behind for ever without holding up any client. */
+    const bool is_replicated = model->tiers[entry->component].kind->enters_anywhere;
+    return backlog->queue || (backlog->is_growing && !is_replicated);
+}

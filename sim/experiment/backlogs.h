@@ -1,0 +1,17 @@
+/* Which queues are still growing when the arrivals end, and which results rest on them. */
+#pragma once
+
+#include "measure/steps.h"
+#include "model/model.h"
+
+typedef struct Backlog {
+    bool is_growing; /* a workload's unanswered requests, or a tier's queue */
+    /* The last tier behind this component whose growing queue holds up its requests; or NULL. */
+    const TierSpec *queue;
+} Backlog;
+
+/* `courses` and `backlogs` have an element for each component. */
+void backlogs_find(const Model *model, const Courses *courses, Backlog *backlogs);
+
+/* Whether a longer run would make this result worse. */
+bool backlogs_affect(const Model *model, const Backlog *backlogs, const CatalogEntry *entry);
