@@ -56,11 +56,11 @@ typedef struct TierSpec {
 
     /* Worked out from the rest of the scenario: */
     const Value *source; /* its map, for locating errors */
-    uint32_t index;
     const struct TierSpec *next;
     KeySpace keys; /* what reaches it; see model/demand.h */
-    DataSpec data;
     Changes changes;
+    uint32_t index;
+    DataSpec data;
     bool has_member_changes; /* nodes join or leave */
 } TierSpec;
 

@@ -128,7 +128,8 @@ static double upper_end(const TimePool *pool, double share, double most_slow, Ta
      * percentile then lies where the pooled odds are lower by as much. */
     const double odds = share / (1 - share);
     const double factor = most_slow / (1 - most_slow) / odds;
-    const double observed = time_beyond(pool, odds / (odds + factor));
+    const double observed =
+        distribution_quantile_bound(&pool->all, factor / (odds + factor), SIDE_ABOVE);
     return fmax(observed, time_beyond(pool, share) + tail.scale * log(factor));
 }
 
@@ -143,7 +144,8 @@ Estimate time_pool_percentile(const TimePool *pool, double quantile, double risk
     const double discount = gsl_cdf_ugaussian_Qinv(risk) / t_quantile(group_count(pool), risk);
     const double requests = tail.effective_requests * discount * discount;
     const double spells = share * requests;
-    estimate.low = time_beyond(pool, estimate_binomial(spells, requests, risk).high);
+    estimate.low = distribution_quantile_bound(
+        &pool->all, 1 - estimate_binomial(spells, requests, risk).high, SIDE_BELOW);
     const double most_slow =
         estimate_binomial(spells + MISSED_SPELLS, requests + MISSED_SPELLS, risk).high;
 

@@ -70,12 +70,29 @@ size_t distribution_find(const Distribution *distribution, double quantile)
     return position;
 }
 
+/* To whole nanoseconds, as a sum of millions of equal times has been rounded along the way. */
+static double mean_seconds(const Bin *bin)
+{
+    return round(bin->bucket.sum / (double)bin->bucket.count) / (double)TIME_SECOND;
+}
+
 double distribution_quantile(const Distribution *distribution, double quantile)
 {
     const size_t position = distribution_find(distribution, quantile);
     if (position == distribution->bin_count)
         return distribution->total > 0 ? INFINITY : NAN;
-    const Bucket bucket = distribution->bins[position].bucket;
-    /* To whole nanoseconds, as a sum of millions of equal times has been rounded along the way. */
-    return round(bucket.sum / (double)bucket.count) / (double)TIME_SECOND;
+    return mean_seconds(&distribution->bins[position]);
+}
+
+double distribution_quantile_bound(const Distribution *distribution, double quantile, Side side)
+{
+    const size_t position = distribution_find(distribution, quantile);
+    const size_t beside = side == SIDE_ABOVE ? position + 1 : position - 1;
+    if (position >= distribution->bin_count || beside >= distribution->bin_count)
+        return distribution_quantile(distribution, quantile);
+    const Bin *own = &distribution->bins[position];
+    const Bin *neighbour = &distribution->bins[beside];
+    const bool is_continuous = (int64_t)neighbour->index == (int64_t)own->index + side &&
+                               3 * neighbour->bucket.count >= own->bucket.count;
+    return is_continuous ? (mean_seconds(own) + mean_seconds(neighbour)) / 2 : mean_seconds(own);
 }

@@ -3,6 +3,8 @@
 #include "cluster/tier.h"
 #include "scenario/points.h"
 
+#include <assert.h>
+
 /* One place where a setting is written, as one variant uses it. */
 typedef struct Use {
     const Value *written; /* shared by all the variants that inherit it */
@@ -34,6 +36,7 @@ static void add_use(Survey *survey, const Item *item, const char *path, bool has
 {
     if (!item)
         return;
+    assert(item->key);
     Use use = {item->value, item->key->at, NULL};
     if (!has_effect)
         use.problem =
