@@ -100,13 +100,12 @@ Chart *gallery_add_bars(Gallery *gallery, const char *const *metrics, const char
                         const char *y_title)
 {
     const Comparison *comparison = gallery->comparison;
-    Chart *chart =
-        gallery_add(gallery, (Chart){.name = metrics[0],
-                                     .title = title,
-                                     .caption = "Whiskers are 95% intervals of the mean.",
-                                     .kind = CHART_BARS,
-                                     .x = {.categories = gallery_variant_names(gallery)},
-                                     .y = {.title = y_title}});
+    Chart *chart = gallery_add(gallery, (Chart){.name = metrics[0],
+                                                .title = title,
+
+                                                .kind = CHART_BARS,
+                                                .x = {.categories = gallery_variant_names(gallery)},
+                                                .y = {.title = y_title}});
     Panel *panel = chart_add_panel(chart, NULL);
     for (size_t m = 0; metrics[m]; m++) {
         Trace *trace = panel_add_trace(panel, metrics[m], m);
@@ -119,5 +118,6 @@ Chart *gallery_add_bars(Gallery *gallery, const char *const *metrics, const char
         }
         chart_add_gates(chart, comparison, metrics[m]);
     }
+    chart->caption = chart_describe_intervals(chart);
     return chart;
 }

@@ -180,3 +180,24 @@ void trace_add_series(Trace *trace, const Column *column, const SeriesRecord *se
     else
         add_slopes(trace, variant->point_width, series);
 }
+
+static bool lacks_an_upper_end(const Trace *trace)
+{
+    for (guint i = 0; i < trace->dots->len; i++) {
+        const Dot *dot = &g_array_index(trace->dots, Dot, i);
+        if (!isnan(dot->low) && isnan(dot->high))
+            return true;
+    }
+    return false;
+}
+
+const char *chart_describe_intervals(const Chart *chart)
+{
+    for (guint p = 0; p < chart->panels->len; p++) {
+        const Panel *panel = chart->panels->pdata[p];
+        for (guint t = 0; t < panel->traces->len; t++)
+            if (lacks_an_upper_end(panel->traces->pdata[t]))
+                return "With 95% intervals. One that stops at its point has no known upper end.";
+    }
+    return "With 95% intervals.";
+}

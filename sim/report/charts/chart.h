@@ -107,6 +107,9 @@ void chart_add_limit(Chart *chart, double y, const char *label);
 /* A limit for each gate on the metric, in any phase. */
 void chart_add_gates(Chart *chart, const Comparison *comparison, const char *metric);
 
+/* A sentence for the caption of a chart whose traces are estimates. */
+const char *chart_describe_intervals(const Chart *chart);
+
 Trace *panel_add_trace(Panel *panel, const char *label, size_t colour);
 /* With the variant's name, colour and toggle. */
 Trace *panel_add_variant(Panel *panel, const Column *column);

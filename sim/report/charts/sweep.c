@@ -83,7 +83,7 @@ static void add_curves(Gallery *gallery, const SweepView *view, const char *metr
                       line, metric);
     }
     chart->caption = arena_printf(
-        gallery->arena, "With 95%% intervals of the mean.%s%s",
+        gallery->arena, "%s%s%s", chart_describe_intervals(chart),
         has_bounds ? " Some values are only lower bounds, which the table marks with ≥." : "",
         count < view->line_count ? " Only some lines are drawn." : "");
     response_finish(chart, gallery->comparison, metric);
