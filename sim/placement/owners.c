@@ -26,7 +26,7 @@ void owners_hash_keys(const Placement *placement, const uint64_t *keys, uint64_t
         return;
     for (size_t i = 0; i < count; i++)
         texts[i] = key_text(placement->layout.keys, keys[i], rooms[i]);
-    placement->scheme->hash_texts(texts, hashes, count);
+    placement->scheme->hash_texts(placement, texts, hashes, count);
 }
 
 static void work_out(const Placement *placement, const uint64_t *keys, uint32_t *nodes,
@@ -89,7 +89,7 @@ void owners_of_texts(const Placement *placement, const KeyText *texts, uint32_t 
     const Scheme *scheme = placement->scheme;
     uint64_t numbers[OWNERS_BATCH];
     if (scheme->hash_texts) {
-        scheme->hash_texts(texts, numbers, count);
+        scheme->hash_texts(placement, texts, numbers, count);
         scheme->locate(placement, numbers, nodes, count);
         return;
     }

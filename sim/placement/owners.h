@@ -26,8 +26,10 @@ void owners_of_texts(const Placement *placement, const KeyText *texts, uint32_t 
 
 /* Defines `name` as the `hash_texts` that applies `hash` to each. */
 #define HASH_EACH_TEXT(name, hash)                                                                 \
-    static void name(const KeyText *texts, uint64_t *hashes, size_t count)                         \
+    static void name(const Placement *placement, const KeyText *texts, uint64_t *hashes,           \
+                     size_t count)                                                                 \
     {                                                                                              \
+        (void)placement;                                                                           \
         for (size_t i = 0; i < count; i++)                                                         \
             hashes[i] = hash((const uint8_t *)texts[i].bytes, texts[i].length);                    \
     }

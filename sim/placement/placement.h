@@ -67,7 +67,8 @@ struct Scheme {
     uint32_t (*owner)(const Placement *placement, uint64_t key);
     /* For `owners_remembered`: the owners of keys, or of their hashes if there is `hash_texts`. */
     void (*locate)(const Placement *placement, const uint64_t *keys, uint32_t *nodes, size_t count);
-    void (*hash_texts)(const KeyText *texts, uint64_t *hashes, size_t count);
+    void (*hash_texts)(const Placement *placement, const KeyText *texts, uint64_t *hashes,
+                       size_t count);
     uint32_t (*choose)(Placement *placement, uint64_t key, const Balancer *balancer);
     /* For a scheme with both: whether `choose` would stop at this owner. */
     bool (*has_room)(const Placement *placement, uint32_t node, const Balancer *balancer);

@@ -47,7 +47,7 @@ Test(place, agrees_with_real_programs)
 {
     g_autofree char *text = checkout_read("tests/cli/recorded/placements.tsv");
     g_auto(GStrv) cases = g_strsplit(text, "\n@\t", -1);
-    cr_assert_eq(g_strv_length(cases), 1 + 8);
+    cr_assert_eq(g_strv_length(cases), 1 + 11);
     for (char **recording = cases + 1; *recording; recording++)
         expect_as_recorded(*recording);
 }

@@ -1,4 +1,4 @@
-/* Weighted ketama, as libmemcached 1.1.4 does it. */
+/* Weighted ketama, as libmemcached 1.1.4 and twemproxy 0.5.0 do it. */
 #include "placement/circle.h"
 #include "placement/owners.h"
 #include "placement/real/md5.h"
@@ -9,6 +9,21 @@
 #include <string.h>
 
 enum { POINTS_A_SERVER = 160, POINTS_A_DIGEST = 4, LABEL_ROOM = 224 };
+
+typedef enum KetamaHash { KETAMA_MD5, KETAMA_FNV1A_64 } KetamaHash;
+
+typedef struct KetamaOptions {
+    KetamaHash hash;
+} KetamaOptions;
+
+static const char *const HASHES[] = {"md5", "fnv1a_64", NULL};
+
+static const Setting SETTINGS[] = {
+    {SETTING(KetamaOptions, hash, "hash", TYPE_CHOICE), .fallback = "md5", .choices = HASHES,
+     .help = "How keys are hashed: `md5` as libmemcached does, or `fnv1a_64`, which is twemproxy's "
+             "default. The servers' points come from MD5 either way."},
+    {0},
+};
 
 /* The original rounds each step to a float, which gives 25 equal servers 39 digests, not 40. */
 static size_t digests_of(const Layout *layout, const Member *member, double total_weight)
@@ -78,8 +93,24 @@ static void *build(Placement *placement)
     return circle;
 }
 
-static void hash_texts(const KeyText *texts, uint64_t *hashes, size_t count)
+/* twemproxy keeps the low 32 bits. Its bytes are plain `char`, which is signed on x86-64. */
+static uint32_t fnv1a_64(KeyText text)
 {
+    uint64_t hash = UINT64_C(0xcbf29ce484222325);
+    for (size_t i = 0; i < text.length; i++)
+        hash = (hash ^ (uint64_t)(int64_t)(int8_t)text.bytes[i]) * UINT64_C(0x100000001b3);
+    return (uint32_t)hash;
+}
+
+static void hash_texts(const Placement *placement, const KeyText *texts, uint64_t *hashes,
+                       size_t count)
+{
+    const KetamaOptions *options = placement_options(placement);
+    if (options->hash == KETAMA_FNV1A_64) {
+        for (size_t i = 0; i < count; i++)
+            hashes[i] = (uint64_t)fnv1a_64(texts[i]) << 32;
+        return;
+    }
     Md5 digests[OWNERS_BATCH];
     md5_digests(texts, digests, count);
     for (size_t i = 0; i < count; i++)
@@ -88,7 +119,10 @@ static void hash_texts(const KeyText *texts, uint64_t *hashes, size_t count)
 
 const Scheme SCHEME_KETAMA = {
     .name = "ketama",
-    .help = "libmemcached's weighted ketama. Name each node HOST:PORT, or HOST for port 11211.",
+    .help =
+        "The weighted ketama of libmemcached and twemproxy. Name each node HOST:PORT, or HOST for "
+        "port 11211.",
+    .settings = SETTINGS,
     .weighted = true,
     .needs_keys = true,
     .is_circle = true,

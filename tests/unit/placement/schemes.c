@@ -272,6 +272,17 @@ Test(placement, real_programs_hash_the_format)
     cr_expect_lt(trial_mean(trial, "plain", "db.hottest_share"), 0.36);
 }
 
+/* FNV-1a leaves keys that differ only in their last bytes close together on the ring. */
+Test(placement, ketama_takes_the_hash_that_a_scenario_names)
+{
+    g_autoptr(Trial) trial =
+        TRIAL(TIER, "db.nodes=[alpha, beta]", "w.keys={count: 100, format: 'user:{}'}",
+              "variants={md5: {db.placement: ketama}, "
+              "fnv: {db.placement: {scheme: ketama, hash: fnv1a_64}}}");
+    expect_exactly(trial, "fnv", "db.hottest_share", 1);
+    cr_expect_lt(trial_mean(trial, "md5", "db.hottest_share"), 0.7);
+}
+
 Test(placement, every_scheme_keeps_the_invariants_through_changes)
 {
     for (const Scheme *const *scheme = SCHEMES; *scheme; scheme++) {
