@@ -42,6 +42,40 @@ Test(traces, misses_by_bytes)
                  .expected = 93374);
 }
 
+/* Every key is new, and every other one is read once more, 40 keys later. LRU hits on a third of
+ * the requests, and a window of 1% on almost none. */
+static char *recency_scenario(int keys)
+{
+    g_autoptr(GString) file = g_string_new(NULL);
+    for (int key = 0; key < keys; key++) {
+        g_string_append_printf(file, "%d\n", key);
+        if (key >= 40 && key % 2 == 0)
+            g_string_append_printf(file, "%d\n", key - 40);
+    }
+    return recording_scenario(file->str, file->len, "format: keys");
+}
+
+Test(traces, wtinylfu_adapts_its_window_as_caffeine_does)
+{
+    /* The short trace is three samples long, which is too few for either to adapt. */
+    static const struct {
+        int keys, entries;
+        double misses;
+    } runs[] = {
+        {12000, 512, 17457}, {120000, 512, 131096}, {120000, 600, 125638}, {120000, 2000, 132029}};
+    for (size_t i = 0; i < G_N_ELEMENTS(runs); i++) {
+        g_autofree char *scenario = recency_scenario(runs[i].keys);
+        g_autofree char *capacity = g_strdup_printf("cache.capacity=%d", runs[i].entries);
+        g_autofree char *what = g_strdup_printf("%d keys that recur soon, wtinylfu of %d entries",
+                                                runs[i].keys, runs[i].entries);
+        g_autoptr(Trial) trial =
+            TRIAL(scenario, "w.rate=10000/s", "cache.eviction=wtinylfu", capacity);
+        /* One step the wrong way takes another to undo, and so costs the hits of two samples. */
+        EXPECT_CLAIM(trial, what, "Caffeine 3.1.8", .metric = "cache.fetches",
+                     .expected = runs[i].misses, .allowance = 2 * 10.0 * runs[i].entries / 3);
+    }
+}
+
 Test(traces, a_list_of_keys_arrives_as_a_poisson_process)
 {
     g_autoptr(GString) file = g_string_new(NULL);

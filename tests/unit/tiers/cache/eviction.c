@@ -3,6 +3,7 @@
 #include "tiers/cache/eviction/sketch.h"
 
 #include <criterion/criterion.h>
+#include <math.h>
 #include <string.h>
 
 enum { KEYS = 160, NODES = 2, STEPS = 20000 };
@@ -24,6 +25,11 @@ typedef struct Naive {
     int evicted_at[KEYS]; /* 0 for no ghost */
     int ghost_span;
     int uses_since_halving;
+    /* W-TinyLFU's hill climber. */
+    int64_t window_gain;
+    int sample_misses;
+    double previous_hit_ratio;
+    double step; /* as a share of the capacity; 0 before the first */
 } Naive;
 
 static bool is(const Naive *naive, const char *policy)
@@ -86,9 +92,45 @@ static int oldest(const Naive *naive, int queue)
     return naive->queues[queue].keys[0];
 }
 
+static uint64_t total_weight(const Naive *naive)
+{
+    return weight_of(naive, 0) + weight_of(naive, 1) + weight_of(naive, 2);
+}
+
 static uint64_t window_of(const Naive *naive)
 {
-    return MAX(naive->capacity / 100, 1);
+    return (naive->capacity + 99) / 100 + (uint64_t)naive->window_gain;
+}
+
+static uint64_t protected_of(const Naive *naive)
+{
+    const uint64_t rest = naive->capacity - (naive->capacity + 99) / 100;
+    return rest - rest / 5 - (uint64_t)naive->window_gain;
+}
+
+static void spill_to_probation(Naive *naive, int queue, uint64_t most)
+{
+    while (weight_of(naive, queue) > most && naive->queues[queue].count > 1)
+        move_to(naive, 1, oldest(naive, queue));
+}
+
+static void naive_climb(Naive *naive, double hit_ratio)
+{
+    const double change = hit_ratio - naive->previous_hit_ratio;
+    const double step = (naive->step == 0 ? -0.0625 : naive->step) * (change < 0 ? -1 : 1);
+    naive->previous_hit_ratio = hit_ratio;
+    naive->step = fabs(change) >= 0.05 ? copysign(0.0625, step) : 0.98 * step;
+    const int64_t gain = CLAMP((int64_t)(step * (double)naive->capacity),
+                               1 - (int64_t)window_of(naive), (int64_t)protected_of(naive));
+    naive->window_gain += gain;
+    if (step < 0) {
+        spill_to_probation(naive, 0, window_of(naive));
+        return;
+    }
+    spill_to_probation(naive, 2, protected_of(naive));
+    const uint64_t wanted = weight_of(naive, 0) + (uint64_t)gain;
+    while (weight_of(naive, 0) < wanted && naive->queues[0].count < entries_of(naive))
+        move_to(naive, 0, oldest(naive, naive->queues[1].count > 0 ? 1 : 2));
 }
 
 static void count_frequency(Naive *naive, int key)
@@ -96,15 +138,11 @@ static void count_frequency(Naive *naive, int key)
     naive->uses[key] = MIN(naive->uses[key] + 1, 15);
     if (++naive->uses_since_halving < 10 * MAX(entries_of(naive), 16))
         return;
-    naive->uses_since_halving = 0;
+    if (total_weight(naive) >= naive->capacity / 2)
+        naive_climb(naive, 1 - (double)naive->sample_misses / naive->uses_since_halving);
+    naive->uses_since_halving = naive->sample_misses = 0;
     for (int i = 0; i < KEYS; i++)
         naive->uses[i] /= 2;
-}
-
-static void spill_to_probation(Naive *naive, int queue, uint64_t most)
-{
-    while (weight_of(naive, queue) > most && naive->queues[queue].count > 1)
-        move_to(naive, 1, oldest(naive, queue));
 }
 
 static void naive_hit(Naive *naive, int key)
@@ -118,11 +156,10 @@ static void naive_hit(Naive *naive, int key)
     if (!is(naive, "wtinylfu"))
         return;
     const int queue = queue_of(naive, key);
-    const uint64_t rest = naive->capacity - window_of(naive);
-    count_frequency(naive, key);
     move_to(naive, queue == 0 ? 0 : 2, key);
     if (queue == 1)
-        spill_to_probation(naive, 2, rest - rest / 5);
+        spill_to_probation(naive, 2, protected_of(naive));
+    count_frequency(naive, key);
 }
 
 static int second_chance_victim(Naive *naive, int queue)
@@ -190,8 +227,7 @@ static void naive_add(Naive *naive, int key, uint64_t weight)
 {
     if (weight > naive->capacity)
         return;
-    while (weight_of(naive, 0) + weight_of(naive, 1) + weight_of(naive, 2) + weight >
-           naive->capacity)
+    while (total_weight(naive) + weight > naive->capacity)
         naive_remove(naive, naive_victim(naive, weight));
     const bool is_ghost =
         naive->evicted_at[key] > 0 && naive->evictions - naive->evicted_at[key] < naive->ghost_span;
@@ -202,8 +238,9 @@ static void naive_add(Naive *naive, int key, uint64_t weight)
         naive->uses[key] = 0;
         return;
     }
-    count_frequency(naive, key);
     spill_to_probation(naive, 0, window_of(naive));
+    naive->sample_misses++;
+    count_frequency(naive, key);
 }
 
 /* Keys, capacities and sizes are such that a node holds under 64 entries, so that the real
