@@ -86,7 +86,8 @@ char *words_printable(const char *text)
     GString *out = g_string_new(NULL);
     for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
         const gunichar character = g_utf8_get_char(at);
-        if (g_unichar_iscntrl(character))
+        /* XML has no place for these two noncharacters. */
+        if (g_unichar_iscntrl(character) || character == 0xfffe || character == 0xffff)
             g_string_append_printf(out, "\\x%02x", character);
         else
             g_string_append_unichar(out, character);

@@ -63,6 +63,22 @@ Test(report, keeps_names_as_text_and_stays_in_plots)
     expect_text(nodes, "100%s");
 }
 
+Test(report, names_that_look_like_xml_give_well_formed_svg)
+{
+    g_free(store_run("duration: 2s\nreplications: 2\nworkloads: {w: {to: db, rate: 100/s}}\n"
+                     "tiers: {db: {kind: store, nodes: 2, service_time: 1ms}}\n"
+                     "variants: {'a]]>b': {}, '&#x0;': {}, '&#xyz': {}}\n"));
+    g_autoptr(Process) process = HERDSIM("report", "--db", "r.db", "--out", "out");
+    expect_status(process, 0);
+    g_autofree char *text = svg_text("out/load-db.svg");
+    expect_text(text, "a]]>b");
+    expect_text(text, "&#x0;");
+    expect_text(text, "&#xyz");
+    /* XML forbids this, though GLib's parser takes it. */
+    g_autofree char *svg = read_output("out/load-db.svg");
+    cr_expect(!strstr(svg, "a]]>b"));
+}
+
 Test(report, removes_an_earlier_reports_pictures_and_nothing_else)
 {
     g_free(store_run(SMALL_STAMPEDE));

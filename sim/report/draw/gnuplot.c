@@ -15,6 +15,7 @@ enum { WIDTH = 960, MARGIN = 16, RIGHT = 22, LINE = 17, LETTER = 7, SWATCH = 26,
 typedef struct Canvas {
     GString *script; /* NULL while text is only measured */
     const Figure *figure;
+    Picture picture;
     double height;
     double gutter;   /* left of a scene, for its axis */
     double headroom; /* above a scene, for its title and events */
@@ -42,8 +43,14 @@ static double pixel_width(const char *text)
 static void begin_label(const Canvas *canvas, const char *text, Colour colour)
 {
     g_autofree char *printable = words_printable(text);
+    g_autoptr(GString) label = g_string_new(printable);
+    /* In SVG, gnuplot leaves both "&#x" and ">" as they are, and XML forbids "]]>" in text. */
+    if (canvas->picture == PICTURE_SVG) {
+        g_string_replace(label, "&#x", "&#x26;#x", 0);
+        g_string_replace(label, "]]>", "]]&#x3e;", 0);
+    }
     g_string_append(canvas->script, "set label \"");
-    for (const char *at = printable; *at; at++)
+    for (const char *at = label->str; *at; at++)
         g_string_append_printf(canvas->script, "\\%03o", (unsigned char)*at);
     g_string_append_printf(canvas->script, "\" noenhanced front textcolor rgb '#%06x' ", colour);
 }
@@ -267,7 +274,7 @@ static void put_scene(const Canvas *canvas, const Scene *scene, double left, dou
     g_string_append(canvas->script, "unset label; unset arrow\n");
 }
 
-static void begin_picture(const Canvas *canvas, Picture picture)
+static void begin_picture(const Canvas *canvas)
 {
     /* Cairo takes the font's size in points, and SVG in pixels. */
     static const char *const terminals[] = {"svg dynamic name '" SVG_NAME "'",
@@ -280,8 +287,8 @@ static void begin_picture(const Canvas *canvas, Picture picture)
         "unset key; unset tics; unset colorbox; set samples 2; set clip two\n"
         "set border 3 lc rgb '#%06x'\n"
         "set style textbox opaque noborder margins 0.3,0.3\nset multiplot\n",
-        terminals[picture], WIDTH, canvas->height, canvas->figure->chart->name,
-        PICTURE_ENDINGS[picture], COLOUR_FAINT);
+        terminals[canvas->picture], WIDTH, canvas->height, canvas->figure->chart->name,
+        PICTURE_ENDINGS[canvas->picture], COLOUR_FAINT);
 }
 
 void gnuplot_append(GString *script, const Figure *figure, Picture picture)
@@ -289,7 +296,7 @@ void gnuplot_append(GString *script, const Figure *figure, Picture picture)
     enum { TITLE = 44, FOOT = 2 * LINE + 16 };
     const size_t abreast = figure->scenes_abreast;
     const double pitch = (WIDTH - 2.0 * MARGIN) / (double)abreast;
-    Canvas canvas = {.figure = figure};
+    Canvas canvas = {.figure = figure, .picture = picture};
     canvas.gutter = widest_tick(&figure->upright) + 12 + (*figure->upright.title ? LINE + 6 : 0);
     canvas.scene_width = pitch - canvas.gutter - RIGHT;
     for (const Scene *scene = figure->scenes; scene < figure->scenes + figure->scene_count; scene++)
@@ -301,7 +308,7 @@ void gnuplot_append(GString *script, const Figure *figure, Picture picture)
     canvas.height = ceil(put_paragraph(&canvas, figure->chart->caption, end) + 8);
 
     canvas.script = script;
-    begin_picture(&canvas, picture);
+    begin_picture(&canvas);
     g_autofree char *title = text_shorten(figure->chart->title, WIDTH / (LETTER + 4));
     put_text(&canvas, title, COLOUR_INK, MARGIN, TITLE / 2.0, "left font 'sans-serif Bold,16'");
     put_legend(&canvas, TITLE);
