@@ -1,16 +1,22 @@
 #include "experiment/machine.h"
 
+#include "experiment/cgroup.h"
+
 #include <glib.h>
+#include <math.h>
 #include <sched.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
+static const char THIS_PROCESS[] = "/proc/self";
+
 unsigned machine_cores(void)
 {
     cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0)
-        return g_get_num_processors();
-    return (unsigned)CPU_COUNT(&allowed);
+    const unsigned cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
+                               ? (unsigned)CPU_COUNT(&allowed)
+                               : g_get_num_processors();
+    return (unsigned)fmin(cores, ceil(cgroup_limits(THIS_PROCESS).cores));
 }
 
 uint64_t machine_memory(void)
@@ -19,10 +25,5 @@ uint64_t machine_memory(void)
     struct rlimit limit;
     if (getrlimit(RLIMIT_AS, &limit) == 0)
         bytes = MIN(bytes, limit.rlim_cur);
-    g_autofree char *text = NULL;
-    guint64 container = 0;
-    if (g_file_get_contents("/sys/fs/cgroup/memory.max", &text, NULL, NULL) &&
-        g_ascii_string_to_unsigned(g_strchomp(text), 10, 1, G_MAXUINT64, &container, NULL))
-        bytes = MIN(bytes, container);
-    return bytes;
+    return (uint64_t)fmin((double)bytes, cgroup_limits(THIS_PROCESS).memory);
 }

@@ -93,7 +93,8 @@ bool replication_check(const Replication *replication, const Variant *variant, G
                     replication->halt_reason);
     return replication->halt != HALT_NO_MEMORY ||
            FAIL(error, STATUS_MACHINE,
-                "the machine ran out of memory in variant '%s'; lower 'limits.memory' or --jobs",
+                "the machine or container ran out of memory in variant '%s'; give it more, or "
+                "lower 'limits.memory' or --jobs",
                 variant->name);
 }
 

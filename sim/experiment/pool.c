@@ -27,7 +27,7 @@ struct Pool {
     PoolOptions options;
     Worker *workers;
     unsigned worker_count;
-    uint64_t machine_bytes;
+    uint64_t machine_bytes; /* for all the replications that run at once */
     size_t waiting_bytes;
     gint64 next_report_us;
 
@@ -73,9 +73,10 @@ static void run_next(Worker *worker)
     if (can_start(pool))
         pthread_cond_signal(&pool->may_start);
     pthread_mutex_unlock(&pool->lock);
-    Replication *result =
-        simulate(job.model, job.number,
-                 (Controls){.interrupt = pool->options.interrupt, .progress = &worker->progress});
+    Replication *result = simulate(job.model, job.number,
+                                   (Controls){.interrupt = pool->options.interrupt,
+                                              .progress = &worker->progress,
+                                              .machine_memory = pool->machine_bytes});
     pthread_mutex_lock(&pool->lock);
     atomic_store(&worker->progress, 0);
     slot->result = result;
@@ -104,7 +105,8 @@ Pool *pool_create(PoolOptions options)
     Pool *pool = g_new0(Pool, 1);
     pool->options = options;
     pool->options.jobs = options.jobs > 0 ? options.jobs : machine_cores();
-    pool->machine_bytes = machine_memory();
+    /* The rest is for the program itself and the figures, lest the kernel kill it. */
+    pool->machine_bytes = machine_memory() / 8 * 7;
     pool->slot_count = (size_t)pool->options.jobs * MOST_SLOTS_A_THREAD;
     pool->slots = g_new0(Slot, pool->slot_count);
     pool->workers = g_new0(Worker, pool->options.jobs);

@@ -202,10 +202,15 @@ Replication *simulate(const Model *model, uint64_t number, Controls controls)
     simulation->result = result;
     simulation->controls = controls;
     simulation->halt.interrupt = controls.interrupt ? controls.interrupt : &NEVER;
-    memory_open(&simulation->memory, &simulation->halt, model->memory_limit);
+    const bool is_machine_smaller =
+        controls.machine_memory > 0 && controls.machine_memory < model->memory_limit;
+    memory_open(&simulation->memory, &simulation->halt,
+                is_machine_smaller ? controls.machine_memory : model->memory_limit);
     run(simulation, model);
 
     result->halt = simulation->halt.cause;
+    if (result->halt == HALT_MEMORY_LIMIT && is_machine_smaller)
+        result->halt = HALT_NO_MEMORY;
     result->ended_at = simulation->assembly.cluster.clock.now;
     result->halt_reason = result->halt == HALT_MEMORY_LIMIT
                               ? assembly_describe_overload(&simulation->assembly)

@@ -28,6 +28,7 @@ typedef struct Replication {
 typedef struct Controls {
     const atomic_bool *interrupt; /* optional */
     _Atomic double *progress;     /* from 0 to 1; optional */
+    uint64_t machine_memory;      /* needing more is HALT_NO_MEMORY; 0 if it is not known */
     bool runs_every_event;        /* for tests: turns event skipping off, which changes no result */
 } Controls;
 
