@@ -1,3 +1,4 @@
+#include "cli/progress.h"
 #include "cli/stored.h"
 #include "results/writing.h"
 
@@ -15,6 +16,8 @@ static Status delete_runs(const Command *command, char **arguments)
             return command_refuse("'%s' is not the number of a run; 'herdsim runs' lists them",
                                   names[i]);
 
+    /* On a full disk, stopping halfway would damage the file. Ctrl-C still ends a wait. */
+    interrupt_catch();
     g_autoptr(GError) error = NULL;
     g_autoptr(Results) results = stored_open(db, &error);
     if (results)

@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "cli/progress.h"
 #include "schema/words.h"
 
 #include <errno.h>
@@ -63,6 +64,7 @@ int main(int count, char **arguments)
     gsl_set_error_handler_off();
     g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL | G_LOG_FLAG_RECURSION,
                       end_on_fatal_error, NULL);
+    progress_observe_results();
     const Status status = dispatch(arguments + (count > 0));
     if (fflush(stdout) == 0 && !ferror(stdout))
         return (int)status;

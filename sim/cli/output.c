@@ -9,7 +9,7 @@
 static Status conclude(Results *results, bool is_as_expected)
 {
     g_autoptr(GError) error = NULL;
-    if (!results_check(results, &error))
+    if (!results_check(results, &error) || !results_check_stored(results, &error))
         return command_fail(error);
     return is_as_expected ? STATUS_OK : STATUS_UNEXPECTED;
 }

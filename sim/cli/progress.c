@@ -1,5 +1,6 @@
 #include "cli/progress.h"
 
+#include "results/results.h"
 #include "schema/words.h"
 
 #include <signal.h>
@@ -62,4 +63,27 @@ void progress_end(void)
     if (is_drawn)
         fprintf(stderr, "\r%*s\r", LINE_WIDTH, "");
     is_drawn = false;
+}
+
+static void report_wait(const char *path)
+{
+    g_autofree char *name = words_printable(path);
+    progress_end();
+    fprintf(stderr,
+            "herdsim: %s: another program has it locked, as an open query can; waiting up to %s "
+            "for that to end (Ctrl-C stops waiting)\n",
+            name, unit_format(UNIT_SECONDS, RESULTS_LONGEST_WAIT_SECONDS).text);
+}
+
+static void report_unstored(const GError *cause)
+{
+    g_autofree char *message = words_printable(cause->message);
+    progress_end();
+    fprintf(stderr, "herdsim: going on without storing this run: %s\n", message);
+}
+
+void progress_observe_results(void)
+{
+    static const ResultsObserver observer = {&interrupted, report_wait, report_unstored};
+    results_observe(&observer);
 }

@@ -11,3 +11,6 @@ PoolOptions progress_begin(unsigned jobs);
 
 /* Wipes the bar. */
 void progress_end(void);
+
+/* Has the user told when the database is locked, or a run cannot be stored. */
+void progress_observe_results(void);

@@ -52,11 +52,19 @@ static Status print_outcome(Results *results, Arena *arena, const RunRecord *fir
     return status == STATUS_OK && !is_same ? STATUS_UNEXPECTED : status;
 }
 
-static Status run_again(Results *results, int64_t first_id, const RunOptions *options)
+/* `name` is the run's number, as it was typed. */
+static const RunRecord *read_first(Arena *arena, const char *db, const char *name, GError **error)
+{
+    g_autoptr(Results) results = stored_open(db, error);
+    const int64_t id = results ? stored_find(results, name, error) : 0;
+    return id > 0 ? stored_read(results, arena, id, error) : NULL;
+}
+
+static Status run_again(const char *name, const RunOptions *options)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(Reader) reader = reader_create();
-    const RunRecord *first = stored_read(results, reader->arena, first_id, &error);
+    const RunRecord *first = read_first(reader->arena, options->db, name, &error);
     if (!first)
         return command_fail(error);
     const Scenario *scenario = read_again(reader, first);
@@ -64,10 +72,18 @@ static Status run_again(Results *results, int64_t first_id, const RunOptions *op
         return command_report_problems(reader);
     if (!cost_allows(scenario, options->is_forced, &error))
         return command_fail(error);
+    g_autoptr(Results) results =
+        results_open(stored_path(options->db), ACCESS_WRITE_OR_MEMORY, &error);
+    if (!results)
+        return command_fail(error);
     const int64_t id = experiment_run(scenario, results, progress_begin(options->jobs), &error);
     progress_end();
-    return id > 0 ? print_outcome(results, reader->arena, first, id, options->format)
-                  : command_fail(error);
+    if (id == 0)
+        return command_fail(error);
+    /* A run that is only in memory cannot be compared with the stored one. */
+    return results_check_stored(results, NULL)
+               ? print_outcome(results, reader->arena, first, id, options->format)
+               : output_run(results, id, options->format);
 }
 
 static Status rerun(const Command *command, char **arguments)
@@ -77,11 +93,7 @@ static Status rerun(const Command *command, char **arguments)
     g_auto(GStrv) names = command_parse(command, arguments, entries, 1, 1);
     if (!names || !run_options_read(&options))
         return STATUS_BAD_INPUT;
-
-    g_autoptr(GError) error = NULL;
-    g_autoptr(Results) results = stored_open(options.db, &error);
-    const int64_t id = results ? stored_find(results, names[0], &error) : 0;
-    return id > 0 ? run_again(results, id, &options) : command_fail(error);
+    return run_again(names[0], &options);
 }
 
 const Command COMMAND_RERUN = {

@@ -44,8 +44,9 @@ static Status print_part(const Scenario *scenario, int64_t id, RunPart part, For
 static Status run_scenario(const Scenario *scenario, const RunOptions *options, RunPart part)
 {
     g_autoptr(GError) error = NULL;
+    const Access access = part.count > 0 ? ACCESS_WRITE_PART : ACCESS_WRITE_OR_MEMORY;
     g_autoptr(Results) results = cost_allows(scenario, options->is_forced, &error)
-                                     ? results_open(stored_path(options->db), ACCESS_WRITE, &error)
+                                     ? results_open(stored_path(options->db), access, &error)
                                      : NULL;
     if (!results)
         return command_fail(error);

@@ -40,7 +40,8 @@ static bool read_question(Reader *reader, const SolveOptions *options, Question 
 static Status answer(const Scenario *scenario, const Question *question, const RunOptions *options)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(Results) results = results_open(stored_path(options->db), ACCESS_WRITE, &error);
+    g_autoptr(Results) results =
+        results_open(stored_path(options->db), ACCESS_WRITE_OR_MEMORY, &error);
     if (!results)
         return command_fail(error);
     const int64_t id =

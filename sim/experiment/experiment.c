@@ -42,19 +42,24 @@ void experiment_describe(const Scenario *scenario, Results *results, int64_t run
         axes[i] = axis_record(arena, &scenario->sweep.axes[i]);
     const RunRecord record = run_record(scenario);
     g_autofree char *file = g_canonicalize_filename(scenario->root->at.file, NULL);
-    results_begin_writing(results, run);
-    results_describe_run(results, run, &record, file);
-    results_set_axes(results, run, axes, scenario->sweep.axis_count);
-    results_end_writing(results);
+    do {
+        results_begin_writing(results, run);
+        results_describe_run(results, run, &record, file);
+        results_set_axes(results, run, axes, scenario->sweep.axis_count);
+        results_end_writing(results);
+    } while (results_retry_in_memory(results, run));
 }
 
 int64_t experiment_begin(const Scenario *scenario, Results *results, GError **error)
 {
     const RunRecord record = run_record(scenario);
-    results_begin_writing(results, 0);
-    const int64_t run = results_begin_run(results, &record);
-    experiment_describe(scenario, results, run);
-    results_end_writing(results);
+    int64_t run = 0;
+    do {
+        results_begin_writing(results, 0);
+        run = results_begin_run(results, &record);
+        experiment_describe(scenario, results, run);
+        results_end_writing(results);
+    } while (results_retry_in_memory(results, 0));
     return results_check(results, error) ? run : 0;
 }
 
@@ -79,7 +84,9 @@ int64_t experiment_end(Results *results, int64_t run, const char *status, GError
                        GError **error)
 {
     if (!failure && results_check(results, &failure)) {
-        results_end_run(results, run, status);
+        do
+            results_end_run(results, run, status);
+        while (results_retry_in_memory(results, run));
         return results_check(results, error) ? run : 0;
     }
     const bool is_interrupted = failure->code == STATUS_INTERRUPTED;
@@ -99,7 +106,7 @@ int64_t experiment_run(const Scenario *scenario, Results *results, PoolOptions o
     g_autoptr(GError) failure = NULL;
     experiment_simulate(scenario, results, run, options, &failure);
     if (g_error_matches(failure, HERDSIM_ERROR, STATUS_INTERRUPTED) &&
-        results_check(results, NULL)) {
+        results_check(results, NULL) && results_check_stored(results, NULL)) {
         g_clear_error(&failure);
         g_set_error(&failure, HERDSIM_ERROR, STATUS_INTERRUPTED,
                     "interrupted; run %" G_GINT64_FORMAT

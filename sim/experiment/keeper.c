@@ -69,27 +69,32 @@ static VariantRecord describe(Harvest *harvest)
     return record;
 }
 
-static void store(Keeper *keeper, Held held)
+static void store(Keeper *keeper, Held held, const VariantRecord *record)
 {
     const bool is_sweep = keeper->scenario->sweep.axis_count > 0;
-    const VariantRecord record = describe(held.harvest);
     const Measurements measurements = harvest_measurements(
         held.harvest, !is_sweep || keeper->scenario->point_count <= MOST_POINTS_WITH_SERIES);
-    results_add_variant(keeper->results, keeper->run, &record, &measurements);
+    results_add_variant(keeper->results, keeper->run, record, &measurements);
     if (is_sweep)
-        results_place_variant(keeper->results, keeper->run, record.name, held.point->family->name,
+        results_place_variant(keeper->results, keeper->run, record->name, held.point->family->name,
                               held.point->combination);
 }
 
 static void store_all(Keeper *keeper)
 {
-    results_begin_writing(keeper->results, keeper->run);
+    VariantRecord records[MOST_HELD];
+    for (size_t i = 0; i < keeper->count; i++)
+        records[i] = describe(keeper->held[i].harvest);
+    do {
+        results_begin_writing(keeper->results, keeper->run);
+        for (size_t i = 0; i < keeper->count; i++)
+            store(keeper, keeper->held[i], &records[i]);
+        results_end_writing(keeper->results);
+    } while (results_retry_in_memory(keeper->results, keeper->run));
     for (Held *held = keeper->held; held < keeper->held + keeper->count; held++) {
-        store(keeper, *held);
         harvest_destroy(held->harvest);
         point_release(held->point);
     }
-    results_end_writing(keeper->results);
     keeper->count = 0;
     keeper->bytes = 0;
     keeper->stored_us = g_get_monotonic_time();

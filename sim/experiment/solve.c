@@ -150,10 +150,12 @@ static void solve_points(const Scenario *asked, const Question *question, Result
     options.on_progress = NULL;
     if (!experiment_simulate(scenario, results, run, options, error))
         return;
-    results_begin_writing(results, run);
-    for (size_t i = 0; i < scenario->variant_count; i++)
-        results_add_solution(results, run, scenario->variants[i].name, &solutions[i]);
-    results_end_writing(results);
+    do {
+        results_begin_writing(results, run);
+        for (size_t i = 0; i < scenario->variant_count; i++)
+            results_add_solution(results, run, scenario->variants[i].name, &solutions[i]);
+        results_end_writing(results);
+    } while (results_retry_in_memory(results, run));
 }
 
 int64_t solve_run(const Scenario *scenario, const Question *question, Results *results,

@@ -24,10 +24,10 @@ static const char *describe_run(const Comparison *comparison, const RunRecord *r
     const VariantRecord *variant =
         run == comparison->run ? comparison->columns[comparison->baseline].variant : run->variants;
     return arena_printf(
-        arena, "Run %" G_GINT64_FORMAT "%s%s%s, seed %" G_GUINT64_FORMAT ": %s of %s%s.", run->id,
-        comparison->run_count > 1 ? " of " : "", comparison->run_count > 1 ? run->scenario : "",
-        phrase_status(arena, run), run->seed, describe_replications(arena, run),
-        unit_format(UNIT_SECONDS, variant->duration).text,
+        arena, "Run %s%s%s%s, seed %" G_GUINT64_FORMAT ": %s of %s%s.",
+        phrase_run_number(arena, run), comparison->run_count > 1 ? " of " : "",
+        comparison->run_count > 1 ? run->scenario : "", phrase_status(arena, run), run->seed,
+        describe_replications(arena, run), unit_format(UNIT_SECONDS, variant->duration).text,
         variant->warmup > 0 ? arena_printf(arena, ", less %s of warm-up",
                                            unit_format(UNIT_SECONDS, variant->warmup).text)
                             : "");

@@ -131,3 +131,8 @@ const char *phrase_status(Arena *arena, const RunRecord *run)
 {
     return run_is_complete(run) ? "" : arena_printf(arena, " (%s)", run->status);
 }
+
+const char *phrase_run_number(Arena *arena, const RunRecord *run)
+{
+    return run->is_unstored ? "(not stored)" : arena_printf(arena, "%" G_GINT64_FORMAT, run->id);
+}

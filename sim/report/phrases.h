@@ -25,3 +25,6 @@ const char *phrase_replications(Arena *arena, size_t fewest, size_t most);
 const char *phrase_title(Arena *arena, const RunRecord *run);
 /* " (interrupted)", or nothing for a complete run. */
 const char *phrase_status(Arena *arena, const RunRecord *run);
+
+/* What follows "Run": its number, or that it has none. */
+const char *phrase_run_number(Arena *arena, const RunRecord *run);

@@ -64,6 +64,11 @@ static json_t *from_settings(const Column *column, const char *const *paths)
     return all;
 }
 
+static json_t *from_run_number(const RunRecord *run)
+{
+    return run->is_unstored ? json_null() : json_integer((json_int_t)run->id);
+}
+
 static json_t *from_variant(const Comparison *comparison, size_t index,
                             const char *const *differing)
 {
@@ -72,8 +77,8 @@ static json_t *from_variant(const Comparison *comparison, size_t index,
     for (size_t i = 0; i < variant->note_count; i++)
         json_array_append_new(notes, json_string(variant->notes[i]));
     return json_pack(
-        "{ss sI ss? ss? sb sI sf so so so so so}", "name", variant->name, "run",
-        (json_int_t)comparison->columns[index].run->id, "verdict", verdict_name(variant->verdict),
+        "{ss so ss? ss? sb sI sf so so so so so}", "name", variant->name, "run",
+        from_run_number(comparison->columns[index].run), "verdict", verdict_name(variant->verdict),
         "expected", verdict_name(variant->expected), "overloaded", variant->is_overloaded,
         "replications", (json_int_t)variant->replications, "window", variant->window, "settings",
         from_settings(&comparison->columns[index], differing), "gates", from_gates(variant),
@@ -83,7 +88,7 @@ static json_t *from_variant(const Comparison *comparison, size_t index,
 
 json_t *json_from_run(const RunRecord *run)
 {
-    return json_pack("{sI ss ss sI}", "run", (json_int_t)run->id, "scenario", run->scenario,
+    return json_pack("{so ss ss sI}", "run", from_run_number(run), "scenario", run->scenario,
                      "status", run->status, "seed", (json_int_t)run->seed);
 }
 

@@ -13,7 +13,10 @@ static void add_row(Sheet *sheet, const Comparison *comparison, const Column *co
 {
     const Verdict verdict = column->variant->verdict;
     sheet_row(sheet);
-    sheet_text(sheet, "%" G_GINT64_FORMAT, column->run->id);
+    if (column->run->is_unstored)
+        sheet_text(sheet, "%s", "");
+    else
+        sheet_text(sheet, "%" G_GINT64_FORMAT, column->run->id);
     sheet_text(sheet, "%s", column->run->scenario);
     sheet_text(sheet, "%s", column->variant->name);
     sheet_text(sheet, "%s", verdict == VERDICT_NONE ? "" : verdict_name(verdict));

@@ -1,10 +1,11 @@
-#include "results/sql.h"
+#include "results/columns.h"
+#include "results/connection.h"
+#include "results/writing.h"
 #include "schema/embedded.h"
 
 #include <errno.h>
-#include <signal.h>
 
-enum { APPLICATION_ID = 0x48455244 /* "HERD" */, FORMAT = 1, BUSY_TIMEOUT_MS = 120000 };
+enum { APPLICATION_ID = 0x48455244 /* "HERD" */, FORMAT = 1 };
 
 extern const EmbeddedFile FORMAT_FILES[];
 
@@ -78,31 +79,88 @@ static bool prepare_path(const char *path, Access access, GError **error)
                 path, g_strerror(errno));
 }
 
+static Results *create(const char *path, Access access)
+{
+    Results *results = g_new0(Results, 1);
+    results->path = g_strdup(path);
+    results->access = access;
+    results->statements = g_hash_table_new_full(NULL, NULL, NULL, finalize);
+    return results;
+}
+
+static void open_file(Results *results)
+{
+    if (!prepare_path(results->path, results->access, &results->error))
+        return;
+    connection_open(results, results->access);
+    const bool is_blank = identify(results);
+    if (results->access == ACCESS_READ) {
+        if (is_blank)
+            sql_succeeded(results, SQLITE_NOTADB);
+        return;
+    }
+    if (is_blank)
+        create_tables(results);
+    connection_choose_journal(results, results->access);
+}
+
 Results *results_open(const char *path, Access access, GError **error)
 {
-    if (!prepare_path(path, access, error))
-        return NULL;
-    /* A limit on the size of files then fails a write, where it would kill the process. */
-    (void)signal(SIGXFSZ, SIG_IGN);
-    g_autoptr(Results) results = g_new0(Results, 1);
-    results->path = g_strdup(path);
-    results->statements = g_hash_table_new_full(NULL, NULL, NULL, finalize);
-    /* A reader may have to roll back what a killed writer left, and falls back to read-only. The
-     * path is made absolute because SQLite gives names such as ":memory:" other meanings. */
-    const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX |
-                      (access == ACCESS_WRITE ? SQLITE_OPEN_CREATE : 0);
-    g_autofree char *folder = g_get_current_dir();
-    g_autofree char *absolute =
-        g_path_is_absolute(path) ? g_strdup(path) : g_build_filename(folder, path, NULL);
-    if (sql_succeeded(results, sqlite3_open_v2(absolute, &results->db, flags, NULL)))
-        sqlite3_busy_timeout(results->db, BUSY_TIMEOUT_MS);
-
-    const bool is_blank = identify(results);
-    if (is_blank && access == ACCESS_WRITE)
-        create_tables(results);
-    else if (is_blank)
-        sql_succeeded(results, SQLITE_NOTADB);
+    g_autoptr(Results) results = create(path, access);
+    open_file(results);
+    results_retry_in_memory(results, 0);
     return results_check(results, error) ? g_steal_pointer(&results) : NULL;
+}
+
+/* Each table has one foreign key, which leads towards `runs` and to a table made before it. */
+static void copy_run(Results *memory, int64_t run)
+{
+    static const Query copies = {
+        "SELECT printf('INSERT INTO main.%s SELECT * FROM file.%s WHERE %s IN (SELECT rowid FROM "
+        "main.%s)', t.name, t.name, k.\"from\", k.\"table\") "
+        "FROM main.sqlite_schema t, pragma_foreign_key_list(t.name, 'main') k ORDER BY t.rowid",
+        sql_read_text, sizeof(char *)};
+    g_autoptr(Arena) arena = arena_create();
+    size_t count = 0;
+    const char **statements = sql_read(memory, arena, copies, NULL, 0, &count);
+    g_autofree char *uri = sql_file_uri(memory->path, "mode=ro");
+    sql_write(memory, "ATTACH ? AS file", DATA(TEXT(uri)));
+    sql_write(memory, "INSERT INTO main.runs SELECT * FROM file.runs WHERE run = ?",
+              DATA(INTEGER(run)));
+    for (size_t i = 0; i < count; i++)
+        sql_script(memory, statements[i]);
+    sql_script(memory, "DETACH file");
+}
+
+bool results_retry_in_memory(Results *results, int64_t run)
+{
+    /* An interrupt loses nothing until the run has begun. */
+    const bool is_worth_keeping =
+        g_error_matches(results->error, HERDSIM_ERROR, STATUS_MACHINE) ||
+        (g_error_matches(results->error, HERDSIM_ERROR, STATUS_INTERRUPTED) && run > 0);
+    if (!is_worth_keeping || results->access != ACCESS_WRITE_OR_MEMORY || results->depth > 0)
+        return false;
+    g_autoptr(Results) memory = create(results->path, ACCESS_WRITE);
+    sql_succeeded(memory, sqlite3_open_v2(":memory:", &memory->db,
+                                          SQLITE_OPEN_READWRITE | SQLITE_OPEN_URI, NULL));
+    create_tables(memory);
+    if (run > 0)
+        copy_run(memory, run);
+    if (memory->error || results_last_run(memory) != run)
+        return false;
+
+    memory->storing_error = g_error_copy(results->error);
+    if (run > 0) {
+        /* A full disk may still have room for this much. A lock is not waited for again. */
+        results_forget_failure(results);
+        sqlite3_busy_handler(results->db, NULL, NULL);
+        results_end_run(results, run, "failed");
+    }
+    const Results file = *results;
+    *results = *memory;
+    *memory = file;
+    connection_report_unstored(results);
+    return true;
 }
 
 void results_close(Results *results)
@@ -110,6 +168,7 @@ void results_close(Results *results)
     g_hash_table_unref(results->statements);
     sqlite3_close(results->db);
     g_clear_error(&results->error);
+    g_clear_error(&results->storing_error);
     g_free(results->path);
     g_free(results);
 }
@@ -119,4 +178,17 @@ bool results_check(Results *results, GError **error)
     if (results->error)
         g_propagate_error(error, g_error_copy(results->error));
     return !results->error;
+}
+
+bool results_check_stored(const Results *results, GError **error)
+{
+    return !results->storing_error ||
+           FAIL(error, results->storing_error->code, "this run was not stored: %s",
+                results->storing_error->message);
+}
+
+void results_forget_failure(Results *results)
+{
+    g_clear_error(&results->error);
+    results->is_out_of_room = false;
 }

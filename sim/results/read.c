@@ -103,14 +103,14 @@ static void read_setting(sqlite3_stmt *row, Arena *arena, void *element)
     *(SettingRecord *)element = (SettingRecord){sql_text(row, 0, arena), sql_text(row, 1, arena)};
 }
 
-#define IN_ORDER " WHERE variant = ? ORDER BY position"
+#define IN_ORDER " WHERE variant = ?1 ORDER BY position"
 
-static void read_lists(Results *results, Arena *arena, VariantRecord *variant)
+static void read_lists(Results *results, Arena *arena, const RunRecord *run, VariantRecord *variant)
 {
-    static const Query gates = {
-        "SELECT gate, metric, sign, threshold, verdict, mean, low, high, worst_replication "
-        "FROM stored_gates" IN_ORDER,
-        read_gate, sizeof(GateRecord)};
+    static const Query gates = {"SELECT gate, metric, sign, threshold, iif(?2, verdict, NULL), "
+                                "mean, low, high, worst_replication "
+                                "FROM stored_gates" IN_ORDER,
+                                read_gate, sizeof(GateRecord)};
     static const Query rows = {"SELECT metric, optional FROM stored_rows" IN_ORDER, read_row,
                                sizeof(RowRecord)};
     static const Query events = {"SELECT time, description FROM stored_events" IN_ORDER, read_event,
@@ -120,7 +120,8 @@ static void read_lists(Results *results, Arena *arena, VariantRecord *variant)
     static const Query settings = {"SELECT path, value FROM stored_settings" IN_ORDER, read_setting,
                                    sizeof(SettingRecord)};
     const Datum id = INTEGER(variant->id);
-    variant->gates = sql_read(results, arena, gates, &id, 1, &variant->gate_count);
+    variant->gates = sql_read(results, arena, gates, DATA(id, INTEGER(run_is_complete(run))),
+                              &variant->gate_count);
     variant->rows = sql_read(results, arena, rows, &id, 1, &variant->row_count);
     variant->events = sql_read(results, arena, events, &id, 1, &variant->event_count);
     variant->notes = sql_read(results, arena, notes, &id, 1, &variant->note_count);
@@ -128,8 +129,9 @@ static void read_lists(Results *results, Arena *arena, VariantRecord *variant)
 }
 
 #define VARIANTS                                                                                   \
-    "SELECT id, name, verdict, expected, overloaded, seed, replications, duration, warmup, "       \
-    "window_width, point_width FROM stored_variants "
+    "SELECT id, name, " FINAL_VERDICT                                                              \
+    ", expected, overloaded, seed, replications, duration, warmup, "                               \
+    "window_width, point_width FROM stored_variants v "
 
 static const RunRecord *with_variants(Results *results, Arena *arena, int64_t id,
                                       VariantRecord *variants, size_t variant_count)
@@ -142,7 +144,8 @@ static const RunRecord *with_variants(Results *results, Arena *arena, int64_t id
     if (count == 0)
         return NULL;
     for (size_t i = 0; i < variant_count; i++)
-        read_lists(results, arena, &variants[i]);
+        read_lists(results, arena, run, &variants[i]);
+    run->is_unstored = results->storing_error != NULL;
     run->variants = variants;
     run->variant_count = variant_count;
     return run;

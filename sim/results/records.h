@@ -99,7 +99,8 @@ typedef struct Measurements {
 } Measurements;
 
 typedef struct RunRecord {
-    int64_t id; /* given by the database, as are the status and the start */
+    int64_t id;       /* given by the database, as are the status and the start */
+    bool is_unstored; /* it is only in memory, so its id means nothing to the user */
     const char *status;
     const char *started_at;
     const char *scenario;

@@ -6,12 +6,31 @@
 #include "schema/arena.h"
 #include "schema/error.h"
 
+#include <stdatomic.h>
+
 typedef struct Results Results;
 
+/* All but the first create the file, and its folder, if need be. */
 typedef enum Access {
     ACCESS_READ,
-    ACCESS_WRITE /* creates it, and its folder, if need be */
+    ACCESS_WRITE,
+    ACCESS_WRITE_PART, /* for a file that another machine will read */
+    /* For one run that is to be printed. If the machine keeps it from being stored, it is kept in
+     * memory instead, and results_check_stored says so. */
+    ACCESS_WRITE_OR_MEMORY,
 } Access;
+
+enum { RESULTS_LONGEST_WAIT_SECONDS = 120 };
+
+/* How the user hears of trouble as it happens. */
+typedef struct ResultsObserver {
+    const atomic_bool *interrupt;      /* ends a wait */
+    void (*on_wait)(const char *path); /* another program has had the file locked for a second */
+    void (*on_unstored)(const GError *cause);
+} ResultsObserver;
+
+/* For every database that this process opens. It keeps the pointer. */
+void results_observe(const ResultsObserver *observer);
 
 /* Refuses, untouched, a file that is not ours or is of a newer format. */
 Results *results_open(const char *path, Access access, GError **error);
@@ -19,6 +38,11 @@ void results_close(Results *results);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Results, results_close)
 
 bool results_check(Results *results, GError **error);
+/* Fails if the run is only in memory. */
+bool results_check_stored(const Results *results, GError **error);
+
+/* Lets calls work again after a failure. */
+void results_forget_failure(Results *results);
 
 /* Writing. Each call is one transaction, so a variant is stored whole or not at all. */
 
@@ -29,10 +53,11 @@ void results_add_variant(Results *results, int64_t run, const VariantRecord *var
 /* Any status but "complete" withdraws the verdicts. */
 void results_end_run(Results *results, int64_t run, const char *status);
 
-/* Reading. What is returned lives in `arena`. */
+/* Reading. What is returned lives in `arena`. A run that is not complete has no verdicts, even if
+ * it was killed before it could withdraw them. */
 
 /* While one is held, reads share one lock on the file, which halves the cost of many small ones.
- * Writers wait meanwhile, so hold none while printing. They nest. */
+ * Writers may have to wait, so hold none while printing. They nest. */
 typedef Results ReadLock;
 ReadLock *results_begin_reading(Results *results);
 void results_end_reading(ReadLock *lock);

@@ -5,10 +5,20 @@
 /* Most of an insert's cost is that of running a statement, whatever its number of rows. */
 enum { ROWS_AT_ONCE = 64 };
 
+char *sql_file_uri(const char *path, const char *parameters)
+{
+    g_autofree char *folder = g_get_current_dir();
+    g_autofree char *absolute =
+        g_path_is_absolute(path) ? g_strdup(path) : g_build_filename(folder, path, NULL);
+    g_autofree char *escaped = g_uri_escape_string(absolute, "/", FALSE);
+    return g_strdup_printf("file://%s?%s", escaped, parameters);
+}
+
 static bool fail_for(Results *results, int code)
 {
     GError **error = &results->error;
     const char *cause = sqlite3_errmsg(results->db);
+    results->is_out_of_room = code == SQLITE_FULL || code == SQLITE_IOERR;
     switch (code) {
     case SQLITE_NOTADB:
         return FAIL(error, STATUS_BAD_INPUT,
@@ -25,7 +35,14 @@ static bool fail_for(Results *results, int code)
                     "%s: this database is damaged or cut short; restore a copy, or name another "
                     "with --db",
                     results->path);
+    case SQLITE_FULL:
+        return FAIL(error, STATUS_MACHINE,
+                    "%s: the disk is full; make room, as with 'herdsim delete', or use --db",
+                    results->path);
     case SQLITE_BUSY:
+        if (results->wait.is_interrupted)
+            return FAIL(error, STATUS_INTERRUPTED,
+                        "%s: interrupted while another program kept it locked", results->path);
         return FAIL(error, STATUS_MACHINE,
                     "%s: another program keeps it locked; close that one, or use --db",
                     results->path);

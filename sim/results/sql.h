@@ -5,12 +5,22 @@
 
 #include <sqlite3.h>
 
+typedef struct LockWait {
+    gint64 began_us;
+    bool is_reported;
+    bool is_interrupted;
+} LockWait;
+
 struct Results {
     sqlite3 *db;
     char *path;
     GHashTable *statements; /* by the address of their text */
+    Access access;
     GError *error;
-    unsigned depth; /* of results_begin_reading and results_begin_writing */
+    bool is_out_of_room;   /* the error may be that of a full disk */
+    GError *storing_error; /* why `db` is in memory; NULL if it is the file */
+    LockWait wait;         /* the latest */
+    unsigned depth;        /* of results_begin_reading and results_begin_writing */
 };
 
 /* A value to bind. NaN and a NULL text are SQL's NULL. */
@@ -28,6 +38,9 @@ typedef struct Datum {
 #define TEXT(value) ((Datum){.type = SQLITE_TEXT, .text = (value)})
 /* The two arguments for a statement's parameters. */
 #define DATA(...) (const Datum[]){__VA_ARGS__}, sizeof((const Datum[]){__VA_ARGS__}) / sizeof(Datum)
+
+/* For the caller to g_free. Unlike a plain name, such as ":memory:", it always means that file. */
+char *sql_file_uri(const char *path, const char *parameters);
 
 /* Records the failure that `code` stands for, if any. */
 bool sql_succeeded(Results *results, int code);
@@ -65,6 +78,9 @@ void *sql_read(Results *results, Arena *arena, Query query, const Datum *data, s
 
 /* The first column of the first row; 0 if there is none. */
 int64_t sql_read_integer(Results *results, const char *sql, const Datum *data, size_t count);
+
+/* The verdict of the variant `v`, which counts only once its run is complete. */
+#define FINAL_VERDICT "(SELECT v.verdict FROM runs WHERE run = v.run AND status = 'complete')"
 
 /* A variant's id, from two parameters: its run and its name. */
 #define VARIANT_BY_NAME "(SELECT id FROM stored_variants WHERE run = ? AND name = ?)"

@@ -70,11 +70,11 @@ const PlaceRecord *results_read_places(Results *results, Arena *arena, int64_t r
                                        size_t most, size_t *count)
 {
     /* The + keeps it off the index of names, from which each call would read the whole run. */
-    static const Query query = {
-        "SELECT id, name, verdict, expected, overloaded, replications, family, combination "
-        "FROM stored_variants CROSS JOIN stored_places ON variant = id "
-        "WHERE id > ? AND +run = ? ORDER BY id LIMIT ?",
-        read_place, sizeof(PlaceRecord)};
+    static const Query query = {"SELECT id, name, " FINAL_VERDICT
+                                ", expected, overloaded, replications, family, combination "
+                                "FROM stored_variants v CROSS JOIN stored_places ON variant = id "
+                                "WHERE id > ? AND +run = ? ORDER BY id LIMIT ?",
+                                read_place, sizeof(PlaceRecord)};
     if (after == 0)
         after = sql_read_integer(results, "SELECT min(id) - 1 FROM stored_variants WHERE run = ?",
                                  DATA(INTEGER(run)));
@@ -101,12 +101,12 @@ static void read_census(sqlite3_stmt *row, Arena *arena, void *element)
 
 Census results_read_census(Results *results, int64_t run)
 {
-    static const Query query = {
-        "SELECT count(*), total(verdict = 'pass'), total(verdict = 'unclear'), "
-        "total(expected = 'fail'), total(verdict <> expected), "
-        "total((SELECT count(*) FROM stored_gates WHERE variant = v.id)) "
-        "FROM stored_variants v WHERE run = ?",
-        read_census, sizeof(Census)};
+    static const Query query = {"SELECT count(*), total(" FINAL_VERDICT
+                                " = 'pass'), total(" FINAL_VERDICT " = 'unclear'), "
+                                "total(expected = 'fail'), total(" FINAL_VERDICT " <> expected), "
+                                "total((SELECT count(*) FROM stored_gates WHERE variant = v.id)) "
+                                "FROM stored_variants v WHERE run = ?",
+                                read_census, sizeof(Census)};
     g_autoptr(Arena) arena = arena_create();
     size_t count = 0;
     const Census *census = sql_read(results, arena, query, DATA(INTEGER(run)), &count);

@@ -8,11 +8,12 @@
 void results_begin_writing(Results *results, int64_t run);
 void results_end_writing(Results *results);
 
+/* Follows results_end_writing. Under ACCESS_WRITE_OR_MEMORY, if that failed, this moves what is
+ * stored of the run to memory and returns true, and the caller must write the same again. */
+bool results_retry_in_memory(Results *results, int64_t run);
+
 /* Sets the source, baseline and seed, and where the scenario's file was. */
 void results_describe_run(Results *results, int64_t run, const RunRecord *record, const char *file);
-
-/* Lets calls work again after a failure. */
-void results_forget_failure(Results *results);
 
 /* Deletes all of these, or none if one does not exist, and shrinks the file. */
 void results_delete_runs(Results *results, const int64_t *runs, size_t count);

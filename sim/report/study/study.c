@@ -33,9 +33,9 @@ const char *const *study_method(const Study *study)
     Arena *arena = study->arena;
     const RunRecord *run = study->run;
     const char **lines = ARENA_NEW(arena, const char *, 3);
-    lines[0] =
-        arena_printf(arena, "Run %" G_GINT64_FORMAT "%s: %s", run->id, phrase_status(arena, run),
-                     study->sweep ? sweep_method(study->sweep) : answers_method(arena, run));
+    lines[0] = arena_printf(arena, "Run %s%s: %s", phrase_run_number(arena, run),
+                            phrase_status(arena, run),
+                            study->sweep ? sweep_method(study->sweep) : answers_method(arena, run));
     lines[1] = "± is the 95% interval, and ≥ a lower bound.";
     return lines;
 }
