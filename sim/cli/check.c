@@ -2,13 +2,21 @@
 #include "experiment/cost.h"
 #include "schema/words.h"
 
+#include <math.h>
+
 static void print_cost(const char *file, const Scenario *scenario, Cost cost)
 {
     g_autofree char *name = words_printable(file);
-    printf("%s: ok: %zu variant%s, %.0f replication%s and about %s requests in all; "
+    /* Set-up is worth a mention once it adds a tenth to the work, and a moment to the time. */
+    g_autofree char *setup =
+        cost.setup_steps > fmax(cost.requests / 10, 1e6)
+            ? g_strdup_printf(", and set-up that takes as long as about %s more",
+                              unit_format(UNIT_COUNT, cost.setup_steps).text)
+            : g_strdup("");
+    printf("%s: ok: %zu variant%s, %.0f replication%s and about %s requests in all%s; "
            "about %s of memory a replication, without backlogs\n",
            name, scenario->point_count, scenario->point_count == 1 ? "" : "s", cost.replications,
-           cost.replications == 1 ? "" : "s", unit_format(UNIT_COUNT, cost.requests).text,
+           cost.replications == 1 ? "" : "s", unit_format(UNIT_COUNT, cost.requests).text, setup,
            unit_format(UNIT_BYTES, cost.memory).text);
 }
 
@@ -29,6 +37,7 @@ static void add_cost(Sheet *sheet, const char *file, const Scenario *scenario, C
     sheet_quantity(sheet, UNIT_COUNT, cost.replications);
     sheet_quantity(sheet, UNIT_COUNT, cost.requests);
     sheet_quantity(sheet, UNIT_BYTES, cost.memory);
+    sheet_quantity(sheet, UNIT_COUNT, round(cost.setup_steps));
 }
 
 static Status check(const Command *command, char **arguments)
@@ -45,7 +54,7 @@ static Status check(const Command *command, char **arguments)
 
     Status status = STATUS_OK;
     g_autoptr(Sheet) sheet = sheet_create((const char *const[]){
-        "file", "scenario", "variants", "replications", "requests", "memory", NULL});
+        "file", "scenario", "variants", "replications", "requests", "memory", "setup_steps", NULL});
     for (char **file = files; *file; file++) {
         g_autoptr(Reader) reader = reader_create();
         const Scenario *scenario = command_read_scenario(reader, *file, assignments, variants);

@@ -6,6 +6,38 @@
 /* Enough for a standard error of 0.05 percentage points. */
 enum { MOST_COMPARED = 1000000 };
 
+/* A tier's changes share this many comparisons of keys, so that many changes take no longer than a
+ * few. Their mean is as precise. */
+enum { KEYS_FOR_ALL_CHANGES = 8 * REMAP_MOST_KEYS, LEAST_KEYS_A_CHANGE = 1024 };
+
+static uint64_t keys_to_compare(const TierSpec *spec)
+{
+    const uint64_t share = KEYS_FOR_ALL_CHANGES / MAX(spec->joins + spec->leaves, 1);
+    return MIN(spec->keys.key_count, CLAMP(share, LEAST_KEYS_A_CHANGE, REMAP_MOST_KEYS));
+}
+
+static bool has_changes(const TierSpec *spec)
+{
+    return spec->joins + spec->leaves + spec->ejections > 0;
+}
+
+TierLayoutCost membership_expected_cost(const TierSpec *spec)
+{
+    const LayoutCost each = layout_cost(&(Layout){.spec = &spec->placement,
+                                                  .members = spec->roster.nodes,
+                                                  .member_count = spec->roster.count,
+                                                  .keys = &spec->keys,
+                                                  .keys_recur = true});
+    const double compared = spec->placement.scheme->owners ? (double)keys_to_compare(spec) : 0;
+    /* While one layout is built, the one before it is still there. */
+    return (TierLayoutCost){
+        .bytes = each.peak_bytes + (has_changes(spec) ? each.bytes : 0),
+        .steps = each.steps + spec->joins * (each.steps_to_join + compared) +
+                 spec->leaves * (each.steps_to_leave + compared) +
+                 spec->ejections * each.steps_to_leave,
+    };
+}
+
 /* Of the members, without the ejected ones if it is `for_callers`. */
 static Placement *lay_out(const Tier *tier, bool for_callers)
 {
@@ -20,6 +52,10 @@ static Placement *lay_out(const Tier *tier, bool for_callers)
         .previous = tier->whole,
         .keys_recur = true,
     };
+    if (!for_callers && has_changes(&tier->spec)) {
+        layout.roster = roster->nodes;
+        layout.roster_count = roster->count;
+    }
     for (uint32_t i = 0; i < roster->count; i++)
         if (tier->nodes[i].is_member && !(for_callers && tier->nodes[i].is_ejected))
             members[layout.member_count++] = roster->nodes[i];
@@ -56,11 +92,12 @@ static void record_change(Tier *tier)
 {
     Cluster *cluster = tier_cluster(tier);
     Random random = random_stream(tier->component.seed + tier->change_count, "remap");
-    const Remap remap = remap_measure(tier->outgoing, tier->whole, &random);
+    const uint64_t keys = keys_to_compare(&tier->spec);
+    const Remap remap = remap_measure(tier->outgoing, tier->whole, keys, &random);
     if (remap.sampled)
         journal_note(cluster->journal,
                      "%s.remap_fraction and remap_needless are sampled, from %s of the %s keys.",
-                     tier->spec.name, unit_format(UNIT_COUNT, REMAP_MOST_KEYS).text,
+                     tier->spec.name, unit_format(UNIT_COUNT, (double)keys).text,
                      unit_format(UNIT_COUNT, (double)tier->spec.keys.key_count).text);
     tier->changes = memory_reserve(cluster->memory, tier->changes, &tier->change_capacity,
                                    tier->change_count, sizeof(Change));

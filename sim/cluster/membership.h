@@ -12,6 +12,14 @@ struct Change {
     uint64_t moved_requests;
 };
 
+/* What all of a tier's layouts are expected to take in one replication. */
+typedef struct TierLayoutCost {
+    double bytes; /* at most at once */
+    double steps; /* of set-up */
+} TierLayoutCost;
+
+TierLayoutCost membership_expected_cost(const TierSpec *spec);
+
 /* Gives the tier its first placement. */
 void membership_open(Tier *tier);
 

@@ -23,10 +23,11 @@ void ring_curves_record(const Tier *tier)
     double start = 0;
     for (const Point *point = circle->points; point <= circle->points + circle->count; point++) {
         const double end = MIN((double)point->position / circle->length, 1);
-        shares[point->node].y += end - start;
-        const bool is_new = arc_count == 0 || arcs[arc_count - 1].y != point->node;
+        const uint32_t node = circle_skip_unused(circle, point)->node;
+        shares[node].y += end - start;
+        const bool is_new = arc_count == 0 || arcs[arc_count - 1].y != node;
         if (end > start && is_new && arc_count <= MOST_ARCS)
-            arcs[arc_count++] = (CurvePoint){start, point->node};
+            arcs[arc_count++] = (CurvePoint){start, node};
         start = end;
     }
     if (arc_count <= MOST_ARCS)

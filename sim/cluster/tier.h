@@ -116,6 +116,8 @@ struct TierKind {
     void (*pass_on)(Arena *arena, const TierSpec *spec, Demand *demands, size_t count);
     /* The bytes that it is expected to need for its keys. */
     double (*expected_memory)(const TierSpec *spec, double seconds);
+    /* The steps of set-up that it will count with halt_count_setup. */
+    double (*expected_setup)(const TierSpec *spec);
     /* The seconds that a request typically spends between its nodes. */
     double (*network_time)(const TierSpec *spec);
     /* The ticks and messages a second that it has even without requests. */

@@ -61,7 +61,9 @@ typedef struct TierSpec {
     Changes changes;
     uint32_t index;
     DataSpec data;
-    bool has_member_changes; /* nodes join or leave */
+    uint32_t joins; /* how many times each of these happens */
+    uint32_t leaves;
+    uint32_t ejections;
 } TierSpec;
 
 /* The settings of every tier, but for `kind`. */

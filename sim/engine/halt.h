@@ -14,9 +14,21 @@ typedef enum HaltCause {
     HALT_INTERRUPTED,
 } HaltCause;
 
+/* How far a replication has got. Its work is counted in requests, and in steps of set-up: keys
+ * added to a filter or a cache, points put on a ring and the like, each of which takes about as
+ * long. */
+typedef struct WorkProgress {
+    _Atomic double *share; /* where it is published, from 0 to 1; optional */
+    double expected_requests;
+    double expected_steps;
+    double steps;
+    double share_of_duration;
+} WorkProgress;
+
 typedef struct Halt {
     jmp_buf landing;
     const atomic_bool *interrupt;
+    WorkProgress progress;
     HaltCause cause;
     char message[1024];
 } Halt;
@@ -31,3 +43,7 @@ static inline void halt_if_interrupted(Halt *halt)
     if (atomic_load_explicit(halt->interrupt, memory_order_relaxed))
         halt_now(halt, HALT_INTERRUPTED);
 }
+
+/* These report progress, and halt if there has been an interrupt. */
+void halt_count_setup(Halt *halt, double steps);
+void halt_count_time(Halt *halt, double share_of_duration);

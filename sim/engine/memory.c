@@ -99,6 +99,7 @@ void *memory_grow(Memory *memory, void *block, size_t count, size_t size)
     }
     g_hash_table_insert(memory->sizes, grown, GSIZE_TO_POINTER(bytes));
     memory->used += bytes - old_bytes;
+    memory->peak = MAX(memory->peak, memory->used);
     return grown;
 }
 

@@ -13,6 +13,7 @@ typedef struct Memory {
     Halt *halt;
     size_t limit;
     size_t used;
+    size_t peak;       /* of `used` */
     GHashTable *sizes; /* of each block, by its address */
     GArray *cleanups;
 } Memory;

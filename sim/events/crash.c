@@ -56,7 +56,9 @@ static void plan_outage(Planner *planner, Action action, Interval when)
 {
     action.apply = crash;
     plan_pair(planner, action, when, recover, "is up again");
-    action.at = time_add(when.from, planner->tiers[action.component].eject_after);
+    TierSpec *tier = &planner->tiers[action.component];
+    action.at = time_add(when.from, tier->eject_after);
+    tier->ejections += action.at < MIN(when.to, planner->duration);
     action.apply = eject;
     action.is_reaction = true;
     action.description = NULL;

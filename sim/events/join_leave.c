@@ -120,8 +120,10 @@ static int64_t member_beyond(const Action *action, const Roster *roster, const b
 
 static bool replay(Planner *planner, const Action *action, bool *is_member, uint32_t *members)
 {
-    const TierSpec *tier = &planner->tiers[action->component];
+    TierSpec *tier = &planner->tiers[action->component];
     const bool joins = action->apply == join;
+    tier->joins += joins;
+    tier->leaves += !joins;
     const UnitText when = unit_format(UNIT_SECONDS, time_seconds(action->at));
     for (uint32_t node = action->nodes.first; range_has(action->nodes, node); node++) {
         if (is_member[node] == joins)
@@ -131,7 +133,6 @@ static bool replay(Planner *planner, const Action *action, bool *is_member, uint
                                joins ? "is in the tier already" : "has left already");
         is_member[node] = joins;
     }
-    planner->tiers[action->component].has_member_changes = true;
     const Scheme *scheme = tier->placement.scheme;
     const int64_t beyond =
         scheme->changes_at_end ? member_beyond(action, &tier->roster, is_member) : -1;

@@ -15,6 +15,7 @@ void cost_add(Cost *cost, const Variant *variant, double times)
     const Model *model = &variant->model;
     cost->requests += model_expected_requests(model) * (double)model->replications * times;
     cost->heartbeats += model_expected_heartbeats(model) * (double)model->replications * times;
+    cost->setup_steps += model_expected_setup(model) * (double)model->replications * times;
     cost->replications += (double)model->replications * times;
     const bool is_auto = model->most_replications > model->replications;
     cost->asked_replications +=
@@ -66,11 +67,18 @@ static bool check_most(double count, const char *noun, double most, GError **err
                 unit_format(UNIT_COUNT, count).text, noun, unit_format(UNIT_COUNT, most).text);
 }
 
+static const char *name_work(Cost cost)
+{
+    if (cost.setup_steps > cost.requests + cost.heartbeats)
+        return "requests and steps of set-up";
+    return cost.heartbeats > 0 ? "requests and heartbeats" : "requests";
+}
+
 bool cost_check(Cost cost, bool is_forced, GError **error)
 {
-    const char *work = cost.heartbeats > 0 ? "requests and heartbeats" : "requests";
+    const double work = cost.requests + cost.heartbeats + cost.setup_steps;
     if (!is_forced &&
-        !(check_most(cost.requests + cost.heartbeats, work, MOST_REQUESTS, error) &&
+        !(check_most(work, name_work(cost), MOST_REQUESTS, error) &&
           check_most(cost.asked_replications, "replications", MOST_REPLICATIONS, error)))
         return false;
     /* The other half is for the simulations. */

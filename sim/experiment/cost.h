@@ -7,6 +7,7 @@
 typedef struct Cost {
     double requests;
     double heartbeats;         /* each about as much work as a request */
+    double setup_steps;        /* likewise */
     double replications;       /* that it starts with */
     double asked_replications; /* the same, with the least for each `auto` */
     double memory;             /* of the largest replication */

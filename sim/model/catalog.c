@@ -13,9 +13,8 @@ enum { MOST_ENTRIES = 5000000 };
 typedef struct Lister {
     Arena *arena;
     const Model *model;
-    GArray *entries;
-    const Metric *workload_metrics;
-    const Metric *server_metrics;
+    GArray *entries; /* NULL while they are only counted */
+    size_t count;
     size_t series_count;
     size_t times_count;
     uint32_t scope;
@@ -69,6 +68,9 @@ static void list_metrics(Lister *lister, const char *owner, const Metric *metric
     const char *span = lister->model->grid.spans[lister->scope - SCOPE_RUN].name;
     entry.scope = lister->scope;
     for (const Metric *metric = metrics; metric && metric->name; metric++) {
+        lister->count++;
+        if (!lister->entries)
+            continue;
         entry.name = arena_adopt(
             lister->arena, g_strconcat(owner, ".", metric->name, span ? "@" : "", span, NULL));
         entry.metric = metric;
@@ -110,13 +112,14 @@ static void list_scope(Lister *lister)
     for (size_t i = 0; i < model->workload_count; i++) {
         const CatalogEntry entry = {.subject = SUBJECT_WORKLOAD,
                                     .component = model_workload_component(model, i)};
-        list_metrics(lister, model->workloads[i].name, lister->workload_metrics, entry, true);
+        list_metrics(lister, model->workloads[i].name, model->catalog.workload_metrics, entry,
+                     true);
     }
     for (const TierSpec *tier = model->tiers; tier < model->tiers + model->tier_count; tier++) {
         CatalogEntry entry = {.subject = SUBJECT_POOLED_LOAD, .component = tier->index};
         list_metrics(lister, tier->name, LOAD_METRICS, entry, true);
         entry.subject = SUBJECT_TIER;
-        list_metrics(lister, tier->name, lister->server_metrics, entry, true);
+        list_metrics(lister, tier->name, model->catalog.server_metrics, entry, true);
         list_metrics(lister, tier->name, BALANCE_METRICS, entry, true);
         list_metrics(lister, tier->name, tier->kind->metrics, entry, true);
         list_nodes(lister, tier);
@@ -146,25 +149,37 @@ bool catalog_is_extreme(const CatalogEntry *entry)
            (entry->subject == SUBJECT_PICKED_NODE && entry->node != PICK_MEAN);
 }
 
-bool catalog_build(Reader *reader, Location at, const GPtrArray *asked, Model *model)
+static void list_scopes(Lister *lister)
 {
-    Lister lister = {.arena = reader->arena, .model = model};
-    lister.workload_metrics = with_asked_percentiles(reader->arena, LEDGER_METRICS, asked);
-    lister.server_metrics = with_asked_percentiles(reader->arena, SERVER_METRICS, asked);
-    lister.entries = g_array_new(FALSE, FALSE, sizeof(CatalogEntry));
-    for (lister.scope = SCOPE_RUN;
-         lister.scope < grid_scope_count(&model->grid) && lister.entries->len <= MOST_ENTRIES;
-         lister.scope++)
-        list_scope(&lister);
+    for (lister->scope = SCOPE_RUN;
+         lister->scope < grid_scope_count(&lister->model->grid) && lister->count <= MOST_ENTRIES;
+         lister->scope++)
+        list_scope(lister);
+}
 
+bool catalog_plan(Reader *reader, Location at, const GPtrArray *asked, Model *model)
+{
+    model->catalog.workload_metrics = with_asked_percentiles(reader->arena, LEDGER_METRICS, asked);
+    model->catalog.server_metrics = with_asked_percentiles(reader->arena, SERVER_METRICS, asked);
+    Lister lister = {.model = model};
+    list_scopes(&lister);
+    model->catalog.planned_count = lister.count;
+    return lister.count <= MOST_ENTRIES ||
+           reader_fail(reader, at,
+                       "this would have over %s results; use fewer nodes, phases or events",
+                       unit_format(UNIT_COUNT, MOST_ENTRIES).text);
+}
+
+bool catalog_build(Reader *reader, Location at, Model *model)
+{
     Catalog *catalog = &model->catalog;
+    Lister lister = {.arena = reader->arena, .model = model};
+    lister.entries =
+        g_array_sized_new(FALSE, FALSE, sizeof(CatalogEntry), (guint)catalog->planned_count);
+    list_scopes(&lister);
     catalog->entries = arena_adopt_array(reader->arena, lister.entries, &catalog->count);
     catalog->series_count = lister.series_count;
     catalog->times_count = lister.times_count;
-    if (catalog->count > MOST_ENTRIES)
-        return reader_fail(reader, at,
-                           "this would have over %s results; use fewer nodes, phases or events",
-                           unit_format(UNIT_COUNT, MOST_ENTRIES).text);
     return check_unique(reader, at, catalog);
 }
 

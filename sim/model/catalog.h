@@ -33,11 +33,19 @@ typedef struct Catalog {
     size_t count;
     size_t series_count;
     size_t times_count;
+
+    /* From catalog_plan: */
+    const Metric *workload_metrics;
+    const Metric *server_metrics;
+    size_t planned_count; /* what `count` will be once they are listed */
 } Catalog;
 
-/* `asked` names the results that the scenario asks for, from which any further percentiles come. It
- * fails, at `at`, if two results would have one name. */
-bool catalog_build(Reader *reader, Location at, const GPtrArray *asked, Model *model);
+/* Counts the results, which is quick, and fails at `at` if there are too many. `asked` names those
+ * that the scenario asks for, from which any further percentiles come. */
+bool catalog_plan(Reader *reader, Location at, const GPtrArray *asked, Model *model);
+
+/* Then lists them. It fails, at `at`, if two would have one name. */
+bool catalog_build(Reader *reader, Location at, Model *model);
 
 /* The part of a result's name between the last dot and any `@`, for the caller to g_free. */
 char *catalog_metric_name(const char *result);

@@ -1,6 +1,7 @@
 #include "model/model.h"
 
 #include "cluster/calls/fanout.h"
+#include "cluster/membership.h"
 
 #include <math.h>
 #include <string.h>
@@ -57,6 +58,17 @@ double model_expected_heartbeats(const Model *model)
     for (const TierSpec *tier = model->tiers; tier < model->tiers + model->tier_count; tier++)
         rate += tier->kind->idle_rate ? tier->kind->idle_rate(tier) : 0;
     return rate * time_seconds(model->grid.duration);
+}
+
+double model_expected_setup(const Model *model)
+{
+    double steps = 0;
+    for (const TierSpec *tier = model->tiers; tier < model->tiers + model->tier_count; tier++) {
+        steps += membership_expected_cost(tier).steps;
+        if (tier->kind->expected_setup)
+            steps += tier->kind->expected_setup(tier);
+    }
+    return steps;
 }
 
 static double workload_memory(const Model *model, const WorkloadSpec *spec)

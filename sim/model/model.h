@@ -40,6 +40,7 @@ static inline size_t model_step_count(const Model *model)
 double model_expected_arrivals(const Model *model, const WorkloadSpec *initial);
 double model_expected_requests(const Model *model);
 double model_expected_heartbeats(const Model *model);
+double model_expected_setup(const Model *model); /* in the steps of halt_count_setup */
 double model_expected_memory(const Model *model);
 
 /* The last tier of the chain, which holds its data. */

@@ -26,7 +26,7 @@ static double overhead(const Model *model)
     double work =
         (double)(model->catalog.count * REQUESTS_A_RESULT +
                  model->catalog.series_count * grid->point_count + model_step_count(model)) +
-        model_expected_heartbeats(model);
+        model_expected_heartbeats(model) + model_expected_setup(model);
     for (const TierSpec *tier = model->tiers; tier < model->tiers + model->tier_count; tier++)
         if (tier->kind->expected_memory)
             work += tier->kind->expected_memory(tier, 0) / BYTES_A_REQUEST;

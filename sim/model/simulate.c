@@ -87,12 +87,7 @@ static void run_duration(Simulation *simulation)
         for (size_t i = 0; i < model->workload_count; i++)
             ledger_cut(&assembly->workloads[i]->ledger, &cut);
         apply_actions(simulation);
-
-        halt_if_interrupted(&simulation->halt);
-        if (simulation->controls.progress)
-            atomic_store_explicit(simulation->controls.progress,
-                                  (double)cut.to / (double)model->grid.duration,
-                                  memory_order_relaxed);
+        halt_count_time(&simulation->halt, (double)cut.to / (double)model->grid.duration);
     }
 }
 
@@ -202,6 +197,10 @@ Replication *simulate(const Model *model, uint64_t number, Controls controls)
     simulation->result = result;
     simulation->controls = controls;
     simulation->halt.interrupt = controls.interrupt ? controls.interrupt : &NEVER;
+    simulation->halt.progress = (WorkProgress){
+        .share = controls.progress,
+        .expected_requests = model_expected_requests(model) + model_expected_heartbeats(model),
+        .expected_steps = model_expected_setup(model)};
     const bool is_machine_smaller =
         controls.machine_memory > 0 && controls.machine_memory < model->memory_limit;
     memory_open(&simulation->memory, &simulation->halt,
@@ -211,6 +210,8 @@ Replication *simulate(const Model *model, uint64_t number, Controls controls)
     result->halt = simulation->halt.cause;
     if (result->halt == HALT_MEMORY_LIMIT && is_machine_smaller)
         result->halt = HALT_NO_MEMORY;
+    result->setup_steps = simulation->halt.progress.steps;
+    result->peak_memory = simulation->memory.peak;
     result->ended_at = simulation->assembly.cluster.clock.now;
     result->halt_reason = result->halt == HALT_MEMORY_LIMIT
                               ? assembly_describe_overload(&simulation->assembly)

@@ -17,6 +17,8 @@ typedef struct Replication {
     HaltCause halt;
     char *halt_reason;
     Time ended_at;
+    double setup_steps; /* this and the next are what the model's estimates are checked against */
+    size_t peak_memory;
     Sample *samples;              /* one for each entry of the catalog; all NaN after a halt */
     SeriesPoint *series;          /* the grid's points for each series in turn */
     Step *steps;                  /* the grid's steps for each component in turn */

@@ -3,7 +3,12 @@
 #include "placement/tokens.h"
 #include "placement/tournament.h"
 
+#include <math.h>
 #include <stdlib.h>
+
+/* Weighing every arc for every node would take time in the square of the nodes. So a node considers
+ * about this many arcs for each of its points, spread evenly over all the arcs. */
+enum { CANDIDATES_A_POINT = 16, LEAST_CANDIDATES = 2048 };
 
 typedef struct Token {
     uint64_t position;
@@ -38,6 +43,8 @@ typedef struct Allocator {
     uint32_t replicas;
     double fair; /* for a token to own, once the present node has all of its own */
     uint64_t walks;
+    uint32_t *candidates; /* the arcs that the present node considers */
+    uint32_t allocated_nodes;
     void *tournament_block;
     Halt *halt;
 } Allocator;
@@ -193,29 +200,55 @@ static uint32_t split(Allocator *allocator, uint32_t end, uint32_t node)
     return allocator->count++;
 }
 
-/* Weighs only the leading arc again, until it keeps its lead. */
+/* Weighs only the leading candidate again, until it keeps its lead. */
 static uint32_t best_arc(Allocator *allocator, Tournament *arcs, uint32_t node)
 {
     for (;;) {
         const uint32_t leader = tournament_winner(arcs);
+        const uint32_t end = allocator->candidates[leader];
         const double before = tournament_best_score(arcs);
-        tournament_set(arcs, leader, weigh(allocator, leader, node));
+        tournament_set(arcs, leader, weigh(allocator, end, node));
         if (tournament_winner(arcs) == leader || tournament_best_score(arcs) == before)
-            return leader;
+            return end;
     }
+}
+
+static double most_candidates(double points_of_node)
+{
+    return fmax(CANDIDATES_A_POINT * points_of_node, LEAST_CANDIDATES);
+}
+
+/* Each point changes the newcomer's scores, so that more arcs are weighed again the more it has. */
+static double steps_for_node(double candidates, double points_of_node)
+{
+    return candidates + points_of_node * points_of_node;
+}
+
+/* Takes one arc from each of equal stretches of them, at a place that differs from node to node. */
+static uint32_t choose_candidates(Allocator *allocator, size_t points_of_node)
+{
+    const uint64_t arcs = allocator->count;
+    const uint32_t count = (uint32_t)fmin((double)arcs, most_candidates((double)points_of_node));
+    const uint64_t offset = scale_bits(hash_number(++allocator->allocated_nodes), arcs);
+    for (uint32_t i = 0; i < count; i++)
+        allocator->candidates[i] = (uint32_t)((i * arcs + offset) / count);
+    return count;
 }
 
 static void allocate(Allocator *allocator, uint32_t node, size_t count)
 {
     allocator->fair = allocator->replicas / (double)(allocator->count + count);
-    Tournament *arcs = tournament_open(allocator->tournament_block, allocator->count + count);
-    for (uint32_t end = 0; end < allocator->count; end++)
-        tournament_enter(arcs, end, weigh(allocator, end, node));
+    uint32_t candidates = choose_candidates(allocator, count);
+    halt_count_setup(allocator->halt, steps_for_node(candidates, (double)count));
+    Tournament *arcs = tournament_open(allocator->tournament_block, candidates + count);
+    for (uint32_t i = 0; i < candidates; i++)
+        tournament_enter(arcs, i, weigh(allocator, allocator->candidates[i], node));
     tournament_play(arcs);
     const uint32_t first = allocator->count;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++, candidates++) {
         const uint32_t half = split(allocator, best_arc(allocator, arcs, node), node);
-        tournament_set(arcs, half, weigh(allocator, half, node));
+        allocator->candidates[candidates] = half;
+        tournament_set(arcs, candidates, weigh(allocator, half, node));
     }
     /* The other surveys never met this node, and so hold for the next. */
     for (uint32_t token = first; token < allocator->count; token++)
@@ -261,20 +294,12 @@ static size_t run_length(const Point *points, const Point *end)
     return length;
 }
 
-static bool is_unchanged(const Layout *layout, uint32_t node)
-{
-    const Layout *before = &layout->previous->layout;
-    const int64_t member = layout_find(layout, node);
-    return member >= 0 &&
-           layout->members[member].weight == before->members[layout_find(before, node)].weight;
-}
-
 static void keep_settled(Allocator *allocator, const Layout *layout, const Point *points,
                          const Point *end)
 {
     const Circle *previous = layout->previous ? layout->previous->state : NULL;
     for (size_t i = 0; previous && i < previous->count; i++)
-        if (is_unchanged(layout, previous->points[i].node))
+        if (layout_keeps(layout, previous->points[i].node))
             keep(allocator, previous->points[i]);
     for (size_t run = 0; points < end && allocator->owner_count < allocator->replicas;
          points += run) {
@@ -293,6 +318,7 @@ void allocator_improve(const Placement *placement, uint32_t replicas, Point *poi
     allocator.tokens = MEMORY_NEW(memory, Token, count + 1);
     allocator.surveys = MEMORY_NEW(memory, Survey, count);
     allocator.owners = MEMORY_NEW(memory, Owner, points[count - 1].node + 1);
+    allocator.candidates = MEMORY_NEW(memory, uint32_t, count);
     allocator.tournament_block = memory_alloc(memory, 1, tournament_bytes(count));
     keep_settled(&allocator, layout, points, points + count);
     link_kept(&allocator);
@@ -302,9 +328,23 @@ void allocator_improve(const Placement *placement, uint32_t replicas, Point *poi
             allocate(&allocator, points[first].node, run);
     }
     for (size_t i = 0; i < count; i++)
-        points[i] = (Point){allocator.tokens[i].position, allocator.tokens[i].node};
+        points[i] =
+            (Point){.position = allocator.tokens[i].position, .node = allocator.tokens[i].node};
     memory_free(memory, allocator.tournament_block);
+    memory_free(memory, allocator.candidates);
     memory_free(memory, allocator.owners);
     memory_free(memory, allocator.surveys);
     memory_free(memory, allocator.tokens);
+}
+
+void allocator_add_cost(LayoutCost *cost, const Layout *layout, double points)
+{
+    const double points_of_node = points / layout->member_count;
+    const double candidates = fmin(points, most_candidates(points_of_node));
+    cost->peak_bytes += points * (sizeof(Token) + sizeof(Survey) + sizeof(uint32_t)) +
+                        (double)tournament_bytes((size_t)points);
+    /* The first nodes have fewer arcs to consider. */
+    const double mean_candidates = candidates * (1 - candidates / points / 2);
+    cost->steps += layout->member_count * steps_for_node(mean_candidates, points_of_node);
+    cost->steps_to_join = points + steps_for_node(candidates, points_of_node);
 }

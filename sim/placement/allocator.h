@@ -9,3 +9,6 @@
  * theirs, and a node of the previous layout, if its weight is the same, gets back those that it had
  * there. */
 void allocator_improve(const Placement *placement, uint32_t replicas, Point *points, size_t count);
+
+/* Adds what that takes, for this many points, to the cost of a circle of them. */
+void allocator_add_cost(LayoutCost *cost, const Layout *layout, double points);

@@ -52,7 +52,7 @@ static uint32_t choose(Placement *placement, uint64_t key, const Balancer *balan
     for (const Point *point = circle_successor(circle, hash_number(key));; point++) {
         if (point == circle->points + circle->count)
             point = circle->points;
-        if (has_room(placement, point->node, balancer))
+        if (circle_uses(circle, point) && has_room(placement, point->node, balancer))
             return point->node;
     }
 }
@@ -67,6 +67,7 @@ const Scheme SCHEME_BOUNDED_LOAD = {
     .ignores_order = true,
     .check = check,
     .build = build,
+    .cost = tokens_cost,
     .owners = circle_owners,
     .choose = choose,
     .has_room = has_room,

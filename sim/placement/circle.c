@@ -78,11 +78,28 @@ Circle *circle_create(Placement *placement, const Point *points, size_t count)
     circle->first_in_sector = placement_alloc(placement, sectors, sizeof(uint32_t));
     circle->count = count;
     circle->length = 0x1p64;
+    circle->keeper = placement;
+    circle->node_end = layout_node_end(&placement->layout);
     circle->sector_shift = 64 - bits;
     sort_and_index(circle, points, sectors, placement->memory->halt);
-    circle->points[count] = (Point){UINT64_MAX, circle->points[0].node};
+    circle->points[count] = circle->points[0];
+    circle->points[count].position = UINT64_MAX;
     cut_slivers(placement, circle);
     return circle;
+}
+
+LayoutCost circle_cost(double points)
+{
+    /* There are one or two sectors a point. The points are sorted from a list of their own. */
+    const double bytes = points * (sizeof(Point) + 1.5 * sizeof(uint32_t));
+    return (LayoutCost){bytes + points * sizeof(Point), bytes, points, points, points};
+}
+
+const Point *circle_skip_unused(const Circle *circle, const Point *point)
+{
+    while (!circle_uses(circle, point))
+        point = point == circle->points + circle->count ? circle->points : point + 1;
+    return point;
 }
 
 /* Distinct nodes. A long list keeps a mark for each node, and a short one is searched. */
@@ -111,13 +128,13 @@ void circle_walk(const Placement *placement, uint64_t position, uint32_t *nodes,
     Walk walk = {0};
     walk.nodes = nodes;
     if (count > LONGEST_SEARCHED)
-        walk.is_found =
-            MEMORY_NEW(placement->memory, bool, layout->members[layout->member_count - 1].node + 1);
+        walk.is_found = MEMORY_NEW(placement->memory, bool, layout_node_end(layout));
     const Point *point = circle_successor(circle, position);
     for (size_t steps = 0; walk.found < count && steps < circle->count; steps++, point++) {
         if (point == circle->points + circle->count)
             point = circle->points;
-        add_if_new(&walk, point->node);
+        if (circle_uses(circle, point))
+            add_if_new(&walk, point->node);
     }
     for (const Member *member = layout->members; walk.found < count; member++)
         add_if_new(&walk, member->node);

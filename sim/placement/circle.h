@@ -6,6 +6,7 @@
 typedef struct Point {
     uint64_t position;
     uint32_t node;
+    uint32_t ordinal; /* among its node's points, if they come from a PointRule */
 } Point;
 
 typedef struct Circle {
@@ -17,6 +18,12 @@ typedef struct Circle {
     uint16_t *sliver_owners;
     unsigned sliver_shift;
     double length; /* 2^64, unless keys reach only part of the way round */
+
+    /* See shared_circle.h. The arrays are by node. */
+    Placement *keeper;      /* whose memory the points are in */
+    uint32_t node_end;      /* every node's index is below this */
+    const uint32_t *drawn;  /* how many points each has; NULL if that is not known */
+    const uint32_t *quotas; /* how many of them are in use; NULL if all are */
 } Circle;
 
 enum { CIRCLE_MOST_POINTS = 50000000 };
@@ -26,6 +33,9 @@ bool circle_check_size(Reader *reader, Location at, double points, const char *r
 
 /* Copies `points`, which may be in any order. Of two at one position, the earlier one wins. */
 Circle *circle_create(Placement *placement, const Point *points, size_t count);
+
+/* Of a circle that is built anew for each change. */
+LayoutCost circle_cost(double points);
 
 /* The first `count` distinct nodes from `position` on, for a placement whose state is a Circle.
  * Members without a point come last. */
@@ -42,6 +52,14 @@ void circle_locate(const Placement *placement, const uint64_t *positions, uint32
 void circle_replicas_by_text(const Placement *placement, uint64_t key, uint32_t *nodes,
                              uint32_t count);
 
+static inline bool circle_uses(const Circle *circle, const Point *point)
+{
+    return !circle->quotas || point->ordinal < circle->quotas[point->node];
+}
+
+/* The first point in use from this one on, round the circle. */
+const Point *circle_skip_unused(const Circle *circle, const Point *point);
+
 static inline const Point *circle_successor(const Circle *circle, uint64_t position)
 {
     const Point *point = &circle->points[circle->first_in_sector[position >> circle->sector_shift]];
@@ -49,5 +67,5 @@ static inline const Point *circle_successor(const Circle *circle, uint64_t posit
     point += point->position < position;
     while (point->position < position)
         point++;
-    return point;
+    return __builtin_expect(circle->quotas != NULL, 0) ? circle_skip_unused(circle, point) : point;
 }

@@ -65,7 +65,16 @@ static void *build(Placement *placement)
     }
     memory_free(placement->memory, is_taken);
     memory_free(placement->memory, preferences);
+    halt_count_setup(placement->memory->halt, size);
     return table;
+}
+
+static LayoutCost cost(const Layout *layout)
+{
+    const double entries =
+        (double)((const MaglevOptions *)(const void *)layout->spec->options)->entries;
+    const double bytes = entries * sizeof(uint32_t);
+    return (LayoutCost){bytes + entries * sizeof(bool), bytes, entries, entries, entries};
 }
 
 static void owners(const Placement *placement, const uint64_t *keys, uint32_t *nodes, size_t count)
@@ -84,5 +93,6 @@ const Scheme SCHEME_MAGLEV = {
     .weighted = true,
     .check = check,
     .build = build,
+    .cost = cost,
     .owners = owners,
 };

@@ -19,11 +19,17 @@ static void *build(Placement *placement)
     const Layout *layout = &placement->layout;
     Point *points = MEMORY_NEW(placement->memory, Point, layout->member_count);
     for (uint32_t i = 0; i < layout->member_count; i++)
-        points[i] =
-            (Point){seed_derive(layout->seed, layout->members[i].name), layout->members[i].node};
+        points[i] = (Point){.position = seed_derive(layout->seed, layout->members[i].name),
+                            .node = layout->members[i].node};
     Circle *circle = circle_create(placement, points, layout->member_count);
     memory_free(placement->memory, points);
+    halt_count_setup(placement->memory->halt, layout->member_count);
     return circle;
+}
+
+static LayoutCost cost(const Layout *layout)
+{
+    return circle_cost(layout->member_count);
 }
 
 static void locate(const Placement *placement, const uint64_t *keys, uint32_t *nodes, size_t count)
@@ -54,6 +60,7 @@ const Scheme SCHEME_MULTI_PROBE = {
             "point wins.",
     .settings = SETTINGS,
     .build = build,
+    .cost = cost,
     .owners = owners_remembered,
     .locate = locate,
 };

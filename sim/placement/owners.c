@@ -9,10 +9,15 @@
 /* The least leaves room for any node's index. */
 enum { LEAST_SLOT_BITS = 17, MOST_SLOT_BITS = 20 };
 
+size_t owners_slot_count(const Layout *layout)
+{
+    const unsigned wanted = g_bit_storage(layout->keys->key_count);
+    return (size_t)1 << CLAMP(wanted, LEAST_SLOT_BITS, MOST_SLOT_BITS);
+}
+
 void owners_start_remembering(Placement *placement)
 {
-    const unsigned wanted = g_bit_storage(placement->layout.keys->key_count);
-    const size_t slots = (size_t)1 << CLAMP(wanted, LEAST_SLOT_BITS, MOST_SLOT_BITS);
+    const size_t slots = owners_slot_count(&placement->layout);
     placement->remembered = placement_alloc(placement, slots, sizeof(uint64_t));
     placement->remembered_mask = slots - 1;
 }

@@ -10,6 +10,8 @@ enum { OWNERS_BATCH = 128 };
 void owners_remembered(const Placement *placement, const uint64_t *keys, uint32_t *nodes,
                        size_t count);
 
+/* How many owners a placement remembers. */
+size_t owners_slot_count(const Layout *layout);
 void owners_start_remembering(Placement *placement);
 
 /* For a scheme with `hash_texts`, and up to OWNERS_BATCH keys. */

@@ -5,6 +5,14 @@
 #include <assert.h>
 #include <string.h>
 
+/* Going through the list of members takes a step of set-up for every so many. */
+static const double MEMBERS_A_STEP = 8;
+
+static bool remembers_owners(const Layout *layout)
+{
+    return layout->spec->scheme->locate && layout->keys_recur && layout->member_count > 1;
+}
+
 void *placement_alloc(Placement *placement, size_t count, size_t size)
 {
     assert(placement->block_count < PLACEMENT_BLOCKS);
@@ -24,8 +32,9 @@ Placement *placement_create(Memory *memory, const Layout *layout)
     if (placement->scheme->build)
         placement->state = placement->scheme->build(placement);
     placement->layout.previous = NULL;
-    if (placement->scheme->locate && layout->keys_recur && layout->member_count > 1)
+    if (remembers_owners(layout))
         owners_start_remembering(placement);
+    halt_count_setup(memory->halt, layout->member_count / MEMBERS_A_STEP);
     return placement;
 }
 
@@ -40,6 +49,7 @@ void placement_release(Placement *placement)
 {
     if (!placement || --placement->references > 0)
         return;
+    placement_release(placement->lender);
     for (size_t i = 0; i < placement->block_count; i++)
         memory_free(placement->memory, placement->blocks[i]);
     memory_free(placement->memory, placement);
@@ -68,6 +78,26 @@ bool layout_check(Reader *reader, Location at, const Layout *layout)
     if (scheme->hash_texts && !key_text_check(reader, at, layout->keys))
         return false;
     return !scheme->check || scheme->check(reader, at, layout);
+}
+
+LayoutCost layout_cost(const Layout *layout)
+{
+    const Scheme *scheme = layout->spec->scheme;
+    const LayoutCost own = scheme->cost ? scheme->cost(layout) : (LayoutCost){0};
+    const size_t slots = remembers_owners(layout) ? owners_slot_count(layout) : 0;
+    const double bytes = (double)(layout->member_count * sizeof(Member) + slots * sizeof(uint64_t));
+    const double steps = layout->member_count / MEMBERS_A_STEP;
+    return (LayoutCost){own.peak_bytes + bytes, own.bytes + bytes, own.steps + steps,
+                        own.steps_to_join + steps, own.steps_to_leave + steps};
+}
+
+bool layout_keeps(const Layout *layout, uint32_t node)
+{
+    const Layout *before = &layout->previous->layout;
+    const int64_t place = layout_find(layout, node);
+    const int64_t place_before = layout_find(before, node);
+    return place >= 0 && place_before >= 0 &&
+           layout->members[place].weight == before->members[place_before].weight;
 }
 
 bool layout_is_weighted(const Layout *layout)

@@ -36,8 +36,20 @@ typedef struct Layout {
     const KeySpace *keys;
     uint64_t seed;             /* the same for every layout of a tier in one replication */
     const Placement *previous; /* NULL for the first; valid only while this one is built */
-    bool keys_recur;           /* so that costly owners are worth remembering */
+    /* Every node that is ever a member, by index, if layouts will follow from this; or NULL. */
+    const Member *roster;
+    uint32_t roster_count;
+    bool keys_recur; /* so that costly owners are worth remembering */
 } Layout;
+
+/* What a layout takes. Time is in the steps of halt_count_setup. */
+typedef struct LayoutCost {
+    double peak_bytes; /* while it is built */
+    double bytes;
+    double steps;
+    double steps_to_join; /* to make the next layout from this one */
+    double steps_to_leave;
+} LayoutCost;
 
 /* What a scheme that does not go by key alone may look at. */
 typedef struct Balancer {
@@ -62,6 +74,8 @@ struct Scheme {
     bool (*check)(Reader *reader, Location at, const Layout *layout);
     /* Returns the scheme's state, allocated with placement_alloc. Optional. */
     void *(*build)(Placement *placement);
+    /* What `build` takes, if that is much more than the list of members does. Optional. */
+    LayoutCost (*cost)(const Layout *layout);
     void (*owners)(const Placement *placement, const uint64_t *keys, uint32_t *nodes, size_t count);
     /* The same for one key, if that can be much quicker. Optional. */
     uint32_t (*owner)(const Placement *placement, uint64_t key);
@@ -82,7 +96,7 @@ struct Scheme {
     void (*replicas)(const Placement *placement, uint64_t key, uint32_t *nodes, uint32_t count);
 };
 
-enum { PLACEMENT_BLOCKS = 10 };
+enum { PLACEMENT_BLOCKS = 12 };
 
 struct Placement {
     const Scheme *scheme;
@@ -92,6 +106,7 @@ struct Placement {
     uint64_t *remembered; /* see owners.c */
     uint64_t remembered_mask;
     unsigned references;
+    Placement *lender; /* of memory that the state uses; optional */
     Memory *memory;
     void *blocks[PLACEMENT_BLOCKS];
     size_t block_count;
@@ -133,7 +148,17 @@ void placement_replicas(const Placement *placement, uint64_t key, uint32_t *node
 /* Refuses a layout that its scheme cannot make. Its members are all that ever join. */
 bool layout_check(Reader *reader, Location at, const Layout *layout);
 
+LayoutCost layout_cost(const Layout *layout);
+
+/* Whether the node is a member of both this layout and its previous one, with the same weight. */
+bool layout_keeps(const Layout *layout, uint32_t node);
 bool layout_is_weighted(const Layout *layout);
 /* Its place among the members, or -1. */
 int64_t layout_find(const Layout *layout, uint32_t node);
 double layout_total_weight(const Layout *layout);
+
+/* One more than the highest index of a member. */
+static inline uint32_t layout_node_end(const Layout *layout)
+{
+    return layout->members[layout->member_count - 1].node + 1;
+}

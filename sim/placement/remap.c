@@ -76,17 +76,18 @@ static void compare_owners(Comparison *comparison, const uint64_t *keys, size_t 
     }
 }
 
-Remap remap_measure(const Placement *before, const Placement *after, Random *random)
+Remap remap_measure(const Placement *before, const Placement *after, uint64_t most_keys,
+                    Random *random)
 {
     const KeySpace *space = after->layout.keys;
     if (space->key_count == 0)
         return (Remap){NAN, NAN, false};
-    const bool sampled = space->key_count > REMAP_MOST_KEYS;
-    const uint64_t tried = MIN(space->key_count, REMAP_MOST_KEYS);
+    const bool sampled = space->key_count > most_keys;
+    const uint64_t tried = MIN(space->key_count, most_keys);
     Comparison comparison = comparison_open(before, after);
     for (uint64_t done = 0; done < tried; done += BATCH) {
-        halt_if_interrupted(after->memory->halt);
         const size_t count = MIN(tried - done, BATCH);
+        halt_count_setup(after->memory->halt, (double)count);
         uint64_t keys[BATCH];
         for (size_t i = 0; i < count; i++)
             keys[i] =

@@ -11,5 +11,6 @@ typedef struct Remap {
 
 enum { REMAP_MOST_KEYS = 1 << 20 };
 
-/* `random` picks the sample. A node has the same weight in both. */
-Remap remap_measure(const Placement *before, const Placement *after, Random *random);
+/* If there are over `most_keys`, `random` picks that many. A node has the same weight in both. */
+Remap remap_measure(const Placement *before, const Placement *after, uint64_t most_keys,
+                    Random *random);

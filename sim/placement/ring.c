@@ -112,6 +112,7 @@ const Scheme SCHEME_RING = {
     .ignores_order = true,
     .check = check,
     .build = build,
+    .cost = tokens_cost,
     .owners = owners,
     .owner = owner,
     .replicas = replicas,

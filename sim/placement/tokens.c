@@ -1,13 +1,14 @@
 #include "placement/tokens.h"
 
 #include "placement/allocator.h"
+#include "placement/shared_circle.h"
 
 #include <math.h>
 
 enum { DEFAULT_VNODES = 256 };
 
-/* The allocator weighs every point for each node, and a share of them again for each of a node's
- * own. This many take about a minute. */
+/* For each point, the allocator may weigh as many arcs again as a node has points. This many take
+ * about a minute. */
 static const double MOST_WEIGHINGS = 3e8;
 
 static const TokenOptions *options_of(const Layout *layout)
@@ -24,13 +25,23 @@ static size_t points_due(const Layout *layout, const Member *member, double tota
     return (size_t)fmax(round(each * member->weight), 1);
 }
 
-static size_t all_due(const Layout *layout)
+/* A node's points depend on its name alone, so they stay put when others come and go. */
+static void draw(const Layout *layout, const Member *member, Point *points, size_t count)
 {
-    const double total_weight = layout_total_weight(layout);
-    size_t total = 0;
-    for (uint32_t i = 0; i < layout->member_count; i++)
-        total += points_due(layout, &layout->members[i], total_weight);
-    return total;
+    Random random = random_stream(layout->seed, member->name);
+    for (size_t i = 0; i < count; i++)
+        points[i].position = random_bits(&random);
+}
+
+static PointRule rule_of(const Layout *layout)
+{
+    return (PointRule){points_due, draw, .count_varies = options_of(layout)->total_points > 0};
+}
+
+static size_t count_points(const Layout *layout)
+{
+    const PointRule rule = rule_of(layout);
+    return rule_count_points(layout, &rule);
 }
 
 static bool check_one_source(Reader *reader, Location at, const TokenOptions *options)
@@ -53,9 +64,8 @@ bool tokens_check(Reader *reader, Location at, const Layout *layout, TokenRange 
         return false;
     if (options->tokens)
         return given_tokens_check(reader, options->tokens, layout, range);
-    const double points = (double)all_due(layout);
-    const double weighings = points * fmax(layout->member_count, points / layout->member_count);
-    if (options->allocate_for > 0 && weighings > MOST_WEIGHINGS)
+    const double points = (double)count_points(layout);
+    if (options->allocate_for > 0 && points * points / layout->member_count > MOST_WEIGHINGS)
         return reader_fail(
             reader, at,
             "'allocate_for' would take too long over %s points on %u nodes; lower 'vnodes'",
@@ -63,26 +73,13 @@ bool tokens_check(Reader *reader, Location at, const Layout *layout, TokenRange 
     return circle_check_size(reader, at, points, "lower 'vnodes'");
 }
 
-/* A node's points depend on its name alone, so they stay put when others come and go. */
-static void draw(const Layout *layout, Point *points)
-{
-    const double total_weight = layout_total_weight(layout);
-    for (const Member *member = layout->members; member < layout->members + layout->member_count;
-         member++) {
-        Random random = random_stream(layout->seed, member->name);
-        for (size_t left = points_due(layout, member, total_weight); left > 0; left--)
-            *points++ = (Point){random_bits(&random), member->node};
-    }
-}
-
 Point *tokens_list(const Placement *placement, TokenRange range, size_t *count)
 {
     const Layout *layout = &placement->layout;
     if (options_of(layout)->tokens)
         return given_tokens_list(placement, options_of(layout)->tokens, range, count);
-    *count = all_due(layout);
-    Point *points = MEMORY_NEW(placement->memory, Point, *count);
-    draw(layout, points);
+    const PointRule rule = rule_of(layout);
+    Point *points = rule_list_points(placement, &rule, count);
     if (options_of(layout)->allocate_for > 0)
         allocator_improve(placement, (uint32_t)options_of(layout)->allocate_for, points, *count);
     return points;
@@ -90,9 +87,29 @@ Point *tokens_list(const Placement *placement, TokenRange range, size_t *count)
 
 Circle *tokens_circle(Placement *placement, TokenRange range)
 {
+    const TokenOptions *options = options_of(&placement->layout);
+    const PointRule rule = rule_of(&placement->layout);
+    if (!options->tokens && options->allocate_for == 0)
+        return circle_by_rule(placement, &rule);
+    Circle *circle = circle_without_leavers(placement);
+    if (circle)
+        return circle;
     size_t count = 0;
     Point *points = tokens_list(placement, range, &count);
-    Circle *circle = circle_create(placement, points, count);
+    circle = circle_create(placement, points, count);
     memory_free(placement->memory, points);
     return circle;
+}
+
+LayoutCost tokens_cost(const Layout *layout)
+{
+    const TokenOptions *options = options_of(layout);
+    /* The size of a scenario's file keeps given tokens few. */
+    if (options->tokens)
+        return (LayoutCost){0};
+    const PointRule rule = rule_of(layout);
+    LayoutCost cost = circle_cost_by_rule(layout, &rule);
+    if (options->allocate_for > 0)
+        allocator_add_cost(&cost, layout, (double)count_points(layout));
+    return cost;
 }

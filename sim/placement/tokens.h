@@ -34,3 +34,6 @@ Point *tokens_list(const Placement *placement, TokenRange range, size_t *count);
 
 /* A `build`, for a circle of those points as they are. */
 Circle *tokens_circle(Placement *placement, TokenRange range);
+
+/* The `cost` that goes with it. */
+LayoutCost tokens_cost(const Layout *layout);

@@ -10,18 +10,25 @@ char *point_name(const Scenario *scenario, const Family *family, size_t combinat
     return sweep_name(&scenario->sweep, is_implied ? NULL : family->name, combination);
 }
 
-const Value *point_read_variant(Reader *reader, const Scenario *scenario, const Family *family,
-                                size_t combination, Variant *variant)
+const Value *point_read_model(Reader *reader, const Scenario *scenario, const Family *family,
+                              size_t combination, Variant *variant)
 {
     const Value *overrides = family->overrides;
     const Value *tree =
         sweep_apply(reader, &scenario->sweep, combination, family->tree, &overrides);
     variant->name = arena_adopt(reader->arena, point_name(scenario, family, combination));
     variant->is_one_of_many = scenario->sweep.axis_count > 0;
-    if (!tree || !variant_read(reader, tree, variant))
+    if (!tree || !variant_read_model(reader, tree, variant))
         return NULL;
     variant->expects_failure = expectations_cover(reader->arena, scenario, family, tree);
     return overrides;
+}
+
+const Value *point_read_variant(Reader *reader, const Scenario *scenario, const Family *family,
+                                size_t combination, Variant *variant)
+{
+    const Value *overrides = point_read_model(reader, scenario, family, combination, variant);
+    return overrides && variant_read_results(reader, variant) ? overrides : NULL;
 }
 
 bool points_find_along_axes(const Scenario *scenario, const Family *family,

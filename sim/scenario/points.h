@@ -35,3 +35,6 @@ char *point_name(const Scenario *scenario, const Family *family, size_t combinat
 /* Reads into `reader`, and returns the overrides that it has applied; NULL after a problem. */
 const Value *point_read_variant(Reader *reader, const Scenario *scenario, const Family *family,
                                 size_t combination, Variant *variant);
+/* The same, but for variant_read_results. */
+const Value *point_read_model(Reader *reader, const Scenario *scenario, const Family *family,
+                              size_t combination, Variant *variant);

@@ -35,15 +35,20 @@ static const Value *apply_overrides(Reader *reader, const Value *root, const Val
 static bool read_first_points(Reader *reader, const Scenario *scenario, Family *families)
 {
     size_t kept = 0;
+    g_autoptr(GPtrArray) models_read = g_ptr_array_new();
     for (Family *family = families; family < families + scenario->family_count; family++) {
-        point_read_variant(reader, scenario, family, 0, &family->first);
-        kept += family->first.model.catalog.count + family->first.model.action_count;
+        if (!point_read_model(reader, scenario, family, 0, &family->first))
+            continue;
+        g_ptr_array_add(models_read, &family->first);
+        kept += family->first.model.catalog.planned_count + family->first.model.action_count;
         if (kept > MOST_KEPT)
             return reader_fail(reader, family->overrides->at,
                                "up to '%s', the variants have over %s results and steps of events; "
                                "use fewer, or a 'sweep', which is read a point at a time",
                                family->name, unit_format(UNIT_COUNT, MOST_KEPT).text);
     }
+    for (guint i = 0; i < models_read->len; i++)
+        variant_read_results(reader, models_read->pdata[i]);
     return true;
 }
 

@@ -33,7 +33,7 @@ static bool read_model(Reader *reader, const Value *tree, const Outline *outline
     g_autoptr(GPtrArray) asked = list_asked_results(reader->arena, outline);
     return components_read(reader, tree, outline, names, model) &&
            timeline_read(reader, tree, outline, names, model) && components_check(reader, model) &&
-           catalog_build(reader, outline->tiers->at, asked, model);
+           catalog_plan(reader, outline->tiers->at, asked, model);
 }
 
 static bool read_gates(Reader *reader, const Value *written, Variant *variant)
@@ -48,7 +48,7 @@ static bool read_gates(Reader *reader, const Value *written, Variant *variant)
     return ok;
 }
 
-bool variant_read(Reader *reader, const Value *tree, Variant *variant)
+bool variant_read_model(Reader *reader, const Value *tree, Variant *variant)
 {
     Outline outline;
     tree = traces_default_duration(reader, tree);
@@ -68,6 +68,19 @@ bool variant_read(Reader *reader, const Value *tree, Variant *variant)
         leftovers_check(reader, &outline);
         return false;
     }
+    variant->written_gates = outline.gates;
+    return true;
+}
+
+bool variant_read_results(Reader *reader, Variant *variant)
+{
+    if (!catalog_build(reader, value_locate(variant->tree, "tiers"), &variant->model))
+        return false;
     replications_choose(&variant->model, variant->is_one_of_many);
-    return !outline.gates || read_gates(reader, outline.gates, variant);
+    return !variant->written_gates || read_gates(reader, variant->written_gates, variant);
+}
+
+bool variant_read(Reader *reader, const Value *tree, Variant *variant)
+{
+    return variant_read_model(reader, tree, variant) && variant_read_results(reader, variant);
 }

@@ -132,7 +132,8 @@ Test(schemes, multi_probe_peaks_at_k_over_k_less_one)
 
 static double moved_by_a_leave(const Placement *placement)
 {
-    return remap_measure(placement, layouts_without(placement, 500), NULL).fraction;
+    return remap_measure(placement, layouts_without(placement, 500), REMAP_MOST_KEYS, NULL)
+        .fraction;
 }
 
 Test(schemes, maglev_changes_little_more_than_it_must)
@@ -145,7 +146,8 @@ Test(schemes, maglev_changes_little_more_than_it_must)
 
 static double moved_by_a_join(const Placement *placement)
 {
-    const Remap remap = remap_measure(placement, layouts_with(placement, "new"), NULL);
+    const Remap remap =
+        remap_measure(placement, layouts_with(placement, "new"), REMAP_MOST_KEYS, NULL);
     cr_expect_eq(remap.needless, 0, "%s", placement->scheme->name);
     return remap.fraction;
 }

@@ -87,6 +87,7 @@ const Scheme SCHEME_CASSANDRA = {
     .ignores_order = true,
     .check = check,
     .build = build,
+    .cost = tokens_cost,
     .owners = owners_remembered,
     .locate = circle_locate,
     .hash_texts = hash_texts,

@@ -1,8 +1,8 @@
 /* Weighted ketama, as libmemcached 1.1.4 and twemproxy 0.5.0 do it. */
-#include "placement/circle.h"
 #include "placement/owners.h"
 #include "placement/real/md5.h"
 #include "placement/real/servers.h"
+#include "placement/shared_circle.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -26,10 +26,11 @@ static const Setting SETTINGS[] = {
 };
 
 /* The original rounds each step to a float, which gives 25 equal servers 39 digests, not 40. */
-static size_t digests_of(const Layout *layout, const Member *member, double total_weight)
+static size_t count_points(const Layout *layout, const Member *member, double total_weight)
 {
     const float share = (float)member->weight / (float)total_weight;
-    return (size_t)floorf(share * POINTS_A_SERVER / POINTS_A_DIGEST * (float)layout->member_count);
+    return POINTS_A_DIGEST *
+           (size_t)floorf(share * POINTS_A_SERVER / POINTS_A_DIGEST * (float)layout->member_count);
 }
 
 /* What a server's labels begin with: its name, without the usual port. */
@@ -54,43 +55,40 @@ static bool check(Reader *reader, Location at, const Layout *layout)
     return servers_check_weights(reader, at, layout);
 }
 
-/* Returns the end of the points that it has added. */
-static Point *add_points(Point *points, const Member *member, size_t first, size_t count)
+/* A digest of "STEM-0" gives the first four points, one of "STEM-1" the next four, and so on. */
+static void draw_points(const Layout *layout, const Member *member, Point *points, size_t count)
 {
+    enum { AT_ONCE = OWNERS_BATCH * POINTS_A_DIGEST };
+    (void)layout;
+    const KeyText stem = stem_of(member);
     char rooms[OWNERS_BATCH][LABEL_ROOM];
     KeyText labels[OWNERS_BATCH] = {0};
     Md5 digests[OWNERS_BATCH];
-    const KeyText stem = stem_of(member);
-    for (size_t i = 0; i < count; i++) {
-        const int length =
-            snprintf(rooms[i], LABEL_ROOM, "%.*s-%zu", (int)stem.length, stem.bytes, first + i);
-        labels[i] = (KeyText){rooms[i], (size_t)length};
+    for (size_t done = 0; done < count; done += AT_ONCE) {
+        const size_t some = MIN(count - done, AT_ONCE);
+        const size_t label_count = (some + POINTS_A_DIGEST - 1) / POINTS_A_DIGEST;
+        for (size_t i = 0; i < label_count; i++) {
+            const int length = snprintf(rooms[i], LABEL_ROOM, "%.*s-%zu", (int)stem.length,
+                                        stem.bytes, done / POINTS_A_DIGEST + i);
+            labels[i] = (KeyText){rooms[i], (size_t)length};
+        }
+        md5_digests(labels, digests, label_count);
+        for (size_t i = 0; i < some; i++)
+            points[done + i].position =
+                (uint64_t)digests[i / POINTS_A_DIGEST].words[i % POINTS_A_DIGEST] << 32;
     }
-    md5_digests(labels, digests, count);
-    for (size_t i = 0; i < count; i++)
-        for (size_t word = 0; word < POINTS_A_DIGEST; word++)
-            *points++ = (Point){(uint64_t)digests[i].words[word] << 32, member->node};
-    return points;
 }
+
+static const PointRule RULE = {.count = count_points, .draw = draw_points, .count_varies = true};
 
 static void *build(Placement *placement)
 {
-    const Layout *layout = &placement->layout;
-    const Member *members_end = layout->members + layout->member_count;
-    const double total_weight = layout_total_weight(layout);
-    size_t count = 0;
-    for (const Member *member = layout->members; member < members_end; member++)
-        count += digests_of(layout, member, total_weight) * POINTS_A_DIGEST;
-    Point *points = MEMORY_NEW(placement->memory, Point, count);
-    Point *end = points;
-    for (const Member *member = layout->members; member < members_end; member++) {
-        const size_t digests = digests_of(layout, member, total_weight);
-        for (size_t done = 0; done < digests; done += OWNERS_BATCH)
-            end = add_points(end, member, done, MIN(digests - done, OWNERS_BATCH));
-    }
-    Circle *circle = circle_create(placement, points, count);
-    memory_free(placement->memory, points);
-    return circle;
+    return circle_by_rule(placement, &RULE);
+}
+
+static LayoutCost cost(const Layout *layout)
+{
+    return circle_cost_by_rule(layout, &RULE);
 }
 
 /* twemproxy keeps the low 32 bits. Its bytes are plain `char`, which is signed on x86-64. */
@@ -128,6 +126,7 @@ const Scheme SCHEME_KETAMA = {
     .is_circle = true,
     .check = check,
     .build = build,
+    .cost = cost,
     .owners = owners_remembered,
     .locate = circle_locate,
     .hash_texts = hash_texts,

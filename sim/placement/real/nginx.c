@@ -1,7 +1,7 @@
 /* `hash KEY consistent`, as nginx 1.22 does it. */
-#include "placement/circle.h"
 #include "placement/owners.h"
 #include "placement/real/servers.h"
+#include "placement/shared_circle.h"
 
 #include <string.h>
 #include <zlib.h>
@@ -28,26 +28,35 @@ static uLong address_crc(const char *name)
     return crc32_z(crc, (const Bytef *)address.port, strlen(address.port));
 }
 
+static size_t count_points(const Layout *layout, const Member *node, double total_weight)
+{
+    (void)layout, (void)total_weight;
+    return POINTS_A_WEIGHT * (size_t)node->weight;
+}
+
 /* Each point hashes the one before. */
+static void draw_points(const Layout *layout, const Member *node, Point *points, size_t count)
+{
+    (void)layout;
+    const uLong stem = address_crc(node->name);
+    uint32_t point = 0;
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t previous = GUINT32_TO_LE(point);
+        point = (uint32_t)crc32_z(stem, (const Bytef *)&previous, sizeof previous);
+        points[i].position = (uint64_t)point << 32;
+    }
+}
+
+static const PointRule RULE = {.count = count_points, .draw = draw_points};
+
 static void *build(Placement *placement)
 {
-    const Layout *layout = &placement->layout;
-    Point *points =
-        MEMORY_NEW(placement->memory, Point, POINTS_A_WEIGHT * (size_t)layout_total_weight(layout));
-    size_t count = 0;
-    for (const Member *member = layout->members; member < layout->members + layout->member_count;
-         member++) {
-        const uLong stem = address_crc(member->name);
-        uint32_t point = 0;
-        for (size_t left = POINTS_A_WEIGHT * (size_t)member->weight; left > 0; left--) {
-            const uint32_t previous = GUINT32_TO_LE(point);
-            point = (uint32_t)crc32_z(stem, (const Bytef *)&previous, sizeof previous);
-            points[count++] = (Point){(uint64_t)point << 32, member->node};
-        }
-    }
-    Circle *circle = circle_create(placement, points, count);
-    memory_free(placement->memory, points);
-    return circle;
+    return circle_by_rule(placement, &RULE);
+}
+
+static LayoutCost cost(const Layout *layout)
+{
+    return circle_cost_by_rule(layout, &RULE);
 }
 
 static uint64_t position_of(const uint8_t *bytes, size_t length)
@@ -65,6 +74,7 @@ const Scheme SCHEME_NGINX = {
     .is_circle = true,
     .check = check,
     .build = build,
+    .cost = cost,
     .owners = owners_remembered,
     .locate = circle_locate,
     .hash_texts = hash_texts,

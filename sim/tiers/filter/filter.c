@@ -128,6 +128,11 @@ static double expected_memory(const TierSpec *spec, double seconds)
     return filter_bytes(spec);
 }
 
+static double expected_setup(const TierSpec *spec)
+{
+    return (double)filter_holds(spec);
+}
+
 static const char *const HEADLINES[] = {"false_positive_rate", "false_negatives", "bytes", NULL};
 
 const TierKind KIND_FILTER = {
@@ -143,6 +148,7 @@ const TierKind KIND_FILTER = {
     .check = filter_spec_check,
     .pass_on = screen_demands,
     .expected_memory = expected_memory,
+    .expected_setup = expected_setup,
     .open = open_filter,
     .close = close_filter,
     .start = screen,

@@ -30,12 +30,12 @@ static void add_range(Filter *filter, KeyRange range)
 {
     uint64_t keys[BATCH];
     for (uint64_t done = 0, count = 0; done < range.count; done += count) {
-        halt_if_interrupted(tier_cluster(filter->tier)->memory->halt);
         /* The first keys have the kernel clear every page, which takes seconds in all. */
         count = MIN(range.count - done, done < BATCH ? 1 : BATCH);
         for (size_t i = 0; i < count; i++)
             keys[i] = range.first + done + i;
         add_keys(filter, keys, count);
+        halt_count_setup(tier_cluster(filter->tier)->memory->halt, (double)count);
     }
 }
 

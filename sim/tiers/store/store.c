@@ -41,7 +41,7 @@ static void check(Reader *reader, const TierSpec *spec)
 
 static bool has_member_changes(const TierSpec *spec)
 {
-    return spec->has_member_changes;
+    return spec->joins + spec->leaves > 0;
 }
 
 static const Prerequisite PREREQUISITES[] = {

@@ -194,8 +194,11 @@ Test(placement, only_a_fixed_total_of_points_moves_keys_between_old_nodes)
     g_autoptr(Layouts) layouts = layouts_create();
     const Placement *fixed = layouts_place(layouts, "{total_points: 1024}", "8");
     const Placement *allocated = layouts_place(layouts, "{vnodes: 16, allocate_for: 3}", "8");
-    cr_expect_gt(remap_measure(fixed, layouts_with(fixed, "new"), NULL).needless, 0.02);
-    cr_expect_eq(remap_measure(allocated, layouts_with(allocated, "new"), NULL).needless, 0);
+    cr_expect_gt(remap_measure(fixed, layouts_with(fixed, "new"), REMAP_MOST_KEYS, NULL).needless,
+                 0.02);
+    cr_expect_eq(
+        remap_measure(allocated, layouts_with(allocated, "new"), REMAP_MOST_KEYS, NULL).needless,
+        0);
 }
 
 Test(placement, the_allocator_leaves_the_first_nodes_their_drawn_points)
@@ -206,7 +209,7 @@ Test(placement, the_allocator_leaves_the_first_nodes_their_drawn_points)
         const Placement *drawn = layouts_place(layouts, "{vnodes: 1}", counts[i]);
         const Placement *allocated =
             layouts_place(layouts, "{vnodes: 1, allocate_for: 4}", counts[i]);
-        cr_expect_eq(remap_measure(drawn, allocated, NULL).fraction == 0,
+        cr_expect_eq(remap_measure(drawn, allocated, REMAP_MOST_KEYS, NULL).fraction == 0,
                      drawn->layout.member_count <= 4, "%s nodes", counts[i]);
     }
 }
@@ -218,7 +221,8 @@ static void expect_every_move_counted(const Placement *before, const Placement *
     for (uint64_t key = 0; key < keys; key++)
         moved += placement_owner(before, key) != placement_owner(after, key);
     cr_expect_gt(moved, 0);
-    cr_expect_eq(remap_measure(before, after, NULL).fraction, moved / (double)keys);
+    cr_expect_eq(remap_measure(before, after, REMAP_MOST_KEYS, NULL).fraction,
+                 moved / (double)keys);
 }
 
 Test(placement, a_large_rendezvous_rules_out_only_keys_that_stay)
@@ -316,4 +320,73 @@ Test(placement, what_a_scheme_cannot_do_is_refused)
     EXPECT_REFUSED("one {} for the key's number", TIER, "w.keys.format=user");
     EXPECT_REFUSED("has the formats 'a{}' and 'b{}'", TIER, "db.placement=nginx",
                    "w.keys.format='a{}'", "v={to: db, rate: 1/s, keys: {format: 'b{}'}}");
+}
+
+static void expect_same_owners(const Placement *shared, const Placement *fresh)
+{
+    const Scheme *scheme = shared->scheme;
+    for (uint64_t key = 0; key < 3000; key++) {
+        uint32_t nodes[2][3] = {0};
+        placement_replicas(shared, key, nodes[0], 3);
+        placement_replicas(fresh, key, nodes[1], 3);
+        if (placement_owner(shared, key) != placement_owner(fresh, key) ||
+            memcmp(nodes[0], nodes[1], sizeof nodes[0]) != 0)
+            cr_assert_fail("%s differs at %u members", scheme->name, fresh->layout.member_count);
+    }
+}
+
+Test(placement, a_shared_circle_gives_the_owners_of_a_new_one)
+{
+    enum { NODES = 100, FOUNDERS = 70, CHANGES = 60 };
+    static const char *const schemes[] = {
+        "ring", "{total_points: 20000}", "bounded-load", "ketama", "nginx", "cassandra"};
+    for (size_t i = 0; i < G_N_ELEMENTS(schemes); i++) {
+        g_autoptr(Layouts) layouts = layouts_create();
+        Layout layout = layouts_place(layouts, schemes[i], "100")->layout;
+        Member roster[NODES];
+        bool is_member[NODES];
+        for (uint32_t node = 0; node < NODES; node++) {
+            roster[node] = layout.members[node];
+            roster[node].weight = node % 7 == 0 ? 2 : 1;
+            is_member[node] = node < FOUNDERS;
+        }
+        Random random = random_stream(1, schemes[i]);
+        Placement *shared = NULL;
+        int borrowed = 0;
+        for (int change = 0; change < CHANGES; change++) {
+            Member members[NODES];
+            layout.members = members;
+            layout.member_count = 0;
+            for (uint32_t node = 0; node < NODES; node++)
+                if (is_member[node])
+                    members[layout.member_count++] = roster[node];
+            Placement *fresh = placement_create(&layouts->memory, &layout);
+            Layout following = layout;
+            following.previous = shared;
+            following.roster = roster;
+            following.roster_count = NODES;
+            Placement *before = shared;
+            shared = placement_create(&layouts->memory, &following);
+            placement_release(before);
+            borrowed += shared->lender != NULL;
+            expect_same_owners(shared, fresh);
+            placement_release(fresh);
+            is_member[random_below(&random, NODES)] ^= true;
+        }
+        cr_expect_gt(borrowed, CHANGES / 2, "%s", schemes[i]);
+    }
+}
+
+Test(placement, allocated_points_stay_where_they_are_when_a_node_leaves)
+{
+    g_autoptr(Layouts) layouts = layouts_create();
+    const Placement *whole = layouts_place(layouts, "{vnodes: 256, allocate_for: 3}", "40");
+    const Placement *without = layouts_without(whole, 17);
+    cr_expect_not_null(without->lender);
+    const Remap remap = remap_measure(whole, without, REMAP_MOST_KEYS, NULL);
+    g_autofree double *shares = placement_shares(whole, layouts->keys.key_count);
+    cr_expect_float_eq(remap.fraction, shares[17], 1e-9);
+    cr_expect_eq(remap.needless, 0);
+    const Placement *joined = layouts_with(without, "new");
+    cr_expect_eq(remap_measure(without, joined, REMAP_MOST_KEYS, NULL).needless, 0);
 }
