@@ -14,9 +14,10 @@ static void print_cost(const char *file, const Scenario *scenario, Cost cost)
                               unit_format(UNIT_COUNT, cost.setup_steps).text)
             : g_strdup("");
     printf("%s: ok: %zu variant%s, %.0f replication%s and about %s requests in all%s; "
-           "about %s of memory a replication, without backlogs\n",
+           "about %s of memory and %s for each further job, without backlogs\n",
            name, scenario->point_count, scenario->point_count == 1 ? "" : "s", cost.replications,
            cost.replications == 1 ? "" : "s", unit_format(UNIT_COUNT, cost.requests).text, setup,
+           unit_format(UNIT_BYTES, cost_process_memory(cost)).text,
            unit_format(UNIT_BYTES, cost.memory).text);
 }
 
@@ -36,7 +37,8 @@ static void add_cost(Sheet *sheet, const char *file, const Scenario *scenario, C
     sheet_quantity(sheet, UNIT_COUNT, (double)scenario->point_count);
     sheet_quantity(sheet, UNIT_COUNT, cost.replications);
     sheet_quantity(sheet, UNIT_COUNT, cost.requests);
-    sheet_quantity(sheet, UNIT_BYTES, cost.memory);
+    sheet_quantity(sheet, UNIT_BYTES, round(cost_process_memory(cost)));
+    sheet_quantity(sheet, UNIT_BYTES, round(cost.memory));
     sheet_quantity(sheet, UNIT_COUNT, round(cost.setup_steps));
 }
 
@@ -53,8 +55,9 @@ static Status check(const Command *command, char **arguments)
         return STATUS_BAD_INPUT;
 
     Status status = STATUS_OK;
-    g_autoptr(Sheet) sheet = sheet_create((const char *const[]){
-        "file", "scenario", "variants", "replications", "requests", "memory", "setup_steps", NULL});
+    g_autoptr(Sheet) sheet = sheet_create(
+        (const char *const[]){"file", "scenario", "variants", "replications", "requests", "memory",
+                              "memory_a_job", "setup_steps", NULL});
     for (char **file = files; *file; file++) {
         g_autoptr(Reader) reader = reader_create();
         const Scenario *scenario = command_read_scenario(reader, *file, assignments, variants);

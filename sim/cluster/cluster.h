@@ -7,6 +7,13 @@
 
 typedef struct Cluster Cluster;
 
+/* See runaway.h. */
+typedef struct LoopCount {
+    uint64_t turns;
+    uint64_t next_review;
+    Time reviewed_at;
+} LoopCount;
+
 /* What workloads and tiers have in common; each begins with one. */
 typedef struct Component {
     Cluster *cluster;
@@ -15,6 +22,7 @@ typedef struct Component {
     void *settings; /* its own copy, which `set` events write to */
     void (*reconfigure)(struct Component *component); /* after they have */
     Recorder recorder;
+    LoopCount loop_count;
 } Component;
 
 /* What tiers may need to know about the workload that a request came from. */
@@ -36,7 +44,8 @@ struct Cluster {
     const Grid *grid;
     Journal *journal;
     uint64_t seed;
-    bool is_first; /* of the replications; it alone records what cannot be averaged */
+    uint64_t most_turns; /* of any one component's loops */
+    bool is_first;       /* of the replications; it alone records what cannot be averaged */
 
     size_t workload_count;
     Origin *origins;        /* by Request.workload */
@@ -51,7 +60,11 @@ struct Cluster {
 static inline Component component_make(Cluster *cluster, const char *name, void *settings,
                                        void (*reconfigure)(Component *))
 {
-    return (Component){cluster, name, seed_derive(cluster->seed, name), settings, reconfigure, {0}};
+    return (Component){.cluster = cluster,
+                       .name = name,
+                       .seed = seed_derive(cluster->seed, name),
+                       .settings = settings,
+                       .reconfigure = reconfigure};
 }
 
 /* The first of `count` numbers for Request.process that nothing else uses. */

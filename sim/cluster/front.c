@@ -218,10 +218,7 @@ void front_foresee(const Tier *tier, Foresight *foresight, size_t count)
 
 double front_expected_memory(const TierSpec *spec, double seconds, const Protocol *protocol)
 {
-    double writes = 0;
-    for (size_t i = 0; seconds > 0 && i < spec->keys.demand_count; i++)
-        writes += spec->keys.demands[i].writes * seconds;
-    return fmin(writes, (double)spec->keys.key_count) *
+    return key_space_written(&spec->keys, seconds) *
            (double)(CHECKER_KEY_BYTES + protocol->record_bytes(spec));
 }
 

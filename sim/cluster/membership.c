@@ -29,9 +29,8 @@ TierLayoutCost membership_expected_cost(const TierSpec *spec)
                                                   .keys = &spec->keys,
                                                   .keys_recur = true});
     const double compared = spec->placement.scheme->owners ? (double)keys_to_compare(spec) : 0;
-    /* While one layout is built, the one before it is still there. */
     return (TierLayoutCost){
-        .bytes = each.peak_bytes + (has_changes(spec) ? each.bytes : 0),
+        .bytes = each.peak_bytes + (has_changes(spec) ? each.outgoing_bytes : 0),
         .steps = each.steps + spec->joins * (each.steps_to_join + compared) +
                  spec->leaves * (each.steps_to_leave + compared) +
                  spec->ejections * each.steps_to_leave,

@@ -58,7 +58,10 @@ static void plan_outage(Planner *planner, Action action, Interval when)
     plan_pair(planner, action, when, recover, "is up again");
     TierSpec *tier = &planner->tiers[action.component];
     action.at = time_add(when.from, tier->eject_after);
-    tier->ejections += action.at < MIN(when.to, planner->duration);
+    const Time end = MIN(when.to, planner->duration);
+    tier->ejections += action.at < end;
+    if (action.nodes.count == tier->roster.count)
+        tier->longest_outage = MAX(tier->longest_outage, end - when.from);
     action.apply = eject;
     action.is_reaction = true;
     action.description = NULL;

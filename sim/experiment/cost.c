@@ -9,6 +9,8 @@
 
 static const double MOST_REQUESTS = 1e11;
 static const double MOST_REPLICATIONS = 1e5;
+/* The code and its libraries, with SQLite's cache; and a result's name, with what keeps it. */
+enum { PROGRAM_BYTES = 12 << 20, NAME_BYTES = 56 };
 
 void cost_add(Cost *cost, const Variant *variant, double times)
 {
@@ -24,6 +26,23 @@ void cost_add(Cost *cost, const Variant *variant, double times)
     cost->harvest_memory = fmax(cost->harvest_memory, harvest_expected_memory(variant));
 }
 
+double cost_process_memory(Cost cost)
+{
+    return PROGRAM_BYTES + cost.model_memory + cost.memory + cost.harvest_memory;
+}
+
+/* Each variant's first point is kept from when the scenario is read. */
+static double model_memory(const Scenario *scenario)
+{
+    double bytes = 0;
+    for (size_t i = 0; i < scenario->family_count; i++) {
+        const Model *model = &scenario->families[i].first.model;
+        bytes += (double)(model->catalog.count * (sizeof(CatalogEntry) + NAME_BYTES) +
+                          model->action_count * (sizeof(Action) + NAME_BYTES));
+    }
+    return bytes;
+}
+
 static bool sweeps_replications(const Sweep *sweep)
 {
     for (size_t i = 0; i < sweep->axis_count; i++)
@@ -34,7 +53,7 @@ static bool sweeps_replications(const Sweep *sweep)
 
 Cost cost_guess(const Scenario *scenario)
 {
-    Cost cost = {0};
+    Cost cost = {.model_memory = model_memory(scenario)};
     for (size_t i = 0; i < scenario->variant_count; i++)
         cost_add(&cost, &scenario->variants[i],
                  (double)scenario->point_count / (double)scenario->variant_count);
@@ -49,7 +68,7 @@ bool cost_survey(const Scenario *scenario, bool is_forced, Cost *cost, GError **
     if (!is_forced && certain > MOST_REPLICATIONS)
         return true;
 
-    *cost = (Cost){0};
+    *cost = (Cost){.model_memory = cost->model_memory};
     for (size_t i = 0; i < scenario->point_count; i++) {
         g_autoptr(Point) point = point_read(scenario, i, error);
         if (!point)

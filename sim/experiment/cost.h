@@ -11,10 +11,15 @@ typedef struct Cost {
     double replications;       /* that it starts with */
     double asked_replications; /* the same, with the least for each `auto` */
     double memory;             /* of the largest replication */
+    double model_memory;       /* for the models that are kept throughout */
     double harvest_memory;     /* for the figures of the largest variant */
 } Cost;
 
 void cost_add(Cost *cost, const Variant *variant, double times);
+
+/* The most that the process is expected to need while it runs one replication at a time. Each
+ * further job needs `memory` more. */
+double cost_process_memory(Cost cost);
 
 /* At once, by taking every point of a sweep to cost what its first does. */
 Cost cost_guess(const Scenario *scenario);

@@ -69,6 +69,30 @@ static double key_reads(const void *demand, double share)
     return demand_key_reads(demand, share);
 }
 
+typedef struct Exposure {
+    const Demand *demand;
+    double read_seconds;
+    double writes;
+} Exposure;
+
+static double chance_of_request(const void *context, double share)
+{
+    const Exposure *exposure = context;
+    return -expm1(-demand_key_reads(exposure->demand, share) * exposure->read_seconds -
+                  share * exposure->writes);
+}
+
+double demand_distinct_keys(const Demand *demand, double read_seconds, double write_seconds)
+{
+    const double writes = demand->writes * write_seconds;
+    if (read_seconds == 0 && writes == 0)
+        return 0;
+    /* Each write then makes a new key. */
+    if (demand->keys->order == ORDER_MONOTONIC)
+        return writes + demand_sum(demand, chance_of_request, &(Exposure){demand, read_seconds, 0});
+    return demand_sum(demand, chance_of_request, &(Exposure){demand, read_seconds, writes});
+}
+
 void demand_thin(Arena *arena, Demand *demand, Thinning thinning)
 {
     thinning.earlier = demand->thinning;

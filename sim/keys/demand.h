@@ -64,6 +64,9 @@ double demand_key_reads(const Demand *demand, double share);
 double demand_sum(const Demand *demand, double (*term)(const void *context, double share),
                   const void *context);
 
+/* About how many different keys are among so many seconds of its reads and of its writes. */
+double demand_distinct_keys(const Demand *demand, double read_seconds, double write_seconds);
+
 /* The share of a key's reads that miss at a cache, given their rate and the key's share. */
 double thinning_miss_ratio(const Thinning *cache, double reads, double share);
 

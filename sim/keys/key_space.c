@@ -88,3 +88,16 @@ bool key_space_find(const KeySpace *space, uint64_t key, uint64_t *position)
     *position = space->positions[range - space->ranges] + (key - range->first);
     return true;
 }
+
+double key_space_written(const KeySpace *space, double seconds)
+{
+    double keys = 0;
+    bool makes_keys = false;
+    for (const Demand *demand = space->demands; demand < space->demands + space->demand_count;
+         demand++) {
+        keys += demand_distinct_keys(demand, 0, seconds);
+        makes_keys |= demand->keys->order == ORDER_MONOTONIC;
+    }
+    /* Workloads may share their keys. */
+    return makes_keys ? keys : MIN(keys, (double)space->key_count);
+}

@@ -26,3 +26,6 @@ bool key_space_has_by(const KeySpace *space, uint64_t key, int64_t time);
 /* The reverse of key_space_key. False, leaving `position` alone, for a key that is not in the
  * space. */
 bool key_space_find(const KeySpace *space, uint64_t key, uint64_t *position);
+
+/* About how many different keys are written in so many seconds. */
+double key_space_written(const KeySpace *space, double seconds);

@@ -204,7 +204,6 @@ void ledger_cut(Ledger *ledger, const Cut *cut)
     ledger_end_streak(ledger);
     ledger->cohort->cut = *cut;
     ledger->newest->requests += ledger->cohort->counts.requests;
-    ledger->earlier_requests += ledger->cohort->counts.requests;
     ledger->since_full_slice += ledger->cohort->counts.requests;
 
     const bool is_full = cut->ends_window && ledger->since_full_slice >= LEDGER_TAIL_SAMPLES;

@@ -76,7 +76,6 @@ typedef struct Ledger {
     Slice *oldest; /* not yet added to the scopes */
     Slice *newest;
     uint64_t since_full_slice;
-    uint64_t earlier_requests; /* before the present cut */
     uint64_t unanswered;
     const Grid *grid;
     Course course;
@@ -132,11 +131,6 @@ static inline void ledger_count_read(Ledger *ledger, Time latency)
         ledger->streak_latency = latency;
     }
     ledger->streak++;
-}
-
-static inline uint64_t ledger_requests(const Ledger *ledger)
-{
-    return ledger->earlier_requests + ledger->cohort->counts.requests + ledger->streak;
 }
 
 static inline void ledger_count_stale(Cohort *cohort, StaleAge age)

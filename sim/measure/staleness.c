@@ -92,3 +92,8 @@ StaleAge staleness_age(const Staleness *staleness, uint64_t key, Version version
     const Time superseded = find_superseded_at(staleness, key, version, &is_known);
     return (StaleAge){time_seconds(MAX(began - superseded, 0)), !is_known};
 }
+
+double staleness_expected_memory(double writes)
+{
+    return MIN(writes, REMEMBERED_VERSIONS) * sizeof(int64_t);
+}

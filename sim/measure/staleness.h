@@ -31,3 +31,6 @@ Time staleness_superseded_at(const Staleness *staleness, uint64_t key, Version v
 
 /* For a stale read: how long before it began the first write that it missed was acknowledged. */
 StaleAge staleness_age(const Staleness *staleness, uint64_t key, Version version, Time began);
+
+/* What the ages take, apart from a record for each key. */
+double staleness_expected_memory(double writes);

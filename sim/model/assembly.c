@@ -25,6 +25,7 @@ void assembly_open(Assembly *assembly, const Model *model, Memory *memory, Journ
         .grid = &model->grid,
         .journal = journal,
         .seed = seed_for_replication(model->seed, replication),
+        .most_turns = (uint64_t)model_most_turns(model),
         .is_first = replication == 1,
         .workload_count = model->workload_count,
 

@@ -13,6 +13,7 @@ struct Model {
     uint64_t replications;      /* that it starts with */
     uint64_t most_replications; /* while a gate is unclear; the same unless they are `auto` */
     uint64_t memory_limit;
+    double amplification_limit;
 
     TierSpec *tiers;
     size_t tier_count;
@@ -42,6 +43,9 @@ double model_expected_requests(const Model *model);
 double model_expected_heartbeats(const Model *model);
 double model_expected_setup(const Model *model); /* in the steps of halt_count_setup */
 double model_expected_memory(const Model *model);
+
+/* How often a component may repeat itself in a replication; see cluster/runaway.h. */
+double model_most_turns(const Model *model);
 
 /* The last tier of the chain, which holds its data. */
 const TierSpec *tier_last(const TierSpec *from);

@@ -87,7 +87,7 @@ LayoutCost layout_cost(const Layout *layout)
     const size_t slots = remembers_owners(layout) ? owners_slot_count(layout) : 0;
     const double bytes = (double)(layout->member_count * sizeof(Member) + slots * sizeof(uint64_t));
     const double steps = layout->member_count / MEMBERS_A_STEP;
-    return (LayoutCost){own.peak_bytes + bytes, own.bytes + bytes, own.steps + steps,
+    return (LayoutCost){own.peak_bytes + bytes, own.outgoing_bytes + bytes, own.steps + steps,
                         own.steps_to_join + steps, own.steps_to_leave + steps};
 }
 

@@ -44,8 +44,8 @@ typedef struct Layout {
 
 /* What a layout takes. Time is in the steps of halt_count_setup. */
 typedef struct LayoutCost {
-    double peak_bytes; /* while it is built */
-    double bytes;
+    double peak_bytes;     /* while it is built */
+    double outgoing_bytes; /* that it keeps to itself while the next is built */
     double steps;
     double steps_to_join; /* to make the next layout from this one */
     double steps_to_leave;

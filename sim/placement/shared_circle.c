@@ -141,10 +141,10 @@ Circle *circle_by_rule(Placement *placement, const PointRule *rule)
 LayoutCost circle_cost_by_rule(const Layout *layout, const PointRule *rule)
 {
     const double points = (double)rule_count_points(layout, rule);
-    LayoutCost cost = circle_cost(points);
-    if (points >= SHARED_FROM_POINTS)
-        cost.steps_to_join = cost.steps_to_leave = 0;
-    return cost;
+    const LayoutCost cost = circle_cost(points);
+    if (points < SHARED_FROM_POINTS)
+        return cost;
+    return (LayoutCost){.peak_bytes = cost.peak_bytes, .steps = cost.steps};
 }
 
 Circle *circle_without_leavers(Placement *placement)

@@ -132,6 +132,32 @@ static void check_tier(Reader *reader, const Model *model, const TierSpec *tier)
                     unit_format(UNIT_BYTES, (double)model->memory_limit).text);
 }
 
+/* A tier that is down refuses at once, so only their own pauses then hold a closed loop's clients
+ * back. The other loops that run away are found as they run. */
+static void check_loop_in_outage(Reader *reader, const Model *model, const WorkloadSpec *spec)
+{
+    const TierSpec *to = spec->to;
+    if (spec->clients == 0 || to->longest_outage == 0 || spec->changes.count > 0 ||
+        spec->calls.retry.attempts > 1 || to->kind->refused || to->kind->enters_anywhere)
+        return;
+    const double requests =
+        (double)spec->clients * time_seconds(to->longest_outage) / delay_typical(&spec->think);
+    if (requests <= model_most_turns(model))
+        return;
+    const Location at = value_locate(spec->source, "think");
+    if (isinf(requests))
+        reader_fail(reader, at,
+                    "while '%s' is down it refuses at once, so no time passes in the loop of '%s'; "
+                    "give it a 'think' time",
+                    to->name, spec->name);
+    else
+        reader_fail(
+            reader, at,
+            "while '%s' is down it refuses at once, so '%s' would send about %s requests; "
+            "give it a longer 'think' time, or raise 'limits.amplification' if this is meant",
+            to->name, spec->name, unit_format(UNIT_COUNT, requests).text);
+}
+
 static void check_workload(Reader *reader, const Model *model, const WorkloadSpec *spec)
 {
     fanout_check(reader, spec->source, &spec->calls, spec->to);
@@ -143,6 +169,8 @@ static void check_workload(Reader *reader, const Model *model, const WorkloadSpe
             reader, value_locate(spec->source, "clients"),
             "no time passes in the loop of '%s'; give it a 'think' time, or '%s' a 'service_time'",
             spec->name, spec->to->name);
+    else
+        check_loop_in_outage(reader, model, spec);
     if (spec->arrivals.bursts.size > 0 && spec->arrivals.bursts.at >= model->grid.duration)
         reader_fail(reader, value_locate(spec->source, "arrivals"),
                     "the first burst comes after 'duration'; move it, or run longer");

@@ -23,6 +23,11 @@ const Setting SCENARIO_SETTINGS[] = {
 static const Setting LIMIT_SETTINGS[] = {
     {SETTING(Limits, memory, "memory", TYPE_BYTES), .fallback = "2GiB", .least = 1 << 20,
      .help = "A replication that would need more stops, and its variant is marked overloaded."},
+    {SETTING(Limits, amplification, "amplification", TYPE_FACTOR), .fallback = "100x", .least = 2,
+     .most = 1e9,
+     .help =
+         "A run stops with an error once a component has retried, polled or asked this many times "
+         "the requests that were expected, or 100,000 if those are fewer."},
     {0},
 };
 

@@ -6,6 +6,7 @@
 
 typedef struct Limits {
     uint64_t memory;
+    double amplification;
 } Limits;
 
 typedef struct Outline {

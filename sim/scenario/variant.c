@@ -28,6 +28,7 @@ static bool read_model(Reader *reader, const Value *tree, const Outline *outline
         .seed = outline->seed,
         .replications = outline->replications,
         .memory_limit = outline->limits.memory,
+        .amplification_limit = outline->limits.amplification,
     };
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) asked = list_asked_results(reader->arena, outline);

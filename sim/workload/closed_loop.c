@@ -1,9 +1,10 @@
 #include "workload/closed_loop.h"
 
+#include "cluster/runaway.h"
 #include "workload/client.h"
 
-/* Far more turns than chance could give the clients within one nanosecond. */
-enum { MOST_CYCLES_A_CLIENT = 8, MOST_SPARE_CYCLES = 100000 };
+static const LoopKind ASKING = {"sent requests", "give its clients a longer 'think' time"};
+
 /* The frames of so many clients go cold while they think. */
 enum { LEAST_FOR_PAUSES = 20000 };
 
@@ -15,22 +16,6 @@ static void think_for(Workload *workload, Client *client, Time pause)
         pauses_add(workload->loop.pauses, &client->frame, until);
     else
         clock_schedule(clock, workload->pause_lane, RANK_ARRIVAL, until, &client->frame.actor);
-}
-
-static void refuse_endless_instant(Workload *workload)
-{
-    const Cluster *cluster = workload->component.cluster;
-    ClosedLoop *loop = &workload->loop;
-    if (cluster->clock.now != loop->last_instant) {
-        loop->last_instant = cluster->clock.now;
-        loop->cycles_in_instant = 0;
-    }
-    if (++loop->cycles_in_instant > MOST_CYCLES_A_CLIENT * loop->started + MOST_SPARE_CYCLES)
-        halt_bad_input(
-            cluster->memory->halt,
-            "at %s the clients of '%s' are answered at once and ask again at once, so no "
-            "time passes; give them a 'think' time",
-            unit_format(UNIT_SECONDS, time_seconds(cluster->clock.now)).text, workload->spec.name);
 }
 
 static void hear(Frame *frame, const Reply *reply)
@@ -51,7 +36,7 @@ static void ask(Actor *actor)
         frame_end(&cluster->frames, &client->frame);
         return;
     }
-    refuse_endless_instant(workload);
+    runaway_count_turn(&workload->component, &ASKING);
     Request *request = &client->frame.request;
     *request = *traffic_next(&workload->traffic);
     request->source =

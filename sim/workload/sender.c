@@ -34,17 +34,11 @@ static void note_missed_write(Frame *frame, Time acknowledged)
     client->first_missed_write = MIN(client->first_missed_write, acknowledged);
 }
 
-static uint64_t requests_so_far(const Sender *sender)
-{
-    return ledger_requests(&((const Workload *)sender->workload)->ledger);
-}
-
 Sender *sender_open(Workload *workload)
 {
     Component *component = &workload->component;
     WorkloadSender *sender = MEMORY_NEW(component->cluster->memory, WorkloadSender, 1);
-    sender->sender =
-        (Sender){component, draw_key, count_attempts, note_missed_write, requests_so_far, 0};
+    sender->sender = (Sender){component, draw_key, count_attempts, note_missed_write};
     sender->key_random = random_stream(component->seed, "further keys");
     return &sender->sender;
 }

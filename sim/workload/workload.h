@@ -20,8 +20,6 @@ typedef struct ClosedLoop {
     Pauses *pauses;
     bool *is_active;
     size_t capacity;
-    Time last_instant;
-    uint64_t cycles_in_instant;
 } ClosedLoop;
 
 struct Workload {

@@ -183,7 +183,8 @@ Test(listings, check_and_runs_say_the_same_in_every_format)
     g_free(store_run(SMALL_STAMPEDE));
     g_autoptr(Process) csv = HERDSIM("check", "scenario.yaml", "--format", "csv");
     expect_text(csv->out,
-                "file,scenario,variants,replications,requests,memory\nscenario.yaml,small,3,9,");
+                "file,scenario,variants,replications,requests,memory,memory_a_job,setup_steps\n"
+                "scenario.yaml,small,3,9,");
     g_autoptr(Process) markdown = HERDSIM("check", "scenario.yaml", "--format", "markdown");
     expect_text(markdown->out, "| scenario.yaml | small | 3 | 9 |");
     g_autoptr(Process) json = HERDSIM("check", "scenario.yaml", "--format", "json");

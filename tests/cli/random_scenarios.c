@@ -24,9 +24,10 @@ static void try_scenario(const char *source)
     g_autofree char *path = scratch_write("random.yaml", source);
     g_autoptr(Process) run = HERDSIM("run", path, "--jobs", "2");
     cr_assert_eq(remove(path), 0);
-    /* An overloaded variant fails, and the other replication may meet a loop without time. */
+    /* An overloaded variant fails, and the other replication may meet a loop that runs away. */
     cr_assert(is_refused ? run->status == 2
-                         : run->status == 0 || run->status == 1 || strstr(run->err, "no time"),
+                         : run->status == 0 || run->status == 1 || strstr(run->err, "no time") ||
+                               strstr(run->err, "limits.amplification"),
               "exit status %d: %s\nin:\n%s", run->status, run->err, source);
 }
 

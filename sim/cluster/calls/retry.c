@@ -1,8 +1,8 @@
 /* Another attempt after each that did not end ok. A tier that retries does not know whether its own
  * caller still waits, which is why retries at several tiers multiply. */
 #include "cluster/calls/calls.h"
-#include "cluster/calls/sender.h"
 #include "cluster/pauses.h"
+#include "cluster/runaway.h"
 
 #include <math.h>
 
@@ -11,8 +11,8 @@ static const double BUDGET_RESERVE = 10;
 /* Ten deposits of 0.1 must pay for a retry. */
 static const double BUDGET_ROUNDING = 1e-9;
 
-/* Past these, a loop of retries is taken to have no end. */
-enum { MOST_IN_AN_INSTANT = 10000, MOST_A_REQUEST = 1000, MOST_SPARE = 100000000 };
+static const LoopKind RETRYING = {
+    "retried calls", "give its 'retry' a longer 'backoff' and 'cap', or fewer 'attempts'"};
 
 typedef struct Retrier {
     Layer layer;
@@ -26,10 +26,8 @@ typedef struct Retrier {
 typedef struct Attempts {
     Frame frame;
     uint64_t made;
-    Time pause;          /* before the latest */
-    Time latest;         /* when that began */
-    uint32_t in_instant; /* that began then */
-    bool holds_credit;   /* the reserve was full, so the call kept its share of the budget */
+    Time pause;        /* before the latest */
+    bool holds_credit; /* the reserve was full, so the call kept its share of the budget */
 } Attempts;
 FRAME_TYPE(Attempts);
 
@@ -106,27 +104,6 @@ static bool budget_allows(Retrier *retrier, Attempts *attempts)
     return true;
 }
 
-static void refuse_endless_loop(const Retrier *retrier, const Attempts *attempts)
-{
-    const Cluster *cluster = retrier->layer.cluster;
-    Sender *sender = sender_of(cluster, &attempts->frame.request);
-    const double now = time_seconds(cluster->clock.now);
-    if (attempts->in_instant > MOST_IN_AN_INSTANT)
-        halt_bad_input(cluster->memory->halt,
-                       "at %s the calls of '%s' fail at once and are retried at once, so no time "
-                       "passes; give its 'retry' a 'backoff', or fewer 'attempts'",
-                       unit_format(UNIT_SECONDS, now).text, retrier->site.caller->name);
-    if (++sender->retries > MOST_SPARE &&
-        sender->retries > MOST_A_REQUEST * sender->requests_so_far(sender))
-        halt_bad_input(cluster->memory->halt,
-                       "by %s the requests of '%s' have been retried %s times, over %d times each, "
-                       "and '%s' is still retrying; give its 'retry' a longer 'backoff' and 'cap', "
-                       "or fewer 'attempts'",
-                       unit_format(UNIT_SECONDS, now).text, sender->workload->name,
-                       unit_format(UNIT_COUNT, (double)sender->retries).text, MOST_A_REQUEST,
-                       retrier->site.caller->name);
-}
-
 static void try_again(Actor *actor)
 {
     Attempts *attempts = (Attempts *)actor;
@@ -138,10 +115,8 @@ static void try_again(Actor *actor)
         frame_end(&cluster->frames, frame);
         return;
     }
-    attempts->in_instant = attempts->latest == cluster->clock.now ? attempts->in_instant + 1 : 0;
-    attempts->latest = cluster->clock.now;
     attempts->made++;
-    refuse_endless_loop(retrier, attempts);
+    runaway_count_turn(retrier->site.caller, &RETRYING);
     calls_count_attempts(&retrier->site, frame, 1);
     layer_call(retrier->layer.inner, frame);
 }
@@ -172,8 +147,6 @@ static void call(Layer *layer, Frame *parent)
     Attempts *attempts = frame_spawn(&layer->cluster->frames, layer, parent);
     attempts->frame.resume = hear;
     attempts->made = 1;
-    attempts->latest = layer->cluster->clock.now;
-    attempts->in_instant = 0;
     attempts->holds_credit = retrier->balance >= BUDGET_RESERVE;
     if (!attempts->holds_credit && !isinf(retrier->spec->budget))
         retrier->balance += retrier->spec->budget;

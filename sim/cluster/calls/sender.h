@@ -11,8 +11,6 @@ typedef struct Sender {
     void (*count_attempts)(Frame *client, int64_t more);
     /* That request read a further key, and missed a write that was acknowledged at this time. */
     void (*note_missed_write)(Frame *client, Time acknowledged);
-    uint64_t (*requests_so_far)(const struct Sender *sender);
-    uint64_t retries; /* of its requests, at every tier */
 } Sender;
 
 static inline Sender *sender_of(const Cluster *cluster, const Request *request)

@@ -130,7 +130,8 @@ static void foresee(const Tier *tier, Foresight *foresight, size_t count)
 
 static double expected_memory(const TierSpec *spec, double seconds)
 {
-    return cache_expected_entries(spec, seconds) * EXPECTED_ENTRY_BYTES;
+    return cache_expected_entries(spec, seconds) * EXPECTED_ENTRY_BYTES +
+           cache_expected_dirty_bytes(spec, seconds);
 }
 
 static bool starts_cold(const TierSpec *spec)
@@ -162,6 +163,7 @@ const TierKind KIND_CACHE = {
     .orders_writes = cache_writes_back,
     .pass_on = cache_pass_on,
     .expected_memory = expected_memory,
+    .expected_setup = cache_expected_setup,
     .starts_cold = starts_cold,
     .starts_warm = starts_warm,
     .open = open_cache,

@@ -113,6 +113,7 @@ void cache_write(Cache *cache, Visit *visit);
 /* write_back.c */
 
 void cache_open_write_back(Cache *cache);
+double cache_expected_dirty_bytes(const TierSpec *tier, double seconds);
 /* Keeps the frame's write until it has been saved. */
 void cache_add_dirty(Cache *cache, const Frame *frame);
 /* The version of the key's unsaved write, or 0. */
@@ -124,6 +125,8 @@ void cache_lose_dirty(Cache *cache, NodeRange nodes);
 
 /* start/start.c: stores what `start` asks for. */
 void cache_fill_at_start(Cache *cache);
+/* The keys that it will go through. */
+double cache_expected_setup(const TierSpec *tier);
 
 /* For `seen`, where there was no entry. */
 #define NO_ENTRY INT64_MIN

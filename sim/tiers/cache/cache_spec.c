@@ -164,6 +164,20 @@ double cache_most_entries(const TierSpec *tier)
     return fmin((double)tier->keys.key_count * copies, cache_node_entries(tier) * nodes);
 }
 
+/* The entries that so many seconds of requests would store, if none were ever removed. */
+static double entries_stored(const TierSpec *tier, double seconds)
+{
+    const double copies = tier->placement.scheme->owners ? 1 : tier->roster.count;
+    double entries = 0;
+    for (const Demand *demand = tier->keys.demands;
+         demand < tier->keys.demands + tier->keys.demand_count; demand++) {
+        const double each = demand->reaches_every_node ? seconds : seconds / copies;
+        entries += copies * demand_distinct_keys(demand, each,
+                                                 cache_stores_writes(cache_spec(tier)) ? each : 0);
+    }
+    return entries;
+}
+
 double cache_expected_entries(const TierSpec *tier, double seconds)
 {
     const CacheSpec *spec = cache_spec(tier);
@@ -171,10 +185,10 @@ double cache_expected_entries(const TierSpec *tier, double seconds)
     if (spec->start == START_FILLED ||
         (spec->start == START_WARM && cache_longest_life(spec) == TIME_NEVER))
         return most;
-    double reads = 0;
-    for (size_t i = 0; i < tier->keys.demand_count; i++)
-        reads += tier->keys.demands[i].reads *
-                 (tier->keys.demands[i].reaches_every_node ? tier->roster.count : 1);
     const double life = time_seconds(cache_longest_life(spec));
-    return fmin(most, reads * (spec->start == START_WARM ? life : fmin(2 * life, seconds)));
+    double entries = entries_stored(tier, seconds + (spec->start == START_WARM ? life : 0));
+    /* Only a cache without a capacity sweeps out expired entries. */
+    if (spec->capacity.most == UNLIMITED && life < seconds && !cache_uses_expired(spec))
+        entries = fmin(entries, fmax(2 * entries_stored(tier, life), CACHE_FIRST_SWEEP));
+    return fmin(most, entries);
 }

@@ -17,6 +17,9 @@ typedef struct Jitter {
 } Jitter;
 
 /* Of one node. */
+/* The count of entries at which expired ones are first cleared away. */
+enum { CACHE_FIRST_SWEEP = 1 << 20 };
+
 typedef struct Capacity {
     uint64_t most; /* UNLIMITED for no bound */
     bool in_bytes; /* or else in entries */

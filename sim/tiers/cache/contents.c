@@ -4,8 +4,6 @@
 
 #include <math.h>
 
-enum { FIRST_SWEEP = 1 << 20 };
-
 void contents_open(Contents *contents, Memory *memory, const TierSpec *tier, bool has_version)
 {
     const CacheSpec *spec = cache_spec(tier);
@@ -14,7 +12,7 @@ void contents_open(Contents *contents, Memory *memory, const TierSpec *tier, boo
         .has_version = has_version,
         .has_details =
             spec->xfetch > 0 || spec->capacity.in_bytes || changes_come_later(tier->changes),
-        .sweep_at = FIRST_SWEEP,
+        .sweep_at = CACHE_FIRST_SWEEP,
     };
     const size_t extras = (size_t)contents->has_version + contents->has_details;
     key_table_open(&contents->table, memory, sizeof(Entry) + extras * sizeof(union Extra));

@@ -1,6 +1,9 @@
 /* One fetch at a time for each key and node, where plain coalescing will not do: a write can break
  * the lock (a lease), waiters can poll, and expired entries can be exempt. */
+#include "cluster/runaway.h"
 #include "tiers/cache/cache.h"
+
+static const LoopKind POLLING = {"polled for entries", "give it a longer 'poll_every'"};
 
 /* Its `link` lists the waiters that its reply goes to, oldest first. */
 typedef struct Lock {
@@ -98,6 +101,7 @@ static void poll(Actor *actor)
     Frame *frame = &waiter->frame;
     Cache *cache = frame->owner;
     Cluster *cluster = tier_cluster(cache->tier);
+    runaway_count_turn(&cache->tier->component, &POLLING);
     if (!frame_is_wanted(frame))
         cluster_finish(cluster, frame, OUTCOME_TIMED_OUT);
     else if (cache_look_again(cache, frame, waiter->seen))

@@ -1,6 +1,9 @@
 /* Writes that a node has acknowledged and not yet saved in the next tier. They are kept apart from
  * the entries, so that expiry and eviction cannot lose them. */
+#include "cluster/runaway.h"
 #include "tiers/cache/cache.h"
+
+static const LoopKind SAVING = {"tried to save writes", "give it a longer 'write_back_after'"};
 
 /* Waits, and then sends one key's latest write on. */
 typedef struct Saver {
@@ -24,6 +27,17 @@ void cache_open_write_back(Cache *cache)
     if (cache->spec->write_policy == WRITE_BACK)
         cache->write_back_lane =
             clock_lane(&cluster->clock, cache->spec->write_back_after, RANK_COMPLETION);
+}
+
+double cache_expected_dirty_bytes(const TierSpec *tier, double seconds)
+{
+    const CacheSpec *spec = cache_spec(tier);
+    if (spec->write_policy != WRITE_BACK)
+        return 0;
+    const double unsaved_for = fmin(seconds, time_seconds(spec->write_back_after));
+    const double keys = key_space_written(&tier->keys, unsaved_for);
+    return fmin(keys, cache_node_entries(tier) * tier->roster.count) *
+           (sizeof(Dirty) + FRAME_BYTES + sizeof(Event));
 }
 
 static void save_later(Cache *cache, Saver *saver)
@@ -79,6 +93,7 @@ static void save(Actor *actor)
     request->operation =
         version_is_missing(request->key, dirty->version) ? OPERATION_DELETE : OPERATION_WRITE;
     saver->is_sending = true;
+    runaway_count_turn(&cache->tier->component, &SAVING);
     layer_call(&cache->fetcher, &saver->frame);
 }
 

@@ -2,6 +2,7 @@
  * place in that order says whether it has moved, and nothing is kept for each key. */
 #include "tiers/store/migration.h"
 
+#include "cluster/runaway.h"
 #include "cluster/visit.h"
 #include "keys/scatter.h"
 
@@ -177,6 +178,8 @@ static void carry_on(Frame *frame, const Reply *reply)
     Migration *migration = frame->owner;
     Tier *tier = migration->tier;
     if (reply->outcome != OUTCOME_OK) {
+        static const LoopKind FAILING = {"failed to move keys", "give it a slower 'migration'"};
+        runaway_count_turn(&tier->component, &FAILING);
         frame->link = migration->failed;
         migration->failed = frame;
         start_pacing(migration);

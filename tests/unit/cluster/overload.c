@@ -79,7 +79,7 @@ Test(overload, a_loop_that_only_running_reveals_ends_in_an_error)
                                     "w.timeout=1s", "w.retry={attempts: unlimited, backoff: 0s}");
     g_autoptr(Replication) replication = simulate(&scenario->variants[0].model, 1, (Controls){0});
     cr_expect_eq(replication->halt, HALT_BAD_INPUT);
-    expect_text(replication->halt_reason, "the calls of 'w' fail at once");
+    expect_text(replication->halt_reason, "'w' has retried calls again and again");
 }
 
 typedef struct Dreamer {

@@ -8,6 +8,20 @@
 
 enum { REQUESTS_AN_ENTRY = 32, MOST_REQUESTS = 50000000 };
 
+static double settling_requests(double entries)
+{
+    return fmin(entries * REQUESTS_AN_ENTRY, MOST_REQUESTS);
+}
+
+double cache_expected_setup(const TierSpec *tier)
+{
+    const CacheSpec *spec = cache_spec(tier);
+    const double entries = cache_expected_entries(tier, 0);
+    const bool settles = spec->start == START_WARM && !spec->eviction->keeps_most_recent &&
+                         entries >= cache_node_entries(tier) * tier->roster.count;
+    return entries + (settles ? settling_requests(entries) : 0);
+}
+
 static double total_rate(const Starter *starter, uint32_t node)
 {
     double total = 0;
@@ -27,7 +41,7 @@ Time settling_time(const Starter *starter)
         evicts |= starter->node_starts[node].is_full;
     if (contents->spec->start != START_WARM || !evicts || contents->policy->keeps_most_recent)
         return 0;
-    const double requests = fmin((double)contents->table.count * REQUESTS_AN_ENTRY, MOST_REQUESTS);
+    const double requests = settling_requests((double)contents->table.count);
     journal_note(tier_cluster(tier)->journal,
                  "%s starts warm from a short rehearsal, and %s may still be learning. A 'warmup' "
                  "lets it settle further.",

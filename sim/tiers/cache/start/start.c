@@ -71,7 +71,7 @@ bool starter_has_room(const Starter *starter)
 
 void starter_place(const Starter *starter, const uint64_t *keys, uint32_t *nodes, size_t count)
 {
-    halt_if_interrupted(starter->memory->halt);
+    halt_count_setup(starter->memory->halt, (double)count);
     const Placement *placement = starter->cache->tier->placement;
     if (starter->nodes.count > 1)
         placement->scheme->owners(placement, keys, nodes, count);

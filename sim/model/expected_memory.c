@@ -1,0 +1,161 @@
+/* The memory that a replication is expected to need, from the sizes of its structures. It should be
+ * within a factor of two, unless a backlog builds up. */
+#include "cluster/calls/fanout.h"
+#include "cluster/foresight.h"
+#include "cluster/membership.h"
+#include "model/simulate.h"
+#include "workload/workload.h"
+
+#include <math.h>
+
+/* A written key is in the store's table of versions, and in that of the acknowledged ones. */
+enum { BYTES_A_VERSION = 96 };
+/* The first frames, the clock, and tables that are still empty. */
+enum { BASE_BYTES = 256 << 10, BYTES_A_TIER = 16 << 10, ZIPF_BYTES = 32 << 10 };
+
+static bool has_constant_latency(const TierSpec *tier)
+{
+    for (; tier; tier = tier->next)
+        if (tier->service_time.kind != DELAY_CONSTANT || tier->workers != UNLIMITED ||
+            tier->kind->network_time)
+            return false;
+    return true;
+}
+
+/* A histogram has a row for each doubling that its samples span. Random latencies span about as
+ * many as their count has. */
+static double histogram_bytes(const TierSpec *tier, double samples)
+{
+    const double rows = has_constant_latency(tier) ? 1 : 1 + log2(1 + samples);
+    return fmin(rows, samples) * HISTOGRAM_ROW * sizeof(Bucket);
+}
+
+static double share_of_duration(const Grid *grid, const Span *span)
+{
+    double length = 0;
+    for (size_t i = 0; i < span->count; i++)
+        length += (double)(span->intervals[i].to - span->intervals[i].from);
+    return length / (double)grid->duration;
+}
+
+/* Each span has a histogram of its own, and two more for its worst p99. */
+static double ledger_bytes(const Grid *grid, const WorkloadSpec *spec, double requests)
+{
+    double bytes = (double)(grid_scope_count(grid) * sizeof(LedgerScope));
+    for (const Span *span = grid->spans; span < grid->spans + grid->span_count; span++) {
+        const double samples = requests * share_of_duration(grid, span);
+        const double groups = samples > LEDGER_TAIL_SAMPLES ? 2 : 1;
+        bytes += histogram_bytes(spec->to, samples) +
+                 groups * histogram_bytes(spec->to, fmin(samples, LEDGER_TAIL_SAMPLES));
+    }
+    /* A slice is kept until all its requests have ended. */
+    const double slices = 3 + fmin(tier_spec_read_time(spec->to) / time_seconds(grid->point_width),
+                                   fmin((double)grid->point_count, requests / 100));
+    const double samples = fmin(requests, fmax(requests / (double)grid->point_count, 100));
+    return bytes + slices * (sizeof(Slice) + histogram_bytes(spec->to, samples));
+}
+
+static double count_layers(const CallSpec *calls)
+{
+    return (calls->timeout != TIME_NEVER) + (calls->retry.attempts > 1) +
+           (calls->hedge != TIME_NEVER) + (calls->breaker.failures > 0) + (calls->fanout != 1);
+}
+
+/* The client has one, and so has each tier and each layer of a call. */
+static double frames_a_request(const WorkloadSpec *spec)
+{
+    double frames = 1 + count_layers(&spec->calls);
+    for (const TierSpec *tier = spec->to; tier; tier = tier->next)
+        frames += 1 + count_layers(&tier->calls);
+    return frames * fanout_leaves(&spec->calls, spec->to);
+}
+
+/* A reply that nothing delays or acts on is delivered at once, unless it falls in a later window.
+ */
+static double burst_in_flight(const Grid *grid, const WorkloadSpec *spec)
+{
+    const double size = (double)spec->arrivals.bursts.size;
+    if (spec->to->workers != UNLIMITED || spec->to->next || spec->to->kind->enters_anywhere)
+        return size;
+    return size * fmin(tier_spec_read_time(spec->to) / time_seconds(grid->window), 1);
+}
+
+static double workload_bytes(const Model *model, const WorkloadSpec *spec)
+{
+    const double requests = model_expected_arrivals(model, spec);
+    const double rate = requests / time_seconds(model->grid.duration);
+    const double in_flight =
+        fmin(rate * tier_spec_read_time(spec->to), requests) + burst_in_flight(&model->grid, spec);
+    const double frames = in_flight * frames_a_request(spec) + (double)spec->clients;
+    double bytes = (double)(sizeof(Workload) + model->grid.step_count * sizeof(Step)) +
+                   (spec->keys.zipf > 0 ? ZIPF_BYTES : 0) +
+                   ledger_bytes(&model->grid, spec, requests) +
+                   frames * (FRAME_BYTES + sizeof(Event));
+    for (const TierSpec *tier = spec->to; tier; tier = tier->next)
+        bytes += sizeof(Foresight);
+    return bytes;
+}
+
+/* A tier's demand has the rates at the start. This is how long those would take to bring as many
+ * requests as the whole run does. */
+static double seconds_of_demand(const Model *model, const TierSpec *tier)
+{
+    double requests = 0;
+    double rate = 0;
+    for (const WorkloadSpec *spec = model->workloads;
+         spec < model->workloads + model->workload_count; spec++) {
+        if (!tier_leads_to(spec->to, tier))
+            continue;
+        requests += model_expected_arrivals(model, spec);
+        rate += workload_spec_rate(spec, spec->diurnal.peak > 1 ? 1 : model->grid.duration);
+    }
+    return rate > 0 ? requests / rate : 0;
+}
+
+/* Each span has a histogram of latencies, and one of waits, which are all 0 without a queue. */
+static double server_times_bytes(const Grid *grid, const TierSpec *tier, double requests)
+{
+    double bytes = (double)(grid_scope_count(grid) * sizeof(ServerScope));
+    for (const Span *span = grid->spans; span < grid->spans + grid->span_count; span++) {
+        const double samples = requests * share_of_duration(grid, span);
+        bytes += histogram_bytes(tier, samples) +
+                 histogram_bytes(tier, tier->workers == UNLIMITED ? fmin(samples, 1) : samples);
+    }
+    return bytes;
+}
+
+static double tier_bytes(const Model *model, const TierSpec *tier)
+{
+    const double seconds = seconds_of_demand(model, tier);
+    double requests = 0;
+    double writes = 0;
+    for (size_t i = 0; i < tier->keys.demand_count; i++) {
+        requests += demand_requests(&tier->keys.demands[i]) * seconds;
+        writes += tier->keys.demands[i].writes * seconds;
+    }
+    const size_t scopes = grid_scope_count(&model->grid);
+    const size_t for_load = sizeof(Load) + scopes * sizeof(LoadTally);
+    double bytes = (double)(BYTES_A_TIER + sizeof(Tier) + scopes * sizeof(Tally) + for_load +
+                            tier->roster.count * (sizeof(Node) + for_load)) +
+                   server_times_bytes(&model->grid, tier, requests) +
+                   membership_expected_cost(tier).bytes;
+    if (tier->kind->expected_memory)
+        bytes += tier->kind->expected_memory(tier, seconds);
+    if (!tier->next && tier->data.tracks_versions)
+        bytes += key_space_written(&tier->keys, seconds) * BYTES_A_VERSION;
+    if (!tier->next && tier->data.has_stale_ages)
+        bytes += staleness_expected_memory(writes);
+    return bytes;
+}
+
+double model_expected_memory(const Model *model)
+{
+    const Catalog *catalog = &model->catalog;
+    double bytes = (double)(BASE_BYTES + catalog->count * sizeof(Sample) +
+                            catalog->series_count * model->grid.point_count * sizeof(SeriesPoint));
+    for (size_t i = 0; i < model->tier_count; i++)
+        bytes += tier_bytes(model, &model->tiers[i]);
+    for (size_t i = 0; i < model->workload_count; i++)
+        bytes += workload_bytes(model, &model->workloads[i]);
+    return bytes;
+}
