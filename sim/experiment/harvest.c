@@ -35,10 +35,7 @@ double harvest_expected_memory(const Variant *variant)
 {
     const Model *model = &variant->model;
     const Catalog *catalog = &model->catalog;
-    /* Times that spread over three decades fill about this many buckets. */
-    enum { USUAL_BINS = 1200 };
-    const double bins =
-        fmin(model_expected_requests(model), USUAL_BINS) * (double)catalog->times_count;
+    const double bins = model_expected_bins(model);
     const size_t each = (catalog->count + variant->gate_count) * sizeof(double) +
                         model_step_count(model) * sizeof(Step);
     return (double)each * (double)model->replications +

@@ -13,21 +13,21 @@ enum { BYTES_A_VERSION = 96 };
 /* The first frames, the clock, and tables that are still empty. */
 enum { BASE_BYTES = 256 << 10, BYTES_A_TIER = 16 << 10, ZIPF_BYTES = 32 << 10 };
 
-static bool has_constant_latency(const TierSpec *tier)
+/* The doublings that so many latencies span, from this tier on. Those of one random stage span
+ * about as many as their count has, and a sum of several stages is narrower. */
+static double latency_doublings(const TierSpec *tier, double samples)
 {
+    double stages = 0;
     for (; tier; tier = tier->next)
-        if (tier->service_time.kind != DELAY_CONSTANT || tier->workers != UNLIMITED ||
-            tier->kind->network_time)
-            return false;
-    return true;
+        stages += tier->service_time.kind != DELAY_CONSTANT || tier->workers != UNLIMITED ||
+                  tier->kind->network_time;
+    return stages > 0 ? log2(1 + samples) / sqrt(stages) : 0;
 }
 
-/* A histogram has a row for each doubling that its samples span. Random latencies span about as
- * many as their count has. */
+/* A histogram has a row for each doubling. */
 static double histogram_bytes(const TierSpec *tier, double samples)
 {
-    const double rows = has_constant_latency(tier) ? 1 : 1 + log2(1 + samples);
-    return fmin(rows, samples) * HISTOGRAM_ROW * sizeof(Bucket);
+    return fmin(1 + latency_doublings(tier, samples), samples) * HISTOGRAM_ROW * sizeof(Bucket);
 }
 
 static double share_of_duration(const Grid *grid, const Span *span)
@@ -112,6 +112,14 @@ static double seconds_of_demand(const Model *model, const TierSpec *tier)
     return rate > 0 ? requests / rate : 0;
 }
 
+static double tier_requests(const Model *model, const TierSpec *tier)
+{
+    double rate = 0;
+    for (size_t i = 0; i < tier->keys.demand_count; i++)
+        rate += demand_requests(&tier->keys.demands[i]);
+    return rate * seconds_of_demand(model, tier);
+}
+
 /* Each span has a histogram of latencies, and one of waits, which are all 0 without a queue. */
 static double server_times_bytes(const Grid *grid, const TierSpec *tier, double requests)
 {
@@ -127,17 +135,14 @@ static double server_times_bytes(const Grid *grid, const TierSpec *tier, double 
 static double tier_bytes(const Model *model, const TierSpec *tier)
 {
     const double seconds = seconds_of_demand(model, tier);
-    double requests = 0;
     double writes = 0;
-    for (size_t i = 0; i < tier->keys.demand_count; i++) {
-        requests += demand_requests(&tier->keys.demands[i]) * seconds;
+    for (size_t i = 0; i < tier->keys.demand_count; i++)
         writes += tier->keys.demands[i].writes * seconds;
-    }
     const size_t scopes = grid_scope_count(&model->grid);
     const size_t for_load = sizeof(Load) + scopes * sizeof(LoadTally);
     double bytes = (double)(BYTES_A_TIER + sizeof(Tier) + scopes * sizeof(Tally) + for_load +
                             tier->roster.count * (sizeof(Node) + for_load)) +
-                   server_times_bytes(&model->grid, tier, requests) +
+                   server_times_bytes(&model->grid, tier, tier_requests(model, tier)) +
                    membership_expected_cost(tier).bytes;
     if (tier->kind->expected_memory)
         bytes += tier->kind->expected_memory(tier, seconds);
@@ -148,11 +153,39 @@ static double tier_bytes(const Model *model, const TierSpec *tier)
     return bytes;
 }
 
+/* For one set of times, in all the spans. */
+static double count_bins(const Grid *grid, const TierSpec *tier, double requests)
+{
+    /* The buckets far out in the tails are mostly empty. */
+    static const double SHARE_FILLED = 0.6;
+    double bins = 0;
+    for (const Span *span = grid->spans; span < grid->spans + grid->span_count; span++) {
+        const double samples = requests * share_of_duration(grid, span);
+        bins += fmin(samples, 1 + latency_doublings(tier, samples) * HISTOGRAM_ROW * SHARE_FILLED);
+    }
+    return bins;
+}
+
+double model_expected_bins(const Model *model)
+{
+    double bins = 0;
+    for (const WorkloadSpec *spec = model->workloads;
+         spec < model->workloads + model->workload_count; spec++)
+        bins += count_bins(&model->grid, spec->to, model_expected_arrivals(model, spec));
+    for (const TierSpec *tier = model->tiers; tier < model->tiers + model->tier_count; tier++) {
+        const double sets = tier->workers == UNLIMITED ? 1 : 2; /* latencies, and waits */
+        bins += sets * count_bins(&model->grid, tier, tier_requests(model, tier));
+    }
+    return bins;
+}
+
 double model_expected_memory(const Model *model)
 {
     const Catalog *catalog = &model->catalog;
     double bytes = (double)(BASE_BYTES + catalog->count * sizeof(Sample) +
                             catalog->series_count * model->grid.point_count * sizeof(SeriesPoint));
+    /* Each distribution is kept as it is reported, and as it is gated. */
+    bytes += 2 * model_expected_bins(model) * sizeof(Bin);
     for (size_t i = 0; i < model->tier_count; i++)
         bytes += tier_bytes(model, &model->tiers[i]);
     for (size_t i = 0; i < model->workload_count; i++)

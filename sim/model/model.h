@@ -43,6 +43,7 @@ double model_expected_requests(const Model *model);
 double model_expected_heartbeats(const Model *model);
 double model_expected_setup(const Model *model); /* in the steps of halt_count_setup */
 double model_expected_memory(const Model *model);
+double model_expected_bins(const Model *model); /* in all its distributions of times */
 
 /* How often a component may repeat itself in a replication; see cluster/runaway.h. */
 double model_most_turns(const Model *model);

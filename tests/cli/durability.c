@@ -209,8 +209,10 @@ Test(durability, parts_and_files_that_may_be_on_a_network_have_no_write_ahead_lo
 
 Test(durability, eight_processes_can_make_and_write_one_database)
 {
+    /* On a busy machine one may have to wait long enough to say so. */
     g_autoptr(Process) process =
-        SHELL("rm a.db; for i in $(seq 8); do " RUN " > $i.out & done; wait; "
+        SHELL("rm a.db; for i in $(seq 8); do " RUN " > $i.out 2>> errors & done; wait; "
+              "grep -v 'waiting up to' errors >&2; "
               "for i in $(seq 8); do grep -v '^Run ' $i.out | cksum; done | uniq | wc -l");
     cr_expect_str_empty(process->err);
     cr_expect_str_eq(process->out, "1\n");

@@ -24,9 +24,12 @@ static void expect_memory(const char *const *shape)
     cr_assert(scenario, "%s", (const char *)reader->problems->pdata[0]);
     const Model *model = &scenario->variants[0].model;
     g_autoptr(Replication) replication = simulate(model, 1, (Controls){0});
-    const size_t results = model->catalog.count * sizeof(Sample) + model->catalog.series_count *
-                                                                       model->grid.point_count *
-                                                                       sizeof(SeriesPoint);
+    size_t results = model->catalog.count * sizeof(Sample) +
+                     model->catalog.series_count * model->grid.point_count * sizeof(SeriesPoint);
+    for (size_t i = 0; i < replication->distribution_count; i++) {
+        const Distributions *times = &replication->distributions[i];
+        results += (times->reported.bin_count + times->gated.bin_count) * sizeof(Bin);
+    }
     expect_within_twice(model_expected_memory(model), (double)(replication->peak_memory + results),
                         shape);
 }
