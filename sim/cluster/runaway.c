@@ -1,6 +1,7 @@
 #include "cluster/runaway.h"
 
-/* A loop in which no time passes need not run to the limit. It is stopped after this part of it. */
+/* A loop is reviewed this many times on its way to the limit, and stopped early if no time has
+ * passed since the last review. */
 enum { REVIEWS = 10 };
 
 void runaway_review(Component *component, const LoopKind *kind)

@@ -9,8 +9,10 @@
 
 static const double MOST_REQUESTS = 1e11;
 static const double MOST_REPLICATIONS = 1e5;
-/* The code and its libraries, with SQLite's cache; and a result's name, with what keeps it. */
-enum { PROGRAM_BYTES = 12 << 20, NAME_BYTES = 56 };
+enum {
+    PROGRAM_BYTES = 12 << 20, /* the code and its libraries, with SQLite's cache */
+    NAME_BYTES = 56,          /* the text of a result's name, or of a step's description */
+};
 
 void cost_add(Cost *cost, const Variant *variant, double times)
 {

@@ -13,21 +13,27 @@ enum { BYTES_A_VERSION = 96 };
 /* The first frames, the clock, and tables that are still empty. */
 enum { BASE_BYTES = 256 << 10, BYTES_A_TIER = 16 << 10, ZIPF_BYTES = 32 << 10 };
 
-/* The doublings that so many latencies span, from this tier on. Those of one random stage span
- * about as many as their count has, and a sum of several stages is narrower. */
-static double latency_doublings(const TierSpec *tier, double samples)
+/* The tiers from this one on whose time varies. */
+static double count_random_stages(const TierSpec *tier)
 {
     double stages = 0;
     for (; tier; tier = tier->next)
         stages += tier->service_time.kind != DELAY_CONSTANT || tier->workers != UNLIMITED ||
                   tier->kind->network_time;
+    return stages;
+}
+
+/* The doublings that so many latencies span. Those of one random stage span about as many as their
+ * count has, and a sum of several stages is narrower. */
+static double latency_doublings(double stages, double samples)
+{
     return stages > 0 ? log2(1 + samples) / sqrt(stages) : 0;
 }
 
 /* A histogram has a row for each doubling. */
-static double histogram_bytes(const TierSpec *tier, double samples)
+static double histogram_bytes(double stages, double samples)
 {
-    return fmin(1 + latency_doublings(tier, samples), samples) * HISTOGRAM_ROW * sizeof(Bucket);
+    return fmin(1 + latency_doublings(stages, samples), samples) * HISTOGRAM_ROW * sizeof(Bucket);
 }
 
 static double share_of_duration(const Grid *grid, const Span *span)
@@ -41,18 +47,19 @@ static double share_of_duration(const Grid *grid, const Span *span)
 /* Each span has a histogram of its own, and two more for its worst p99. */
 static double ledger_bytes(const Grid *grid, const WorkloadSpec *spec, double requests)
 {
+    const double stages = count_random_stages(spec->to);
     double bytes = (double)(grid_scope_count(grid) * sizeof(LedgerScope));
     for (const Span *span = grid->spans; span < grid->spans + grid->span_count; span++) {
         const double samples = requests * share_of_duration(grid, span);
         const double groups = samples > LEDGER_TAIL_SAMPLES ? 2 : 1;
-        bytes += histogram_bytes(spec->to, samples) +
-                 groups * histogram_bytes(spec->to, fmin(samples, LEDGER_TAIL_SAMPLES));
+        bytes += histogram_bytes(stages, samples) +
+                 groups * histogram_bytes(stages, fmin(samples, LEDGER_TAIL_SAMPLES));
     }
     /* A slice is kept until all its requests have ended. */
     const double slices = 3 + fmin(tier_spec_read_time(spec->to) / time_seconds(grid->point_width),
                                    fmin((double)grid->point_count, requests / 100));
     const double samples = fmin(requests, fmax(requests / (double)grid->point_count, 100));
-    return bytes + slices * (sizeof(Slice) + histogram_bytes(spec->to, samples));
+    return bytes + slices * (sizeof(Slice) + histogram_bytes(stages, samples));
 }
 
 static double count_layers(const CallSpec *calls)
@@ -97,44 +104,50 @@ static double workload_bytes(const Model *model, const WorkloadSpec *spec)
 }
 
 /* A tier's demand has the rates at the start. This is how long those would take to bring as many
- * requests as the whole run does. */
-static double seconds_of_demand(const Model *model, const TierSpec *tier)
+ * requests as the whole run does, for each tier. The caller frees it. */
+static double *seconds_of_demand(const Model *model)
 {
-    double requests = 0;
-    double rate = 0;
+    g_autofree double *requests = g_new0(double, model->tier_count);
+    g_autofree double *rates = g_new0(double, model->tier_count);
     for (const WorkloadSpec *spec = model->workloads;
          spec < model->workloads + model->workload_count; spec++) {
-        if (!tier_leads_to(spec->to, tier))
-            continue;
-        requests += model_expected_arrivals(model, spec);
-        rate += workload_spec_rate(spec, spec->diurnal.peak > 1 ? 1 : model->grid.duration);
+        const double arrivals = model_expected_arrivals(model, spec);
+        const double rate =
+            workload_spec_rate(spec, spec->diurnal.peak > 1 ? 1 : model->grid.duration);
+        for (const TierSpec *tier = spec->to; tier; tier = tier->next) {
+            requests[tier->index] += arrivals;
+            rates[tier->index] += rate;
+        }
     }
-    return rate > 0 ? requests / rate : 0;
+    double *seconds = g_new(double, model->tier_count);
+    for (size_t i = 0; i < model->tier_count; i++)
+        seconds[i] = rates[i] > 0 ? requests[i] / rates[i] : 0;
+    return seconds;
 }
 
-static double tier_requests(const Model *model, const TierSpec *tier)
+static double tier_requests(const TierSpec *tier, double seconds)
 {
     double rate = 0;
     for (size_t i = 0; i < tier->keys.demand_count; i++)
         rate += demand_requests(&tier->keys.demands[i]);
-    return rate * seconds_of_demand(model, tier);
+    return rate * seconds;
 }
 
 /* Each span has a histogram of latencies, and one of waits, which are all 0 without a queue. */
 static double server_times_bytes(const Grid *grid, const TierSpec *tier, double requests)
 {
+    const double stages = count_random_stages(tier);
     double bytes = (double)(grid_scope_count(grid) * sizeof(ServerScope));
     for (const Span *span = grid->spans; span < grid->spans + grid->span_count; span++) {
         const double samples = requests * share_of_duration(grid, span);
-        bytes += histogram_bytes(tier, samples) +
-                 histogram_bytes(tier, tier->workers == UNLIMITED ? fmin(samples, 1) : samples);
+        bytes += histogram_bytes(stages, samples) +
+                 histogram_bytes(tier->workers == UNLIMITED ? 0 : 1, samples);
     }
     return bytes;
 }
 
-static double tier_bytes(const Model *model, const TierSpec *tier)
+static double tier_bytes(const Model *model, const TierSpec *tier, double seconds)
 {
-    const double seconds = seconds_of_demand(model, tier);
     double writes = 0;
     for (size_t i = 0; i < tier->keys.demand_count; i++)
         writes += tier->keys.demands[i].writes * seconds;
@@ -142,7 +155,7 @@ static double tier_bytes(const Model *model, const TierSpec *tier)
     const size_t for_load = sizeof(Load) + scopes * sizeof(LoadTally);
     double bytes = (double)(BYTES_A_TIER + sizeof(Tier) + scopes * sizeof(Tally) + for_load +
                             tier->roster.count * (sizeof(Node) + for_load)) +
-                   server_times_bytes(&model->grid, tier, tier_requests(model, tier)) +
+                   server_times_bytes(&model->grid, tier, tier_requests(tier, seconds)) +
                    membership_expected_cost(tier).bytes;
     if (tier->kind->expected_memory)
         bytes += tier->kind->expected_memory(tier, seconds);
@@ -158,23 +171,26 @@ static double count_bins(const Grid *grid, const TierSpec *tier, double requests
 {
     /* The buckets far out in the tails are mostly empty. */
     static const double SHARE_FILLED = 0.6;
+    const double stages = count_random_stages(tier);
     double bins = 0;
     for (const Span *span = grid->spans; span < grid->spans + grid->span_count; span++) {
         const double samples = requests * share_of_duration(grid, span);
-        bins += fmin(samples, 1 + latency_doublings(tier, samples) * HISTOGRAM_ROW * SHARE_FILLED);
+        bins +=
+            fmin(samples, 1 + latency_doublings(stages, samples) * HISTOGRAM_ROW * SHARE_FILLED);
     }
     return bins;
 }
 
 double model_expected_bins(const Model *model)
 {
+    g_autofree double *seconds = seconds_of_demand(model);
     double bins = 0;
     for (const WorkloadSpec *spec = model->workloads;
          spec < model->workloads + model->workload_count; spec++)
         bins += count_bins(&model->grid, spec->to, model_expected_arrivals(model, spec));
     for (const TierSpec *tier = model->tiers; tier < model->tiers + model->tier_count; tier++) {
         const double sets = tier->workers == UNLIMITED ? 1 : 2; /* latencies, and waits */
-        bins += sets * count_bins(&model->grid, tier, tier_requests(model, tier));
+        bins += sets * count_bins(&model->grid, tier, tier_requests(tier, seconds[tier->index]));
     }
     return bins;
 }
@@ -186,8 +202,9 @@ double model_expected_memory(const Model *model)
                             catalog->series_count * model->grid.point_count * sizeof(SeriesPoint));
     /* Each distribution is kept as it is reported, and as it is gated. */
     bytes += 2 * model_expected_bins(model) * sizeof(Bin);
+    g_autofree double *seconds = seconds_of_demand(model);
     for (size_t i = 0; i < model->tier_count; i++)
-        bytes += tier_bytes(model, &model->tiers[i]);
+        bytes += tier_bytes(model, &model->tiers[i], seconds[i]);
     for (size_t i = 0; i < model->workload_count; i++)
         bytes += workload_bytes(model, &model->workloads[i]);
     return bytes;

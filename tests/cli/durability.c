@@ -84,6 +84,7 @@ Test(durability, a_killed_run_gives_no_verdict)
             !g_regex_match_simple("(?<!expected\":\"|expected\": \")\\bpass", process->out, 0, 0),
             "%s", process->out);
         g_autoptr(Process) removal = SHELL("rm k.db");
+        expect_status(removal, 0);
     }
 }
 
@@ -199,6 +200,7 @@ Test(durability, a_wait_says_why_and_can_be_interrupted)
 Test(durability, parts_and_files_that_may_be_on_a_network_have_no_write_ahead_log)
 {
     g_autoptr(Process) part = HERDSIM("run", "plan.yaml", "--part", "1/2", "--db", "part.db");
+    expect_status(part, 0);
     expect_query("part.db", "PRAGMA journal_mode", "delete");
     expect_query("a.db", "PRAGMA journal_mode", "wal");
     /* ramfs stands for any kind that is not known to be local. */

@@ -17,12 +17,17 @@ static void expect_within_twice(double expected, double actual, const char *cons
               expected, actual, shape[g_strv_length((char **)shape) - 1]);
 }
 
+static const Model *read_model(Reader *reader, const char *const *shape)
+{
+    const Scenario *scenario = trial_read(reader, shape);
+    cr_assert(scenario, "%s", (const char *)reader->problems->pdata[0]);
+    return &scenario->variants[0].model;
+}
+
 static void expect_memory(const char *const *shape)
 {
     g_autoptr(Reader) reader = reader_create();
-    const Scenario *scenario = trial_read(reader, shape);
-    cr_assert(scenario, "%s", (const char *)reader->problems->pdata[0]);
-    const Model *model = &scenario->variants[0].model;
+    const Model *model = read_model(reader, shape);
     g_autoptr(Replication) replication = simulate(model, 1, (Controls){0});
     size_t results = model->catalog.count * sizeof(Sample) +
                      model->catalog.series_count * model->grid.point_count * sizeof(SeriesPoint);
@@ -73,9 +78,7 @@ Test(estimates, memory_counts_each_workloads_histograms_in_each_phase)
 static double expect_setup(const char *const *shape)
 {
     g_autoptr(Reader) reader = reader_create();
-    const Scenario *scenario = trial_read(reader, shape);
-    cr_assert(scenario, "%s", (const char *)reader->problems->pdata[0]);
-    const Model *model = &scenario->variants[0].model;
+    const Model *model = read_model(reader, shape);
     g_autoptr(Replication) replication = simulate(model, 1, (Controls){0});
     expect_within_twice(model_expected_setup(model), replication->setup_steps, shape);
     return replication->setup_steps;
