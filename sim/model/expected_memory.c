@@ -94,8 +94,7 @@ static double workload_bytes(const Model *model, const WorkloadSpec *spec)
     const double in_flight =
         fmin(rate * tier_spec_read_time(spec->to), requests) + burst_in_flight(&model->grid, spec);
     const double frames = in_flight * frames_a_request(spec) + (double)spec->clients;
-    double bytes = (double)(sizeof(Workload) + model->grid.step_count * sizeof(Step)) +
-                   (spec->keys.zipf > 0 ? ZIPF_BYTES : 0) +
+    double bytes = (double)sizeof(Workload) + (spec->keys.zipf > 0 ? ZIPF_BYTES : 0) +
                    ledger_bytes(&model->grid, spec, requests) +
                    frames * (FRAME_BYTES + sizeof(Event));
     for (const TierSpec *tier = spec->to; tier; tier = tier->next)
@@ -199,6 +198,7 @@ double model_expected_memory(const Model *model)
 {
     const Catalog *catalog = &model->catalog;
     double bytes = (double)(BASE_BYTES + catalog->count * sizeof(Sample) +
+                            model_step_count(model) * sizeof(Step) +
                             catalog->series_count * model->grid.point_count * sizeof(SeriesPoint));
     /* Each distribution is kept as it is reported, and as it is gated. */
     bytes += 2 * model_expected_bins(model) * sizeof(Bin);
