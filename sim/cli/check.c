@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "experiment/cost.h"
+#include "scenario/traces.h"
 #include "schema/words.h"
 
 #include <math.h>
@@ -19,6 +20,15 @@ static void print_cost(const char *file, const Scenario *scenario, Cost cost)
            cost.replications == 1 ? "" : "s", unit_format(UNIT_COUNT, cost.requests).text, setup,
            unit_format(UNIT_BYTES, cost_process_memory(cost)).text,
            unit_format(UNIT_BYTES, cost.memory).text);
+}
+
+static void print_files(const Scenario *scenario, FILE *stream)
+{
+    g_autoptr(GPtrArray) lines = g_ptr_array_new();
+    for (size_t i = 0; i < scenario->variant_count; i++)
+        traces_describe(scenario->reader->arena, &scenario->variants[i].model, lines);
+    for (guint i = 0; i < lines->len; i++)
+        fprintf(stream, "  %s\n", (const char *)lines->pdata[i]);
 }
 
 static void warn_if_large(const char *file, Cost cost)
@@ -71,6 +81,7 @@ static Status check(const Command *command, char **arguments)
             print_cost(*file, scenario, cost);
         else
             add_cost(sheet, *file, scenario, cost);
+        print_files(scenario, format == FORMAT_TABLE ? stdout : stderr);
         warn_if_large(*file, cost);
     }
     if (format != FORMAT_TABLE)

@@ -19,12 +19,16 @@ typedef struct Request {
     uint32_t source;  /* the tenant or process that it came from; unique across workloads */
     uint32_t process; /* the last process that passed it on */
     uint32_t size;    /* of the value, in bytes */
+    /* In seconds, as a trace recorded them; 0 if it did not. */
+    float ttl;          /* of the value in a cache, or TTL_NOT_STORED */
+    float service_time; /* at the tier that its workload calls */
     uint16_t workload;
     uint8_t operation;
     uint8_t turn; /* in its workload's batch; see foresight.h */
 } Request;
 
 enum { WATCHED = -1 };
+enum { TTL_NOT_STORED = -1 };
 
 typedef struct Reply {
     Outcome outcome;

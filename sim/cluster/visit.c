@@ -26,7 +26,11 @@ static void end_service(Actor *actor)
 static inline Time begin_service(Tier *tier, Visit *visit)
 {
     visit->is_answered = tier->kind->start && tier->kind->start(tier, visit);
-    return serving_take_time(tier, visit->frame.node, visit->frame.request.operation);
+    const Request *request = &visit->frame.request;
+    if (request->service_time > 0 &&
+        tier_cluster(tier)->origins[request->workload].to == &tier->component)
+        return serving_stretch(tier, visit->frame.node, time_of_recorded(request->service_time));
+    return serving_take_time(tier, visit->frame.node, request->operation);
 }
 
 static inline void take_worker(Node *node, Visit *visit, Time now, Time service)

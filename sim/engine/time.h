@@ -21,6 +21,12 @@ static inline Time time_round(double nanoseconds)
     return nanoseconds < 0x1p63 ? (Time)(nanoseconds + 0.5) : TIME_NEVER;
 }
 
+/* Of seconds that are not negative, and are kept in a float to save room. */
+static inline Time time_of_recorded(float seconds)
+{
+    return time_round((double)seconds * (double)TIME_SECOND);
+}
+
 static inline double time_seconds(Time time)
 {
     return (double)time / (double)TIME_SECOND;

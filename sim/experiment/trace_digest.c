@@ -44,9 +44,13 @@ bool trace_digest(const Point *point, const atomic_bool *interrupt, uint64_t *di
     *digest = 0;
     for (const WorkloadSpec *spec = model->workloads;
          spec < model->workloads + model->workload_count; spec++) {
-        if (!spec->trace.file)
+        const char *path = spec->trace.file ? spec->trace.path : spec->rate_curve.path;
+        if (!path)
             continue;
-        const uint64_t *hash = hash_of(point->reader, spec->trace.path, interrupt, error);
+        if (g_str_equal(path, "-"))
+            return FAIL(error, STATUS_BAD_INPUT,
+                        "the parts of a run cannot share standard input; save it to a file");
+        const uint64_t *hash = hash_of(point->reader, path, interrupt, error);
         if (!hash)
             return false;
         *digest = XXH3_64bits_withSeed(hash, sizeof *hash, *digest);

@@ -1,6 +1,8 @@
 #include "scenario/traces.h"
 
+#include "scenario/paths.h"
 #include "trace/census.h"
+#include "trace/rate_file.h"
 #include "trace/stream.h"
 #include "trace/survey.h"
 
@@ -12,24 +14,33 @@ typedef struct Memo {
     bool knows_end;
     TraceSurvey survey;
     const KeyList *keys;
+    const RateCurve *curve;
 } Memo;
 
-static const char *path_from_scenario(Arena *arena, const Value *tree, const char *name)
+/* The path of the `file` in a trace's or a curve's settings. NULL after a problem. */
+static const char *find_file(Reader *reader, const Value *tree, const Value *settings,
+                             const char *name)
 {
-    g_autofree char *folder = g_path_get_dirname(tree->at.file);
-    if (g_path_is_absolute(name) || g_str_equal(folder, "."))
+    if (g_str_equal(name, "-"))
         return name;
-    return arena_adopt(arena, g_build_filename(folder, name, NULL));
+    g_autofree char *folder = g_path_get_dirname(tree->at.file);
+    const char *path = g_path_is_absolute(name) || g_str_equal(folder, ".")
+                           ? name
+                           : arena_adopt(reader->arena, g_build_filename(folder, name, NULL));
+    if (g_file_test(path, G_FILE_TEST_EXISTS))
+        return path;
+    reader_fail(reader, value_locate(settings, "file"),
+                "there is no file '%s'; give its path from the scenario's folder", path);
+    return NULL;
 }
 
-static Memo *memo_of(Reader *reader, const WorkloadSpec *spec)
+static Memo *memo_of(Reader *reader, const char *kind, const char *path, const Value *settings)
 {
-    const Value *settings = value_get(spec->source, "trace");
     if (settings->kind == VALUE_MAP)
         settings =
             value_without(reader->arena, value_without(reader->arena, settings, "speed"), "spread");
     g_autofree char *name =
-        g_strconcat("trace ", spec->trace.path, value_describe(reader->arena, settings), NULL);
+        g_strjoin(" ", kind, path, value_describe(reader->arena, settings), NULL);
     Memo *memo = g_hash_table_lookup(reader->memos, name);
     if (!memo) {
         memo = ARENA_NEW(reader->memo_arena, Memo, 1);
@@ -38,66 +49,103 @@ static Memo *memo_of(Reader *reader, const WorkloadSpec *spec)
     return memo;
 }
 
+static Memo *memo_of_trace(Reader *reader, const WorkloadSpec *spec)
+{
+    return memo_of(reader, spec->trace.draws_sources ? "trace without sources" : "trace",
+                   spec->trace.path, value_get(spec->source, "trace"));
+}
+
+/* Refuses the workload's settings that the trace's columns take the place of. */
 static bool check_columns(Reader *reader, const WorkloadSpec *spec)
 {
-    static const char *const need_times[] = {"speed", "spread", "reorder", "time_unit"};
     const size_t failures = reader->failures;
     const Value *trace = value_get(spec->source, "trace");
+    const Value *keys = value_get(spec->source, "keys");
     const bool *has = spec->trace.survey.has;
     if (has[COLUMN_TIME])
         settings_forbid(reader, spec->source, "rate",
                         "with a 'trace' that has times ('speed' does)");
     else if (spec->rate <= 0)
-        reader_fail(reader, trace->at,
-                    "this trace has no times; add 'rate: 1000/s' to the workload%s",
-                    spec->trace.format == TRACE_CSV ? ", or name the time in 'columns'" : "");
+        reader_fail(
+            reader, trace->at, "this trace has no times; add 'rate: 1000/s' to the workload%s",
+            spec->trace.survey.format != TRACE_KEYS ? ", or name the time in 'columns'" : "");
     if (has[COLUMN_TIME] && spec->trace.spread == 0)
         settings_forbid(reader, spec->source, "arrivals",
                         "with a 'trace' that has times and no 'spread'");
-    for (size_t i = 0; !has[COLUMN_TIME] && i < G_N_ELEMENTS(need_times); i++)
-        settings_forbid(reader, trace, need_times[i], "in a trace without times");
-    if (!has[COLUMN_OPERATION])
-        settings_forbid(reader, trace, "operations", "in a trace without an 'op' column");
+    for (const Setting *row = KEYS_SETTINGS; has[COLUMN_KEY] && row->name; row++)
+        if (!g_str_equal(row->name, "size"))
+            settings_forbid(reader, keys, row->name, "with 'trace', which has keys of its own");
     if (has[COLUMN_SIZE])
-        settings_forbid(reader, value_get(spec->source, "keys"), "size",
-                        "with a 'trace' that has sizes");
+        settings_forbid(reader, keys, "size", "with a 'trace' that has sizes");
+    if (has[COLUMN_SOURCE])
+        settings_forbid(reader, spec->source, "sources", "with a 'trace' that has a 'source'");
+    trace_check_settings(reader, trace, &spec->trace);
     return reader->failures == failures;
+}
+
+/* A count stands for requests over an interval. Those for a key are spaced evenly by default, as
+ * the file does not say that any of them came together. Without keys they are Poisson arrivals. */
+static void spread_counts(WorkloadSpec *spec)
+{
+    const TraceSurvey *survey = &spec->trace.survey;
+    if (!survey->has[COLUMN_COUNT] || !survey->has[COLUMN_TIME] ||
+        value_get(value_get(spec->source, "trace"), "spread"))
+        return;
+    spec->trace.spread = survey->tick;
+    if (survey->has[COLUMN_KEY] && !value_get(spec->source, "arrivals"))
+        spec->arrivals.pattern = PATTERN_CONSTANT;
 }
 
 static bool survey(Reader *reader, const Value *tree, WorkloadSpec *spec, bool needs_end)
 {
     TraceSpec *trace = &spec->trace;
-    trace->path = path_from_scenario(reader->arena, tree, trace->file);
+    trace->path = find_file(reader, tree, value_get(spec->source, "trace"), trace->file);
     trace->source = &TRACE_FILES;
-    if (!g_file_test(trace->path, G_FILE_TEST_EXISTS))
-        return reader_fail(reader, value_locate(value_get(spec->source, "trace"), "file"),
-                           "there is no file '%s'; give its path from the scenario's folder",
-                           trace->path);
-    Memo *memo = memo_of(reader, spec);
+    if (!trace->path)
+        return false;
+    Memo *memo = memo_of_trace(reader, spec);
     if (!memo->is_surveyed || (needs_end && !memo->knows_end)) {
         memo->is_surveyed = trace_survey(reader, trace, needs_end, &memo->survey);
         memo->knows_end = needs_end;
     }
     trace->survey = memo->survey;
+    spread_counts(spec);
     /* Bounds, for the checks and estimates that look at `keys`. */
-    spec->keys.count = memo->survey.rows;
+    if (memo->survey.has[COLUMN_KEY])
+        spec->keys.count = memo->survey.requests;
     if (memo->survey.has[COLUMN_SIZE])
         spec->keys.size = 1;
-    return memo->is_surveyed && check_columns(reader, spec);
+    if (!memo->is_surveyed || !check_columns(reader, spec))
+        return false;
+    /* A stray time would move all the other rows, whatever the `duration`. */
+    return !(needs_end || memo->survey.has[COLUMN_TIME]) ||
+           trace_check_length(reader, value_locate(spec->source, "trace"), trace, spec->rate);
 }
 
-/* Before it is refused as a `duration` that nobody wrote. */
-static bool check_length(Reader *reader, const WorkloadSpec *spec)
+static bool load_curve(Reader *reader, const Value *tree, WorkloadSpec *spec)
 {
-    const double seconds = time_seconds(trace_length(&spec->trace, spec->rate));
-    return seconds <= LONGEST_SECONDS ||
-           reader_fail(reader, value_locate(spec->source, "trace"),
-                       "this trace takes %s to play, and the most is %s; %s",
-                       unit_format(UNIT_SECONDS, seconds).text,
-                       unit_format(UNIT_SECONDS, LONGEST_SECONDS).text,
-                       spec->trace.survey.has[COLUMN_TIME]
-                           ? "look for a row with a stray time, such as 0, or check 'time_unit'"
-                           : "raise 'rate'");
+    RateCurveSpec *curve = &spec->rate_curve;
+    const Value *settings = value_get(spec->source, "rate");
+    curve->path = find_file(reader, tree, settings, curve->file);
+    if (!curve->path)
+        return false;
+    Memo *memo = memo_of(reader, "rate curve", curve->path, settings);
+    if (!memo->curve)
+        memo->curve = rate_file_read(reader, reader->memo_arena, curve, NULL);
+    curve->curve = memo->curve;
+    spec->rate = memo->curve ? memo->curve->mean_rate : 0;
+    return memo->curve != NULL;
+}
+
+/* The setting of a workload that names a file, or NULL. */
+static const char *recorded_setting(const Value *workload)
+{
+    if (workload->kind != VALUE_MAP)
+        return NULL;
+    if (value_get(workload, "trace"))
+        return "trace";
+    const Value *rate = value_get(workload, "rate");
+    return rate && rate->kind == VALUE_MAP ? "rate" : NULL;
 }
 
 const Value *traces_default_duration(Reader *reader, const Value *tree)
@@ -109,13 +157,16 @@ const Value *traces_default_duration(Reader *reader, const Value *tree)
     Location at = tree->at;
     for (const Item *item = workloads->items; item < workloads->items + workloads->count; item++) {
         WorkloadSpec spec = {.name = item->key->text};
-        if (item->value->kind != VALUE_MAP || !value_get(item->value, "trace"))
+        const char *setting = recorded_setting(item->value);
+        if (!setting)
             continue;
-        if (!workload_spec_read(reader, item->value, &spec) || !survey(reader, tree, &spec, true) ||
-            !check_length(reader, &spec))
+        if (!workload_spec_read(reader, item->value, &spec) ||
+            !(spec.trace.file ? survey(reader, tree, &spec, true)
+                              : load_curve(reader, tree, &spec)))
             return NULL;
-        longest = MAX(longest, trace_length(&spec.trace, spec.rate));
-        at = value_locate(item->value, "trace");
+        longest = MAX(longest, spec.trace.file ? trace_length(&spec.trace, spec.rate)
+                                               : rate_curve_length(spec.rate_curve.curve));
+        at = value_locate(item->value, setting);
     }
     if (longest == 0)
         return tree;
@@ -145,7 +196,7 @@ static bool needs_keys(const Value *tree, const TierSpec *first)
 
 static void list_keys(Reader *reader, const Model *model, WorkloadSpec *spec)
 {
-    Memo *memo = memo_of(reader, spec);
+    Memo *memo = memo_of_trace(reader, spec);
     if (!memo->keys)
         memo->keys = trace_census(reader, reader->memo_arena, &spec->trace, model->memory_limit,
                                   (RowWatcher){0});
@@ -154,18 +205,74 @@ static void list_keys(Reader *reader, const Model *model, WorkloadSpec *spec)
         spec->keys.count = memo->keys->count;
 }
 
+/* A curve is read once, before the run, so no event can replace one or bring one in. */
+static void check_rate_changes(Reader *reader, const Value *tree, const WorkloadSpec *spec)
+{
+    const Value *events = value_get(tree, "events");
+    for (size_t i = 0; events && i < events->count; i++) {
+        const Value *changes = value_get(events->items[i].value, "set");
+        for (size_t c = 0; changes && changes->kind == VALUE_MAP && c < changes->count; c++) {
+            const Item change = changes->items[c];
+            const Owner owner = path_owner(tree, change.key->text);
+            if (owner.item && owner.item->value == spec->source &&
+                g_ascii_strcasecmp(owner.rest, "rate") == 0 &&
+                (spec->rate_curve.file || change.value->kind == VALUE_MAP))
+                reader_fail(reader, change.key->at,
+                            "'set' cannot change a rate from or to a curve; add another workload "
+                            "for the extra load, and change that");
+        }
+    }
+}
+
+/* Each period takes time to simulate, whether or not a request comes in it. */
+static void check_on_off_count(Reader *reader, const Model *model, const WorkloadSpec *spec)
+{
+    static const double MOST_CYCLES = 1e8;
+    const OnOff *on_off = &spec->arrivals.on_off;
+    if (on_off->active.kind != DELAY_UNSET &&
+        time_seconds(model->grid.duration) > MOST_CYCLES * on_off_cycle(on_off))
+        reader_fail(reader, value_locate(spec->source, "arrivals"),
+                    "'on_off' would have over %s active periods; lengthen them, or shorten "
+                    "'duration'",
+                    unit_format(UNIT_COUNT, MOST_CYCLES).text);
+}
+
 void traces_connect(Reader *reader, const Value *tree, Model *model)
 {
     for (WorkloadSpec *spec = model->workloads; spec < model->workloads + model->workload_count;
-         spec++)
-        if (spec->trace.file && survey(reader, tree, spec, false) && needs_keys(tree, spec->to))
+         spec++) {
+        check_rate_changes(reader, tree, spec);
+        check_on_off_count(reader, model, spec);
+        if (spec->rate_curve.file)
+            load_curve(reader, tree, spec);
+        if (spec->trace.file && survey(reader, tree, spec, false) &&
+            spec->trace.survey.has[COLUMN_KEY] && needs_keys(tree, spec->to))
             list_keys(reader, model, spec);
+    }
+}
+
+void traces_describe(Arena *arena, const Model *model, GPtrArray *lines)
+{
+    for (const WorkloadSpec *spec = model->workloads;
+         spec < model->workloads + model->workload_count; spec++) {
+        const TraceSurvey *survey = &spec->trace.survey;
+        const char *line = NULL;
+        if (spec->rate_curve.curve)
+            line = arena_printf(arena, "The rate of '%s' is read as %s", spec->name,
+                                spec->rate_curve.curve->description);
+        if (spec->trace.file)
+            line = arena_printf(arena, "The trace of '%s' is read as %s%s%s", spec->name,
+                                survey->description, survey->omissions ? " " : "",
+                                survey->omissions ? survey->omissions : "");
+        if (line && !g_ptr_array_find_with_equal_func(lines, line, g_str_equal, NULL))
+            g_ptr_array_add(lines, (gpointer)line);
+    }
 }
 
 static void check_fanout(Reader *reader, const WorkloadSpec *spec, const Value *map,
                          const CallSpec *calls)
 {
-    if (calls->fanout > 1 && calls->fanout != FANOUT_ALL)
+    if (spec->trace.survey.has[COLUMN_KEY] && calls->fanout > 1 && calls->fanout != FANOUT_ALL)
         reader_fail(reader, value_locate(map, "fanout"),
                     "this 'fanout' draws further keys, and the 'trace' of '%s' has one a request; "
                     "give each a row, or use 'fanout: all'",
@@ -175,7 +282,8 @@ static void check_fanout(Reader *reader, const WorkloadSpec *spec, const Value *
 static void check_tier(Reader *reader, const WorkloadSpec *spec, const TierSpec *tier)
 {
     check_fanout(reader, spec, tier->source, &tier->calls);
-    if (tier->kind->starts_cold && !tier->kind->starts_cold(tier))
+    if (spec->trace.survey.has[COLUMN_KEY] && tier->kind->starts_cold &&
+        !tier->kind->starts_cold(tier))
         reader_fail(reader, value_locate(tier->source, "start"),
                     "this 'start' needs the popularity of 'keys', and '%s' plays a 'trace'; start "
                     "cold, and leave the first part out with 'warmup'",

@@ -1,15 +1,19 @@
-/* Workloads that play a trace: finding their files, and fitting them to the rest of a scenario. */
+/* Workloads that play a trace or follow a rate curve: finding their files, and fitting them to the
+ * rest of a scenario. */
 #pragma once
 
 #include "model/model.h"
 
-/* `tree`, with the length of its longest trace for a `duration` that it lacks. NULL after a
- * problem. */
+/* `tree`, with the length of its longest trace or curve for a `duration` that it lacks. NULL after
+ * a problem. */
 const Value *traces_default_duration(Reader *reader, const Value *tree);
 
 /* Surveys the files of a model whose components are linked, and lists their keys where a tier
  * needs them. */
 void traces_connect(Reader *reader, const Value *tree, Model *model);
+
+/* Adds a sentence on how each file is read, unless `lines` has it already. */
+void traces_describe(Arena *arena, const Model *model, GPtrArray *lines);
 
 /* Refuses what a trace cannot be combined with, once events are planned. */
 void traces_check(Reader *reader, const Model *model, const WorkloadSpec *spec);

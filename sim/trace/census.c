@@ -48,7 +48,7 @@ static void count_rows(Census *census, const TraceRow *rows, size_t count)
         keys[i] = rows[i].key;
     key_table_prefetch(&census->table, keys, count);
     for (size_t i = 0; i < count; i++)
-        entry_of(census, keys[i])->requests++;
+        entry_of(census, keys[i])->requests += rows[i].count;
 }
 
 static const KeyList *list_keys(Arena *arena, const Census *census)
@@ -61,6 +61,9 @@ static const KeyList *list_keys(Arena *arena, const Census *census)
     list->keys = keys;
     for (RecordId id = NO_RECORD; (id = key_table_next(table, id)) != NO_RECORD;) {
         const Counted *entry = key_table_at(table, id);
+        /* A key is named as it is read, even if only by a row that is not played. */
+        if (entry->requests == 0)
+            continue;
         keys[list->count++] = (ListedKey){entry->record.key, entry->requests,
                                           entry->text_at > 0 ? texts + entry->text_at : NULL};
         list->requests += entry->requests;
@@ -72,7 +75,7 @@ static const KeyList *list_keys(Arena *arena, const Census *census)
 static bool count_all(Reader *reader, Census *census, TraceStream *stream, RowWatcher watcher)
 {
     if (setjmp(census->halt.landing) != 0)
-        return reader_fail(reader, (Location){.file = stream->file.spec->path},
+        return reader_fail(reader, (Location){.file = stream->file.input.name},
                            "listing the keys of this trace takes over %s; use part of it, or "
                            "raise 'limits.memory'",
                            unit_format(UNIT_BYTES, (double)census->memory.used).text);

@@ -1,19 +1,29 @@
 #include "trace/fields.h"
 
-void fields_open(Fields *fields, char delimiter, bool has_quoting)
+enum { LONGEST_QUOTED_ROW = 1 << 16 };
+
+void fields_open(Fields *fields)
 {
-    fields->delimiter = delimiter;
-    fields->has_quoting = has_quoting;
-    fields->unquoted = g_string_chunk_new(1024);
+    fields->has_quoting = true;
+    fields->needed = FIELDS_MOST;
+    fields->copies = g_string_chunk_new(1024);
     /* A lenient parser would let a stray quote swallow the rows after it. */
     csv_init(&fields->parser, CSV_STRICT);
-    csv_set_delim(&fields->parser, (unsigned char)delimiter);
+    fields_set_delimiter(fields, ',');
 }
 
 void fields_close(Fields *fields)
 {
     csv_free(&fields->parser);
-    g_clear_pointer(&fields->unquoted, g_string_chunk_free);
+    g_string_chunk_free(fields->copies);
+    g_clear_pointer(&fields->names, g_ptr_array_unref);
+    json_decref(fields->object);
+}
+
+void fields_set_delimiter(Fields *fields, char delimiter)
+{
+    fields->delimiter = delimiter;
+    csv_set_delim(&fields->parser, (unsigned char)delimiter);
 }
 
 static inline void add(Fields *fields, const char *start, size_t length)
@@ -44,7 +54,7 @@ static inline bool split_plain(Fields *fields, Text line)
 static void add_unquoted(void *bytes, size_t length, void *context)
 {
     Fields *fields = context;
-    add(fields, g_string_chunk_insert_len(fields->unquoted, bytes ? bytes : "", (gssize)length),
+    add(fields, g_string_chunk_insert_len(fields->copies, bytes ? bytes : "", (gssize)length),
         length);
 }
 
@@ -59,32 +69,47 @@ static size_t parse(Fields *fields, Text text)
     return csv_parse(&fields->parser, text.start, text.length, add_unquoted, end_row, fields);
 }
 
-/* A quoted field may go on over several lines. */
-static bool split_quoted(Fields *fields, Input *input)
+/* Parses the lines after one that ends within quotes, until the row ends. If it does not, the next
+ * row is looked for on the first of them. */
+static bool finish_quoted_row(Fields *fields, Input *input)
 {
     const uint64_t first_line = input->line_number;
-    size_t length = 0;
-    fields->count = 0;
-    fields->has_row_ended = false;
-    g_string_chunk_clear(fields->unquoted);
-    csv_fini(&fields->parser, NULL, NULL, NULL);
-    do {
-        const size_t parsed = parse(fields, input->line);
-        if (parsed < input->line.length && input->line_number > first_line)
-            break;
-        if (parsed < input->line.length)
-            return input_fail(input, input->line.start + parsed,
-                              "a quote is out of place; quote the whole field, and double the "
-                              "quotes within it");
+    input->mark = input->next;
+    while (!fields->has_row_ended && input->next - input->mark <= LONGEST_QUOTED_ROW &&
+           input_next_line(input) && parse(fields, input->line) == input->line.length)
         parse(fields, (Text){"\n", 1});
-        length += input->line.length + 1;
-    } while (!fields->has_row_ended && length <= INPUT_LONGEST_LINE && input_next_line(input));
-    if (fields->has_row_ended)
-        return true;
+    const char *second_line = g_steal_pointer(&input->mark);
+    if (fields->has_row_ended || input->is_stopped)
+        return fields->has_row_ended;
+    input->next = second_line;
     input->line_number = first_line;
     return input_fail(input, NULL,
                       "a quote opens on this line and is not closed; close it, or get a whole "
                       "copy if the file is truncated");
+}
+
+static bool split_quoted(Fields *fields, Input *input)
+{
+    fields->count = 0;
+    fields->has_row_ended = false;
+    g_string_chunk_clear(fields->copies);
+    csv_fini(&fields->parser, NULL, NULL, NULL);
+    const size_t parsed = parse(fields, input->line);
+    if (parsed < input->line.length)
+        return input_fail(input, input->line.start + parsed,
+                          "a quote is out of place; quote the whole field, and double the quotes "
+                          "within it");
+    parse(fields, (Text){"\n", 1});
+    return fields->has_row_ended || finish_quoted_row(fields, input);
+}
+
+static void drop_empty(Fields *fields)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < fields->count; i++)
+        if (fields->list[i].length > 0)
+            fields->list[kept++] = fields->list[i];
+    fields->count = kept;
 }
 
 static inline bool is_blank(const Fields *fields)
@@ -98,14 +123,47 @@ static inline bool is_blank(const Fields *fields)
 bool fields_next_row(Fields *fields, Input *input)
 {
     while (input_next_line(input)) {
+        if (line_is_comment(input->line, fields->comments))
+            continue;
         fields->count = 0;
         if (!split_plain(fields, input->line) && !split_quoted(fields, input))
             return false;
         if (fields->count > FIELDS_MOST)
             return input_fail(input, NULL, "this row has over %d fields; keep those that matter",
                               FIELDS_MOST);
+        if (fields->delimiter == ' ')
+            drop_empty(fields);
         if (!is_blank(fields))
             return true;
     }
     return false;
+}
+
+bool fields_next_good_row(RowReader *next_row, Fields *fields, Input *input)
+{
+    enum { MOST_BAD_ROWS = 100 };
+    for (int bad_rows = 0; bad_rows < MOST_BAD_ROWS; bad_rows++) {
+        if (next_row(fields, input))
+            return true;
+        if (!input_recover(input))
+            break;
+    }
+    return false;
+}
+
+bool fields_next_line(const Fields *fields, Input *input, Text *line)
+{
+    while (input_next_line(input)) {
+        if (line_holds_row(input->line, fields->comments, line))
+            return true;
+    }
+    return false;
+}
+
+GPtrArray *fields_copy(const Fields *fields)
+{
+    GPtrArray *copies = g_ptr_array_new_with_free_func(g_free);
+    for (size_t i = 0; i < fields->count; i++)
+        g_ptr_array_add(copies, g_strndup(fields->list[i].start, fields->list[i].length));
+    return copies;
 }

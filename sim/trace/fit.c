@@ -1,60 +1,115 @@
 #include "trace/fit.h"
 
+#include "schema/metric.h"
 #include "schema/words.h"
 #include "trace/census.h"
+#include "trace/input.h"
 #include "trace/survey.h"
 
 #include <inttypes.h>
 #include <math.h>
 
+typedef struct Mean {
+    double sum;
+    double count;
+} Mean;
+
 typedef struct Totals {
+    Arena *arena;
     TraceSpec *spec;
     WindowCounts windows;
+    LongGaps gaps;
     double operations[TRACE_OPERATIONS];
+    double invalidations;
     double bytes;
-    uint64_t skipped;
+    Mean ttl;
+    Mean service_time;
+    char *omissions;
 } Totals;
+
+static void add_if_recorded(Mean *mean, float seconds, double count)
+{
+    if (seconds > 0 && isfinite(seconds))
+        *mean = (Mean){mean->sum + seconds * count, mean->count + count};
+}
 
 static void add_block(void *context, TraceBlock block)
 {
     Totals *totals = context;
     for (const TraceRow *row = block.rows; row < block.rows + block.count; row++) {
-        window_counts_add(&totals->windows, trace_offset(totals->spec, row->time));
-        totals->operations[row->operation]++;
-        totals->bytes += row->size;
+        const Time time = trace_offset(totals->spec, row->time);
+        const double count = row->count;
+        window_counts_add(&totals->windows, time, count);
+        long_gaps_add(&totals->gaps, time);
+        if (row->role == ROLE_INVALIDATE)
+            totals->invalidations += count;
+        else
+            totals->operations[row->operation] += count;
+        totals->bytes += row->size * count;
+        add_if_recorded(&totals->ttl, row->ttl, count);
+        add_if_recorded(&totals->service_time, row->service_time, count);
     }
     totals->spec->survey.last = block.rows[block.count - 1].time;
-    totals->skipped = block.skipped;
+    g_free(totals->omissions);
+    totals->omissions = trace_omissions_describe(block.omissions);
+}
+
+static Fit fit_totals(Totals *totals, const KeyList *keys, double rate)
+{
+    const TraceSpec *spec = totals->spec;
+    const double requests = (double)keys->requests;
+    const Time length = trace_length(spec, rate);
+    const Time tick = trace_offset(spec, time_add(spec->survey.first, spec->survey.tick));
+    return (Fit){
+        .survey = spec->survey,
+        .is_rounded = spec->survey.has[COLUMN_TIME] && trace_requests_per_tick(&spec->survey) >= 2,
+        .length = length,
+        .window = totals->windows.width,
+        .requests = keys->requests,
+        .distinct_keys = spec->survey.has[COLUMN_KEY] ? keys->count : 0,
+        .omissions = totals->omissions ? arena_copy(totals->arena, totals->omissions) : NULL,
+        .write_share = totals->operations[OPERATION_WRITE] / requests,
+        .delete_share = totals->operations[OPERATION_DELETE] / requests,
+        .invalidation_share = totals->invalidations / requests,
+        .mean_size = totals->bytes / requests,
+        .mean_ttl = ratio(totals->ttl.sum, totals->ttl.count),
+        .mean_service_time = ratio(totals->service_time.sum, totals->service_time.count),
+        .keys = spec->survey.has[COLUMN_KEY] ? fit_keys(keys) : (KeysFit){0},
+        .arrivals = fit_arrivals(&totals->windows, requests, length),
+        .on_off = fit_on_off(&totals->gaps, requests, tick),
+    };
 }
 
 bool trace_fit(Reader *reader, const TraceSpec *spec, double rate, uint64_t most_bytes, Fit *fit)
 {
     TraceSpec own = *spec;
-    if (!trace_survey(reader, spec, false, &own.survey))
+    const Location at = {.file = input_name(spec->path)};
+    if (!trace_check_length(reader, at, &own, rate))
         return false;
-    Totals totals = {
-        .spec = &own,
-        .windows = window_counts_make(trace_offset(&own, own.survey.last),
-                                      trace_offset(&own, own.survey.first + own.survey.tick))};
+    const Time tick = trace_offset(&own, time_add(own.survey.first, own.survey.tick));
+    Totals totals = {.arena = reader->arena,
+                     .spec = &own,
+                     .windows = window_counts_make(trace_offset(&own, own.survey.last), tick),
+                     .gaps = long_gaps_make()};
     const KeyList *keys =
         trace_census(reader, reader->arena, spec, most_bytes, (RowWatcher){add_block, &totals});
-    if (!keys)
-        return false;
-    const double requests = (double)keys->requests;
-    *fit = (Fit){
-        .has_times = own.survey.has[COLUMN_TIME],
-        .length = trace_length(&own, rate),
-        .window = totals.windows.width,
-        .requests = keys->requests,
-        .distinct_keys = keys->count,
-        .skipped = totals.skipped,
-        .write_share = totals.operations[OPERATION_WRITE] / requests,
-        .delete_share = totals.operations[OPERATION_DELETE] / requests,
-        .mean_size = totals.bytes / requests,
-        .keys = fit_keys(keys),
-    };
-    fit->arrivals = fit_arrivals(&totals.windows, requests, fit->length);
-    return true;
+    /* The survey may have seen only the ends of the file. */
+    own.survey.requests = keys ? keys->requests : 0;
+    const bool ok = keys && trace_check_length(reader, at, &own, rate);
+    if (ok)
+        *fit = fit_totals(&totals, keys, rate);
+    long_gaps_clear(&totals.gaps);
+    g_free(totals.omissions);
+    return ok;
+}
+
+Fit fit_with_on_off(const Fit *fit)
+{
+    Fit other = *fit;
+    other.arrivals.rate = (double)fit->requests / time_seconds(fit->length);
+    other.arrivals.arrivals = (ArrivalsSpec){.on_off = fit->on_off};
+    other.arrivals.diurnal = (Diurnal){0};
+    return other;
 }
 
 char *fit_key_name(const ListedKey *key)
@@ -83,6 +138,14 @@ static double percent(double share)
     return floor(share * 1e5 + 1e-6) / 1e3;
 }
 
+static char *delay_as_yaml(const Delay *delay)
+{
+    const double base = time_seconds(delay->base);
+    if (delay->kind == DELAY_UNIFORM)
+        return g_strdup_printf("{uniform: [%.4gs, %.4gs]}", base, time_seconds(delay->most));
+    return g_strdup_printf(delay->kind == DELAY_CONSTANT ? "%.4gs" : "{exponential: %.4gs}", base);
+}
+
 static void add_arrivals(Lines lines, const ArrivalsFit *fit)
 {
     const Bursts *bursts = &fit->arrivals.bursts;
@@ -93,6 +156,11 @@ static void add_arrivals(Lines lines, const ArrivalsFit *fit)
                  time_seconds(bursts->at), time_seconds(bursts->every), bursts->size);
     if (fit->arrivals.pattern == PATTERN_CONSTANT)
         add_line(lines, "arrivals: constant");
+    if (fit->arrivals.on_off.active.kind != DELAY_UNSET) {
+        g_autofree char *active = delay_as_yaml(&fit->arrivals.on_off.active);
+        g_autofree char *idle = delay_as_yaml(&fit->arrivals.on_off.idle);
+        add_line(lines, "arrivals: {on_off: {active: %s, idle: %s}}", active, idle);
+    }
     if (fit->diurnal.peak > 1)
         add_line(lines, "diurnal: {peak: %.3gx, period: %.6gs}", fit->diurnal.peak,
                  fmax(time_seconds(fit->diurnal.period), 1e-3));
@@ -105,7 +173,7 @@ static void add_keys(Lines lines, const Fit *fit)
              keys->is_count_known ? "" : " # at least: new keys never stopped coming");
     add_line(lines, "zipf: %g", keys->zipf);
     if (fit->mean_size > 0)
-        add_line(lines, "size: %.0fB", fit->mean_size);
+        add_line(lines, "size: %.0fB", fmax(fit->mean_size, 1));
     if (keys->celebrity_count == 0)
         return;
     add_line(lines, "first: %zu", keys->celebrity_count);
@@ -122,10 +190,14 @@ char *fit_as_yaml(const Fit *fit, int indent)
 {
     const Lines lines = {g_string_new(NULL), indent};
     add_arrivals(lines, &fit->arrivals);
-    add_line(lines, "write_share: %g%%", percent(fit->write_share));
+    add_line(lines, "write_share: %g%%", percent(fit->write_share + fit->invalidation_share));
     if (fit->delete_share > 0)
         add_line(lines, "delete_share: %g%%", percent(fit->delete_share));
-    add_line(lines, "keys:");
-    add_keys((Lines){lines.text, indent + 2}, fit);
+    if (fit->survey.has[COLUMN_KEY]) {
+        add_line(lines, "keys:");
+        add_keys((Lines){lines.text, indent + 2}, fit);
+    } else if (fit->mean_size > 0) {
+        add_line(lines, "keys: {size: %.0fB}", fmax(fit->mean_size, 1));
+    }
     return g_string_free(lines.text, FALSE);
 }

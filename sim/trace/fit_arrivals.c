@@ -24,7 +24,7 @@ static void end_window(WindowCounts *counts)
     counts->windows++;
 }
 
-void window_counts_add(WindowCounts *counts, Time time)
+void window_counts_add(WindowCounts *counts, Time time, double requests)
 {
     if (time - counts->windows * counts->width >= counts->width) {
         const int64_t window = time / counts->width;
@@ -34,7 +34,7 @@ void window_counts_add(WindowCounts *counts, Time time)
             end_window(counts);
         counts->windows = window;
     }
-    counts->current++;
+    counts->current += requests;
 }
 
 /* Bursts that rise `excess` above the mean in one window of n add excess² / (n - 1) to the

@@ -28,6 +28,6 @@ typedef struct ArrivalsFit {
 WindowCounts window_counts_make(Time span, Time tick);
 
 /* Times must not fall. */
-void window_counts_add(WindowCounts *counts, Time time);
+void window_counts_add(WindowCounts *counts, Time time, double requests);
 
 ArrivalsFit fit_arrivals(const WindowCounts *counts, double requests, Time length);

@@ -1,22 +1,30 @@
 #include "trace/input.h"
 
+#include "schema/units.h"
 #include "schema/words.h"
 
+#define ZLIB_CONST
 #include <archive.h>
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <zlib.h>
 
 /* Small enough to stay in the processor's cache between its copy and its use. */
-enum { BLOCK_BYTES = 1 << 16, BUFFER_BYTES = INPUT_LONGEST_LINE + BLOCK_BYTES };
+enum { BLOCK_BYTES = 1 << 16 };
+
+/* A line of Redis's MONITOR holds a whole value, and a Prometheus reply is one line. */
+enum { LONGEST_LINE = 64 << 20 };
 
 bool input_fail(Input *input, const char *where, const char *format, ...)
 {
     if (input->problem)
         return false;
-    g_autoptr(GString) message = g_string_new(input->path);
+    g_autoptr(GString) message = g_string_new(input->name);
     const uintptr_t offset = (uintptr_t)where - (uintptr_t)input->line.start;
     if (input->line_number > 0)
         g_string_append_printf(message, ":%" PRIu64 ":%" PRIuPTR, input->line_number,
@@ -30,22 +38,117 @@ bool input_fail(Input *input, const char *where, const char *format, ...)
     return false;
 }
 
-static bool fail_to_unpack(Input *input)
+bool input_check_text(Input *input, Text text)
 {
-    const char *cause = archive_error_string(input->archive);
-    return input_fail(input, NULL, "the file is truncated or damaged%s (%s); get a whole copy",
-                      input->line_number > 0 ? " after this line" : "",
-                      cause ? cause : "it cannot be decompressed");
+    const char *zero = memchr(text.start, '\0', text.length);
+    return !zero || input_fail(input, zero,
+                               "this is a zero byte, as in UTF-16 or a binary file; convert the "
+                               "file to UTF-8 text");
+}
+
+bool input_stop(Input *input)
+{
+    assert(input->problem);
+    input->is_stopped = input->is_drained = true;
+    input->next = input->end;
+    return false;
+}
+
+bool input_recover(Input *input)
+{
+    if (!input->problem || input->is_stopped)
+        return false;
+    g_clear_pointer(&input->problem, g_free);
+    return true;
+}
+
+static bool fail_to_unpack(Input *input, const char *cause)
+{
+    input_fail(input, NULL, "the file is truncated or damaged (%s); get a whole copy",
+               cause ? cause : "it cannot be decompressed");
+    return input_stop(input);
+}
+
+static bool fail_to_read(Input *input, int error)
+{
+    input_fail(input, NULL, "cannot read this file (%s); check its path", g_strerror(error));
+    return input_stop(input);
+}
+
+/* Whether `unread` has bytes, after fetching the next block if it had none. */
+static bool has_unread(Input *input)
+{
+    while (input->unread.length == 0) {
+        const void *block = NULL;
+        size_t length = 0;
+        la_int64_t offset = 0;
+        const int status = archive_read_data_block(input->archive, &block, &length, &offset);
+        if (status == ARCHIVE_EOF)
+            return false;
+        if (status != ARCHIVE_OK)
+            return fail_to_unpack(input, archive_error_string(input->archive));
+        input->unread = (Text){block, length};
+    }
+    return true;
+}
+
+static size_t copy_block(Input *input, char *to)
+{
+    if (!has_unread(input)) {
+        /* libarchive stops without a word at a bzip2 stream that is cut within its header. */
+        if (input->is_compressed &&
+            (uint64_t)archive_filter_bytes(input->archive, -1) < input->file_bytes)
+            fail_to_unpack(input, "its last bytes are not a whole stream");
+        return 0;
+    }
+    const size_t length = MIN(input->unread.length, BLOCK_BYTES);
+    memcpy(to, input->unread.start, length);
+    input->unread = text_between(input->unread.start + length, text_end(input->unread));
+    return length;
+}
+
+/* libarchive does not check gzip's CRC, so zlib decompresses that format. */
+static size_t inflate_block(Input *input, char *to)
+{
+    z_stream *gzip = input->gzip;
+    gzip->next_out = (Bytef *)to;
+    gzip->avail_out = BLOCK_BYTES;
+    while (gzip->avail_out > 0 && has_unread(input)) {
+        gzip->next_in = (const Bytef *)input->unread.start;
+        gzip->avail_in = (uInt)input->unread.length;
+        const int status = inflate(gzip, Z_NO_FLUSH);
+        input->unread = (Text){(const char *)gzip->next_in, gzip->avail_in};
+        if (status == Z_STREAM_END)
+            inflateReset(gzip);
+        else if (status != Z_OK)
+            return fail_to_unpack(input, gzip->msg);
+    }
+    /* A reset clears the count, so any input since then is part of an unfinished member. */
+    if (gzip->avail_out > 0 && gzip->total_in > 0)
+        return fail_to_unpack(input, "it ends within a gzip member");
+    return BLOCK_BYTES - gzip->avail_out;
+}
+
+static void close_archive(Input *input)
+{
+    archive_read_free(input->archive);
+    if (input->gzip)
+        inflateEnd(input->gzip);
+    g_clear_pointer(&input->gzip, g_free);
 }
 
 bool input_seek(Input *input, uint64_t offset)
 {
-    archive_read_free(input->archive);
+    enum { GZIP_WINDOW_BITS = 16 + MAX_WBITS };
+    if (input->is_stopped)
+        return false;
+    close_archive(input);
     input->archive = archive_read_new();
     input->next = input->end = input->buffer;
+    input->unread = (Text){"", 0};
     input->line_number = 0;
     if (offset == 0) {
-        archive_read_support_filter_gzip(input->archive);
+        archive_read_support_filter_bzip2(input->archive);
         archive_read_support_filter_xz(input->archive);
         archive_read_support_filter_zstd(input->archive);
     }
@@ -56,102 +159,221 @@ bool input_seek(Input *input, uint64_t offset)
     int status = archive_read_open_fd(input->archive, input->descriptor, BLOCK_BYTES);
     if (status == ARCHIVE_OK)
         status = archive_read_next_header(input->archive, &entry);
-    input->is_drained = status != ARCHIVE_OK;
-    input->is_compressed = archive_filter_count(input->archive) > 1;
-    return status >= ARCHIVE_OK || fail_to_unpack(input);
+    if (status < ARCHIVE_OK)
+        return fail_to_unpack(input, archive_error_string(input->archive));
+    input->is_drained = status != ARCHIVE_OK || !has_unread(input);
+    if (offset == 0 && text_starts_with(input->unread, "\x1f\x8b\x08")) {
+        input->gzip = g_new0(z_stream, 1);
+        if (inflateInit2(input->gzip, GZIP_WINDOW_BITS) != Z_OK)
+            g_error("out of memory");
+    }
+    input->is_compressed = input->gzip || archive_filter_count(input->archive) > 1;
+    return !input->is_stopped;
 }
 
-bool input_open(Input *input, const char *path)
+const char *input_name(const char *path)
 {
-    /* Without O_NONBLOCK, a named pipe would be waited on before it could be refused. */
-    *input = (Input){.path = path, .buffer = g_malloc(BUFFER_BYTES), .line_end = '\n'};
-    input->descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    return g_str_equal(path, "-") ? "standard input" : path;
+}
+
+/* Takes over the descriptor, which is -1 if opening it has failed with `errno`. */
+static bool open_descriptor(Input *input, const char *path, int descriptor, bool must_seek)
+{
+    const int error = errno;
+    *input = (Input){.name = input_name(path),
+                     .descriptor = descriptor,
+                     .capacity = 2 * (size_t)BLOCK_BYTES,
+                     .line_end = '\n',
+                     .longest_line = LONGEST_LINE};
+    input->next = input->end = input->buffer = g_malloc(input->capacity);
     struct stat status;
-    if (input->descriptor < 0 || fstat(input->descriptor, &status) != 0)
-        return input_fail(input, NULL, "cannot read this trace (%s); check its path",
-                          g_strerror(errno));
-    if (!S_ISREG(status.st_mode))
-        return input_fail(input, NULL,
-                          "a trace is read more than once, so it cannot be a folder or a pipe; "
-                          "name a file");
+    if (descriptor < 0 || fstat(descriptor, &status) != 0)
+        return fail_to_read(input, error);
+    if (S_ISDIR(status.st_mode))
+        return fail_to_read(input, EISDIR);
+    if (must_seek && !S_ISREG(status.st_mode)) {
+        input_fail(input, NULL,
+                   "this is read more than once, so it cannot be a pipe or a device; name a file, "
+                   "or '-' for standard input");
+        return input_stop(input);
+    }
     input->file_bytes = (uint64_t)status.st_size;
     return input_seek(input, 0);
 }
 
+bool input_open(Input *input, const char *path)
+{
+    const int descriptor =
+        g_str_equal(path, "-") ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+    return open_descriptor(input, path, descriptor, false);
+}
+
+/* The descriptor of the copy, or a negative errno. */
+static gpointer copy_standard_input(gpointer unused)
+{
+    (void)unused;
+    g_autofree char *path = g_build_filename(g_get_tmp_dir(), "herdsim-XXXXXX", NULL);
+    const int descriptor = g_mkstemp(path);
+    if (descriptor < 0)
+        return GINT_TO_POINTER(-errno); /* NOLINT(performance-no-int-to-ptr) */
+    unlink(path);
+    FILE *copy = fdopen(dup(descriptor), "wb");
+    g_autofree char *block = g_malloc(BLOCK_BYTES);
+    bool ok = copy != NULL;
+    for (size_t length = 0; ok && (length = fread(block, 1, BLOCK_BYTES, stdin)) > 0;)
+        ok = fwrite(block, 1, length, copy) == length;
+    ok = copy && fclose(copy) == 0 && ok && !ferror(stdin);
+    return GINT_TO_POINTER(ok ? descriptor : -errno); /* NOLINT(performance-no-int-to-ptr) */
+}
+
+static bool open_standard_input(Input *input)
+{
+    static GOnce once = G_ONCE_INIT;
+    const int copy = GPOINTER_TO_INT(g_once(&once, copy_standard_input, NULL));
+    if (copy < 0) {
+        *input = (Input){.name = input_name("-"), .descriptor = -1};
+        input_fail(input, NULL, "cannot copy it to %s (%s); set TMPDIR, or name a file",
+                   g_get_tmp_dir(), g_strerror(-copy));
+        return input_stop(input);
+    }
+    /* Opened anew, so that each reader has its own position. */
+    g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", copy);
+    return open_descriptor(input, "-", open(path, O_RDONLY | O_CLOEXEC), true);
+}
+
+bool input_open_seekable(Input *input, const char *path)
+{
+    if (g_str_equal(path, "-"))
+        return open_standard_input(input);
+    /* Without O_NONBLOCK, a named pipe would be waited on before it could be refused. */
+    return open_descriptor(input, path, open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK), true);
+}
+
 void input_close(Input *input)
 {
-    archive_read_free(input->archive);
+    close_archive(input);
     if (input->descriptor >= 0)
         close(input->descriptor);
     g_free(input->buffer);
     g_free(input->problem);
 }
 
+/* Moves what is still needed to the start of the buffer, with room for a block after it. */
+static void make_room(Input *input)
+{
+    const char *first = input->mark ? input->mark : input->next;
+    const size_t kept = (size_t)(input->end - first);
+    const size_t used = (size_t)(input->next - first);
+    if (first != input->buffer)
+        memmove(input->buffer, first, kept);
+    if (kept + BLOCK_BYTES > input->capacity) {
+        input->capacity *= 2;
+        input->buffer = g_realloc(input->buffer, input->capacity);
+    }
+    input->mark = input->mark ? input->buffer : NULL;
+    input->next = input->buffer + used;
+    input->end = input->buffer + kept;
+}
+
 bool input_fill(Input *input)
 {
     if (input->is_drained)
         return false;
-    const size_t kept = (size_t)(input->end - input->next);
-    memmove(input->buffer, input->next, kept);
-    const la_ssize_t added = archive_read_data(input->archive, input->buffer + kept, BLOCK_BYTES);
-    input->next = input->buffer;
-    input->end = input->buffer + kept + MAX(added, 0);
-    input->is_drained = added <= 0;
-    return added < 0 ? fail_to_unpack(input) : added > 0;
+    make_room(input);
+    char *to = input->buffer + (input->end - input->buffer);
+    const size_t added = input->gzip ? inflate_block(input, to) : copy_block(input, to);
+    input->is_drained |= added == 0;
+    input->end += input->is_drained ? 0 : added;
+    return !input->is_drained;
+}
+
+void input_look_for_damage(Input *input)
+{
+    if (!input->is_compressed)
+        return;
+    char *problem = g_steal_pointer(&input->problem);
+    input->is_stopped = false;
+    for (bool ok = input_seek(input, 0); ok; ok = input_fill(input))
+        input->next = input->end;
+    if (input->problem)
+        g_free(problem);
+    else
+        input->problem = problem;
 }
 
 double input_progress(const Input *input)
 {
-    return (double)archive_filter_bytes(input->archive, -1) / (double)input->file_bytes;
+    const double used = (double)archive_filter_bytes(input->archive, -1);
+    return used / (double)input->file_bytes;
 }
 
 /* One binary record. A NUL further on is reported with its line. */
 enum { SNIFFED_BYTES = 24 };
 
-static bool starts_with(const Input *input, const char *bytes)
-{
-    const size_t length = strlen(bytes);
-    return (size_t)(input->end - input->next) >= length && memcmp(input->next, bytes, length) == 0;
-}
-
 bool input_start_text(Input *input)
 {
-    if (!input_seek(input, 0) || !input_fill(input))
+    if (!input_fill(input))
         return !input->problem;
-    const size_t length = (size_t)(input->end - input->next);
-    if (starts_with(input, "\xff\xfe") || starts_with(input, "\xfe\xff"))
-        return input_fail(input, NULL, "this file is in UTF-16; save it as UTF-8");
-    if (memchr(input->next, '\0', MIN(length, SNIFFED_BYTES)))
-        return input_fail(input, NULL,
-                          "this is not UTF-8 text, plain or compressed with gzip, zstd or xz; "
-                          "for binary records, set 'format: oracle-general'");
-    if (!memchr(input->next, '\n', length) && memchr(input->next, '\r', length))
+    const Text start = text_between(input->next, input->end);
+    if (text_starts_with(start, "\xff\xfe") || text_starts_with(start, "\xfe\xff"))
+        input_fail(input, NULL, "this file is in UTF-16; save it as UTF-8");
+    else if (memchr(start.start, '\0', MIN(start.length, SNIFFED_BYTES)))
+        input_fail(input, NULL,
+                   "this is not UTF-8 text, plain or compressed with gzip, zstd, xz or bzip2; "
+                   "convert it, or for a trace of binary records set 'format: oracle-general'");
+    if (input->problem)
+        return input_stop(input);
+    if (!memchr(start.start, '\n', start.length) && memchr(start.start, '\r', start.length))
         input->line_end = '\r';
-    input->next += starts_with(input, "\xef\xbb\xbf") ? 3 : 0;
+    if (text_starts_with(start, BYTE_ORDER_MARK))
+        input->next += strlen(BYTE_ORDER_MARK);
     return true;
 }
 
-static bool take_line(Input *input, const char *end, const char *next)
+bool input_rewind(Input *input, uint64_t lines)
+{
+    bool ok = input_seek(input, 0) && input_start_text(input);
+    while (ok && input->line_number < lines)
+        ok = input_next_line(input);
+    return !input->problem;
+}
+
+static inline bool take_line(Input *input, const char *end, const char *next)
 {
     while (end > input->next && end[-1] == '\r')
         end--;
-    input->line = (Text){input->next, (size_t)(end - input->next)};
+    input->line = text_between(input->next, end);
     input->line_number++;
     input->next = next;
     return true;
 }
 
-bool input_next_line(Input *input)
+bool input_next_buffered_line(Input *input)
 {
-    do {
-        const size_t unused = (size_t)(input->end - input->next);
-        const char *end = memchr(input->next, input->line_end, unused);
+    const char *end = memchr(input->next, input->line_end, (size_t)(input->end - input->next));
+    return end && take_line(input, end, end + 1);
+}
+
+__attribute__((noinline)) static bool fill_to_line_end(Input *input)
+{
+    for (;;) {
+        const size_t searched = (size_t)(input->end - input->next);
+        if (searched >= input->longest_line) {
+            input->line_number++;
+            input_fail(input, NULL, "this line has %s or more; put one key or row on each line",
+                       unit_format(UNIT_BYTES, (double)input->longest_line).text);
+            return input_stop(input);
+        }
+        if (!input_fill(input))
+            return input->next < input->end && take_line(input, input->end, input->end);
+        const Text added = text_between(input->next + searched, input->end);
+        const char *end = memchr(added.start, input->line_end, added.length);
         if (end)
             return take_line(input, end, end + 1);
-        if (unused > INPUT_LONGEST_LINE) {
-            input->line_number++;
-            return input_fail(input, NULL, "this line is over 64KiB long; check 'format'");
-        }
-    } while (input_fill(input));
-    return !input->problem && input->next < input->end && take_line(input, input->end, input->end);
+    }
+}
+
+bool input_next_line(Input *input)
+{
+    return input_next_buffered_line(input) || fill_to_line_end(input);
 }

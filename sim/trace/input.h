@@ -13,26 +13,40 @@ typedef struct Text {
 } Text;
 
 typedef struct Input {
-    const char *path;
+    const char *name; /* for messages */
     char *problem;
+    bool is_stopped; /* the problem is with the whole file, so there is no next row to go on to */
     int descriptor;
-    uint64_t file_bytes;
+    uint64_t file_bytes; /* 0 for a pipe */
     struct archive *archive;
+    Text unread;             /* of the archive's last block */
+    struct z_stream_s *gzip; /* NULL unless the file is in that format */
     bool is_compressed;
     bool is_drained;
+
     char *buffer;
+    size_t capacity;
     const char *next; /* what has been read and not yet used, up to `end` */
     const char *end;
+    const char *mark; /* an earlier `next` that the buffer keeps, to return to; or NULL */
     char line_end;
+    size_t longest_line;
     Text line;            /* the last one read */
     uint64_t line_number; /* from 1; 0 in a file that has no lines */
 } Input;
 
-enum { INPUT_LONGEST_LINE = 1 << 16 };
-
-/* It needs closing even if this fails. */
+/* `path` may be "-" for standard input. That, or a pipe, can be read only once, and cannot seek.
+ * The input needs closing even if this fails. */
 bool input_open(Input *input, const char *path);
+
+/* The same for a file that can be read many times. Standard input is first copied to a temporary
+ * file, which lasts as long as the process. */
+bool input_open_seekable(Input *input, const char *path);
+
 void input_close(Input *input);
+
+/* What a message calls the file at this path. */
+const char *input_name(const char *path);
 
 /* Goes to a byte of the file: the first, if that is compressed. Lines are counted from there. */
 bool input_seek(Input *input, uint64_t offset);
@@ -43,18 +57,70 @@ bool input_fill(Input *input);
 /* Roughly how much of the file has been used, from 0 to 1. */
 double input_progress(const Input *input);
 
-/* Prepares to read lines from the start: checks that it is text, and passes a byte order mark. */
+/* Prepares to read lines from a file that is at its start: checks that it is text, and passes a
+ * byte order mark. */
 bool input_start_text(Input *input);
+
+/* Goes back to the start of a text, and passes this many lines. */
+bool input_rewind(Input *input, uint64_t lines);
 
 /* Sets `line`, without its ending. False at the end, or after a problem. */
 bool input_next_line(Input *input);
 
+/* The same if the buffer holds a whole line. The lines before it then stay valid. */
+bool input_next_buffered_line(Input *input);
+
 /* Records a problem at `where` in the last line, or at its start for NULL. Returns false. */
 bool input_fail(Input *input, const char *where, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
+/* Refuses a part of the last line that has a zero byte. */
+bool input_check_text(Input *input, Text text);
+
+/* Marks the problem as one of the whole file. Returns false. */
+bool input_stop(Input *input);
+
+/* Forgets a problem with one row, in order to go on with the next. False if it cannot. */
+bool input_recover(Input *input);
+
+/* Damage garbles rows before a checksum shows it. This reads a compressed file to its end, and
+ * puts any damage in place of the problem. */
+void input_look_for_damage(Input *input);
+
+static inline Text text_of(const char *string)
+{
+    return (Text){string, strlen(string)};
+}
+
+static inline Text text_between(const char *start, const char *end)
+{
+    return (Text){start, (size_t)(end - start)};
+}
+
+static inline const char *text_end(Text text)
+{
+    return text.start + text.length;
+}
+
+/* Whatever its letter case. */
 static inline bool text_is(Text text, const char *word)
 {
     return strlen(word) == text.length && g_ascii_strncasecmp(text.start, word, text.length) == 0;
+}
+
+static inline bool text_starts_with(Text text, const char *prefix)
+{
+    return text.length >= strlen(prefix) && memcmp(text.start, prefix, strlen(prefix)) == 0;
+}
+
+static inline bool text_starts_with_digit(Text text)
+{
+    return text.length > 0 && g_ascii_isdigit(text.start[0]);
+}
+
+/* Empty, or the dash that logs write for a value that they lack. */
+static inline bool text_is_absent(Text text)
+{
+    return text.length == 0 || (text.length == 1 && text.start[0] == '-');
 }
 
 static inline Text text_trim(Text text)
@@ -69,3 +135,5 @@ static inline Text text_trim(Text text)
 
 /* The arguments for "%.*s", cut to a length that suits a message. */
 #define TEXT_SHOWN(text) (int)MIN((text).length, 60), (text).start
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"

@@ -2,48 +2,78 @@
 
 #include "cluster/frame.h"
 
-typedef struct Word {
-    Text text;
+/* The search is linear, so the commonest words come first. */
+static const struct {
+    const char *words;
     uint8_t operation;
-} Word;
-
-static const char *const USUAL[TRACE_OPERATIONS][17] = {
-    [OPERATION_READ] = {"get", "read", "r", "gets", "head", "select"},
-    [OPERATION_WRITE] = {"set", "write", "w", "put", "post", "patch", "add", "replace", "cas",
-                         "append", "prepend", "incr", "decr", "insert", "update"},
-    [OPERATION_DELETE] = {"delete", "del", "d", "remove"},
+    RowRole role;
+} USUAL[] = {
+    {"get read r gets head select options", OPERATION_READ, ROLE_NONE},
+    {"set add", OPERATION_WRITE, ROLE_STORE},
+    {"write w put post patch replace cas append prepend incr decr insert update", OPERATION_WRITE,
+     ROLE_NONE},
+    {"delete del d remove purge unlink getdel", OPERATION_DELETE, ROLE_NONE},
+    {"setex psetex setnx mset msetnx hset hmset sadd zadd rpush json.set", OPERATION_WRITE,
+     ROLE_STORE},
+    {"expire pexpire expireat pexpireat", OPERATION_SKIP, ROLE_EXPIRE},
+    {"trace connect propfind report mget getex exists strlen getrange getbit bitcount hget hmget "
+     "hgetall hexists hkeys hvals hlen hscan lrange lindex llen smembers sismember smismember "
+     "scard "
+     "srandmember sscan zrange zrevrange zrangebyscore zrevrangebyscore zscore zmscore zrank "
+     "zrevrank zcard zcount zscan pfcount xrange xrevrange xlen json.get",
+     OPERATION_READ, ROLE_NONE},
+    {"getset incrby decrby incrbyfloat setrange setbit hsetnx hdel hincrby hincrbyfloat lpush lpop "
+     "rpop blpop brpop rpoplpush brpoplpush lmove blmove lrem lset ltrim srem spop zrem zincrby "
+     "zpopmin zpopmax zremrangebyscore zremrangebyrank pfadd xadd xdel xtrim xack geoadd rename",
+     OPERATION_WRITE, ROLE_NONE},
 };
 
-static void add(GArray *words, const char *text, int operation)
+/* Redis's commands that ask for no value. A script's own commands are logged after its EVAL. */
+static const char REDIS_SKIPPED[] =
+    "ping echo auth hello client quit reset readonly info command config cluster dbsize time "
+    "slowlog latency memory role replconf wait multi exec discard watch unwatch eval evalsha "
+    "fcall script function publish subscribe psubscribe unsubscribe punsubscribe pubsub scan keys "
+    "type ttl pttl persist touch object xread xreadgroup xgroup xinfo flushdb flushall";
+
+static void add(GArray *words, Text text, uint8_t operation, RowRole role)
 {
-    g_array_append_vals(words, &(Word){{text, strlen(text)}, (uint8_t)operation}, 1);
+    g_array_append_vals(words, &(OperationWord){text, operation, (uint8_t)role}, 1);
 }
 
-GArray *operations_list(const TraceSpec *spec)
+static void add_each(GArray *words, const char *texts, uint8_t operation, RowRole role)
 {
-    GArray *words = g_array_new(FALSE, FALSE, sizeof(Word));
-    for (int operation = 0; operation < TRACE_OPERATIONS; operation++) {
-        const Value *given = spec->operations[operation];
-        if (given && given->kind == VALUE_TEXT)
-            add(words, given->text, operation);
-        for (size_t i = 0; given && i < given->count; i++)
-            add(words, given->items[i].value->text, operation);
+    for (const char *at = texts; *at; at += strspn(at, " ")) {
+        const Text word = {at, strcspn(at, " ")};
+        add(words, word, operation, role);
+        at = text_end(word);
     }
-    for (int operation = 0; operation < TRACE_OPERATIONS; operation++)
-        for (const char *const *usual = USUAL[operation]; *usual; usual++)
-            add(words, *usual, operation);
+}
+
+GArray *operations_list(const TraceSpec *spec, TraceFormat format)
+{
+    GArray *words = g_array_new(FALSE, FALSE, sizeof(OperationWord));
+    for (int operation = 0; operation <= OPERATION_SKIP; operation++) {
+        const Value *given = spec->operations[operation];
+        const RowRole role = operation == OPERATION_WRITE ? ROLE_STORE : ROLE_NONE;
+        if (given && given->kind == VALUE_TEXT)
+            add(words, text_of(given->text), (uint8_t)operation, role);
+        for (size_t i = 0; given && i < given->count; i++)
+            add(words, text_of(given->items[i].value->text), (uint8_t)operation, role);
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(USUAL); i++)
+        add_each(words, USUAL[i].words, USUAL[i].operation, USUAL[i].role);
+    if (format == TRACE_REDIS_MONITOR)
+        add_each(words, REDIS_SKIPPED, OPERATION_SKIP, ROLE_NONE);
     return words;
 }
 
-bool operations_find(const GArray *words, Text word, uint8_t *operation)
+const OperationWord *operations_find(const GArray *words, Text word)
 {
     for (guint i = 0; i < words->len; i++) {
-        const Word *known = &g_array_index(words, Word, i);
+        const OperationWord *known = &g_array_index(words, OperationWord, i);
         if (known->text.length == word.length &&
-            g_ascii_strncasecmp(known->text.start, word.start, word.length) == 0) {
-            *operation = known->operation;
-            return true;
-        }
+            g_ascii_strncasecmp(known->text.start, word.start, word.length) == 0)
+            return known;
     }
-    return false;
+    return NULL;
 }

@@ -4,8 +4,14 @@
 #include "trace/input.h"
 #include "workload/trace_spec.h"
 
-/* The scenario's words and then the usual ones, for the caller to g_array_unref. */
-GArray *operations_list(const TraceSpec *spec);
+typedef struct OperationWord {
+    Text text;
+    uint8_t operation; /* an Operation, or OPERATION_SKIP */
+    uint8_t role;
+} OperationWord;
 
-/* Sets `operation` to an Operation, whatever the word's letter case. False if it is unknown. */
-bool operations_find(const GArray *words, Text word, uint8_t *operation);
+/* The scenario's words and then the usual ones, for the caller to g_array_unref. */
+GArray *operations_list(const TraceSpec *spec, TraceFormat format);
+
+/* Whatever the word's letter case. NULL if it is unknown. */
+const OperationWord *operations_find(const GArray *words, Text word);

@@ -1,220 +1,269 @@
 #include "trace/row_layout.h"
 
-#include "trace/times.h"
+#include "trace/csv_header.h"
+#include "trace/json_lines.h"
+#include "trace/key_lines.h"
+#include "trace/operations.h"
 
-#include <inttypes.h>
-#include <stdlib.h>
+enum { SAMPLED_ROWS = 100 };
 
-enum { MOST_TITLE_ROWS = 100 };
-
-/* Of two that fit equally, the first wins: commas are the likeliest to lie within a field. */
-static const char DELIMITERS[] = "\t;,|";
-
-static const char *const USUAL_NAMES[TRACE_COLUMNS][5] = {
-    [COLUMN_TIME] = {"time", "timestamp", "ts"},
-    [COLUMN_KEY] = {"key", "id"},
-    [COLUMN_OPERATION] = {"op", "operation", "verb", "method"},
-    [COLUMN_SIZE] = {"size", "bytes"},
-};
-
-/* A row that might be the header, or the first of a file without one. */
-typedef struct Candidate {
-    RowLayout layout;
-    char delimiter;
-    uint64_t line;
-    uint64_t line_before;
-    bool is_header;
-    int found;           /* columns */
-    const char *missing; /* a column that it lacks, or NULL */
-    const char *twice;   /* a name that it has twice, or NULL */
-} Candidate;
-
-/* From 1, or 0 for a name. */
-static size_t column_number(const char *column)
+/* A log may begin with part of a line, so a few are tried. */
+static TraceFormat detect_format(Input *input)
 {
-    return column[strspn(column, "0123456789")] == '\0' ? strtoul(column, NULL, 10) : 0;
-}
-
-static bool is_numbered(const TraceSpec *spec)
-{
-    for (size_t i = 0; i < TRACE_COLUMNS; i++)
-        if (spec->columns[i] && column_number(spec->columns[i]) == 0)
-            return false;
-    return spec->columns[COLUMN_KEY] != NULL;
-}
-
-static bool names_match(Text text, const char *name)
-{
-    if (!g_utf8_validate_len(text.start, text.length, NULL) || !g_utf8_validate(name, -1, NULL))
-        return text_is(text, name);
-    g_autofree char *written = g_utf8_casefold(text.start, (gssize)text.length);
-    g_autofree char *wanted = g_utf8_casefold(name, -1);
-    return g_str_equal(written, wanted);
-}
-
-static int find_field(const Fields *fields, const char *column, Candidate *candidate)
-{
-    const size_t number = column_number(column);
-    if (number > 0)
-        return number <= fields->count ? (int)number - 1 : NO_FIELD;
-    int found = NO_FIELD;
-    for (size_t i = 0; i < fields->count; i++) {
-        if (!names_match(fields->list[i], column))
-            continue;
-        candidate->twice = found != NO_FIELD ? column : candidate->twice;
-        found = (int)i;
-    }
-    return found;
-}
-
-static void find_columns(const TraceSpec *spec, const Fields *fields, Candidate *candidate)
-{
-    const bool are_given = spec->columns[COLUMN_KEY] != NULL;
-    for (size_t column = 0; column < TRACE_COLUMNS; column++) {
-        const char *const given[] = {spec->columns[column], NULL};
-        const char *const *names = are_given ? given : USUAL_NAMES[column];
-        int field = NO_FIELD;
-        for (const char *const *name = names; *name && field == NO_FIELD; name++)
-            field = find_field(fields, *name, candidate);
-        candidate->layout.field[column] = field;
-        candidate->found += field != NO_FIELD;
-        if (field == NO_FIELD && names[0] && (are_given || column == COLUMN_KEY))
-            candidate->missing = names[0];
-    }
-}
-
-static bool starts_with_digit(Text text)
-{
-    return text.length > 0 && g_ascii_isdigit(text.start[0]);
-}
-
-/* With numbered columns, a row with a number in one is data, so that a faulty first row is
- * reported and not passed over. Otherwise it is the header, or a title if it leaves one empty. */
-static bool classify_numbered(const TraceSpec *spec, const Fields *fields, Candidate *candidate)
-{
-    bool has_number = candidate->missing && starts_with_digit(fields->list[0]);
-    bool is_full = !candidate->missing;
-    for (size_t column = 0; column < TRACE_COLUMNS; column++) {
-        const int field = candidate->layout.field[column];
-        has_number |= field != NO_FIELD && starts_with_digit(fields->list[field]);
-        is_full &= field == NO_FIELD || fields->list[field].length > 0;
-    }
-    if (spec->header != HEADER_AUTO) {
-        candidate->is_header = spec->header == HEADER_PRESENT;
-        return is_full || !candidate->is_header;
-    }
-    candidate->is_header = !has_number;
-    candidate->layout.guessed_header = has_number ? 0 : candidate->line;
-    return has_number || is_full;
-}
-
-static bool is_better(const Candidate *a, const Candidate *b)
-{
-    if (!a->missing != !b->missing)
-        return !a->missing;
-    return a->found != b->found ? a->found > b->found : a->layout.width > b->layout.width;
-}
-
-static void rewind_to(Input *input, Fields *fields, char delimiter, uint64_t line_before)
-{
-    fields_close(fields);
-    fields_open(fields, delimiter, true);
-    bool ok = input_start_text(input);
-    while (ok && input->line_number < line_before)
-        ok = input_next_line(input);
-}
-
-static void search(const TraceSpec *spec, Input *input, Fields *fields, Candidate *best)
-{
-    for (int row = 0; row < MOST_TITLE_ROWS; row++) {
-        Candidate candidate = {
-            .delimiter = fields->delimiter, .line_before = input->line_number, .is_header = true};
-        if (!fields_next_row(fields, input)) {
-            /* The quotes of a title, or those around another delimiter, need not make sense. */
-            g_clear_pointer(&input->problem, g_free);
-            continue;
+    enum { TRIED_LINES = 10 };
+    for (int i = 0; i < TRIED_LINES && input_next_line(input); i++) {
+        const Text line = text_trim(input->line);
+        if ((text_starts_with(line, "{") && text_end(line)[-1] == '}' &&
+             memchr(line.start, '"', line.length) && i < 2) ||
+            (i == 0 && (text_is(line, "{") || text_is(line, "[") || text_starts_with(line, "[{"))))
+            return TRACE_JSON_LINES;
+        for (TraceFormat format = TRACE_CSV; format < TRACE_ORACLE; format++) {
+            const LogFormat *log = log_format(format);
+            if (log && log->recognizes && log->recognizes(line))
+                return format;
         }
-        candidate.line = input->line_number;
-        candidate.layout.width = fields->count;
-        find_columns(spec, fields, &candidate);
-        const bool is_start =
-            is_numbered(spec) ? classify_numbered(spec, fields, &candidate) : !candidate.missing;
-        if (best->line == 0 || is_better(&candidate, best) ||
-            (is_start && best->delimiter == candidate.delimiter))
-            *best = candidate;
-        if (is_start)
+    }
+    return TRACE_CSV;
+}
+
+static GPtrArray *names_from(const char *const *list)
+{
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    for (; *list; list++)
+        g_ptr_array_add(names, g_strdup(*list));
+    return names;
+}
+
+/* Fields that have no names go by their numbers. */
+static void number_fields(RowLayout *layout, size_t count)
+{
+    const size_t derived = layout->log ? layout->log->derived : 0;
+    while (layout->names->len < count)
+        g_ptr_array_add(layout->names, g_strdup_printf("%zu", layout->names->len - derived + 1));
+}
+
+/* The delimiter that gives the first row this many fields, or else the format's own. */
+static void choose_delimiter(Input *input, Fields *fields, const RowLayout *layout, char own)
+{
+    for (const char *each = USUAL_DELIMITERS " "; *each; each++) {
+        fields_set_delimiter(fields, *each);
+        if (input_rewind(input, layout->lines_before_rows) &&
+            fields_next_good_row(fields_next_row, fields, input) && fields->count == layout->width)
             return;
     }
+    fields_set_delimiter(fields, own);
 }
 
-static bool report_missing(const TraceSpec *spec, Input *input, const char *column)
+static bool find_cloudfront_header(Input *input, Fields *fields, RowLayout *layout)
 {
-    if (!spec->columns[COLUMN_KEY])
-        return input_fail(input, NULL,
-                          "no column of '%.*s' is called key or id; say which is which in "
-                          "'columns', by name or number, or set another 'format'",
-                          TEXT_SHOWN(input->line));
-    return input_fail(input, NULL, "there is no column '%s' in '%.*s'; check 'columns'%s", column,
-                      TEXT_SHOWN(input->line), spec->delimiter ? "" : ", or set 'delimiter'");
-}
-
-static bool check(const TraceSpec *spec, Input *input, const Candidate *best)
-{
-    if (best->missing)
-        return report_missing(spec, input, best->missing);
-    if (best->twice)
-        return input_fail(input, NULL, "two columns are called '%s'; give its number in 'columns'",
-                          best->twice);
-    if (spec->header == HEADER_ABSENT && best->is_header)
-        return input_fail(input, NULL,
-                          "'header: false' leaves no names for 'columns'; give their numbers");
-    if (best->layout.guessed_header > 0 && best->layout.field[COLUMN_TIME] == NO_FIELD)
-        return input_fail(input, NULL,
-                          "this could be a header or the first row; set 'header: true' or "
-                          "'header: false'");
-    return true;
-}
-
-static bool is_request(const TraceSpec *spec, const RowLayout *layout, const Fields *fields)
-{
-    TimeParser parser = time_parser_make(spec->time_unit);
-    Time time = 0;
-    return layout->field[COLUMN_TIME] != NO_FIELD && fields->count == layout->width &&
-           fields->list[layout->field[COLUMN_KEY]].length > 0 &&
-           !time_parse(&parser, fields->list[layout->field[COLUMN_TIME]], &time);
-}
-
-/* Sorting or joining files can leave requests above the header, where they would be lost. */
-static bool check_title(const TraceSpec *spec, Input *input, Fields *fields, const Candidate *best)
-{
-    rewind_to(input, fields, best->delimiter, 0);
-    for (int row = 0; row < MOST_TITLE_ROWS && input->line_number < best->line_before; row++) {
-        if (!fields_next_row(fields, input))
-            g_clear_pointer(&input->problem, g_free);
-        else if (is_request(spec, &best->layout, fields))
-            return input_fail(input, NULL,
-                              "this row looks like a request, but the header is below it on line "
-                              "%" PRIu64 "; move the header to the top",
-                              best->line);
+    while (!layout->names && input->line_number < SAMPLED_ROWS && input_next_line(input)) {
+        if (!layout->log->recognizes(input->line))
+            continue;
+        layout->header = g_strndup(input->line.start, input->line.length);
+        layout->header_length = strlen(layout->header);
+        g_auto(GStrv) words =
+            g_strsplit_set(layout->header + strlen(CLOUDFRONT_HEADER), USUAL_DELIMITERS " ", -1);
+        layout->names = names_from((const char *const *)words);
+        for (guint i = layout->names->len; i-- > 0;)
+            if (g_str_equal(layout->names->pdata[i], ""))
+                g_ptr_array_remove_index(layout->names, i);
     }
+    if (!layout->names || layout->names->len > FIELDS_MOST)
+        return input_fail(input, NULL,
+                          "no '" CLOUDFRONT_HEADER "' line names the fields of this log; keep the "
+                          "two lines at its top, or check 'format'");
+    layout->lines_before_rows = input->line_number;
+    layout->width = layout->names->len;
+    choose_delimiter(input, fields, layout, '\t');
+    /* trace_file.c looks at the comments, for a header that differs. */
+    fields->comments = COMMENTS_NONE;
     return true;
+}
+
+/* nginx writes $request_time as 0.052, and it is the usual addition to the combined format. */
+static bool is_request_time(Text field)
+{
+    return text_starts_with_digit(field) && field.length > 4 && text_end(field)[-4] == '.' &&
+           memchr(field.start, '.', field.length) == text_end(field) - 4;
+}
+
+/* A log may have fewer fields than its format names, or more. */
+static void fit_log_names(Input *input, Fields *fields, RowLayout *layout)
+{
+    const guint named = layout->names->len;
+    size_t most = 0;
+    size_t request_time = 0;
+    for (int row = 0; row < SAMPLED_ROWS && fields_next_good_row(layout->next_row, fields, input);
+         row++) {
+        most = MAX(most, fields->count);
+        for (size_t i = named; i < fields->count && request_time == 0; i++)
+            request_time = is_request_time(fields->list[i]) ? i : 0;
+    }
+    number_fields(layout, most);
+    if (most > 0)
+        g_ptr_array_set_size(layout->names, (gint)most);
+    if (request_time > 0 && layout->format == TRACE_ACCESS_LOG) {
+        g_free(layout->names->pdata[request_time]);
+        layout->names->pdata[request_time] = g_strdup("request_time");
+    }
+}
+
+/* Without one good object, the first line says why. */
+static bool check_has_objects(Input *input, Fields *fields, RowLayout *layout)
+{
+    if (layout->names->len > 0)
+        return true;
+    /* It may be one object over many lines, such as a rate curve. */
+    layout->lacks_key = true;
+    return input_rewind(input, 0) &&
+           (json_lines_next_row(fields, input) ||
+            input_fail(input, NULL, "this trace is empty; check how it was made"));
+}
+
+/* Sets the layout's names, and prepares `fields` to split the rows. */
+static bool find_names(const TraceSpec *spec, Input *input, Fields *fields, RowLayout *layout)
+{
+    if (layout->log) {
+        layout->next_row = layout->log->next_row;
+        layout->names = layout->log->names ? names_from(layout->log->names) : NULL;
+    }
+    fields->has_quoting = layout->format != TRACE_TWITTER && layout->format != TRACE_KEYS;
+    switch (layout->format) {
+    case TRACE_CSV:
+        layout->next_row = fields_next_row;
+        return csv_header_find(spec, input, fields, layout);
+    case TRACE_KEYS:
+        layout->next_row = key_lines_next_row;
+        layout->names = names_from((const char *const[]){"key", NULL});
+        return spec->delimiter || key_lines_check_whole(input, fields);
+    case TRACE_JSON_LINES:
+        layout->next_row = json_lines_next_row;
+        layout->names = json_lines_list_names(fields, input, SAMPLED_ROWS);
+        fields->names = g_ptr_array_copy(layout->names, NULL, NULL);
+        g_ptr_array_set_free_func(fields->names, NULL);
+        return check_has_objects(input, fields, layout);
+    case TRACE_CLOUDFRONT:
+        return find_cloudfront_header(input, fields, layout);
+    case TRACE_TWITTER:
+        layout->width = TWITTER_FIELDS;
+        choose_delimiter(input, fields, layout, ',');
+        return true;
+    default:
+        fit_log_names(input, fields, layout);
+        return true;
+    }
+}
+
+static bool report_missing(const TraceSpec *spec, Input *input, RowLayout *layout)
+{
+    const char *missing = layout->columns.missing;
+    g_autofree char *names = columns_list_unused(&layout->columns, NULL, layout->names);
+    const bool is_csv = layout->format == TRACE_CSV;
+    if (missing == COLUMN_SETTINGS[COLUMN_KEY].name) {
+        layout->lacks_key = true;
+        return input_fail(input, NULL,
+                          "none of the fields (%s) has a usual name for a key or a time; say which "
+                          "is which, as in 'columns: {time: 1, key: 2}', or set 'format'",
+                          names ? names : "there are none");
+    }
+    if (is_csv)
+        return input_fail(input, NULL, "there is no column '%s' in '%.*s'; check 'columns'%s",
+                          missing, TEXT_SHOWN(input->line),
+                          spec->delimiter ? "" : ", or set 'delimiter'");
+    return input_fail(input, NULL, "there is no field '%s'; in 'columns', choose from %s", missing,
+                      names ? names : "those that are taken already");
+}
+
+/* A field that is left could be the key, or the values of a rate curve. */
+static bool check_is_keyless(const TraceSpec *spec, Input *input, RowLayout *layout)
+{
+    g_autofree char *unused = columns_list_unused(&layout->columns, layout->log, layout->names);
+    const bool is_chosen = spec->columns[COLUMN_KEY] || spec->columns[COLUMN_DURATION] ||
+                           spec->columns[COLUMN_COUNT] || columns_are_numbered(spec);
+    layout->lacks_key = layout->columns.field[COLUMN_KEY] == NO_FIELD && unused && !is_chosen;
+    return !layout->lacks_key ||
+           input_fail(input, NULL,
+                      "no column has a usual name for a key, and %s would not be used; name the "
+                      "time and the key in 'columns', or set 'columns: {key: none}' for rows with "
+                      "no key. A file of rates over time goes in 'rate: {file: ...}'",
+                      unused);
+}
+
+static bool check_columns(const TraceSpec *spec, Input *input, RowLayout *layout)
+{
+    if (layout->columns.missing)
+        return report_missing(spec, input, layout);
+    if (layout->columns.twice)
+        return input_fail(input, NULL, "two columns are called '%s'; give its number in 'columns'",
+                          layout->columns.twice);
+    return true;
+}
+
+static bool settle_columns(const TraceSpec *spec, Input *input, Fields *fields, RowLayout *layout)
+{
+    g_autofree FieldSample *samples = g_new0(FieldSample, layout->names->len);
+    g_autoptr(GArray) operations = operations_list(spec, layout->format);
+    input_rewind(input, layout->lines_before_rows);
+    for (int row = 0; row < SAMPLED_ROWS && fields_next_good_row(layout->next_row, fields, input);
+         row++)
+        for (size_t i = 0; i < MIN(fields->count, layout->names->len); i++)
+            field_sample_add(&samples[i], fields->list[i], operations);
+    input_recover(input);
+    return input_rewind(input, MAX(layout->lines_before_rows, 1)) &&
+           columns_settle(spec, layout->names, samples, input, &layout->columns);
+}
+
+/* Lets the reader of rows leave out the fields that no column uses. */
+static void limit_fields(Fields *fields, const ColumnMap *columns)
+{
+    g_autofree bool *is_needed = g_new0(bool, FIELDS_MOST);
+    fields->needed = 0;
+    for (size_t column = 0; column < TRACE_COLUMNS; column++) {
+        const int both[] = {columns->field[column], columns->joined[column]};
+        for (size_t i = 0; i < G_N_ELEMENTS(both) && both[i] != NO_FIELD; i++) {
+            is_needed[both[i]] = true;
+            fields->needed = MAX(fields->needed, (size_t)both[i] + 1);
+        }
+    }
+    for (guint i = 0; fields->names && i < fields->names->len; i++)
+        if (!is_needed[i])
+            fields->names->pdata[i] = NULL;
 }
 
 bool row_layout_find(const TraceSpec *spec, Input *input, Fields *fields, RowLayout *layout)
 {
-    Candidate best = {.delimiter = ','};
-    for (const char *each = spec->delimiter ? spec->delimiter : DELIMITERS; *each; each++) {
-        rewind_to(input, fields, *each, 0);
-        if (input->problem)
-            return false;
-        search(spec, input, fields, &best);
+    *layout = (RowLayout){.format = spec->format};
+    if (spec->format == TRACE_ORACLE) {
+        layout->names =
+            names_from((const char *const[]){"time", "id", "size", "next_access", NULL});
+        layout->columns = columns_match(&(TraceSpec){0}, NULL, layout->names);
+        return true;
     }
-    rewind_to(input, fields, best.delimiter, best.line_before);
-    if (!fields_next_row(fields, input))
-        return input_fail(input, NULL, "this trace is empty; check how it was made");
-    if (!check(spec, input, &best) || !check_title(spec, input, fields, &best))
+    if (spec->format == TRACE_AUTO && input_rewind(input, 0))
+        layout->format = detect_format(input);
+    layout->log = log_format(layout->format);
+    if (!input_rewind(input, 0) || !find_names(spec, input, fields, layout))
         return false;
-    rewind_to(input, fields, best.delimiter, best.is_header ? best.line : best.line_before);
-    *layout = best.layout;
-    return true;
+    input_recover(input);
+    number_fields(layout, layout->width);
+    layout->columns = columns_match(spec, layout->log, layout->names);
+    if (!check_columns(spec, input, layout) ||
+        (!layout->log && !settle_columns(spec, input, fields, layout)) ||
+        !check_is_keyless(spec, input, layout))
+        return false;
+    limit_fields(fields, &layout->columns);
+    fields->rest = text_of("");
+    return input_rewind(input, layout->lines_before_rows);
+}
+
+void row_layout_close(RowLayout *layout)
+{
+    g_clear_pointer(&layout->names, g_ptr_array_unref);
+    g_free(layout->header);
+}
+
+Time row_layout_named_unit(const RowLayout *layout, TraceColumn column)
+{
+    const int field = layout->columns.field[column];
+    return field == NO_FIELD ? 0 : column_named_unit(layout->names->pdata[field]);
 }

@@ -1,16 +1,26 @@
-/* Where a CSV file's rows begin, what separates their fields, and which are which. */
+/* A trace's format, where its rows begin, what separates their fields, and which are which. */
 #pragma once
 
-#include "trace/fields.h"
-#include "workload/trace_spec.h"
-
-enum { NO_FIELD = -1 };
+#include "trace/columns.h"
 
 typedef struct RowLayout {
-    int field[TRACE_COLUMNS]; /* from 0, or NO_FIELD */
-    size_t width;             /* the fields that every row has */
-    uint64_t guessed_header;  /* the line that was taken for one, or 0 */
+    TraceFormat format;
+    const LogFormat *log; /* NULL unless it is one of those */
+    RowReader *next_row;
+    GPtrArray *names; /* of the fields; without a header, their numbers */
+    ColumnMap columns;
+    size_t width; /* the fields that every row has, or 0 if that may vary */
+    char *header; /* its line, which files that were joined have again further down; or NULL */
+    size_t header_length;
+    uint64_t lines_before_rows;
+    bool is_header_guessed;
+    bool lacks_key; /* see TraceSurvey */
 } RowLayout;
 
-/* Opens `fields`, and leaves `input` before the first row. */
+/* Prepares `fields`, and leaves `input` before the first row. The layout needs closing even if
+ * this fails. */
 bool row_layout_find(const TraceSpec *spec, Input *input, Fields *fields, RowLayout *layout);
+void row_layout_close(RowLayout *layout);
+
+/* Of a column that holds times, as its name states it; or 0. */
+Time row_layout_named_unit(const RowLayout *layout, TraceColumn column);

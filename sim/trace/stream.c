@@ -5,13 +5,16 @@ TraceStream *trace_stream_open(const TraceSpec *spec)
     TraceStream *stream = g_new0(TraceStream, 1);
     stream->rows = g_new(TraceRow, 2 * spec->reorder);
     trace_file_open(&stream->file, spec);
+    stream->fills = fill_matcher_open(&stream->file);
     return stream;
 }
 
 void trace_stream_close(void *stream)
 {
-    trace_file_close(&((TraceStream *)stream)->file);
-    g_free(((TraceStream *)stream)->rows);
+    TraceStream *own = stream;
+    g_clear_pointer(&own->fills, fill_matcher_close);
+    trace_file_close(&own->file);
+    g_free(own->rows);
     g_free(stream);
 }
 
@@ -74,7 +77,7 @@ static void sort_halves(TraceStream *stream, size_t added)
     sort(rows, stream->held + added);
 }
 
-TraceBlock trace_stream_read(TraceStream *stream)
+static TraceBlock read_sorted(TraceStream *stream)
 {
     TraceFile *file = &stream->file;
     const size_t half = file->spec->reorder;
@@ -90,16 +93,29 @@ TraceBlock trace_stream_read(TraceStream *stream)
             ? read_half(file, fresh, stream->rows[stream->held_at + half - 1].time, &is_in_order)
             : 0;
     if (file->input.problem)
-        return (TraceBlock){.problem = file->input.problem};
+        return (TraceBlock){.problem = file->input.problem, .omissions = &file->omissions};
     if (!is_in_order)
         sort_halves(stream, added);
 
-    const TraceBlock block = {stream->rows + stream->held_at, stream->held, NULL, file->skipped};
+    const TraceBlock block = {stream->rows + stream->held_at, stream->held, NULL, &file->omissions};
     if (block.count > 0)
         file->floor = block.rows[block.count - 1].time;
     stream->held_at = half - stream->held_at;
     stream->held = added;
+    stream->rows_sorted += block.count;
     return block;
+}
+
+TraceBlock trace_stream_read(TraceStream *stream)
+{
+    for (;;) {
+        const TraceBlock sorted = read_sorted(stream);
+        if (!stream->fills || sorted.problem)
+            return sorted;
+        const TraceBlock settled = fill_matcher_pass(stream->fills, sorted);
+        if (settled.count > 0 || sorted.count == 0)
+            return settled;
+    }
 }
 
 const TraceSource TRACE_FILES = {trace_stream_open, trace_stream_read, trace_stream_close};

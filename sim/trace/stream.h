@@ -2,7 +2,7 @@
  * keep the order of the file. */
 #pragma once
 
-#include "trace/trace_file.h"
+#include "trace/fills.h"
 
 struct TraceStream {
     /* A ring of blocks of `reorder` rows: the one handed out, and the one after it. */
@@ -10,6 +10,8 @@ struct TraceStream {
     size_t held; /* rows read and not handed out, in the half at `held_at` */
     size_t held_at;
     bool has_begun;
+    uint64_t rows_sorted; /* that have left the ring, fills included */
+    FillMatcher *fills;   /* NULL for most formats */
     TraceFile file;
 };
 

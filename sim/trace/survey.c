@@ -16,20 +16,29 @@ bool trace_report(Reader *reader, const char *problem)
     return reader_fail(reader, (Location){.file = location}, "%s", cause + 2);
 }
 
-static void add_block(TraceSurvey *survey, TraceBlock block)
+/* Counts are totals over an interval, which is taken to be the least gap between two times. */
+static Time least_gap(TraceBlock block, Time least)
 {
-    if (survey->rows == 0)
+    for (const TraceRow *row = block.rows + 1; row < block.rows + block.count; row++)
+        if (row->time != row[-1].time)
+            least = MIN(least, row->time - row[-1].time);
+    return least;
+}
+
+static void add_block(TraceSurvey *survey, TraceBlock block, Time step)
+{
+    if (survey->requests == 0)
         survey->first = block.rows[0].time;
     survey->last = block.rows[block.count - 1].time;
-    size_t changes = 0;
+    survey->tick = MIN(survey->tick, MAX(step, TIME_SECOND));
+    double changes = survey->changing_share * (double)survey->requests;
     for (const TraceRow *row = block.rows; row < block.rows + block.count; row++) {
-        changes += row->operation != OPERATION_READ;
+        survey->requests += row->count;
+        changes += row->operation != OPERATION_READ ? row->count : 0;
         while ((row == block.rows || row->time != row[-1].time) && row->time % survey->tick != 0)
-            survey->tick /= 10;
+            survey->tick = survey->tick > TIME_SECOND ? TIME_SECOND : survey->tick / 10;
     }
-    const double earlier_changes = survey->changing_share * (double)survey->rows;
-    survey->rows += block.count;
-    survey->changing_share = (earlier_changes + (double)changes) / (double)survey->rows;
+    survey->changing_share = changes / (double)survey->requests;
 }
 
 /* The latest time in the last `share` of the file, or -1 if that part cannot be read alone. */
@@ -57,34 +66,94 @@ static bool extrapolate(const TraceStream *stream, bool needs_end, TraceSurvey *
         (input->is_compressed && needs_end))
         return false;
     const double share = input_progress(input);
-    const double rows = (double)(survey->rows + stream->held) / share;
-    const double span = (double)(survey->last - survey->first) * rows / (double)survey->rows;
+    const double scale =
+        (double)(stream->rows_sorted + stream->held) / (double)stream->rows_sorted / share;
+    const double span = (double)(survey->last - survey->first) * scale;
     const Time last = input->is_compressed ? time_add(survey->first, time_round(span))
                                            : latest_in_tail(stream->file.spec, fmin(share, 1));
     if (last < survey->last)
         return false;
     survey->last = last;
-    survey->rows = (uint64_t)rows;
+    survey->requests = (uint64_t)fmin((double)survey->requests * scale, 0x1p63);
     return true;
+}
+
+typedef struct Progress {
+    bool is_whole;
+    Time count_interval; /* TIME_NEVER until there are two times */
+} Progress;
+
+/* Reads as much as it must. False after a problem, which is then in the stream's input. */
+static bool read_rows(TraceStream *stream, bool needs_end, TraceSurvey *survey, Progress *progress)
+{
+    bool has_passed_head = false;
+    for (TraceBlock block; (block = trace_stream_read(stream)).count > 0;) {
+        add_block(survey, block, stream->file.times.step);
+        if (survey->has[COLUMN_COUNT])
+            progress->count_interval = least_gap(block, progress->count_interval);
+        if (has_passed_head || stream->rows_sorted < HEAD_ROWS)
+            continue;
+        has_passed_head = true;
+        if (extrapolate(stream, needs_end, survey))
+            return true;
+    }
+    progress->is_whole = true;
+    return !stream->file.input.problem;
+}
+
+static bool check_time_unit(Reader *reader, const TraceFile *file, const TraceSurvey *survey)
+{
+    const bool has_fractions = survey->tick < TIME_SECOND;
+    const TimeRange range = {survey->first, survey->last, has_fractions,
+                             .is_sparse = !has_fractions && trace_requests_per_tick(survey) < 0.5};
+    const char *doubt = survey->has[COLUMN_TIME] ? time_parser_doubt(&file->times, range) : NULL;
+    return !doubt || reader_fail(reader, (Location){.file = file->input.name}, "%s", doubt);
 }
 
 bool trace_survey(Reader *reader, const TraceSpec *spec, bool needs_end, TraceSurvey *survey)
 {
     g_autoptr(TraceStream) stream = trace_stream_open(spec);
-    const RowLayout *layout = &stream->file.layout;
-    *survey = (TraceSurvey){.tick = TIME_SECOND, .guessed_header = layout->guessed_header};
-    for (size_t column = 0; column < TRACE_COLUMNS; column++)
-        survey->has[column] = layout->field[column] != NO_FIELD;
+    TraceFile *file = &stream->file;
+    *survey = (TraceSurvey){
+        .format = file->layout.format, .lacks_key = file->layout.lacks_key, .tick = TIME_NEVER};
+    for (TraceColumn column = 0; column < TRACE_COLUMNS; column++)
+        survey->has[column] = trace_file_has(file, column);
 
-    TraceBlock block;
-    while ((block = trace_stream_read(stream)).count > 0) {
-        const bool ends_head = survey->rows < HEAD_ROWS && survey->rows + block.count >= HEAD_ROWS;
-        add_block(survey, block);
-        if (ends_head && extrapolate(stream, needs_end, survey))
-            return true;
+    Progress progress = {.count_interval = TIME_NEVER};
+    if (!read_rows(stream, needs_end, survey, &progress)) {
+        if (file->input.file_bytes <= SMALL_BYTES)
+            input_look_for_damage(&file->input);
+        return trace_report(reader, file->input.problem);
     }
-    if (block.problem)
-        return trace_report(reader, block.problem);
-    return survey->rows > 0 || reader_fail(reader, (Location){.file = spec->path},
-                                           "this trace has no rows; check how it was made");
+    g_autofree char *omissions = trace_omissions_describe(&file->omissions);
+    if (survey->requests == 0)
+        return reader_fail(reader, (Location){.file = file->input.name},
+                           "this trace has no rows to play; check how it was made%s%s",
+                           omissions ? ". " : "", omissions ? omissions : "");
+    if (!check_time_unit(reader, file, survey))
+        return false;
+    g_autofree char *description = trace_file_describe(file);
+    survey->description = arena_copy(reader->memo_arena, description);
+    if (survey->has[COLUMN_COUNT] && survey->has[COLUMN_TIME]) {
+        if (progress.count_interval != TIME_NEVER)
+            survey->tick = progress.count_interval;
+        survey->description =
+            arena_printf(reader->memo_arena, "%s Each count is of the requests in %s.", description,
+                         unit_format(UNIT_SECONDS, time_seconds(survey->tick)).text);
+    }
+    if (progress.is_whole && omissions)
+        survey->omissions = arena_copy(reader->memo_arena, omissions);
+    return true;
+}
+
+bool trace_check_length(Reader *reader, Location at, const TraceSpec *spec, double rate)
+{
+    const double seconds = time_seconds(trace_length(spec, rate));
+    return seconds <= LONGEST_SECONDS ||
+           reader_fail(reader, at, "this trace takes %s to play, and the most is %s; %s",
+                       unit_format(UNIT_SECONDS, seconds).text,
+                       unit_format(UNIT_SECONDS, LONGEST_SECONDS).text,
+                       spec->survey.has[COLUMN_TIME]
+                           ? "look for a row with a stray time, such as 0, or check 'time_unit'"
+                           : "raise 'rate'");
 }

@@ -1,4 +1,4 @@
-/* The times of a trace: numbers in a stated unit, or ISO 8601. */
+/* The times in a file: numbers in some unit, or dates. */
 #pragma once
 
 #include "trace/input.h"
@@ -6,12 +6,50 @@
 
 typedef struct TimeParser {
     Time unit;
+    bool is_unit_stated;
+    char *format;    /* for strptime, or NULL to try the usual spellings */
+    GTimeZone *zone; /* of dates without one, or NULL */
+
+    /* What the times so far have shown: */
+    const char *spelling; /* of those that are not plain numbers in `unit`, or NULL */
+    Time step;            /* a minute or a day if the dates have no seconds or no clock */
+    bool is_out_of_order;
+    bool is_ambiguous; /* the last problem is with the whole file, and not with one row */
+
     /* The last date, without its fraction of a second. The next row most likely has the same. */
-    char date[48];
+    char date[64];
+    size_t date_length;
     Time date_time;
+    size_t day_format; /* the index of the last that fitted */
 } TimeParser;
 
-TimeParser time_parser_make(TimeUnit unit);
+/* `named_unit` is the one that the column's name states, or 0. */
+void time_parser_open(TimeParser *parser, const TimeSpec *spec, Time named_unit);
+void time_parser_close(TimeParser *parser);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TimeParser, time_parser_close)
 
 /* Returns NULL on success, and otherwise the cause and remedy, to follow the text. */
 const char *time_parse(TimeParser *parser, Text text, Time *time);
+
+/* Whether a text is a time, whatever came before it. */
+bool time_is_readable(const TimeSpec *spec, Text text);
+
+/* The same as time_parse for a length of time: a number in `unit`, or one with its own, as 5ms. */
+const char *duration_parse(Time unit, Text text, Time *duration);
+
+/* How the times so far were read, as "in seconds", for the caller to g_free. */
+char *time_parser_describe(const TimeParser *parser);
+
+/* "seconds" or "units of 100ns", for the caller to g_free. */
+char *time_unit_describe(Time unit);
+
+/* Numbers that were taken for seconds, with nothing to say that they are. */
+typedef struct TimeRange {
+    Time first;
+    Time last;
+    bool has_fractions;
+    bool is_sparse; /* too few rows lie in that many seconds for the kind of file */
+} TimeRange;
+
+/* The cause and remedy if the times could as well be in another unit, and otherwise NULL. */
+const char *time_parser_doubt(const TimeParser *parser, TimeRange range);

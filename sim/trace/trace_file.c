@@ -3,18 +3,13 @@
 #include "cluster/frame.h"
 #include "engine/random.h"
 #include "keys/key_text.h"
+#include "schema/words.h"
 #include "trace/operations.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <xxhash.h>
-
-/* Seconds, key, key size, value size, client, operation, TTL. */
-static const RowLayout TWITTER = {{0, 1, 5, 3}, .width = 7};
-enum { TWITTER_KEY_SIZE = 2 };
-
-static const RowLayout KEYS = {{NO_FIELD, 0, NO_FIELD, NO_FIELD}, .width = 1};
-static const RowLayout ORACLE = {{0, 1, NO_FIELD, 2}, .width = 4};
 
 typedef struct __attribute__((packed)) OracleRecord {
     uint32_t seconds;
@@ -23,28 +18,48 @@ typedef struct __attribute__((packed)) OracleRecord {
     int64_t next_access;
 } OracleRecord;
 
+static void choose_units(TraceFile *file)
+{
+    const TraceSpec *spec = file->spec;
+    const RowLayout *layout = &file->layout;
+    Time time_unit = row_layout_named_unit(layout, COLUMN_TIME);
+    if (layout->log || layout->format == TRACE_ORACLE)
+        time_unit = TIME_SECOND;
+    time_parser_open(&file->times, &spec->times, time_unit);
+    const Time ttl_unit = row_layout_named_unit(layout, COLUMN_TTL);
+    file->ttl_unit = ttl_unit > 0 ? ttl_unit : TIME_SECOND;
+    file->duration_unit = spec->duration_unit > 0 ? spec->duration_unit
+                                                  : row_layout_named_unit(layout, COLUMN_DURATION);
+    if (file->duration_unit > 0 || !trace_file_has(file, COLUMN_DURATION))
+        return;
+    file->duration_unit = TIME_SECOND;
+    if (file->times.unit != TIME_SECOND)
+        input_fail(&file->input, NULL,
+                   "the durations could be in seconds or in the unit of the times; set "
+                   "'duration_unit', such as s or ms");
+}
+
 void trace_file_open(TraceFile *file, const TraceSpec *spec)
 {
-    *file = (TraceFile){.spec = spec,
-                        .layout = ORACLE,
-                        .times = time_parser_make(spec->time_unit),
-                        .operations = operations_list(spec)};
-    const bool is_twitter = spec->format == TRACE_TWITTER;
-    fields_open(&file->fields, is_twitter ? ',' : '\n', false);
-    if (!input_open(&file->input, spec->path) || spec->format == TRACE_ORACLE)
+    *file = (TraceFile){.spec = spec, .joined = g_string_new(NULL)};
+    fields_open(&file->fields);
+    if (!input_open_seekable(&file->input, spec->path) ||
+        !row_layout_find(spec, &file->input, &file->fields, &file->layout))
         return;
-    if (spec->format == TRACE_CSV) {
-        row_layout_find(spec, &file->input, &file->fields, &file->layout);
-        return;
-    }
-    file->layout = is_twitter ? TWITTER : KEYS;
-    input_start_text(&file->input);
+    file->operations = operations_list(spec, file->layout.format);
+    for (TraceColumn column = COLUMN_SIZE + 1; column < TRACE_COLUMNS; column++)
+        file->has_rare_columns |= trace_file_has(file, column);
+    choose_units(file);
 }
 
 void trace_file_close(TraceFile *file)
 {
     fields_close(&file->fields);
-    g_array_unref(file->operations);
+    row_layout_close(&file->layout);
+    time_parser_close(&file->times);
+    g_clear_pointer(&file->operations, g_array_unref);
+    g_string_free(file->joined, TRUE);
+    g_free(file->omissions.first_bad_row);
     input_close(&file->input);
 }
 
@@ -77,17 +92,39 @@ static inline uint64_t key_of_number(const TraceFile *file, uint64_t number)
     return key_is_absent(number) ? key_of_huge_number(file, number) : number;
 }
 
-static inline bool read_key(TraceFile *file, Text text, uint64_t *key)
+static inline Text field_of(const TraceFile *file, TraceColumn column)
 {
+    return file->fields.list[file->layout.columns.field[column]];
+}
+
+/* The column's text, and after `separator` that of its second field, if it has one in this row. */
+static inline Text joined_text(TraceFile *file, TraceColumn column, char separator)
+{
+    const Text first = field_of(file, column);
+    const int joined = file->layout.columns.joined[column];
+    if (joined == NO_FIELD || text_is_absent(file->fields.list[joined]))
+        return first;
+    const Text second = file->fields.list[joined];
+    g_string_set_size(file->joined, first.length + 1 + second.length);
+    char *text = file->joined->str;
+    memcpy(text, first.start, first.length);
+    text[first.length] = separator;
+    memcpy(text + first.length + 1, second.start, second.length);
+    return (Text){text, file->joined->len};
+}
+
+static inline bool read_key(TraceFile *file, uint64_t *key)
+{
+    const Text text = joined_text(file, COLUMN_KEY, '?');
     if (text.length == 0)
         return input_fail(&file->input, text.start,
                           "the key is empty; fill it in, or drop the row");
     if (key_text_as_number((KeyText){text.start, text.length}, key))
         *key = key_of_number(file, *key);
-    else if (memchr(text.start, '\0', text.length))
-        return input_fail(&file->input, text.start, "the key has a NUL byte; check 'format'");
-    else
+    else if (input_check_text(&file->input, text))
         *key = named_key(file, XXH3_64bits(text.start, text.length), text);
+    else
+        return false;
     return true;
 }
 
@@ -103,41 +140,70 @@ static bool parse_whole_as_real(Text text, uint64_t *number)
     return g_str_has_suffix(copy, ".0") || (strpbrk(copy, "eE") && real == (double)*number);
 }
 
+static inline bool parse_whole(Text text, uint64_t *number)
+{
+    return digits_parse(text.start, text.length, number) || parse_whole_as_real(text, number);
+}
+
 static inline bool add_size(TraceFile *file, Text text, TraceRow *row)
 {
     uint64_t bytes = 0;
-    if (text.length == 0 && row->operation == OPERATION_DELETE)
+    if (text_is_absent(text) ||
+        (parse_whole(text, &bytes) && !__builtin_add_overflow(row->size, bytes, &row->size)))
         return true;
-    if ((!digits_parse(text.start, text.length, &bytes) && !parse_whole_as_real(text, &bytes)) ||
-        __builtin_add_overflow(row->size, bytes, &row->size))
-        return input_fail(&file->input, text.start,
-                          "'%.*s' is not a size; write a whole number of bytes below 4GiB",
-                          TEXT_SHOWN(text));
-    return true;
+    return input_fail(&file->input, text.start,
+                      "'%.*s' is not a size; write a whole number of bytes below 4GiB",
+                      TEXT_SHOWN(text));
 }
 
-static inline bool read_size(TraceFile *file, Text text, TraceRow *row)
+/* A size of 0 counts as 1. But a cache server's log may lack one, which fills.c then supplies. */
+static inline bool read_size(TraceFile *file, TraceRow *row)
 {
-    if (!add_size(file, text, row) || (file->spec->format == TRACE_TWITTER &&
-                                       !add_size(file, file->fields.list[TWITTER_KEY_SIZE], row)))
+    const int joined = file->layout.columns.joined[COLUMN_SIZE];
+    if (!add_size(file, field_of(file, COLUMN_SIZE), row) ||
+        (joined != NO_FIELD && !add_size(file, file->fields.list[joined], row)))
         return false;
-    row->size = MAX(row->size, 1);
+    if (row->size == 0 && file->layout.format != TRACE_REDIS_MONITOR)
+        row->size = 1;
     return true;
 }
 
-static inline bool read_operation(TraceFile *file, Text text, uint8_t *operation)
+/* A log leaves the operation empty in a row that is no request. HTTP's caches treat a method that
+ * they do not know as one that changes things (RFC 9111, section 4.4). */
+__attribute__((noinline)) static bool read_unknown_operation(TraceFile *file, Text text,
+                                                             TraceRow *row)
 {
-    if (operations_find(file->operations, text, operation))
+    const LogFormat *log = file->layout.log;
+    if (text.length == 0 && log && file->layout.width == 0) {
+        row->operation = OPERATION_SKIP;
         return true;
+    }
     if (text.length == 0)
         return input_fail(&file->input, text.start,
                           "the operation is empty; fill it in, or drop the row");
-    if (memchr(text.start, '\0', text.length))
-        return input_fail(&file->input, text.start, "the operation has a NUL byte; check 'format'");
-    return input_fail(&file->input, text.start,
-                      "unknown operation '%.*s'; say what it is, as in "
-                      "'operations: {read: [%.*s]}'",
+    if (log && log->is_http && !file->spec->columns[COLUMN_OPERATION]) {
+        row->operation = OPERATION_WRITE;
+        return true;
+    }
+    return input_check_text(&file->input, text) &&
+           input_fail(&file->input, text.start,
+                      "unknown operation '%.*s'; say what it is, as in 'operations: {read: "
+                      "[%.*s]}', or write, delete or skip",
                       TEXT_SHOWN(text), TEXT_SHOWN(text));
+}
+
+static inline bool read_operation(TraceFile *file, TraceRow *row)
+{
+    const Text text = field_of(file, COLUMN_OPERATION);
+    const OperationWord *word = operations_find(file->operations, text);
+    if (!word)
+        return read_unknown_operation(file, text, row);
+    row->operation = word->operation;
+    row->role = word->role;
+    if (file->layout.format == TRACE_TWITTER && row->operation == OPERATION_READ &&
+        text_is(file->fields.list[TWITTER_VALUE_SIZE], "0"))
+        row->role = ROLE_MISS;
+    return true;
 }
 
 static bool fail_as_late(TraceFile *file, const char *where, const char *what, Time time)
@@ -149,12 +215,55 @@ static bool fail_as_late(TraceFile *file, const char *where, const char *what, T
                       file->spec->reorder);
 }
 
-static inline bool read_time(TraceFile *file, Text text, Time *time)
+static inline bool read_time(TraceFile *file, Time *time)
 {
+    const Text text = joined_text(file, COLUMN_TIME, ' ');
     const char *cause = time_parse(&file->times, text, time);
-    if (cause)
-        return input_fail(&file->input, text.start, "'%.*s' %s", TEXT_SHOWN(text), cause);
-    return *time >= file->floor || fail_as_late(file, text.start, "this time", *time);
+    if (!cause)
+        return *time >= file->floor || fail_as_late(file, text.start, "this time", *time);
+    input_fail(&file->input, text.start, "'%.*s' %s", TEXT_SHOWN(text), cause);
+    return file->times.is_ambiguous && input_stop(&file->input);
+}
+
+static bool read_count(TraceFile *file, TraceRow *row)
+{
+    const Text text = field_of(file, COLUMN_COUNT);
+    uint64_t count = 0;
+    if (!parse_whole(text, &count) || count > UINT32_MAX)
+        return input_fail(&file->input, text.start,
+                          "'%.*s' is not a count of requests; write a whole number below 4G, or "
+                          "set 'columns: {count: none}'",
+                          TEXT_SHOWN(text));
+    row->count = (uint32_t)count;
+    return true;
+}
+
+/* Leaves `seconds` as it is if the row has no such value, which logs write as - or -1. A time of 0
+ * becomes `zero`. */
+static bool read_seconds(TraceFile *file, TraceColumn column, Time unit, float zero, float *seconds)
+{
+    const Text text = field_of(file, column);
+    if (text_is_absent(text) || text_is(text, "-1"))
+        return true;
+    Time time = 0;
+    const char *cause = duration_parse(unit, text, &time);
+    *seconds = time > 0 ? (float)time_seconds(time) : zero;
+    return !cause || input_fail(&file->input, text.start, "the %s '%.*s' %s",
+                                COLUMN_SETTINGS[column].name, TEXT_SHOWN(text), cause);
+}
+
+__attribute__((noinline)) static bool read_rare_columns(TraceFile *file, TraceRow *row)
+{
+    if (trace_file_has(file, COLUMN_SOURCE)) {
+        const Text source = field_of(file, COLUMN_SOURCE);
+        row->source = (uint32_t)XXH3_64bits(source.start, source.length);
+    }
+    /* A service that takes no time must differ from one that was not recorded. */
+    return (!trace_file_has(file, COLUMN_COUNT) || read_count(file, row)) &&
+           (!trace_file_has(file, COLUMN_TTL) ||
+            read_seconds(file, COLUMN_TTL, file->ttl_unit, 0, &row->ttl)) &&
+           (!trace_file_has(file, COLUMN_DURATION) ||
+            read_seconds(file, COLUMN_DURATION, file->duration_unit, FLT_MIN, &row->service_time));
 }
 
 /* Spreadsheets add empty fields at the ends of rows. */
@@ -162,6 +271,10 @@ static bool check_width(TraceFile *file)
 {
     const Fields *fields = &file->fields;
     const size_t width = file->layout.width;
+    if (width == 0)
+        return fields->count >= fields->needed ||
+               input_fail(&file->input, NULL, "this line ends before its field '%s'; complete it",
+                          (const char *)file->layout.names->pdata[fields->needed - 1]);
     size_t count = fields->count;
     while (count > width && fields->list[count - 1].length == 0)
         count--;
@@ -172,25 +285,71 @@ static bool check_width(TraceFile *file)
                                     : "quote any field that holds the delimiter");
 }
 
+/* Files that were joined have their header again, perhaps with a byte order mark. */
+static inline bool is_header_again(const TraceFile *file)
+{
+    const Text line = file->input.line;
+    const size_t length = file->layout.header_length;
+    return length > 0 &&
+           (line.length == length || (line.length == length + strlen(BYTE_ORDER_MARK) &&
+                                      line.start[0] == *BYTE_ORDER_MARK)) &&
+           g_ascii_strncasecmp(text_end(line) - length, file->layout.header, length) == 0;
+}
+
+/* False for a row that is not played, and after a problem. */
 static inline bool read_fields(TraceFile *file, TraceRow *row)
 {
-    const Text *list = file->fields.list;
-    const int *at = file->layout.field;
-    *row = (TraceRow){0};
-    return (file->fields.count == file->layout.width || check_width(file)) &&
-           (at[COLUMN_TIME] == NO_FIELD || read_time(file, list[at[COLUMN_TIME]], &row->time)) &&
-           read_key(file, list[at[COLUMN_KEY]], &row->key) &&
-           (at[COLUMN_OPERATION] == NO_FIELD ||
-            read_operation(file, list[at[COLUMN_OPERATION]], &row->operation)) &&
-           (at[COLUMN_SIZE] == NO_FIELD || read_size(file, list[at[COLUMN_SIZE]], row));
+    Input *input = &file->input;
+    *row = (TraceRow){.count = 1};
+    if (is_header_again(file))
+        return false;
+    if (file->layout.format == TRACE_CLOUDFRONT && line_is_comment(input->line, COMMENTS_ANY))
+        return file->layout.log->recognizes(input->line) &&
+               (input_fail(input, NULL,
+                           "these fields differ from those at the top; play each part alone") ||
+                input_stop(input));
+    if ((file->fields.count != file->layout.width && !check_width(file)) ||
+        (trace_file_has(file, COLUMN_TIME) && !read_time(file, &row->time)) ||
+        (trace_file_has(file, COLUMN_OPERATION) && !read_operation(file, row)))
+        return false;
+    if (row->operation == OPERATION_SKIP &&
+        !(row->role == ROLE_EXPIRE && trace_file_has(file, COLUMN_KEY) &&
+          trace_file_has(file, COLUMN_TTL))) {
+        file->omissions.not_requests++;
+        return false;
+    }
+    return (!trace_file_has(file, COLUMN_KEY) || read_key(file, &row->key)) &&
+           (!trace_file_has(file, COLUMN_SIZE) || read_size(file, row)) &&
+           (!file->has_rare_columns || (read_rare_columns(file, row) && row->count > 0));
+}
+
+/* Returns whether the file goes on after the row that has a problem. */
+static bool skip_bad_row(TraceFile *file)
+{
+    Input *input = &file->input;
+    if (input->is_stopped)
+        return false;
+    if (!file->spec->skip_bad_rows) {
+        g_autofree char *problem = input->problem;
+        input->problem =
+            g_strconcat(problem, ". With 'skip_bad_rows: true', such rows are passed over", NULL);
+        return false;
+    }
+    if (file->omissions.bad_rows++ == 0)
+        file->omissions.first_bad_row = g_strdup(input->problem);
+    return input_recover(input);
 }
 
 static size_t read_text(TraceFile *file, TraceRow *rows, size_t most)
 {
     size_t count = 0;
-    while (count < most && fields_next_row(&file->fields, &file->input) &&
-           read_fields(file, &rows[count]))
-        count++;
+    while (count < most) {
+        const bool has_row = file->layout.next_row(&file->fields, &file->input);
+        if (has_row && read_fields(file, &rows[count]))
+            count++;
+        else if (file->input.problem ? !skip_bad_row(file) : !has_row)
+            break;
+    }
     return count;
 }
 
@@ -230,12 +389,12 @@ static size_t convert_records(TraceFile *file, TraceRow *rows, size_t most)
         if (time < floor)
             return fail_at_record(file, (size_t)(record - records), time);
         *row++ = (TraceRow){time, key_of_number(file, GUINT64_FROM_LE(record->id)),
-                            GUINT32_FROM_LE(record->size), OPERATION_READ};
+                            GUINT32_FROM_LE(record->size), .count = 1, .operation = OPERATION_READ};
     }
     const size_t count = (size_t)(row - rows);
     file->input.next += taken * sizeof *records;
     file->records += taken;
-    file->skipped += taken - count;
+    file->omissions.empty_records += taken - count;
     return count;
 }
 
@@ -247,4 +406,51 @@ size_t trace_file_read(TraceFile *file, TraceRow *rows, size_t most)
     while (count < most && !file->input.problem && fill_record(file))
         count += convert_records(file, rows + count, most - count);
     return count;
+}
+
+/* As "time from 'ts' (in seconds)". */
+static char *describe_column(const TraceFile *file, TraceColumn column)
+{
+    const RowLayout *layout = &file->layout;
+    GString *text = g_string_new(COLUMN_SETTINGS[column].name);
+    g_string_append_printf(text, " from '%.40s'",
+                           (const char *)layout->names->pdata[layout->columns.field[column]]);
+    const int joined = layout->columns.joined[column];
+    if (joined != NO_FIELD)
+        g_string_append_printf(text, column == COLUMN_KEY ? " and any '%.40s'" : " and '%.40s'",
+                               (const char *)layout->names->pdata[joined]);
+    if (column == COLUMN_TIME) {
+        g_autofree char *spelling = time_parser_describe(&file->times);
+        g_string_append_printf(text, " (%s)", spelling);
+    } else if (column == COLUMN_TTL || column == COLUMN_DURATION) {
+        g_autofree char *unit =
+            time_unit_describe(column == COLUMN_TTL ? file->ttl_unit : file->duration_unit);
+        g_string_append_printf(text, " (in %s)", unit);
+    }
+    return g_string_free(text, FALSE);
+}
+
+char *trace_file_describe(const TraceFile *file)
+{
+    const RowLayout *layout = &file->layout;
+    if (layout->format == TRACE_KEYS)
+        return g_strdup("keys, one on each line.");
+    g_autoptr(GString) text = g_string_new(TRACE_FORMATS[layout->format]);
+    const char *separator = ": ";
+    for (TraceColumn column = 0; column < TRACE_COLUMNS; column++) {
+        if (!trace_file_has(file, column))
+            continue;
+        g_autofree char *taken = describe_column(file, column);
+        g_string_append_printf(text, "%s%s", separator, taken);
+        separator = ", ";
+    }
+    g_string_append(text, trace_file_has(file, COLUMN_KEY) ? "." : ", and no key.");
+    g_autofree char *unused = columns_list_unused(&layout->columns, layout->log, layout->names);
+    if (unused)
+        g_string_append_printf(text, " Not used: %s.", unused);
+    if (layout->is_header_guessed)
+        g_string_append_printf(
+            text, " Line %" PRIu64 " was taken for its header; 'header: true' confirms that.",
+            layout->lines_before_rows);
+    return words_printable(text->str);
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "trace/row_layout.h"
-#include "trace/times.h"
 
 /* Is told the text of each key that is not its own number. */
 typedef struct KeyNamer {
@@ -16,10 +15,14 @@ typedef struct TraceFile {
     RowLayout layout;
     Time floor; /* an earlier row is refused, as it is too late to sort into place */
     uint64_t records;
-    uint64_t skipped;
+    TraceOmissions omissions;
     KeyNamer namer; /* optional */
     TimeParser times;
+    Time ttl_unit;
+    Time duration_unit;
+    bool has_rare_columns; /* any after the size */
     GArray *operations;
+    GString *joined; /* the text of a column that has two fields */
     Fields fields;
 } TraceFile;
 
@@ -27,9 +30,18 @@ typedef struct TraceFile {
 void trace_file_open(TraceFile *file, const TraceSpec *spec);
 void trace_file_close(TraceFile *file);
 
+static inline bool trace_file_has(const TraceFile *file, TraceColumn column)
+{
+    return file->layout.columns.field[column] != NO_FIELD;
+}
+
 /* Returns fewer than `most` only at the end, or after a problem. */
 size_t trace_file_read(TraceFile *file, TraceRow *rows, size_t most);
 
 /* Goes on to a row near this byte of a file that is not compressed. Problems from there on are not
  * to be believed: lines are miscounted, and it may have landed within quotes. */
 void trace_file_skip_to(TraceFile *file, uint64_t offset);
+
+/* The format, columns and units that the rows so far were read with, and the fields that were
+ * left, for the caller to g_free. */
+char *trace_file_describe(const TraceFile *file);

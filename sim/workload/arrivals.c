@@ -7,29 +7,54 @@
 /* Keeps the offset small enough for a double to hold a millionth of a nanosecond. */
 static const double LONGEST_OFFSET = 0x1p32;
 
-/* Sets `gap_ns` for the step that `next` lies in, and returns when that ends. */
-static Time enter_step(Arrivals *arrivals)
+static RateStep diurnal_step(const Arrivals *arrivals)
 {
-    arrivals->gap_ns = (double)TIME_SECOND / arrivals->rate;
-    if (!arrivals->levels)
-        return arrivals->end;
-    const Time phase = arrivals->next % arrivals->period;
-    const Wide period = (Wide)arrivals->period;
+    const Time phase = arrivals->next % arrivals->diurnal_period;
+    const Wide period = (Wide)arrivals->diurnal_period;
     const Wide step = (Wide)phase * DIURNAL_STEPS / period;
     const Time end_phase = (Time)(((step + 1) * period + DIURNAL_STEPS - 1) / DIURNAL_STEPS);
-    arrivals->gap_ns /= arrivals->levels[(size_t)step];
-    return MIN(arrivals->next - phase + end_phase, arrivals->end);
+    return (RateStep){arrivals->next - phase + end_phase, arrivals->levels[(size_t)step]};
+}
+
+/* Moves on to the period that `time` lies in. */
+static void advance_period(const OnOff *on_off, OnOffPeriod *period, Time time)
+{
+    while (period->until <= time) {
+        period->is_active = !period->is_active;
+        const Delay *length = period->is_active ? &on_off->active : &on_off->idle;
+        period->until = time_add(period->until, delay_draw(length, &period->random));
+    }
+}
+
+/* Sets `gap_ns` for the step that `next` lies in, and returns when that ends. While no requests
+ * come, the gap is infinite. */
+static Time enter_step(Arrivals *arrivals)
+{
+    RateStep step = {TIME_NEVER, 1};
+    if (arrivals->levels)
+        step = diurnal_step(arrivals);
+    if (arrivals->curve)
+        step = rate_curve_step(arrivals->curve, arrivals->next);
+    if (arrivals->on_off) {
+        OnOffPeriod *period = &arrivals->period_of_next;
+        advance_period(arrivals->on_off, period, arrivals->next);
+        step.until = MIN(step.until, period->until);
+        step.level *= period->is_active ? arrivals->active_level : 0;
+    }
+    arrivals->gap_ns =
+        step.level > 0 ? (double)TIME_SECOND / arrivals->rate / step.level : INFINITY;
+    return MIN(step.until, arrivals->end);
 }
 
 /* Whole periods all hold the same number of arrivals, so a long gap need not visit their steps. */
 static double skip_periods(Arrivals *arrivals, double gaps)
 {
-    const double per_period = arrivals->rate * time_seconds(arrivals->period);
+    const double per_period = arrivals->rate * time_seconds(arrivals->diurnal_period);
     const double periods = floor(gaps / per_period);
-    if (periods * (double)arrivals->period >= (double)(arrivals->end - arrivals->next))
+    if (periods * (double)arrivals->diurnal_period >= (double)(arrivals->end - arrivals->next))
         arrivals->next = arrivals->end;
     else
-        arrivals->next += (Time)periods * arrivals->period;
+        arrivals->next += (Time)periods * arrivals->diurnal_period;
     return fmax(gaps - periods * per_period, 0);
 }
 
@@ -37,7 +62,7 @@ static double skip_periods(Arrivals *arrivals, double gaps)
 static void travel(Arrivals *arrivals, double gaps)
 {
     double fraction = arrivals->offset - floor(arrivals->offset);
-    if (arrivals->rate > 0 && arrivals->levels)
+    if (arrivals->rate > 0 && arrivals->levels && !arrivals->on_off)
         gaps = skip_periods(arrivals, gaps);
     while (arrivals->rate > 0 && arrivals->next < arrivals->end) {
         const Time step_end = enter_step(arrivals);
@@ -99,9 +124,26 @@ void arrivals_set_rate(Arrivals *arrivals, double rate, Time now)
     arrivals->rate = rate;
     arrivals->planned = arrivals->used;
     arrivals->next = now;
+    if (arrivals->on_off)
+        advance_period(arrivals->on_off, &arrivals->period_of_change, now);
+    arrivals->period_of_next = arrivals->period_of_change;
     /* Half a nanosecond makes truncation round, so that 3/s gives 3 in a second and not 4. */
     arrivals->offset = 0.5;
     travel(arrivals, gaps);
+}
+
+/* Periods that vary begin at a random time long before the run, so that time 0 is like any other
+ * and a short run has the right mean. */
+static void open_on_off(Arrivals *arrivals, const OnOff *on_off, uint64_t seed)
+{
+    enum { LEAD_CYCLES = 100 };
+    arrivals->on_off = on_off;
+    arrivals->active_level = on_off_cycle(on_off) / delay_typical(&on_off->active);
+    OnOffPeriod *period = &arrivals->period_of_change;
+    period->random = random_stream(seed, "on-off periods");
+    const double lead = fmin(LEAD_CYCLES * on_off_cycle(on_off), LONGEST_SECONDS) *
+                        (1 + random_uniform(&period->random));
+    period->until = on_off_is_regular(on_off) ? 0 : -time_round(lead * (double)TIME_SECOND);
 }
 
 void arrivals_open(Arrivals *arrivals, Memory *memory, const WorkloadSpec *spec, uint64_t seed,
@@ -113,8 +155,11 @@ void arrivals_open(Arrivals *arrivals, Memory *memory, const WorkloadSpec *spec,
         .is_poisson = spec->arrivals.pattern == PATTERN_POISSON,
         .random = random_stream(seed, "arrivals"),
         .end = end,
-        .period = spec->diurnal.period,
+        .diurnal_period = spec->diurnal.period,
+        .curve = spec->rate_curve.curve,
     };
+    if (spec->arrivals.on_off.active.kind != DELAY_UNSET)
+        open_on_off(arrivals, &spec->arrivals.on_off, seed);
     if (spec->diurnal.peak > 1) {
         double *levels = MEMORY_NEW(memory, double, DIURNAL_STEPS);
         diurnal_levels(spec->diurnal.peak, levels);

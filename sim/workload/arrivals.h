@@ -1,10 +1,17 @@
 /* When an open loop's requests arrive. Gaps are drawn for a rate of 1 and stretched to the rate
- * of the moment, which is constant within each step of a diurnal curve. */
+ * of the moment, which is constant within each step of a curve and each on-off period. */
 #pragma once
 
 #include "workload/workload_spec.h"
 
 enum { ARRIVALS_BATCH = 128 };
+
+/* An active or idle period, and the stream that draws those after it. */
+typedef struct OnOffPeriod {
+    Time until;
+    bool is_active;
+    Random random;
+} OnOffPeriod;
 
 typedef struct Arrivals {
     Time next;   /* TIME_NEVER when there are no more */
@@ -21,9 +28,14 @@ typedef struct Arrivals {
     Random random;
     double rate;
     Time end;
-    Time period;
-    const double *levels;        /* NULL without a diurnal curve */
-    double gaps[ARRIVALS_BATCH]; /* before each time */
+    Time diurnal_period;
+    const double *levels;   /* NULL without a diurnal curve */
+    const RateCurve *curve; /* NULL without a recorded one */
+    const OnOff *on_off;    /* NULL without such periods */
+    double active_level;
+    OnOffPeriod period_of_next;
+    OnOffPeriod period_of_change; /* of the rate; `next` may since have run far ahead of it */
+    double gaps[ARRIVALS_BATCH];  /* before each time */
     Time times[ARRIVALS_BATCH];
 } Arrivals;
 

@@ -10,7 +10,10 @@ static double sharpness_for(double peak)
     double high = peak * peak;
     for (int i = 0; i < 60; i++) {
         const double middle = (low + high) / 2;
-        *(gsl_sf_bessel_I0_scaled(middle) * peak > 1 ? &low : &high) = middle;
+        if (gsl_sf_bessel_I0_scaled(middle) * peak > 1)
+            low = middle;
+        else
+            high = middle;
     }
     return low;
 }

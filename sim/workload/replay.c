@@ -1,13 +1,32 @@
 #include "workload/replay.h"
 
-#include <inttypes.h>
 #include <math.h>
+
+/* Repeats each row as often as its count says. */
+static TraceBlock read_copies(Replay *replay)
+{
+    TraceBlock *counted = &replay->counted;
+    if (counted->count == 0)
+        *counted = replay->spec->trace.source->read(replay->stream);
+    size_t count = 0;
+    while (count < TRAFFIC_BATCH && counted->count > 0) {
+        replay->copies[count++] = *counted->rows;
+        if (++replay->copied == counted->rows->count) {
+            replay->copied = 0;
+            counted->rows++;
+            counted->count--;
+        }
+    }
+    return (TraceBlock){replay->copies, count, counted->problem, counted->omissions};
+}
 
 /* Whether the block has rows, after reading the next one if it had none. */
 static bool has_rows(Replay *replay)
 {
+    const TraceSpec *trace = &replay->spec->trace;
+    const bool needs_copies = trace->survey.has[COLUMN_COUNT] && trace->spread == 0;
     if (replay->block.count == 0)
-        replay->block = replay->spec->trace.source->read(replay->stream);
+        replay->block = needs_copies ? read_copies(replay) : trace->source->read(replay->stream);
     if (replay->block.problem)
         halt_bad_input(replay->traffic->cluster->memory->halt, "%s", replay->block.problem);
     return replay->block.count > 0;
@@ -50,14 +69,29 @@ static void gather_stretch(Replay *replay)
     const TraceSpec *trace = &replay->spec->trace;
     const Time time = replay->block.rows->time;
     size_t count = 0;
+    uint64_t requests = 0;
     while (has_rows(replay) && replay->block.rows->time == time) {
         replay->gathered = memory_reserve(replay->traffic->cluster->memory, replay->gathered,
                                           &replay->gathered_capacity, count, sizeof(TraceRow));
+        requests += replay->block.rows->count;
         replay->gathered[count++] = *take_rows(replay, 1);
     }
+    replay->round = (GatheredRound){.rows = count};
     const Time next = replay->block.count > 0 ? replay->block.rows->time : TIME_NEVER;
-    replay->stretch = stretch_make(count, trace_offset(trace, time),
+    replay->stretch = stretch_make(requests, trace_offset(trace, time),
                                    trace_offset(trace, MIN(time_add(time, trace->spread), next)));
+}
+
+/* The rows take turns, so that the repeats of one do not all come together. */
+static TraceRow take_gathered(Replay *replay)
+{
+    GatheredRound *round = &replay->round;
+    if (round->next == round->rows)
+        *round = (GatheredRound){.rows = round->kept};
+    TraceRow row = replay->gathered[round->next++];
+    if (--row.count > 0)
+        replay->gathered[round->kept++] = row;
+    return row;
 }
 
 static const TraceRow *take_spread(Replay *replay)
@@ -68,9 +102,10 @@ static const TraceRow *take_spread(Replay *replay)
     replay->count = MIN(stretch->left, TRAFFIC_BATCH);
     if (replay->count == 0)
         return NULL;
-    const TraceRow *rows = replay->gathered + (stretch->rows - stretch->left);
+    for (size_t i = 0; i < replay->count; i++)
+        replay->copies[i] = take_gathered(replay);
     pace(replay);
-    return rows;
+    return replay->copies;
 }
 
 static void take_times(const TraceSpec *trace, const TraceRow *rows, Time *restrict times,
@@ -127,7 +162,7 @@ Replay *replay_open(Traffic *traffic, const Component *workload)
     replay->stream = trace->source->open(trace);
     memory_on_close(memory, trace->source->close, replay->stream);
     if (!trace->survey.has[COLUMN_TIME])
-        replay->stretch = stretch_make(trace->survey.rows, 0, trace_length(trace, spec->rate));
+        replay->stretch = stretch_make(trace->survey.requests, 0, trace_length(trace, spec->rate));
     return replay;
 }
 
@@ -156,32 +191,27 @@ static void note_rounding(const Replay *replay, const Cluster *cluster)
 {
     const TraceSpec *trace = &replay->spec->trace;
     const TraceSurvey *survey = &trace->survey;
-    const double ticks = (double)(survey->last - survey->first) / (double)survey->tick + 1;
+    const double at_each_instant = trace_requests_per_tick(survey);
     const UnitText tick = unit_format(UNIT_SECONDS, time_seconds(survey->tick));
-    if (survey->has[COLUMN_TIME] && trace->spread == 0 && (double)survey->rows >= 2 * ticks &&
-        tier_spec_read_time(replay->spec->to) > 0)
+    if (survey->has[COLUMN_TIME] && trace->spread == 0 && at_each_instant >= 2 &&
+        (survey->has[COLUMN_DURATION] || tier_spec_read_time(replay->spec->to) > 0))
         journal_note(cluster->journal,
                      "The trace of '%s' has its times in steps of %s, so about %s requests arrive "
                      "at each instant. If the times were rounded, queues and herds are overstated: "
                      "add 'spread: %s' to its 'trace'.",
                      replay->spec->name, tick.text,
-                     unit_format(UNIT_COUNT, round((double)survey->rows / ticks)).text, tick.text);
+                     unit_format(UNIT_COUNT, round(at_each_instant)).text, tick.text);
 }
 
 void replay_close(const Replay *replay)
 {
     const Cluster *cluster = replay->traffic->cluster;
     const WorkloadSpec *spec = replay->spec;
+    journal_note(cluster->journal, "The trace of '%s' was read as %s", spec->name,
+                 spec->trace.survey.description);
+    g_autofree char *omissions = trace_omissions_describe(replay->block.omissions);
+    if (omissions)
+        journal_note(cluster->journal, "In the trace of '%s': %s", spec->name, omissions);
     note_coverage(replay, cluster);
     note_rounding(replay, cluster);
-    if (replay->block.skipped > 0)
-        journal_note(cluster->journal,
-                     "The trace of '%s' has %" PRIu64
-                     " record%s of size 0, which its format skips.",
-                     spec->name, replay->block.skipped, replay->block.skipped == 1 ? "" : "s");
-    if (spec->trace.survey.guessed_header > 0)
-        journal_note(cluster->journal,
-                     "Line %" PRIu64 " of the trace of '%s' was taken for its header; 'header: "
-                     "true' confirms that.",
-                     spec->trace.survey.guessed_header, spec->name);
 }

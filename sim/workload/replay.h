@@ -13,6 +13,13 @@ typedef struct Stretch {
     double share_left; /* of the stretch, after the last arrival */
 } Stretch;
 
+/* One pass over a stretch's rows. Those with requests left are kept at the front, for the next. */
+typedef struct GatheredRound {
+    size_t rows;
+    size_t next;
+    size_t kept;
+} GatheredRound;
+
 typedef struct Replay {
     size_t count; /* in the traffic's batch */
     Time *times;  /* of those; they are the arrivals' */
@@ -20,10 +27,15 @@ typedef struct Replay {
     const WorkloadSpec *spec;
     TraceStream *stream;
     TraceBlock block; /* what is left of it */
+    /* With counts and no `spread`, `block` holds copies of rows, one for each request: */
+    TraceBlock counted; /* the rows that are not yet wholly copied */
+    uint32_t copied;    /* of the first of those */
+    TraceRow copies[TRAFFIC_BATCH];
     Stretch stretch;
     Random random;
     TraceRow *gathered; /* the stretch's rows, under `spread` */
     size_t gathered_capacity;
+    GatheredRound round;
 } Replay;
 
 Replay *replay_open(Traffic *traffic, const Component *workload);

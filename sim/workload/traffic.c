@@ -78,9 +78,19 @@ static void draw_batch(Traffic *traffic)
     foresee(traffic, TRAFFIC_BATCH);
 }
 
+/* A recorded source is known by the hash of its name. The top bit sets it apart from those that are
+ * numbered from 0, and the workload's first number from the same name in another workload. */
+static void load_sources(Traffic *traffic, const TraceRow *rows, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        traffic->batch[i].source = traffic->batch[i].process =
+            (rows[i].source + traffic->first_source) | UINT32_C(1) << 31;
+}
+
 void traffic_load_batch(Traffic *traffic, const TraceRow *rows, size_t count)
 {
     const WorkloadSpec *spec = traffic->spec;
+    const bool *has = spec->trace.survey.has;
     halt_if_interrupted(traffic->cluster->memory->halt);
     traffic->next = traffic->batch;
     traffic->ready = traffic->batch + count;
@@ -91,8 +101,16 @@ void traffic_load_batch(Traffic *traffic, const TraceRow *rows, size_t count)
         traffic->batch[i].operation = rows[i].operation;
         traffic->batch[i].size = rows[i].size > 0 ? rows[i].size : (uint32_t)spec->keys.size;
     }
+    for (size_t i = 0; (has[COLUMN_TTL] || has[COLUMN_DURATION]) && i < count; i++) {
+        traffic->batch[i].ttl = rows[i].ttl;
+        traffic->batch[i].service_time = rows[i].service_time;
+    }
+    if (!has[COLUMN_KEY])
+        draw_keys(traffic);
     foresee(traffic, count);
-    if (spec->sources > 1)
+    if (has[COLUMN_SOURCE])
+        load_sources(traffic, rows, count);
+    else if (spec->sources > 1)
         draw_sources(traffic);
 }
 

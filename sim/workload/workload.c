@@ -9,7 +9,10 @@
 
 static Time patience_of(const WorkloadSpec *spec)
 {
-    return spec->via_count > 0 ? WATCHED : calls_patience(&spec->calls);
+    /* A shortcut would take the tier's own service time in place of a recorded one. */
+    if (spec->via_count > 0 || spec->trace.survey.has[COLUMN_DURATION])
+        return WATCHED;
+    return calls_patience(&spec->calls);
 }
 
 static void reconfigure(Component *component)
@@ -92,6 +95,18 @@ static void record_tail(Workload *workload)
     }
 }
 
+static void note_rate_curve(const WorkloadSpec *spec, const Cluster *cluster)
+{
+    const RateCurve *curve = spec->rate_curve.curve;
+    journal_note(cluster->journal, "The rate of '%s' was read as %s", spec->name,
+                 curve->description);
+    if ((double)rate_curve_length(curve) < 0.99 * (double)cluster->grid->duration)
+        journal_note(cluster->journal,
+                     "The rate curve of '%s' ends before 'duration', and it sends nothing after "
+                     "that.",
+                     spec->name);
+}
+
 void workload_close(Workload *workload)
 {
     Cluster *cluster = workload->component.cluster;
@@ -105,4 +120,6 @@ void workload_close(Workload *workload)
     record_tail(workload);
     if (workload->replay)
         replay_close(workload->replay);
+    if (workload->spec.rate_curve.curve)
+        note_rate_curve(&workload->spec, cluster);
 }

@@ -13,6 +13,14 @@ static const Setting BURST_SETTINGS[] = {
     {0},
 };
 
+static const Setting ON_OFF_SETTINGS[] = {
+    {SETTING(OnOff, active, "active", TYPE_DELAY), .traits = SETTING_REQUIRED,
+     .help = "How long requests keep coming."},
+    {SETTING(OnOff, idle, "idle", TYPE_DELAY), .traits = SETTING_REQUIRED,
+     .help = "How long none come after that."},
+    {0},
+};
+
 static const char *const PATTERNS[] = {"poisson", "constant", NULL};
 
 static const Setting ARRIVALS_SETTINGS[] = {
@@ -20,6 +28,9 @@ static const Setting ARRIVALS_SETTINGS[] = {
      .choices = PATTERNS, .help = "How the requests of `rate` are spaced."},
     {SETTING(ArrivalsSpec, bursts, "bursts", TYPE_GROUP), .group = BURST_SETTINGS,
      .help = "Bursts of requests, on top of any `rate`."},
+    {SETTING(ArrivalsSpec, on_off, "on_off", TYPE_GROUP), .group = ON_OFF_SETTINGS,
+     .help = "Active and idle periods in turn. Requests come faster while it is active, so that "
+             "their mean stays `rate`."},
     {0},
 };
 
@@ -31,14 +42,32 @@ static const Setting DIURNAL_SETTINGS[] = {
     {0},
 };
 
+/* A map is a curve, which workload_spec_read puts in a field of its own. */
+static bool read_rate(Reader *reader, const Setting *setting, const Value *value, void *field)
+{
+    Setting row = *setting;
+    row.type = &TYPE_RATE;
+    return value->kind == VALUE_MAP || setting_read(reader, &row, value, field);
+}
+
+static bool blend_rate(void *field, const void *from, const void *to, double progress)
+{
+    return TYPE_RATE.blend(field, from, to, progress);
+}
+
+const SettingType TYPE_RATE_OR_CURVE = {"rate or map", sizeof(double), UNIT_RATE, read_rate,
+                                        blend_rate};
+
 static const Setting SETTINGS[] = {
     {SETTING(WorkloadSpec, to_name, "to", TYPE_VALUE), .traits = SETTING_REQUIRED,
      .help = "The tier that it calls."},
     {SETTING(WorkloadSpec, via_names, "via", TYPE_VALUE),
      .help = "The nodes of that tier which it can reach, as `[0, 1, 2]`; without it, all. For a "
              "tier whose requests enter at a random node."},
-    {SETTING(WorkloadSpec, rate, "rate", TYPE_RATE), .traits = SETTING_LIVE,
-     .help = "Open loop: requests arrive at this rate, however slow the answers."},
+    {SETTING(WorkloadSpec, rate, "rate", TYPE_RATE_OR_CURVE), .traits = SETTING_LIVE,
+     .group = RATE_CURVE_SETTINGS,
+     .help = "Open loop: requests arrive at this rate, however slow the answers. A map gives a "
+             "recorded curve, which events cannot change:"},
     {SETTING(WorkloadSpec, arrivals, "arrivals", TYPE_GROUP), .group = ARRIVALS_SETTINGS,
      .shorthand = "pattern", .help = "`poisson`, `constant`, or a map of these:"},
     {SETTING(WorkloadSpec, diurnal, "diurnal", TYPE_GROUP), .group = DIURNAL_SETTINGS,
@@ -81,13 +110,38 @@ static void check_loop(Reader *reader, const Value *map, const WorkloadSpec *spe
         return;
     }
     settings_forbid(reader, map, "think", "without 'clients'");
+    if (spec->rate_curve.file)
+        settings_forbid(reader, map, "diurnal", "with a rate curve");
     if (value_get(map, "rate"))
         return;
+    settings_forbid(reader, value_get(map, "arrivals"), "on_off", "without 'rate'");
     if (spec->arrivals.bursts.size == 0)
         reader_fail(reader, map->at,
                     "this workload sends nothing; add 'rate: 1000/s' or 'clients: 10'");
     else
         settings_forbid(reader, map, "diurnal", "without 'rate'");
+}
+
+static bool has_mean(const Delay *delay)
+{
+    for (size_t i = 0; delay->kind == DELAY_MIX && i < delay->count; i++)
+        if (!has_mean(&delay->parts[i]))
+            return false;
+    return delay->kind != DELAY_PARETO || delay->alpha > 1;
+}
+
+static void check_on_off(Reader *reader, const Value *map, const OnOff *on_off)
+{
+    static const double SHORTEST_ACTIVE_SECONDS = 1e-6;
+    const Location at = value_locate(value_get(map, "arrivals"), "on_off");
+    if (!has_mean(&on_off->active) || !has_mean(&on_off->idle))
+        reader_fail(
+            reader, at,
+            "these periods have no mean, so 'rate' cannot be kept; give a Pareto an 'alpha' "
+            "above 1");
+    else if (delay_typical(&on_off->active) < SHORTEST_ACTIVE_SECONDS)
+        reader_fail(reader, at,
+                    "'active' must be 1us or more; for requests at one instant, use 'bursts'");
 }
 
 static void check_operations(Reader *reader, const Value *map, const WorkloadSpec *spec)
@@ -104,16 +158,20 @@ static void check_operations(Reader *reader, const Value *map, const WorkloadSpe
 }
 
 /* What depends on the file's columns is checked once that has been read. */
-static void check_trace(Reader *reader, const Value *map)
+static void check_trace(Reader *reader, const Value *map, const WorkloadSpec *spec)
 {
     static const char *const excluded[] = {"clients",     "think",        "diurnal",
                                            "write_share", "delete_share", "read_after_write"};
     for (size_t i = 0; i < G_N_ELEMENTS(excluded); i++)
         settings_forbid(reader, map, excluded[i], "with 'trace'");
     settings_forbid(reader, value_get(map, "arrivals"), "bursts", "with 'trace'");
-    for (const Setting *row = KEYS_SETTINGS; row->name; row++)
-        if (!g_str_equal(row->name, "size"))
-            settings_forbid(reader, value_get(map, "keys"), row->name, "with 'trace'");
+    settings_forbid(reader, value_get(map, "arrivals"), "on_off", "with 'trace'");
+    settings_forbid(reader, value_get(map, "keys"), "order", "with 'trace'");
+    settings_forbid(reader, value_get(map, "keys"), "absent", "with 'trace'");
+    if (spec->rate_curve.file)
+        reader_fail(reader, value_locate(map, "rate"),
+                    "a 'trace' cannot follow a rate curve; give a plain rate, or draw the keys "
+                    "from the 'keys' that 'herdsim fit' prints");
 }
 
 bool workload_spec_read(Reader *reader, const Value *map, WorkloadSpec *spec)
@@ -122,10 +180,17 @@ bool workload_spec_read(Reader *reader, const Value *map, WorkloadSpec *spec)
     spec->source = map;
     if (!settings_read(reader, WORKLOAD_TABLES, map, spec))
         return false;
+    const Value *rate = value_get(map, "rate");
+    if (rate && rate->kind == VALUE_MAP &&
+        !settings_read(reader, SETTINGS_ONLY(RATE_CURVE_SETTINGS), rate, &spec->rate_curve))
+        return false;
+    spec->trace.draws_sources = value_get(map, "sources") != NULL;
     if (spec->trace.file)
-        check_trace(reader, map);
+        check_trace(reader, map, spec);
     else
         check_loop(reader, map, spec);
+    if (spec->arrivals.on_off.active.kind != DELAY_UNSET)
+        check_on_off(reader, map, &spec->arrivals.on_off);
     check_operations(reader, map, spec);
     calls_check(reader, map, &spec->calls);
     return reader->failures == failures;
@@ -142,11 +207,24 @@ double workload_spec_closed_rate(const WorkloadSpec *spec, double latency)
     return rate;
 }
 
+/* The mean level of regular periods over the first `duration`, which may end within one. */
+static double regular_on_off_mean(const OnOff *on_off, Time duration)
+{
+    const Time active = on_off->active.base;
+    const Time cycle = active + on_off->idle.base;
+    const Time active_in_all = duration / cycle * active + MIN(duration % cycle, active);
+    return (double)active_in_all / (double)duration * (double)cycle / (double)active;
+}
+
 static double open_loop_rate(const WorkloadSpec *spec, Time duration)
 {
     double rate = spec->rate;
     if (spec->diurnal.peak > 1)
         rate *= diurnal_mean(spec->diurnal.peak, (double)duration / (double)spec->diurnal.period);
+    if (spec->rate_curve.curve)
+        rate *= rate_curve_mean(spec->rate_curve.curve, duration);
+    if (on_off_is_regular(&spec->arrivals.on_off))
+        rate *= regular_on_off_mean(&spec->arrivals.on_off, duration);
     const Bursts *bursts = &spec->arrivals.bursts;
     if (bursts->size == 0 || bursts->at >= duration)
         return rate;
@@ -157,7 +235,7 @@ static double open_loop_rate(const WorkloadSpec *spec, Time duration)
 double workload_spec_rate(const WorkloadSpec *spec, Time duration)
 {
     if (spec->trace.file)
-        return (double)spec->trace.survey.rows /
+        return (double)spec->trace.survey.requests /
                time_seconds(MAX(trace_length(&spec->trace, spec->rate), duration));
     if (spec->clients > 0)
         return workload_spec_closed_rate(spec, tier_spec_read_time(spec->to));

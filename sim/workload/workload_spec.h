@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cluster/tier_spec.h"
-#include "workload/trace_spec.h"
+#include "workload/rate_curve.h"
 
 typedef enum Pattern { PATTERN_POISSON, PATTERN_CONSTANT } Pattern;
 
@@ -12,9 +12,15 @@ typedef struct Bursts {
     uint64_t size; /* 0 without bursts */
 } Bursts;
 
+typedef struct OnOff {
+    Delay active; /* unset without such periods */
+    Delay idle;
+} OnOff;
+
 typedef struct ArrivalsSpec {
     Pattern pattern;
     Bursts bursts;
+    OnOff on_off;
 } ArrivalsSpec;
 
 typedef struct Diurnal {
@@ -26,7 +32,8 @@ typedef struct WorkloadSpec {
     const char *name;
     const Value *to_name;
     const Value *via_names;
-    double rate;
+    double rate; /* of a curve, its mean */
+    RateCurveSpec rate_curve;
     ArrivalsSpec arrivals;
     Diurnal diurnal;
     uint64_t clients;
@@ -49,10 +56,23 @@ typedef struct WorkloadSpec {
     Changes changes;
 } WorkloadSpec;
 
+extern const SettingType TYPE_RATE_OR_CURVE;
 extern const SettingTable WORKLOAD_TABLES[];
 
 /* Fills `spec` from `map`, all but what is worked out from the rest of the scenario. */
 bool workload_spec_read(Reader *reader, const Value *map, WorkloadSpec *spec);
+
+/* The mean seconds from the start of one active period to that of the next. */
+static inline double on_off_cycle(const OnOff *on_off)
+{
+    return delay_typical(&on_off->active) + delay_typical(&on_off->idle);
+}
+
+/* Such periods begin with an active one at time 0. Others are under way by then. */
+static inline bool on_off_is_regular(const OnOff *on_off)
+{
+    return on_off->active.kind == DELAY_CONSTANT && on_off->idle.kind == DELAY_CONSTANT;
+}
 
 /* The share of its requests that are not reads. */
 static inline double workload_spec_changing_share(const WorkloadSpec *spec)

@@ -7,7 +7,7 @@ set(HERDSIM_SANITIZE ON CACHE BOOL "")
 add_compile_options(-g1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
 add_subdirectory(../.. program EXCLUDE_FROM_ALL)
 
-add_executable(fuzz main.c ../support/readers.c)
+add_executable(fuzz main.c ../support/readers.c ../support/file_readers.c)
 target_include_directories(fuzz PRIVATE ..)
 target_link_options(fuzz PRIVATE -fsanitize=fuzzer,address,undefined)
 target_link_libraries(fuzz PRIVATE sim)

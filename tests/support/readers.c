@@ -2,25 +2,21 @@
 
 #include "cli/builtin.h"
 #include "experiment/cost.h"
-#include "model/simulate.h"
 #include "schema/words.h"
-#include "trace/stream.h"
+#include "support/file_readers.h"
 
 #include <math.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #define FILE_NAME "fuzz.yaml"
 
-static void add_all(GPtrArray *seeds, const char *const *texts)
+void fuzz_add_seeds(GPtrArray *seeds, const char *const *texts)
 {
     for (; *texts; texts++)
         g_ptr_array_add(seeds, g_strdup(*texts));
 }
 
-/* A refusal says where, and is safe to print. */
-static void check_problems(const Reader *reader)
+void fuzz_check_problems(const Reader *reader)
 {
     g_assert_cmpuint(reader->problems->len, >, 0);
     for (guint i = 0; i < reader->problems->len; i++) {
@@ -47,7 +43,7 @@ static void read_scenario(const char *bytes, size_t length)
     g_autoptr(Reader) reader = reader_create();
     const Scenario *scenario = scenario_read(reader, FILE_NAME, bytes, length, (Choices){0});
     if (!scenario) {
-        check_problems(reader);
+        fuzz_check_problems(reader);
         return;
     }
     g_assert_cmpuint(reader->problems->len, ==, 0);
@@ -83,9 +79,9 @@ static void read_unit(const char *bytes, size_t length)
 
 static void add_units(GPtrArray *seeds)
 {
-    add_all(seeds, (const char *const[]){"250us", "500 \u00b5s", "2 seconds", "1.5e3ms", "50k/s",
-                                         "345.6M/day", "5000 rps", "2,000 per 10s", "1_000_000",
-                                         "40%", "3x", "64MiB", NULL});
+    fuzz_add_seeds(seeds, (const char *const[]){"250us", "500 \u00b5s", "2 seconds", "1.5e3ms",
+                                                "50k/s", "345.6M/day", "5000 rps", "2,000 per 10s",
+                                                "1_000_000", "40%", "3x", "64MiB", NULL});
 }
 
 /* An accepted gate reads back from its own text. */
@@ -107,10 +103,10 @@ static void read_gate(const char *bytes, size_t length)
     Gate gate;
     Gate again;
     if (!gate_read(reader, value_text(reader->arena, at, bytes), model, &gate)) {
-        check_problems(reader);
+        fuzz_check_problems(reader);
     } else if (!gate.entry) {
         catalog_report_unknown(reader, at, model, gate.metric);
-        check_problems(reader);
+        fuzz_check_problems(reader);
     } else {
         g_assert_true(gate_read(reader, value_text(reader->arena, at, gate.text), model, &again));
         g_assert_true(again.entry == gate.entry && again.relation == gate.relation);
@@ -120,69 +116,23 @@ static void read_gate(const char *bytes, size_t length)
 
 static void add_gates(GPtrArray *seeds)
 {
-    add_all(seeds, (const char *const[]){"db.peak_rate < 3000/s", "w.success@p >= 99.9%",
+    fuzz_add_seeds(seeds,
+                   (const char *const[]){"db.peak_rate < 3000/s", "w.success@p >= 99.9%",
                                          "db/max.utilization <= 0.7", "db/1.requests > 1k",
                                          "w.latency_p99 \u2264 50ms", "w.failed == 0", NULL});
-}
-
-static void check_rows(const TraceSpec *spec)
-{
-    g_autoptr(TraceStream) stream = trace_stream_open(spec);
-    Time latest = INT64_MIN;
-    for (TraceBlock block; (block = trace_stream_read(stream)).count > 0;) {
-        for (const TraceRow *row = block.rows; row < block.rows + block.count; row++) {
-            g_assert_cmpint(row->time, >=, latest);
-            g_assert_cmpuint(row->operation, <, TRACE_OPERATIONS);
-            latest = row->time;
-        }
-    }
-}
-
-/* The first byte picks the format. An accepted trace gives its rows in time order, and plays. */
-static void read_trace(const char *bytes, size_t length)
-{
-    static const char *const formats[] = {
-        "format: csv}",
-        "columns: {time: 1, key: 2, op: 3, size: 4}, time_unit: ms}",
-        "format: twitter, spread: 1s}",
-        "format: oracle-general}",
-        "format: keys}, rate: 10/s",
-    };
-    if (length == 0)
-        return;
-    const int file = memfd_create("trace", 0);
-    g_assert_cmpint(write(file, bytes + 1, length - 1), ==, length - 1);
-    g_autofree char *text = g_strdup_printf(
-        "duration: 9s\nworkloads: {w: {to: c, trace: {file: /dev/fd/%d, reorder: 3, %s}}\n"
-        "tiers: {c: {kind: cache, nodes: 2, placement: redis, capacity: 1KiB, next: db}, db: "
-        "{kind: store}}",
-        file, formats[(unsigned char)(bytes[0] - '0') % G_N_ELEMENTS(formats)]);
-    g_autoptr(Reader) reader = reader_create();
-    const Scenario *scenario = scenario_read(reader, FILE_NAME, text, strlen(text), (Choices){0});
-    if (scenario) {
-        check_rows(&scenario->variants[0].model.workloads[0].trace);
-        replication_destroy(simulate(&scenario->variants[0].model, 1, (Controls){0}));
-    } else {
-        check_problems(reader);
-    }
-    close(file);
-}
-
-static void add_traces(GPtrArray *seeds)
-{
-    add_all(seeds,
-            (const char *const[]){
-                "0time,key,op,size\n1.5,a,get,10\n1.25,\"b,\"\"c\",SET,20\r\n2,7,delete,0\n",
-                "0ts;id\n2024-02-29T23:59:59.5Z;x\n2024-03-01 01:00:00+01:00;y\n",
-                "11700000000000\tk\tGET\t5\n1700000000250\tk\tPUT\t5\n",
-                "20,key,3,40,1,get,0\n1,key,3,40,1,set,60\n",
-                "3timeobjectidsizenext-usetimeobjectidsizenext-use", "4a\nb\n12\na\n", NULL});
 }
 
 const FuzzTarget FUZZ_TARGETS[] = {
     {"scenario", read_scenario, add_scenarios},
     {"unit", read_unit, add_units},
     {"gate", read_gate, add_gates},
-    {"trace", read_trace, add_traces},
+    {"trace", fuzz_trace, add_traces},
+    {"access-log", fuzz_access_log, add_access_logs},
+    {"alb", fuzz_alb, add_alb_logs},
+    {"cloudfront", fuzz_cloudfront, add_cloudfront_logs},
+    {"jsonl", fuzz_json_lines, add_json_lines},
+    {"redis-monitor", fuzz_redis_monitor, add_redis_monitors},
+    {"rate-curve", fuzz_rate_curve, add_rate_curves},
+    {"gzip", fuzz_gzip, add_gzip_texts},
     {0},
 };

@@ -2,7 +2,7 @@
  * libFuzzer (tests/fuzz) and the quick seeded run among the unit tests. */
 #pragma once
 
-#include <glib.h>
+#include "schema/reader.h"
 
 typedef struct FuzzTarget {
     const char *name; /* NULL ends the list */
@@ -13,3 +13,9 @@ typedef struct FuzzTarget {
 } FuzzTarget;
 
 extern const FuzzTarget FUZZ_TARGETS[];
+
+/* Adds copies of texts that end with NULL. */
+void fuzz_add_seeds(GPtrArray *seeds, const char *const *texts);
+
+/* A refusal says where, and is safe to print. */
+void fuzz_check_problems(const Reader *reader);

@@ -3,14 +3,21 @@
 #include "experiment/machine.h"
 #include "report/json.h"
 #include "scenario/yaml_read.h"
+#include "trace/rate_file.h"
+#include "trace/survey.h"
 
 #include <string.h>
+
+static const char RATE_CURVE[] = "rate-curve";
 
 typedef struct Options {
     char **formats;
     char *columns;
     char *rate;
     char **assignments;
+    /* From `formats`: */
+    const char *input_format; /* NULL if none is given */
+    bool as_json;
 } Options;
 
 static void options_clear(Options *options)
@@ -47,15 +54,14 @@ static const Value *with_pairs(Reader *reader, const Value *map, char **pairs, b
     return map;
 }
 
-/* The options, as the `trace` of a workload. */
-static const Value *trace_settings(Reader *reader, const char *file, const Options *options)
+/* The options, as the `trace` or the `rate` of a workload. */
+static const Value *file_settings(Reader *reader, const char *file, const Options *options)
 {
     Arena *arena = reader->arena;
     const Value *empty = value_empty(arena, (Location){.file = "fit"}, VALUE_MAP);
     const Value *map = with_text(arena, empty, "file", file);
-    for (char **format = options->formats; format && *format; format++)
-        if (g_strv_contains(TRACE_FORMATS + 1, *format))
-            map = with_text(arena, map, "format", *format);
+    if (options->input_format && options->input_format != RATE_CURVE)
+        map = with_text(arena, map, "format", options->input_format);
     if (options->columns) {
         g_auto(GStrv) pairs = g_strsplit(options->columns, ",", -1);
         const Value *columns = with_pairs(reader, empty, pairs, false);
@@ -65,73 +71,128 @@ static const Value *trace_settings(Reader *reader, const char *file, const Optio
     return with_pairs(reader, map, options->assignments, true);
 }
 
-static bool fit_trace(Reader *reader, const char *file, const Options *options, Fit *fit,
-                      Likeness *caches)
+/* With `is_recognized`, only a file that looks like a curve is taken for one. */
+static bool print_curve(Reader *reader, const Value *settings, const Options *options,
+                        bool *is_recognized)
+{
+    RateCurveSpec spec = {0};
+    if (!settings_read(reader, SETTINGS_ONLY(RATE_CURVE_SETTINGS), settings, &spec))
+        return false;
+    spec.path = spec.file;
+    const RateCurve *curve = rate_file_read(reader, reader->arena, &spec, is_recognized);
+    if (!curve || (is_recognized && !*is_recognized))
+        return false;
+    if (options->rate)
+        return reader_fail(reader, settings->at,
+                           "--rate has no meaning for a rate curve; remove it");
+    if (options->as_json)
+        json_print(fitted_curve_as_json(curve, settings), stdout);
+    else
+        fitted_print_curve(curve, settings);
+    return true;
+}
+
+/* Returns false after a problem, and then `spec->survey` tells whether that was for want of keys.
+ */
+static bool print_fit(Reader *reader, const Value *settings, const Options *options,
+                      TraceSpec *spec)
 {
     static const Setting trace_row = {
         .name = "trace", .type = &TYPE_TRACE, .group = TRACE_SETTINGS};
     static const Setting rate_row = {.name = "rate", .type = &TYPE_RATE, .least = 1e-3};
-    const Value *settings = trace_settings(reader, file, options);
-    TraceSpec spec = {0};
     double rate = 1000;
-    if (!settings || !setting_read(reader, &trace_row, settings, &spec) ||
+    if (!setting_read(reader, &trace_row, settings, spec) ||
         !command_read_option(reader, &rate_row, options->rate, &rate))
         return false;
-    spec.path = spec.file;
-    if (!trace_fit(reader, &spec, rate, machine_memory(), fit))
+    spec->path = spec->file;
+    if (!trace_survey(reader, spec, false, &spec->survey) ||
+        !trace_check_settings(reader, settings, spec))
         return false;
-    if (fit->has_times && options->rate)
+    if (spec->survey.has[COLUMN_TIME] && options->rate)
         return reader_fail(reader, settings->at,
                            "--rate has no meaning for a trace that has times; remove it");
-    return likeness_measure(reader, settings, fit, machine_memory(), caches);
+    Fit fit;
+    Likeness likeness;
+    if (!trace_fit(reader, spec, rate, machine_memory(), &fit) ||
+        !likeness_measure(reader, settings, &fit, machine_memory(), &likeness))
+        return false;
+    if (options->as_json)
+        json_print(fitted_as_json(&fit, &likeness), stdout);
+    else
+        fitted_print_yaml(&fit, &likeness);
+    return true;
+}
+
+static Status fit_file(const char *file, const Options *options)
+{
+    g_autoptr(Reader) reader = reader_create();
+    const Value *settings = file_settings(reader, file, options);
+    if (!settings)
+        return command_report_problems(reader);
+    if (options->input_format == RATE_CURVE || value_get(settings, "per") ||
+        value_get(settings, "series") || value_get(settings, "from"))
+        return print_curve(reader, settings, options, NULL) ? STATUS_OK
+                                                            : command_report_problems(reader);
+    TraceSpec spec = {0};
+    if (print_fit(reader, settings, options, &spec))
+        return STATUS_OK;
+    if (!spec.survey.lacks_key)
+        return command_report_problems(reader);
+
+    /* A file with no keys may be a rate curve. If it is not, the problem is the trace's. */
+    g_autoptr(Reader) curve_reader = reader_create();
+    bool is_curve = false;
+    if (print_curve(curve_reader, settings, options, &is_curve))
+        return STATUS_OK;
+    return command_report_problems(is_curve ? curve_reader : reader);
+}
+
+static bool read_formats(Options *options)
+{
+    for (char **format = options->formats; format && *format; format++) {
+        if (g_str_equal(*format, "json"))
+            options->as_json = true;
+        else if (g_str_equal(*format, RATE_CURVE))
+            options->input_format = RATE_CURVE;
+        else if (g_strv_contains(TRACE_FORMATS, *format))
+            options->input_format = *format;
+        else if (!g_str_equal(*format, "table")) {
+            g_autofree char *known = g_strjoinv(", ", (char **)TRACE_FORMATS);
+            command_refuse("unknown --format '%s'; use %s or %s for the file, or json for the "
+                           "output",
+                           *format, known, RATE_CURVE);
+            return false;
+        }
+    }
+    return true;
 }
 
 static Status fit(const Command *command, char **arguments)
 {
     g_auto(Options) options = {0};
     const GOptionEntry entries[] = {
-        OPTION_TEXT("columns", &options.columns, "Of a CSV file, by name or number",
+        OPTION_TEXT("columns", &options.columns, "Of a trace, by name or number",
                     "time=ts,key=2,op=verb,size=bytes"),
         OPTION_LIST("format", &options.formats,
-                    "The trace's: csv (the default), keys, twitter or oracle-general. Also json, "
-                    "for the output",
+                    "The file's, where its first lines do not show it: that of a `trace`, such as "
+                    "keys or twitter, or rate-curve. Also json, for the output",
                     "FORMAT"),
         OPTION_TEXT("rate", &options.rate, "For a trace without times (1000/s)", "RATE"),
-        OPTION_LIST("set", &options.assignments, "Another setting of a `trace`; may be repeated",
-                    "NAME=VALUE"),
+        OPTION_LIST("set", &options.assignments,
+                    "Another setting of a `trace` or a rate curve; may be repeated", "NAME=VALUE"),
         {0},
     };
     g_auto(GStrv) files = command_parse(command, arguments, entries, 1, 1);
-    if (!files)
-        return STATUS_BAD_INPUT;
-    bool as_json = false;
-    for (char **format = options.formats; format && *format; format++) {
-        as_json |= g_str_equal(*format, "json");
-        if (!g_strv_contains(TRACE_FORMATS, *format) &&
-            !g_strv_contains((const char *const[]){"json", "table", NULL}, *format))
-            return command_refuse("unknown --format '%s'; use csv, keys, twitter or oracle-general "
-                                  "for the trace, or json for the output",
-                                  *format);
-    }
-
-    g_autoptr(Reader) reader = reader_create();
-    Fit result = {0};
-    Likeness caches[LIKENESS_CACHES] = {0};
-    if (!fit_trace(reader, files[0], &options, &result, caches))
-        return command_report_problems(reader);
-    if (as_json)
-        json_print(fitted_as_json(&result, caches), stdout);
-    else
-        fitted_print_yaml(&result, caches);
-    return STATUS_OK;
+    return files && read_formats(&options) ? fit_file(files[0], &options) : STATUS_BAD_INPUT;
 }
 
 const Command COMMAND_FIT = {
     .name = "fit",
     .arguments = "TRACE",
-    .summary = "Print a synthetic workload that resembles a trace, and how well it does.",
+    .summary = "Print a synthetic workload that resembles a trace or a rate curve, and how well.",
     .examples =
         "  herdsim fit access.csv.gz --columns time=ts,key=url,op=method --set time_unit=ms\n"
+        "  zcat access.log.*.gz | herdsim fit - --set reorder=10M\n"
         "  herdsim fit cluster52.zst --format twitter\n",
     .run = fit,
 };

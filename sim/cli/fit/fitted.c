@@ -1,60 +1,105 @@
 #include "cli/fit/fitted.h"
 
 #include "report/json.h"
+#include "scenario/yaml_write.h"
 
 #include <inttypes.h>
 #include <math.h>
 
-/* Hit ratios further apart than this are called a poor match. */
-static const double CLOSE_ENOUGH = 0.03;
-
-static double worst_gap(const Likeness *caches)
+static bool is_match(const Likeness *likeness)
 {
-    double worst = NAN;
-    for (size_t i = 0; i < LIKENESS_CACHES; i++)
-        worst = fmax(worst, fabs(caches[i].of_fit - caches[i].of_trace));
-    return worst;
+    return likeness_keys_match(likeness) && likeness_arrivals_match(likeness);
 }
 
-static void print_likeness(const Likeness *caches)
+static void print_caches(const Likeness *likeness)
 {
     printf("\n# Hit ratio of an LRU cache that starts cold and fills at once:\n");
     printf("# %12s %8s %8s\n", "entries", "trace", "fitted");
-    for (const Likeness *cache = caches; cache < caches + LIKENESS_CACHES; cache++)
+    for (const CacheLikeness *cache = likeness->caches; cache < likeness->caches + LIKENESS_CACHES;
+         cache++)
         printf("# %12" PRIu64 " %8s %8s\n", cache->entries,
                unit_format(UNIT_SHARE, cache->of_trace).text,
                unit_format(UNIT_SHARE, cache->of_fit).text);
-    const double gap = worst_gap(caches);
-    if (gap <= CLOSE_ENOUGH)
-        printf("# They match to within %.1f points.\n", ceil(1000 * gap) / 10);
-    else if (!isnan(gap))
+    const double gap = likeness_cache_gap(likeness);
+    if (!likeness_keys_match(likeness))
         printf("# They are up to %.1f points apart: the order of the requests matters, or their\n"
                "# popularity is not Zipf's. To size a cache, play the trace itself.\n",
                100 * gap);
+    else if (!isnan(gap))
+        printf("# The hit ratios are within %.1f points.\n", ceil(1000 * gap) / 10);
 }
 
-void fitted_print_yaml(const Fit *fit, const Likeness *caches)
+static void print_queues(const Fit *fit, const Likeness *likeness)
 {
-    printf("# %" PRIu64 " request%s for %" PRIu64 " key%s", fit->requests,
-           fit->requests == 1 ? "" : "s", fit->distinct_keys, fit->distinct_keys == 1 ? "" : "s");
-    if (fit->has_times)
+    printf("\n# p99 latency of one worker with a constant service time");
+    if (fit->is_rounded)
+        printf(", with the trace's rounded times spread");
+    printf(":\n# %12s %8s %8s\n", "load", "trace", "fitted");
+    for (const QueueLikeness *queue = likeness->queues; queue < likeness->queues + LIKENESS_QUEUES;
+         queue++)
+        printf("# %12s %8s %8s\n", unit_format(UNIT_SHARE, queue->load).text,
+               unit_format(UNIT_SECONDS, queue->of_trace).text,
+               unit_format(UNIT_SECONDS, queue->of_fit).text);
+    const double ratio = likeness_queue_ratio(likeness);
+    if (likeness_arrivals_match(likeness))
+        printf("# The latencies are within a factor of %.2f.\n", ceil(100 * ratio) / 100);
+    else
+        printf("# They are up to %s apart: the trace's requests bunch in another way. To size\n"
+               "# workers and queues, play the trace itself.\n",
+               unit_format(UNIT_FACTOR, ratio).text);
+}
+
+static void print_likeness(const Fit *fit, const Likeness *likeness)
+{
+    if (likeness->cache_count > 0)
+        print_caches(likeness);
+    if (likeness->queue_count > 0)
+        print_queues(fit, likeness);
+    const bool has_hits = !isnan(likeness_cache_gap(likeness));
+    if (!is_match(likeness))
+        printf("\n# The fitted workload differs from the trace.\n");
+    else if (likeness->queue_count > 0)
+        printf("\n# They match in arrivals%s.\n", has_hits ? " and in hit ratios" : "");
+    else if (has_hits)
+        printf("\n# They match in hit ratios. The trace has no arrivals to compare.\n");
+}
+
+static void print_summary(const Fit *fit)
+{
+    printf("# Read as %s\n", fit->survey.description);
+    if (fit->omissions)
+        printf("# %s\n", fit->omissions);
+    printf("# %" PRIu64 " request%s", fit->requests, fit->requests == 1 ? "" : "s");
+    if (fit->survey.has[COLUMN_KEY])
+        printf(" for %" PRIu64 " key%s", fit->distinct_keys, fit->distinct_keys == 1 ? "" : "s");
+    if (fit->survey.has[COLUMN_TIME])
         printf(" in %s, at %s.\n", unit_format(UNIT_SECONDS, time_seconds(fit->length)).text,
                unit_format(UNIT_RATE, (double)fit->requests / time_seconds(fit->length)).text);
     else
         printf(". The trace has no times, so the rate is assumed.\n");
-    if (fit->skipped > 0)
-        printf("# Records of size 0, which its format skips: %" PRIu64 ".\n", fit->skipped);
     if (!isnan(fit->arrivals.burstiness))
         printf("# Burstiness %.3g (the variance of the requests in %s over their mean; 1 for "
                "Poisson); peak %s.\n",
                fit->arrivals.burstiness, unit_format(UNIT_SECONDS, time_seconds(fit->window)).text,
                unit_format(UNIT_RATE, fit->arrivals.peak_rate).text);
-    g_autofree char *workload = fit_as_yaml(fit, 4);
-    printf("workloads:\n  fitted:\n    to: cache\n%s", workload);
-    print_likeness(caches);
+    if (!isnan(fit->mean_ttl))
+        printf("# The mean TTL is %s. A workload has none, so give the cache a 'ttl'.\n",
+               unit_format(UNIT_SECONDS, fit->mean_ttl).text);
+    if (!isnan(fit->mean_service_time))
+        printf("# The mean duration is %s. A workload has none, so give the tier a "
+               "'service_time'.\n",
+               unit_format(UNIT_SECONDS, fit->mean_service_time).text);
 }
 
-json_t *fitted_as_json(const Fit *fit, const Likeness *caches)
+void fitted_print_yaml(const Fit *fit, const Likeness *likeness)
+{
+    print_summary(fit);
+    g_autofree char *workload = fit_as_yaml(fit, 4);
+    printf("workloads:\n  fitted:\n    to: cache\n%s", workload);
+    print_likeness(fit, likeness);
+}
+
+json_t *fitted_as_json(const Fit *fit, const Likeness *likeness)
 {
     json_t *celebrities = json_array();
     for (size_t i = 0; i < fit->keys.celebrity_count; i++) {
@@ -65,20 +110,59 @@ json_t *fitted_as_json(const Fit *fit, const Likeness *caches)
                                         (double)key->requests / (double)fit->requests));
     }
     json_t *hit_ratios = json_array();
-    for (const Likeness *cache = caches; cache < caches + LIKENESS_CACHES; cache++)
+    for (const CacheLikeness *cache = likeness->caches;
+         cache < likeness->caches + likeness->cache_count; cache++)
         json_array_append_new(hit_ratios,
                               json_pack("{sI so so}", "entries", (json_int_t)cache->entries,
                                         "trace", json_from_number(cache->of_trace), "fitted",
                                         json_from_number(cache->of_fit)));
-    const double seconds = fit->has_times ? time_seconds(fit->length) : NAN;
+    json_t *queues = json_array();
+    for (const QueueLikeness *queue = likeness->queues;
+         queue < likeness->queues + likeness->queue_count; queue++)
+        json_array_append_new(queues, json_pack("{sf so so}", "load", queue->load, "trace",
+                                                json_from_number(queue->of_trace), "fitted",
+                                                json_from_number(queue->of_fit)));
+    const double seconds = fit->survey.has[COLUMN_TIME] ? time_seconds(fit->length) : NAN;
     g_autofree char *workload = fit_as_yaml(fit, 0);
-    return json_pack("{sI so so so so sI sI sf so sf sf so ss}", "requests",
+    return json_pack("{sI so so so so sI sI sf so sf sf so so sb ss ss? ss}", "requests",
                      (json_int_t)fit->requests, "duration", json_from_number(seconds), "rate",
                      json_from_number((double)fit->requests / seconds), "peak_rate",
                      json_from_number(fit->arrivals.peak_rate), "burstiness",
                      json_from_number(fit->arrivals.burstiness), "keys_seen",
                      (json_int_t)fit->distinct_keys, "key_count", (json_int_t)fit->keys.count,
                      "zipf", fit->keys.zipf, "celebrities", celebrities, "write_share",
-                     fit->write_share, "delete_share", fit->delete_share, "hit_ratios", hit_ratios,
-                     "workload", workload);
+                     fit->write_share, "delete_share", fit->delete_share + fit->invalidation_share,
+                     "hit_ratios", hit_ratios, "queue_p99", queues, "match", is_match(likeness),
+                     "read_as", fit->survey.description, "omissions", fit->omissions, "workload",
+                     workload);
+}
+
+static const Value *map_of(Arena *arena, const char *name, const Value *value)
+{
+    return value_with_setting(arena, value_empty(arena, value->at, VALUE_MAP), name, value);
+}
+
+void fitted_print_curve(const RateCurve *curve, const Value *settings)
+{
+    const double seconds = time_seconds(rate_curve_length(curve));
+    g_autoptr(Arena) arena = arena_create();
+    const Value *workload = value_with_setting(
+        arena, map_of(arena, "to", value_text(arena, settings->at, "cache")), "rate", settings);
+    const char *scenario =
+        yaml_write(arena, map_of(arena, "workloads", map_of(arena, "fitted", workload)));
+    printf("# A rate curve, read as %s\n", curve->description);
+    printf(
+        "# About %.0f requests in %s. The workload follows the curve itself; add its 'keys'.\n%s",
+        curve->mean_rate * seconds, unit_format(UNIT_SECONDS, seconds).text, scenario);
+}
+
+json_t *fitted_curve_as_json(const RateCurve *curve, const Value *settings)
+{
+    const double seconds = time_seconds(rate_curve_length(curve));
+    g_autoptr(Arena) arena = arena_create();
+    const char *workload = yaml_write(arena, map_of(arena, "rate", settings));
+    return json_pack("{sI sf sf sf ss ss}", "requests",
+                     (json_int_t)fmin(round(curve->mean_rate * seconds), 0x1p62), "duration",
+                     seconds, "rate", curve->mean_rate, "peak_rate", curve->peak_rate, "read_as",
+                     curve->description, "workload", workload);
 }

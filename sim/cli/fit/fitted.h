@@ -1,4 +1,4 @@
-/* What `fit` prints. `caches` has LIKENESS_CACHES elements. */
+/* What `fit` prints. */
 #pragma once
 
 #include "scenario/likeness.h"
@@ -6,6 +6,9 @@
 #include <jansson.h>
 
 /* A workload to paste into a scenario, with the rest as comments. */
-void fitted_print_yaml(const Fit *fit, const Likeness *caches);
+void fitted_print_yaml(const Fit *fit, const Likeness *likeness);
+json_t *fitted_as_json(const Fit *fit, const Likeness *likeness);
 
-json_t *fitted_as_json(const Fit *fit, const Likeness *caches);
+/* The same for a rate curve, which was read with these `settings`. */
+void fitted_print_curve(const RateCurve *curve, const Value *settings);
+json_t *fitted_curve_as_json(const RateCurve *curve, const Value *settings);

@@ -1,5 +1,4 @@
-/* Keys, one a line, read through a buffer of fixed size. Empty lines, the CR of a CRLF and a
- * leading byte-order mark are left out. */
+/* Keys, one a line, read as those of a trace with `format: keys` are, and in one pass. */
 #pragma once
 
 #include "keys/key_text.h"

@@ -61,7 +61,9 @@ static json_t *value_schema(const Setting *row)
     if (!row->group)
         return json_object();
     json_t *schema = map_schema(SETTINGS_ONLY(row->group));
-    if (!g_str_equal(type->name, TYPE_GROUP.name)) {
+    if (type == &TYPE_RATE_OR_CURVE) {
+        json_object_set_new(schema, "type", json_pack("[sss]", "string", "object", "null"));
+    } else if (!g_str_equal(type->name, TYPE_GROUP.name)) {
         json_object_del(schema, "additionalProperties");
         json_object_del(schema, "required");
     }

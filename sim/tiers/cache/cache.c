@@ -46,7 +46,8 @@ static void refused(Tier *tier, Visit *visit)
 {
     Cache *cache = tier->state;
     const bool is_read = visit->frame.request.operation == OPERATION_READ;
-    cache_tally(cache)->sums[SUM_MISSES] += is_read;
+    if (is_read)
+        cache_count_miss(cache, &visit->frame.request);
     if (cache->spec->read_policy == READ_THROUGH)
         visit_finish(tier, visit, OUTCOME_FAILED);
     else if (is_read)

@@ -18,6 +18,8 @@ enum CacheSum {
     SUM_STALE_SETS,
     SUM_WRITES,
     SUM_LOST_WRITES,
+    SUM_HIT_BYTES,
+    SUM_MISSED_BYTES,
 };
 enum CachePeak { PEAK_HERD, PEAK_DIRTY };
 
@@ -46,6 +48,12 @@ extern const Metric CACHE_METRICS[];
 static inline Tally *cache_tally(const Cache *cache)
 {
     return &cache->tier->tallies.now;
+}
+
+static inline void cache_count_miss(const Cache *cache, const Request *request)
+{
+    cache_tally(cache)->sums[SUM_MISSES]++;
+    cache_tally(cache)->sums[SUM_MISSED_BYTES] += request->size;
 }
 
 static inline FramePool *cache_frames(const Cache *cache)

@@ -24,6 +24,12 @@ static double stale_share(Reading reading)
     return ratio(tier_tally(reading)->sums[SUM_STALE_HITS], decided_reads(reading));
 }
 
+static double byte_hit_ratio(Reading reading)
+{
+    const double *sums = tier_tally(reading)->sums;
+    return ratio(sums[SUM_HIT_BYTES], sums[SUM_HIT_BYTES] + sums[SUM_MISSED_BYTES]);
+}
+
 static double peak(Reading reading)
 {
     return tier_tally(reading)->peaks[reading.which];
@@ -66,6 +72,8 @@ static double writes(Reading reading)
 const Metric CACHE_METRICS[] = {
     {METRIC("hit_ratio", UNIT_SHARE, hit_ratio), .trials = reads, .traits = METRIC_SERIES,
      .help = "The share of reads answered without waiting for a fetch."},
+    {METRIC("byte_hit_ratio", UNIT_SHARE, byte_hit_ratio), .trials = reads,
+     .help = "The same, with each read weighed by the size of its value."},
     {METRIC("stale_share", UNIT_SHARE, stale_share), .trials = decided_reads,
      .traits = METRIC_SERIES | METRIC_IF_ANY,
      .help = "The share of reads answered from an entry that had expired."},

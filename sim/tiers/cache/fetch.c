@@ -101,12 +101,14 @@ static inline Entry *store(Cache *cache, const Request *request, uint32_t node, 
 {
     const CacheSpec *spec = cache->spec;
     const bool is_missing = dataset_is_missing(cache->tier->dataset, request->key, version);
-    if (is_missing && spec->negative_ttl == 0) {
+    if (is_missing ? spec->negative_ttl == 0 : request->ttl == TTL_NOT_STORED) {
         contents_delete(&cache->contents, request->key, node);
         return NULL;
     }
     const Time now = cache->fetcher.cluster->clock.now;
-    const Time ttl = is_missing ? spec->negative_ttl : cache_draw_ttl(spec, &cache->ttl_random);
+    Time ttl = is_missing ? spec->negative_ttl : cache_draw_ttl(spec, &cache->ttl_random);
+    if (request->ttl > 0)
+        ttl = MIN(ttl, time_of_recorded(request->ttl));
     const Fill fill = {
         .expires = cache_expiry(spec, now, ttl),
         .version = version,

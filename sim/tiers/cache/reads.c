@@ -32,9 +32,10 @@ static inline void take_entry(Cache *cache, Frame *frame, RecordId id)
     use_entry(cache, frame->node, id, &frame->request.version);
 }
 
-static inline void count_hit(Cache *cache)
+static inline void count_hit(Cache *cache, const Request *request)
 {
     cache_tally(cache)->sums[SUM_HITS]++;
+    cache_tally(cache)->sums[SUM_HIT_BYTES] += request->size;
 }
 
 static inline void fetch(Cache *cache, Frame *caller, Time seen)
@@ -83,7 +84,7 @@ __attribute__((noinline)) static bool look_at_old(Cache *cache, Visit *visit, Re
     if (needs_fetch && (grace == 0 || now - grace >= entry->expires))
         return false;
     cache_tally(cache)->sums[SUM_STALE_HITS] += now >= entry->expires;
-    count_hit(cache);
+    count_hit(cache, &visit->frame.request);
     take_entry(cache, &visit->frame, id);
     if (needs_fetch)
         refresh(cache, entry, &visit->frame);
@@ -105,7 +106,7 @@ bool cache_look_up(Tier *tier, Visit *visit)
     }
     if (is_near_expiry(cache, contents_entry(&cache->contents, id), tier_now(tier)))
         return look_at_old(cache, visit, id);
-    count_hit(cache);
+    count_hit(cache, request);
     take_entry(cache, &visit->frame, id);
     return true;
 }
@@ -117,7 +118,7 @@ __attribute__((noinline)) static Time miss_at_once(Cache *cache, const Request *
         key_table_find(&cache->contents.table, request->key, node) != NO_RECORD ||
         !cache_fetch_at_once(cache, request, node, version))
         return NOT_ANSWERED;
-    cache_tally(cache)->sums[SUM_MISSES]++;
+    cache_count_miss(cache, request);
     return 0;
 }
 
@@ -131,7 +132,7 @@ Time cache_answer(Tier *tier, const Request *request, Spot spot, Time patience, 
         return tier->steady_time == 0 ? miss_at_once(cache, request, node, version) : NOT_ANSWERED;
     if (is_near_expiry(cache, contents_entry(&cache->contents, id), tier_now(tier)))
         return NOT_ANSWERED;
-    count_hit(cache);
+    count_hit(cache, request);
     use_entry(cache, node, id, version);
     return 0;
 }
@@ -177,11 +178,11 @@ void cache_miss(Cache *cache, Visit *visit)
     Frame *frame = &visit->frame;
     const bool is_single = cache->tier->spec.calls.coalesce != COALESCE_NONE || cache->spec->leases;
     if (is_single ? cache_look_again(cache, frame, visit->note) : take_dirty(cache, frame)) {
-        count_hit(cache);
+        count_hit(cache, &frame->request);
         visit_finish(cache->tier, visit, OUTCOME_OK);
         return;
     }
-    cache_tally(cache)->sums[SUM_MISSES]++;
+    cache_count_miss(cache, &frame->request);
     const bool may_serve_stale = cache->spec->on_error == ON_ERROR_SERVE_STALE;
     if (may_serve_stale)
         cache_tally(cache)->sums[SUM_UNDECIDED]++;

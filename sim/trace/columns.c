@@ -1,0 +1,315 @@
+#include "trace/columns.h"
+
+#include "cluster/frame.h"
+#include "keys/key_text.h"
+#include "schema/words.h"
+#include "trace/operations.h"
+
+#include <stdlib.h>
+
+enum { MOST_USUAL_NAMES = 16 };
+
+/* The earlier name wins. */
+static const char *const USUAL_NAMES[TRACE_COLUMNS][MOST_USUAL_NAMES] = {
+    [COLUMN_TIME] = {"time", "timestamp", "ts", "op_time", "time_iso8601", "time_local", "datetime",
+                     "date_time", "event_time", "start_time", "date"},
+    [COLUMN_KEY] = {"key", "cache_key", "url", "request_uri", "uri", "path", "object_id", "obj_id",
+                    "id"},
+    [COLUMN_OPERATION] = {"op", "operation", "verb", "method", "request_method", "http_method",
+                          "command", "cmd"},
+    [COLUMN_SIZE] = {"size", "bytes", "body_bytes_sent", "bytes_sent", "object_size", "obj_size",
+                     "value_size", "response_size", "content_length"},
+    [COLUMN_COUNT] = {"count", "op_count", "repeat", "repeats"},
+    [COLUMN_TTL] = {"ttl"},
+    [COLUMN_SOURCE] = {"source", "tenant", "client", "client_id", "client_ip", "remote_addr"},
+    [COLUMN_DURATION] = {"duration", "service_time", "seconds"},
+};
+
+static const struct {
+    const char *suffix;
+    Time unit;
+} UNIT_SUFFIXES[] = {
+    {"_s", TIME_SECOND},
+    {"_sec", TIME_SECOND},
+    {"_secs", TIME_SECOND},
+    {"_seconds", TIME_SECOND},
+    {"_ms", 1000000},
+    {"_millis", 1000000},
+    {"_milliseconds", 1000000},
+    {"_us", 1000},
+    {"_usec", 1000},
+    {"_micros", 1000},
+    {"_microseconds", 1000},
+    {"_ns", 1},
+    {"_nanos", 1},
+    {"_nanoseconds", 1},
+};
+
+/* In lower case, with an underscore before each word: "@Time (ms)" and "timeMs" are "_time_ms". */
+static char *normalize(const char *name)
+{
+    GString *words = g_string_new(NULL);
+    for (const char *at = name; *at; at++) {
+        if (g_ascii_ispunct(*at) || g_ascii_isspace(*at))
+            continue;
+        if (at == name || g_ascii_ispunct(at[-1]) || g_ascii_isspace(at[-1]) ||
+            (g_ascii_isupper(*at) && g_ascii_islower(at[-1])))
+            g_string_append_c(words, '_');
+        g_string_append_c(words, g_ascii_tolower(*at));
+    }
+    return g_string_free(words, FALSE);
+}
+
+/* Cuts a unit off the end of a normalized name, unless it is all of that, and returns it or 0. */
+static Time cut_unit(char *words)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(UNIT_SUFFIXES); i++) {
+        if (!g_str_has_suffix(words, UNIT_SUFFIXES[i].suffix))
+            continue;
+        const size_t stem = strlen(words) - strlen(UNIT_SUFFIXES[i].suffix);
+        if (stem > 0)
+            words[stem] = '\0';
+        return UNIT_SUFFIXES[i].unit;
+    }
+    return 0;
+}
+
+Time column_named_unit(const char *name)
+{
+    g_autofree char *words = normalize(name);
+    return cut_unit(words);
+}
+
+/* Compares names without their underscores, as TimeStamp is the same as timestamp. */
+static bool same_letters(const char *a, const char *b)
+{
+    for (;; a++, b++) {
+        a += strspn(a, "_");
+        b += strspn(b, "_");
+        if (*a != *b || *a == '\0')
+            return *a == *b;
+    }
+}
+
+enum { UNUSUAL = 2 * MOST_USUAL_NAMES };
+
+/* The place of a name among a column's usual ones, or UNUSUAL. The last part of a path such as
+ * `request.uri` counts too, after all whole names; but `user.id` is no key. */
+static int usual_rank(TraceColumn column, const char *name)
+{
+    const char *dot = strrchr(name, '.');
+    g_autofree char *words = normalize(dot ? dot : name);
+    if (column == COLUMN_TIME || column == COLUMN_TTL || column == COLUMN_DURATION)
+        cut_unit(words);
+    for (int i = 0; USUAL_NAMES[column][i]; i++)
+        if (same_letters(words, USUAL_NAMES[column][i]) && !(dot && g_str_equal(words, "_id")))
+            return dot ? MOST_USUAL_NAMES + i : i;
+    return UNUSUAL;
+}
+
+bool column_is_usually_called(TraceColumn column, const char *name)
+{
+    return usual_rank(column, name) != UNUSUAL;
+}
+
+static bool is_used(const ColumnMap *map, int field)
+{
+    for (size_t column = 0; column < TRACE_COLUMNS; column++)
+        if (map->field[column] == field || map->joined[column] == field)
+            return true;
+    return false;
+}
+
+static int find_usual_field(const GPtrArray *names, TraceColumn column, ColumnMap *map)
+{
+    int best = NO_FIELD;
+    int best_rank = UNUSUAL;
+    bool is_tied = false;
+    for (int i = 0; i < (int)names->len; i++) {
+        const int rank = is_used(map, i) ? UNUSUAL : usual_rank(column, names->pdata[i]);
+        is_tied = rank < best_rank ? false : is_tied || (rank == best_rank && best != NO_FIELD);
+        if (rank < best_rank) {
+            best = i;
+            best_rank = rank;
+        }
+    }
+    if (is_tied)
+        map->twice = USUAL_NAMES[column][best_rank % MOST_USUAL_NAMES];
+    return best;
+}
+
+/* From 1, or 0 for a name. */
+static size_t column_number(const char *column)
+{
+    return column[strspn(column, "0123456789")] == '\0' ? strtoul(column, NULL, 10) : 0;
+}
+
+static bool is_none(const char *column)
+{
+    return column && g_ascii_strcasecmp(column, "none") == 0;
+}
+
+/* A header may be written as a comment. */
+static bool names_match(const char *written, const char *wanted)
+{
+    if (wanted[0] != '#')
+        written += strspn(written, "# ");
+    if (!g_utf8_validate(written, -1, NULL) || !g_utf8_validate(wanted, -1, NULL))
+        return g_ascii_strcasecmp(written, wanted) == 0;
+    g_autofree char *written_folded = g_utf8_casefold(written, -1);
+    g_autofree char *wanted_folded = g_utf8_casefold(wanted, -1);
+    return g_str_equal(written_folded, wanted_folded);
+}
+
+static int find_field(const GPtrArray *names, size_t derived, const char *column, ColumnMap *map)
+{
+    const size_t number = column_number(column);
+    if (number > 0)
+        return number <= names->len - derived ? (int)(derived + number) - 1 : NO_FIELD;
+    int found = NO_FIELD;
+    for (guint i = 0; i < names->len; i++) {
+        if (!names_match(names->pdata[i], column))
+            continue;
+        map->twice = found != NO_FIELD ? column : map->twice;
+        found = (int)i;
+    }
+    return found;
+}
+
+bool columns_are_numbered(const TraceSpec *spec)
+{
+    bool has_number = false;
+    for (size_t i = 0; i < TRACE_COLUMNS; i++) {
+        if (!spec->columns[i] || is_none(spec->columns[i]))
+            continue;
+        if (column_number(spec->columns[i]) == 0)
+            return false;
+        has_number = true;
+    }
+    return has_number;
+}
+
+bool columns_are_searched(const TraceSpec *spec)
+{
+    const char *key = spec->columns[COLUMN_KEY];
+    return (!key || is_none(key)) && !columns_are_numbered(spec);
+}
+
+/* Beside keys, a log's `duration` is the latency that was seen, waits included. Playing that as a
+ * service time is for the user to ask for. */
+static bool is_looked_for(const TraceSpec *spec, TraceColumn column, const ColumnMap *map)
+{
+    return !spec->columns[column] && !(column == COLUMN_SOURCE && spec->draws_sources) &&
+           !(column == COLUMN_DURATION && map->field[COLUMN_KEY] != NO_FIELD);
+}
+
+ColumnMap columns_match(const TraceSpec *spec, const LogFormat *log, const GPtrArray *names)
+{
+    ColumnMap map = {0};
+    for (size_t column = 0; column < TRACE_COLUMNS; column++) {
+        const char *given = is_none(spec->columns[column]) ? NULL : spec->columns[column];
+        map.field[column] =
+            given ? find_field(names, log ? log->derived : 0, given, &map) : NO_FIELD;
+        map.joined[column] = NO_FIELD;
+        if (given && map.field[column] == NO_FIELD)
+            map.missing = given;
+    }
+    for (TraceColumn column = 0; column < TRACE_COLUMNS; column++) {
+        const LogColumn usual = log ? log->columns[column] : (LogColumn){0};
+        const bool is_wanted = is_looked_for(spec, column, &map);
+        if (is_wanted && usual.field)
+            map.field[column] = find_field(names, 0, usual.field, &map);
+        if (is_wanted && usual.joined && map.field[column] != NO_FIELD)
+            map.joined[column] = find_field(names, 0, usual.joined, &map);
+        if (is_wanted && !log && columns_are_searched(spec))
+            map.field[column] = find_usual_field(names, column, &map);
+        map.found += map.field[column] != NO_FIELD;
+    }
+    if (!map.missing && map.field[COLUMN_KEY] == NO_FIELD && map.field[COLUMN_TIME] == NO_FIELD &&
+        map.field[COLUMN_DURATION] == NO_FIELD)
+        map.missing = COLUMN_SETTINGS[COLUMN_KEY].name;
+    return map;
+}
+
+void field_sample_add(FieldSample *sample, Text value, const GArray *operations)
+{
+    if (sample->values++ == 0)
+        sample->counts_up = sample->are_operations = sample->are_clocks = true;
+    uint64_t number = 0;
+    sample->counts_up &= digits_parse(value.start, value.length, &number) &&
+                         (sample->values == 1 || number > sample->last_number);
+    sample->last_number = number;
+    const OperationWord *word = sample->are_operations ? operations_find(operations, value) : NULL;
+    sample->are_operations = word != NULL;
+    sample->has_changes |= word && word->operation != OPERATION_READ;
+    sample->are_clocks &= memchr(value.start, ':', MIN(value.length, sizeof "12")) != NULL;
+}
+
+char *columns_list_unused(const ColumnMap *map, const LogFormat *log, const GPtrArray *names)
+{
+    enum { MOST_LISTED = 12 };
+    g_autoptr(GPtrArray) unused = g_ptr_array_new_with_free_func(g_free);
+    size_t unlisted = 0;
+    for (guint i = log ? (guint)log->derived : 0; i < names->len; i++) {
+        const char *name = names->pdata[i];
+        /* An HTTP log's method and URL are derived from its request. */
+        if (is_used(map, (int)i) || !*name || (log && log->is_http && g_str_equal(name, "request")))
+            continue;
+        if (unused->len < MOST_LISTED)
+            g_ptr_array_add(unused, g_strdup_printf("'%.40s'", name));
+        else
+            unlisted++;
+    }
+    if (unlisted > 0)
+        g_ptr_array_add(unused, g_strdup_printf("%zu more", unlisted));
+    return unused->len > 0 ? words_join(unused, "and") : NULL;
+}
+
+static int find_unused(const GPtrArray *names, const char *name, const ColumnMap *map)
+{
+    for (int i = 0; i < (int)names->len; i++)
+        if (!is_used(map, i) && names_match(names->pdata[i], name))
+            return i;
+    return NO_FIELD;
+}
+
+/* An `id` is as often the number of a row or a request as it is a key. */
+static bool check_id(const GPtrArray *names, const FieldSample *samples, Input *input,
+                     const ColumnMap *map)
+{
+    const int key = map->field[COLUMN_KEY];
+    if (key == NO_FIELD)
+        return true;
+    const char *key_name = names->pdata[key];
+    const int id = find_unused(names, "id", map);
+    if (id != NO_FIELD && !samples[id].counts_up && !names_match(key_name, "key"))
+        return input_fail(input, NULL,
+                          "either 'id' or '%.40s' could be the key; name the key and the other "
+                          "columns in 'columns'",
+                          key_name);
+    g_autofree char *unused = columns_list_unused(map, NULL, names);
+    if (names_match(key_name, "id") && samples[key].counts_up && samples[key].values > 2 && unused)
+        return input_fail(input, NULL,
+                          "'id' counts up as a row's number does, so the key could be among %s; "
+                          "name the key and the other columns in 'columns'",
+                          unused);
+    return true;
+}
+
+bool columns_settle(const TraceSpec *spec, const GPtrArray *names, const FieldSample *samples,
+                    Input *input, ColumnMap *map)
+{
+    const int time = map->field[COLUMN_TIME];
+    const int date = find_unused(names, "date", map);
+    if (time != NO_FIELD && date != NO_FIELD && samples[time].are_clocks && !spec->times.format) {
+        map->field[COLUMN_TIME] = date;
+        map->joined[COLUMN_TIME] = time;
+    }
+    if (!columns_are_searched(spec))
+        return true;
+    for (int i = 0; i < (int)names->len && !spec->columns[COLUMN_OPERATION]; i++)
+        if (map->field[COLUMN_OPERATION] == NO_FIELD && !is_used(map, i) &&
+            samples[i].are_operations && samples[i].has_changes)
+            map->field[COLUMN_OPERATION] = i;
+    return check_id(names, samples, input, map);
+}

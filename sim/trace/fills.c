@@ -1,0 +1,255 @@
+#include "trace/fills.h"
+
+#include "cluster/frame.h"
+#include "engine/random.h"
+
+#include <math.h>
+
+/* The longest that a client takes to fill the cache after a miss. */
+static const Time LONGEST_FILL = 5 * TIME_SECOND;
+
+/* These bound its memory. The keys are kept in a set-associative table, which forgets the least
+ * recently used key of a full set. */
+enum { MOST_HELD_ROWS = 1 << 20, KEY_SETS = 1 << 17, KEY_WAYS = 8 };
+
+/* How far the key's last misses have been told of their value. */
+typedef enum MissState { MISSES_OPEN, MISSES_FILLED, MISSES_CLOSED } MissState;
+
+/* What the log has shown of a key. Rows are numbered from 1. */
+typedef struct KeyState {
+    uint64_t key;
+    uint64_t last_row;  /* 0 in a free slot */
+    uint64_t last_miss; /* the head of a list, through HeldRow.earlier_miss */
+    Time last_read;
+    Time expires; /* at the real server; 0 if it is not known to be there */
+    uint32_t size;
+    float ttl;
+    uint32_t unfilled_misses;
+    uint8_t miss_state;
+    bool was_read; /* since it was last set */
+} KeyState;
+
+typedef struct HeldRow {
+    TraceRow row;
+    uint64_t earlier_miss;
+} HeldRow;
+
+struct FillMatcher {
+    TraceOmissions *omissions;
+    bool logs_misses; /* or else a read is taken for one if its key is not known to be there */
+    bool takes_fills;
+    FillRule rule;
+    bool is_server_log;
+    KeyState *keys;
+    GArray *held;
+    uint64_t first_held; /* its number */
+    GArray *settled;
+    /* Of the last set, for keys that were cached before the log began. */
+    uint32_t last_size;
+    float last_ttl;
+};
+
+FillMatcher *fill_matcher_open(TraceFile *file)
+{
+    const TraceFormat format = file->layout.format;
+    const FillRule rule = file->spec->fills;
+    const bool is_server_log = format == TRACE_TWITTER || format == TRACE_REDIS_MONITOR;
+    const bool takes_fills = rule == FILLS_AFTER_READ || (rule == FILLS_AUTO && is_server_log);
+    if (file->input.problem || !trace_file_has(file, COLUMN_KEY) ||
+        !trace_file_has(file, COLUMN_OPERATION) ||
+        !(takes_fills || is_server_log || trace_file_has(file, COLUMN_TTL)))
+        return NULL;
+    FillMatcher *matcher = g_new(FillMatcher, 1);
+    *matcher = (FillMatcher){
+        .omissions = &file->omissions,
+        .logs_misses = format == TRACE_TWITTER,
+        .takes_fills = takes_fills,
+        .rule = rule,
+        .is_server_log = is_server_log,
+        .keys = g_new0(KeyState, (size_t)KEY_SETS * KEY_WAYS),
+        .held = g_array_new(FALSE, FALSE, sizeof(HeldRow)),
+        .first_held = 1,
+        .settled = g_array_new(FALSE, FALSE, sizeof(TraceRow)),
+    };
+    return matcher;
+}
+
+void fill_matcher_close(FillMatcher *matcher)
+{
+    g_free(matcher->keys);
+    g_array_unref(matcher->held);
+    g_array_unref(matcher->settled);
+    g_free(matcher);
+}
+
+static KeyState *set_of(const FillMatcher *matcher, uint64_t key)
+{
+    return matcher->keys + hash_number(key) % KEY_SETS * KEY_WAYS;
+}
+
+static KeyState *state_of(FillMatcher *matcher, uint64_t key, uint64_t row_number)
+{
+    KeyState *set = set_of(matcher, key);
+    KeyState *state = set;
+    for (KeyState *way = set; way < set + KEY_WAYS; way++) {
+        const bool is_found = way->last_row == 0 || way->key == key;
+        if (is_found || way->last_row < state->last_row)
+            state = way;
+        if (is_found)
+            break;
+    }
+    if (state->last_row == 0 || state->key != key)
+        *state = (KeyState){.key = key};
+    state->last_row = row_number;
+    return state;
+}
+
+static bool is_miss(const FillMatcher *matcher, const KeyState *key, const TraceRow *read)
+{
+    if (!matcher->takes_fills || matcher->rule == FILLS_AFTER_READ)
+        return matcher->takes_fills;
+    return matcher->logs_misses ? read->role == ROLE_MISS : read->time >= key->expires;
+}
+
+static void note_read(FillMatcher *matcher, KeyState *key, HeldRow *held)
+{
+    TraceRow *read = &held->row;
+    if (read->size == 0 || (read->role == ROLE_MISS && key->size > 0))
+        read->size = key->size;
+    if (read->ttl == 0)
+        read->ttl = key->ttl;
+    key->was_read = true;
+    if (read->time - key->last_read > LONGEST_FILL)
+        key->unfilled_misses = 0;
+    key->last_read = read->time;
+    if (!is_miss(matcher, key, read))
+        return;
+    /* Unless a fill follows, the real cache stored nothing. */
+    if (read->role == ROLE_MISS)
+        read->ttl = TTL_NOT_STORED;
+    if (key->miss_state == MISSES_OPEN)
+        held->earlier_miss = key->last_miss;
+    else
+        key->unfilled_misses = 0;
+    key->last_miss = key->last_row;
+    key->miss_state = MISSES_OPEN;
+    /* Hits cannot be told from misses under that rule, so they earn one fill in all. */
+    key->unfilled_misses = matcher->rule == FILLS_AFTER_READ ? 1 : key->unfilled_misses + 1;
+}
+
+/* Gives the key's size and TTL to its last misses, as far as they are recent. */
+static void tell_misses(FillMatcher *matcher, const KeyState *key, Time now)
+{
+    for (uint64_t number = key->last_miss; number >= matcher->first_held;) {
+        HeldRow *miss = &g_array_index(matcher->held, HeldRow, number - matcher->first_held);
+        if (now - miss->row.time > LONGEST_FILL)
+            return;
+        miss->row.size = key->size;
+        miss->row.ttl = key->ttl;
+        number = miss->earlier_miss;
+    }
+}
+
+static void note_ttl(FillMatcher *matcher, KeyState *key, Time now, float ttl)
+{
+    matcher->last_ttl = key->ttl = ttl;
+    key->expires = time_add(now, time_of_recorded(ttl));
+}
+
+/* Returns whether it is a fill. */
+static bool note_store(FillMatcher *matcher, KeyState *key, const TraceRow *set)
+{
+    const bool follows_read = set->time - key->last_read <= LONGEST_FILL;
+    const bool is_fill = follows_read && key->unfilled_misses > 0;
+    matcher->omissions->fills += is_fill;
+    matcher->omissions->doubtful_writes +=
+        matcher->takes_fills && !matcher->logs_misses && follows_read && key->was_read && !is_fill;
+    matcher->last_size = key->size = set->size;
+    note_ttl(matcher, key, set->time, set->ttl > 0 ? set->ttl : INFINITY);
+    if (is_fill && key->miss_state == MISSES_OPEN) {
+        tell_misses(matcher, key, set->time);
+        key->miss_state = MISSES_FILLED;
+    }
+    key->unfilled_misses -= is_fill;
+    key->was_read = false;
+    return is_fill;
+}
+
+/* A delete at a cache server leaves the store's value, which the next miss fetches. Played as a
+ * delete, it would make the key absent, and no cache would hold it again. */
+static void note_delete(FillMatcher *matcher, KeyState *key, TraceRow *row)
+{
+    key->expires = 0;
+    if (!matcher->takes_fills)
+        return;
+    matcher->omissions->invalidations++;
+    row->operation = OPERATION_WRITE;
+    row->role = ROLE_INVALIDATE;
+    row->size = key->size;
+    row->ttl = key->ttl;
+}
+
+/* Returns whether the row is a request to play. */
+static bool note_row(FillMatcher *matcher, HeldRow *held)
+{
+    TraceRow *row = &held->row;
+    KeyState *key = state_of(matcher, row->key, matcher->first_held + matcher->held->len);
+    if (row->operation == OPERATION_READ) {
+        note_read(matcher, key, held);
+    } else if (row->operation == OPERATION_DELETE) {
+        note_delete(matcher, key, row);
+    } else if (row->role == ROLE_STORE) {
+        const bool is_fill = note_store(matcher, key, row);
+        row->ttl = key->ttl;
+        return !is_fill;
+    } else if (row->ttl > 0) {
+        note_ttl(matcher, key, row->time, row->ttl);
+    } else {
+        row->ttl = key->ttl;
+    }
+    /* A client may fill with SET and then EXPIRE. */
+    if (row->role == ROLE_EXPIRE && key->miss_state == MISSES_FILLED) {
+        tell_misses(matcher, key, row->time);
+        key->miss_state = MISSES_CLOSED;
+    }
+    return row->role != ROLE_EXPIRE;
+}
+
+/* Moves the rows that no later one can tell anything to `settled`, or all of them. */
+static void settle(FillMatcher *matcher, bool is_end)
+{
+    const HeldRow *held = (const void *)matcher->held->data;
+    const guint count = matcher->held->len;
+    guint taken = 0;
+    while (taken < count && (is_end || count - taken > MOST_HELD_ROWS ||
+                             held[count - 1].row.time - held[taken].row.time > LONGEST_FILL))
+        taken++;
+    g_array_set_size(matcher->settled, taken);
+    for (guint i = 0; i < taken; i++) {
+        TraceRow *row = &g_array_index(matcher->settled, TraceRow, i);
+        *row = held[i].row;
+        if (matcher->is_server_log && row->size == 0)
+            row->size = matcher->last_size;
+        if (matcher->is_server_log && row->ttl == 0)
+            row->ttl = matcher->last_ttl;
+    }
+    if (taken > 0)
+        g_array_remove_range(matcher->held, 0, taken);
+    matcher->first_held += taken;
+}
+
+TraceBlock fill_matcher_pass(FillMatcher *matcher, TraceBlock block)
+{
+    enum { PREFETCHED_AHEAD = 16 };
+    for (size_t i = 0; i < block.count; i++) {
+        if (i + PREFETCHED_AHEAD < block.count)
+            __builtin_prefetch(set_of(matcher, block.rows[i + PREFETCHED_AHEAD].key));
+        HeldRow held = {.row = block.rows[i]};
+        if (note_row(matcher, &held))
+            g_array_append_val(matcher->held, held);
+    }
+    settle(matcher, block.count == 0);
+    block.rows = (const void *)matcher->settled->data;
+    block.count = matcher->settled->len;
+    return block;
+}

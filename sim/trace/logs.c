@@ -1,0 +1,418 @@
+#include "trace/logs.h"
+
+#include "keys/key_text.h"
+
+static const Text NOTHING = {"", 0};
+
+static inline const char *find(Text text, char wanted)
+{
+    return memchr(text.start, wanted, text.length);
+}
+
+/* Takes the text up to the next space, and moves `rest` past that. */
+static inline Text take_word(Text *rest)
+{
+    const char *space = find(*rest, ' ');
+    const Text word = text_between(rest->start, space ? space : text_end(*rest));
+    *rest = text_between(space ? space + 1 : text_end(*rest), text_end(*rest));
+    return word;
+}
+
+/* The first quote that no backslash escapes, or NULL. */
+static inline const char *find_closing_quote(Text text)
+{
+    for (const char *quote = find(text, '"'); quote;
+         quote = find(text_between(quote + 1, text_end(text)), '"')) {
+        const char *escapes = quote;
+        while (escapes > text.start && escapes[-1] == '\\')
+            escapes--;
+        if ((quote - escapes) % 2 == 0)
+            return quote;
+    }
+    return NULL;
+}
+
+/* Takes a word, or what lies within quotes. False at the end, or if a quote is not closed. */
+static inline bool take_field(Text *rest, Text *field)
+{
+    *rest = text_trim(*rest);
+    if (rest->length == 0)
+        return false;
+    if (rest->start[0] != '"') {
+        *field = take_word(rest);
+        return true;
+    }
+    const char *quote = find_closing_quote(text_between(rest->start + 1, text_end(*rest)));
+    if (!quote)
+        return false;
+    *field = text_between(rest->start + 1, quote);
+    *rest = text_between(quote + 1, text_end(*rest));
+    return true;
+}
+
+/* Adds fields to the list, until it has as many as are needed and at least `least`. */
+static inline void take_fields(Fields *fields, Text rest, size_t least)
+{
+    const size_t most = MAX(fields->needed, least);
+    while (fields->count < most && take_field(&rest, &fields->list[fields->count]))
+        fields->count++;
+}
+
+/* HTTP logs begin with the same derived fields. */
+enum { HTTP_METHOD, HTTP_URL, HTTP_PATH, HTTP_DERIVED };
+
+/* Splits "GET /a?b HTTP/1.1". The method is left empty for what is no request, such as "-", a TLS
+ * handshake on a plain port, or the preface of HTTP/2. */
+static inline void split_request(Text request, Text *list)
+{
+    const Text method = take_word(&request);
+    const char *version = memrchr(request.start, ' ', request.length);
+    const Text url = text_between(request.start, version ? version : text_end(request));
+    const char *query = find(url, '?');
+    const bool is_request = url.length > 0 && method.length > 0 && !find(method, '\\') &&
+                            g_ascii_isalpha(method.start[0]) && !text_is(method, "PRI");
+    list[HTTP_METHOD] = is_request ? method : NOTHING;
+    list[HTTP_URL] = url;
+    list[HTTP_PATH] = query ? text_between(url.start, query) : url;
+}
+
+static inline bool is_status(Text text)
+{
+    return text.length == 3 && text_starts_with_digit(text);
+}
+
+/* nginx's and Apache's common and combined formats, with nginx's names. Apache's vhost_combined
+ * has the virtual host before them. */
+static const char *const ACCESS_LOG_NAMES[] = {
+    "method",          "url",        "path",    "vhost",  "remote_addr",     "ident",
+    "remote_user",     "time_local", "request", "status", "body_bytes_sent", "http_referer",
+    "http_user_agent", NULL};
+enum {
+    ACCESS_VHOST = HTTP_DERIVED,
+    ACCESS_ADDRESS,
+    ACCESS_IDENT,
+    ACCESS_USER,
+    ACCESS_TIME,
+    ACCESS_REQUEST,
+    ACCESS_STATUS,
+    ACCESS_BYTES,
+};
+
+static inline bool split_access_log(Text line, Fields *fields)
+{
+    Text *list = fields->list;
+    const char *open = find(line, '[');
+    while (open && (open == line.start || open[-1] != ' '))
+        open = find(text_between(open + 1, text_end(line)), '[');
+    const char *close = open ? find(text_between(open, text_end(line)), ']') : NULL;
+    if (!close)
+        return false;
+    Text before = text_trim(text_between(line.start, open));
+    list[ACCESS_VHOST] = NOTHING;
+    list[ACCESS_ADDRESS] = take_word(&before);
+    list[ACCESS_IDENT] = take_word(&before);
+    if (!text_is_absent(list[ACCESS_IDENT]) && text_starts_with(before, "- ") &&
+        find(list[ACCESS_ADDRESS], ':')) {
+        list[ACCESS_VHOST] = list[ACCESS_ADDRESS];
+        list[ACCESS_ADDRESS] = list[ACCESS_IDENT];
+        list[ACCESS_IDENT] = take_word(&before);
+    }
+    list[ACCESS_USER] = before;
+    list[ACCESS_TIME] = text_between(open + 1, close);
+    fields->count = ACCESS_REQUEST;
+    const Text rest = text_between(close + 1, text_end(line));
+    take_fields(fields, rest, ACCESS_BYTES + 1);
+    if (fields->count <= ACCESS_BYTES || !text_starts_with(text_trim(rest), "\"") ||
+        !is_status(list[ACCESS_STATUS]))
+        return false;
+    split_request(list[ACCESS_REQUEST], list);
+    return true;
+}
+
+static bool next_access_log_row(Fields *fields, Input *input)
+{
+    Text line;
+    return fields_next_line(fields, input, &line) &&
+           (split_access_log(line, fields) ||
+            input_fail(input, NULL,
+                       "this line is not in the common or combined log format, which is ADDRESS - "
+                       "USER [TIME] \"REQUEST\" STATUS BYTES; correct it, or check 'format'"));
+}
+
+/* An Application Load Balancer's fields, by AWS's names. */
+static const char *const ALB_NAMES[] = {"method",
+                                        "url",
+                                        "path",
+                                        "client_ip",
+                                        "type",
+                                        "time",
+                                        "elb",
+                                        "client",
+                                        "target",
+                                        "request_processing_time",
+                                        "target_processing_time",
+                                        "response_processing_time",
+                                        "elb_status_code",
+                                        "target_status_code",
+                                        "received_bytes",
+                                        "sent_bytes",
+                                        "request",
+                                        "user_agent",
+                                        "ssl_cipher",
+                                        "ssl_protocol",
+                                        "target_group_arn",
+                                        "trace_id",
+                                        "domain_name",
+                                        "chosen_cert_arn",
+                                        "matched_rule_priority",
+                                        "request_creation_time",
+                                        "actions_executed",
+                                        "redirect_url",
+                                        "error_reason",
+                                        "target_list",
+                                        "target_status_code_list",
+                                        "classification",
+                                        "classification_reason",
+                                        NULL};
+enum {
+    ALB_CLIENT_IP = HTTP_DERIVED,
+    ALB_TYPE,
+    ALB_TIME,
+    ALB_CLIENT = ALB_TYPE + 3,
+    ALB_REQUEST = ALB_TYPE + 12,
+    ALB_CREATION_TIME = ALB_TYPE + 21,
+};
+
+static inline bool split_alb(Text line, Fields *fields)
+{
+    Text *list = fields->list;
+    fields->count = ALB_TYPE;
+    take_fields(fields, line, ALB_REQUEST + 1);
+    if (fields->count <= ALB_REQUEST || !text_starts_with_digit(list[ALB_TIME]) ||
+        list[ALB_REQUEST].start[-1] != '"')
+        return false;
+    /* `time` is that of the response. Old logs have no other. */
+    while (fields->count <= ALB_CREATION_TIME)
+        list[fields->count++] = NOTHING;
+    if (text_is_absent(list[ALB_CREATION_TIME]))
+        list[ALB_CREATION_TIME] = list[ALB_TIME];
+    const char *port = memrchr(list[ALB_CLIENT].start, ':', list[ALB_CLIENT].length);
+    list[ALB_CLIENT_IP] = port ? text_between(list[ALB_CLIENT].start, port) : list[ALB_CLIENT];
+    split_request(list[ALB_REQUEST], list);
+    return true;
+}
+
+static bool next_alb_row(Fields *fields, Input *input)
+{
+    Text line;
+    return fields_next_line(fields, input, &line) &&
+           (split_alb(line, fields) ||
+            input_fail(input, NULL,
+                       "this line is not of an Application Load Balancer's log, which has a type, "
+                       "a time, ten more fields and then \"REQUEST\", with spaces between; correct "
+                       "it, or check 'format'"));
+}
+
+/* Redis writes: 1714564800.005435 [0 127.0.0.1:60866] "SET" "key" "value" "EX" "20" */
+static const char *const REDIS_NAMES[] = {"size",   "ttl",     "time", "db",
+                                          "client", "command", "key",  NULL};
+enum { REDIS_SIZE, REDIS_TTL, REDIS_TIME, REDIS_DB, REDIS_CLIENT, REDIS_COMMAND, REDIS_KEY };
+
+/* Of an argument before Redis escaped it, as \" or \x00. */
+static size_t unescaped_length(Text text)
+{
+    size_t length = text.length;
+    for (const char *at = text.start; (at = find(text_between(at, text_end(text)), '\\'));) {
+        const size_t escape = MIN(at[1] == 'x' ? 4 : 2, (size_t)(text_end(text) - at));
+        length -= escape - 1;
+        at += escape;
+    }
+    return length;
+}
+
+static G_GNUC_PRINTF(2, 3) Text print_field(Fields *fields, const char *format, ...)
+{
+    char text[64];
+    va_list arguments;
+    va_start(arguments, format);
+    g_vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    return text_of(g_string_chunk_insert(fields->copies, text));
+}
+
+/* The options of SET and the commands that give a key its time to live. */
+static const struct {
+    const char *word;
+    double seconds; /* in the unit of the number that follows */
+    bool is_absolute;
+} EXPIRIES[] = {
+    {"ex", 1, false},          {"px", 1e-3, false},      {"exat", 1, true},
+    {"pxat", 1e-3, true},      {"setex", 1, false},      {"psetex", 1e-3, false},
+    {"expire", 1, false},      {"pexpire", 1e-3, false}, {"expireat", 1, true},
+    {"pexpireat", 1e-3, true},
+};
+
+/* If `word` is one of those, takes the number after it from `rest`. */
+static void take_expiry(Fields *fields, Text word, Text *rest)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(EXPIRIES); i++) {
+        Text number;
+        uint64_t amount = 0;
+        if (!text_is(word, EXPIRIES[i].word) || !take_field(rest, &number) ||
+            !digits_parse(number.start, number.length, &amount))
+            continue;
+        double seconds = (double)amount * EXPIRIES[i].seconds;
+        if (EXPIRIES[i].is_absolute)
+            seconds -= g_ascii_strtod(fields->list[REDIS_TIME].start, NULL);
+        fields->list[REDIS_TTL] = print_field(fields, "%.3f", MAX(seconds, 1e-3));
+    }
+}
+
+static bool is_one_of(Text word, const char *const *words)
+{
+    while (*words && !text_is(word, *words))
+        words++;
+    return *words != NULL;
+}
+
+/* Takes a key from `rest`, with its value and TTL. False if the last argument is cut off. */
+static bool take_redis_key(Fields *fields, Text rest)
+{
+    static const char *const of_keys[] = {"mget", "del", "unlink", "exists", NULL};
+    static const char *const of_pairs[] = {"mset", "msetnx", NULL};
+    Text *list = fields->list;
+    const Text command = list[REDIS_COMMAND];
+    g_string_chunk_clear(fields->copies);
+    list[REDIS_KEY] = list[REDIS_SIZE] = list[REDIS_TTL] = NOTHING;
+    if (!take_field(&rest, &list[REDIS_KEY]) || rest.length == 0)
+        return rest.length == 0;
+    if (is_one_of(command, of_keys)) {
+        fields->rest = rest;
+        return true;
+    }
+    take_expiry(fields, command, &rest);
+    const bool has_options = text_is(command, "set");
+    const bool has_more_keys = is_one_of(command, of_pairs);
+    size_t size = unescaped_length(list[REDIS_KEY]);
+    Text argument;
+    for (size_t i = 0; !(has_more_keys && i > 0) && take_field(&rest, &argument); i++) {
+        if (has_options && i > 0)
+            take_expiry(fields, argument, &rest);
+        else
+            size += unescaped_length(argument);
+    }
+    list[REDIS_SIZE] = print_field(fields, "%zu", size);
+    fields->rest = has_more_keys ? rest : NOTHING;
+    return has_more_keys || rest.length == 0;
+}
+
+static bool split_redis(Text line, Fields *fields)
+{
+    Text *list = fields->list;
+    list[REDIS_TIME] = take_word(&line);
+    const Text db = take_word(&line);
+    const Text client = take_word(&line);
+    if (!text_starts_with_digit(list[REDIS_TIME]) || !text_starts_with(db, "[") ||
+        client.length == 0 || text_end(client)[-1] != ']' || !text_starts_with(line, "\"") ||
+        !take_field(&line, &list[REDIS_COMMAND]))
+        return false;
+    /* A key in the default database keeps its own text. */
+    list[REDIS_DB] = text_is(db, "[0") ? NOTHING : text_between(db.start + 1, text_end(db));
+    list[REDIS_CLIENT] = (Text){client.start, client.length - 1};
+    fields->count = REDIS_KEY + 1;
+    if (!take_redis_key(fields, line))
+        return false;
+    /* Redis's SELECT picks a database, and is no read as SQL's is. */
+    if (text_is(list[REDIS_COMMAND], "select"))
+        list[REDIS_KEY] = NOTHING;
+    if (list[REDIS_KEY].length == 0)
+        list[REDIS_COMMAND] = NOTHING;
+    return true;
+}
+
+static bool next_redis_row(Fields *fields, Input *input)
+{
+    Text line = fields->rest;
+    const bool has_more_keys = line.length > 0;
+    fields->rest = NOTHING;
+    while (!has_more_keys && (line.length == 0 || text_is(line, "OK")))
+        if (!fields_next_line(fields, input, &line))
+            return false;
+    return (has_more_keys ? take_redis_key(fields, line) : split_redis(line, fields)) ||
+           input_fail(input, NULL,
+                      "this line is not of Redis's MONITOR, which writes TIME [DB CLIENT] "
+                      "\"COMMAND\" \"KEY\"; correct it, or check 'format'");
+}
+
+static bool splits(bool (*split)(Text line, Fields *fields), Text line)
+{
+    g_autofree Fields *fields = g_new0(Fields, 1);
+    fields_open(fields);
+    const bool ok = split(line, fields);
+    fields_close(fields);
+    return ok;
+}
+
+static bool is_access_log(Text line)
+{
+    return splits(split_access_log, line);
+}
+
+static bool is_alb(Text line)
+{
+    return splits(split_alb, line);
+}
+
+static bool is_redis(Text line)
+{
+    return splits(split_redis, line);
+}
+
+static bool is_cloudfront(Text line)
+{
+    return text_starts_with(line, CLOUDFRONT_HEADER);
+}
+
+static const char *const TWITTER_NAMES[] = {"timestamp", "key",       "key_size", "value_size",
+                                            "client_id", "operation", "ttl",      NULL};
+
+static const LogFormat FORMATS[TRACE_ORACLE + 1] = {
+    [TRACE_ACCESS_LOG] = {next_access_log_row, is_access_log, ACCESS_LOG_NAMES, ACCESS_ADDRESS,
+                          .is_http = true,
+                          .columns = {[COLUMN_TIME] = {"time_local"},
+                                      [COLUMN_KEY] = {"url", "vhost"},
+                                      [COLUMN_OPERATION] = {"method"},
+                                      [COLUMN_SIZE] = {"body_bytes_sent"},
+                                      [COLUMN_SOURCE] = {"remote_addr"}}},
+    [TRACE_ALB] = {next_alb_row, is_alb, ALB_NAMES, ALB_TYPE, .is_http = true,
+                   .columns = {[COLUMN_TIME] = {"request_creation_time"},
+                               [COLUMN_KEY] = {"url"},
+                               [COLUMN_OPERATION] = {"method"},
+                               [COLUMN_SIZE] = {"sent_bytes"},
+                               [COLUMN_SOURCE] = {"client_ip"}}},
+    [TRACE_CLOUDFRONT] = {fields_next_row, is_cloudfront, .is_http = true,
+                          .columns = {[COLUMN_TIME] = {"date", "time"},
+                                      [COLUMN_KEY] = {"cs-uri-stem", "cs-uri-query"},
+                                      [COLUMN_OPERATION] = {"cs-method"},
+                                      [COLUMN_SIZE] = {"sc-bytes"},
+                                      [COLUMN_SOURCE] = {"c-ip"}}},
+    [TRACE_REDIS_MONITOR] = {next_redis_row, is_redis, REDIS_NAMES, REDIS_TIME,
+                             .columns = {[COLUMN_TIME] = {"time"},
+                                         [COLUMN_KEY] = {"key", "db"},
+                                         [COLUMN_OPERATION] = {"command"},
+                                         [COLUMN_SIZE] = {"size"},
+                                         [COLUMN_TTL] = {"ttl"},
+                                         [COLUMN_SOURCE] = {"client"}}},
+    [TRACE_TWITTER] = {fields_next_row, .names = TWITTER_NAMES,
+                       .columns = {[COLUMN_TIME] = {"timestamp"},
+                                   [COLUMN_KEY] = {"key"},
+                                   [COLUMN_OPERATION] = {"operation"},
+                                   [COLUMN_SIZE] = {"value_size", "key_size"},
+                                   [COLUMN_TTL] = {"ttl"},
+                                   [COLUMN_SOURCE] = {"client_id"}}},
+};
+
+const LogFormat *log_format(TraceFormat format)
+{
+    return FORMATS[format].next_row ? &FORMATS[format] : NULL;
+}

@@ -1,0 +1,197 @@
+#include "trace/rate_file.h"
+
+#include "schema/words.h"
+#include "trace/rate_series.h"
+#include "trace/survey.h"
+
+#include <math.h>
+
+static int by_time(const void *a, const void *b)
+{
+    const Time first = ((const RateSample *)a)->time;
+    const Time second = ((const RateSample *)b)->time;
+    return (first > second) - (first < second);
+}
+
+/* The export's step is the median gap, as samples may be missing or late. */
+typedef struct Gaps {
+    Time least;
+    Time median;
+    bool are_even; /* for the most part */
+} Gaps;
+
+static Gaps measure_gaps(const GArray *samples)
+{
+    if (samples->len < 2)
+        return (Gaps){0};
+    const guint count = samples->len - 1;
+    g_autoptr(GArray) gaps = g_array_copy((GArray *)samples);
+    RateSample *gap = (void *)gaps->data;
+    for (guint i = 0; i < count; i++)
+        gap[i].time = gap[i + 1].time - gap[i].time;
+    g_array_set_size(gaps, count);
+    g_array_sort(gaps, by_time);
+    return (Gaps){gap[0].time, gap[count / 2].time,
+                  gap[0].time > 0 && gap[count / 4].time == gap[count / 2].time};
+}
+
+/* CloudWatch's RequestCount is a sum over each period, and a value a second would be far too many.
+ */
+static bool could_be_counts(const RateSeries *series)
+{
+    g_autofree char *name = g_ascii_strdown(series->name, -1);
+    return !series->is_prometheus && (strstr(name, "requestcount") || g_str_equal(name, "sum") ||
+                                      g_str_has_suffix(name, " sum") || strstr(name, "per min"));
+}
+
+static bool check_series(const RateCurveSpec *spec, Input *input, const RateSeries *series,
+                         Gaps gaps)
+{
+    const GArray *samples = series->samples;
+    if (samples->len < 2)
+        return input_fail(input, NULL, "a curve needs two values or more; export a longer time");
+    if (gaps.least == 0)
+        return input_fail(input, NULL,
+                          "two values have the same time; give each series a column of its own, "
+                          "and dates their seconds and zone");
+    const TimeRange range = {g_array_index(samples, RateSample, 0).time,
+                             g_array_index(samples, RateSample, samples->len - 1).time,
+                             .has_fractions = gaps.median % TIME_SECOND != 0,
+                             .is_sparse = gaps.median % (1000 * TIME_SECOND) == 0};
+    const char *doubt = time_parser_doubt(&series->times, range);
+    if (doubt)
+        return input_fail(input, NULL, "%s", doubt);
+    if (spec->per == 0 && gaps.median != TIME_SECOND && could_be_counts(series))
+        return input_fail(input, NULL,
+                          "'%.80s' could count the requests of each %s, or of a second; set 'per'",
+                          series->name, unit_format(UNIT_SECONDS, time_seconds(gaps.median)).text);
+    return true;
+}
+
+static bool find_start(const RateCurveSpec *spec, Input *input, const RateSeries *series, Time end,
+                       Time *start)
+{
+    const Time first = g_array_index(series->samples, RateSample, 0).time;
+    *start = first;
+    if (!spec->from)
+        return true;
+    double seconds = 0;
+    g_auto(TimeParser) parser;
+    time_parser_open(&parser, &spec->times, series->times.is_unit_stated ? series->times.unit : 0);
+    if (!unit_parse(UNIT_SECONDS, spec->from, &seconds) && seconds >= 0)
+        *start = time_add(first, time_round(seconds * (double)TIME_SECOND));
+    else if (time_parse(&parser, text_of(spec->from), start))
+        return input_fail(input, NULL,
+                          "'from: %.80s' is not a time; write a date and time, or how far to skip, "
+                          "as in 90m",
+                          spec->from);
+    if (*start >= first && *start < end)
+        return true;
+    g_autoptr(GDateTime) date = g_date_time_new_from_unix_utc(first / TIME_SECOND);
+    g_autofree char *began = g_date_time_format_iso8601(date);
+    return input_fail(input, NULL,
+                      "'from: %.80s' is outside the curve, which runs for %s from %s; move it",
+                      spec->from, unit_format(UNIT_SECONDS, time_seconds(end - first)).text, began);
+}
+
+/* A value that is missing leaves the one before in force. Any before the first take that one's. */
+static RateCurve *make_curve(Arena *arena, const GArray *samples, Time start, Time end, Time per)
+{
+    const RateSample *sample = (const void *)samples->data;
+    RateStep *steps = ARENA_NEW(arena, RateStep, samples->len);
+    RateCurve *curve = ARENA_NEW(arena, RateCurve, 1);
+    curve->steps = steps;
+    double value = NAN;
+    for (guint i = 0; i < samples->len && isnan(value); i++)
+        value = sample[i].value;
+    for (guint i = 0; i < samples->len; i++) {
+        value = isnan(sample[i].value) ? value : sample[i].value;
+        const Time until = i + 1 < samples->len ? sample[i + 1].time : end;
+        if (until > start)
+            steps[curve->count++] = (RateStep){until - start, value / time_seconds(per)};
+    }
+    curve->mean_rate = rate_curve_mean(curve, end - start);
+    for (RateStep *step = steps; step < steps + curve->count; step++) {
+        curve->peak_rate = fmax(curve->peak_rate, step->level);
+        step->level /= curve->mean_rate;
+    }
+    return curve;
+}
+
+static char *describe(const RateSeries *series, const RateCurve *curve, Time step, Time per)
+{
+    g_autoptr(GString) text = g_string_new(series->is_prometheus ? "Prometheus's reply" : "csv");
+    g_autofree char *spelling = time_parser_describe(&series->times);
+    g_string_append_printf(text, ": %zu values", curve->count);
+    if (series->name[0] != '\0')
+        g_string_append_printf(text, " of '%.100s'", series->name);
+    g_string_append_printf(
+        text,
+        " in steps of %s (times %s), each the requests of %s, with a mean of %s and a peak of %s.",
+        unit_format(UNIT_SECONDS, time_seconds(step)).text, spelling,
+        unit_format(UNIT_SECONDS, time_seconds(per)).text,
+        unit_format(UNIT_RATE, curve->mean_rate).text,
+        unit_format(UNIT_RATE, curve->peak_rate).text);
+    size_t missing = 0;
+    for (guint i = 0; i < series->samples->len; i++)
+        missing += isnan(g_array_index(series->samples, RateSample, i).value) != 0;
+    if (missing > 0)
+        g_string_append_printf(text, " Missing values, which repeat the one before: %zu.", missing);
+    if (series->others)
+        g_string_append_printf(text, " Not used: %s.", series->others);
+    return words_printable(text->str);
+}
+
+static bool check_curve(Input *input, const RateCurve *curve)
+{
+    static const double HIGHEST_RATE = 1e12;
+    if (!(curve->mean_rate > 0))
+        return input_fail(input, NULL, "this curve has no requests; check the query that made it");
+    if (curve->peak_rate > HIGHEST_RATE)
+        return input_fail(input, NULL, "this curve goes above %s; check its values, and 'per'",
+                          unit_format(UNIT_RATE, HIGHEST_RATE).text);
+    if (time_seconds(rate_curve_length(curve)) > LONGEST_SECONDS)
+        return input_fail(input, NULL,
+                          "this curve lasts over %s; look for a row with a stray time, such as 0, "
+                          "or check 'time_unit'",
+                          unit_format(UNIT_SECONDS, LONGEST_SECONDS).text);
+    return true;
+}
+
+static const RateCurve *read_curve(Arena *arena, const RateCurveSpec *spec, Input *input,
+                                   bool *is_recognized)
+{
+    g_auto(RateSeries) series;
+    const bool is_read = rate_series_read(spec, input, &series);
+    g_array_sort(series.samples, by_time);
+    const Gaps gaps = measure_gaps(series.samples);
+    *is_recognized = series.is_prometheus || (series.is_named && gaps.are_even);
+    if (!is_read)
+        return NULL;
+    /* What is wrong from here on is not with any one line. */
+    input->line_number = 0;
+    if (!check_series(spec, input, &series, gaps))
+        return NULL;
+    const Time last = g_array_index(series.samples, RateSample, series.samples->len - 1).time;
+    const Time end = time_add(last, gaps.median);
+    const Time per = spec->per > 0 ? spec->per : TIME_SECOND;
+    Time start = 0;
+    if (!find_start(spec, input, &series, end, &start))
+        return NULL;
+    RateCurve *curve = make_curve(arena, series.samples, start, end, per);
+    curve->description = arena_adopt(arena, describe(&series, curve, gaps.median, per));
+    return check_curve(input, curve) ? curve : NULL;
+}
+
+const RateCurve *rate_file_read(Reader *reader, Arena *arena, const RateCurveSpec *spec,
+                                bool *is_recognized)
+{
+    Input input;
+    input_open_seekable(&input, spec->path);
+    const RateCurve *curve =
+        read_curve(arena, spec, &input, is_recognized ? is_recognized : &(bool){false});
+    if (!curve)
+        trace_report(reader, input.problem);
+    input_close(&input);
+    return curve;
+}

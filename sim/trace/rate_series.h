@@ -1,0 +1,24 @@
+/* One series of times and values from a file that may hold several. */
+#pragma once
+
+#include "trace/times.h"
+#include "workload/rate_curve.h"
+
+typedef struct RateSample {
+    Time time;
+    double value; /* NaN where the export has none */
+} RateSample;
+
+typedef struct RateSeries {
+    GArray *samples; /* in the order of the file */
+    char *name;
+    char *others;       /* the names of those that were left, as a list; or NULL */
+    bool is_named;      /* by a header, or by Prometheus */
+    bool is_prometheus; /* rather than CSV */
+    TimeParser times;
+} RateSeries;
+
+/* Reads the series that `spec` picks. It needs closing even if this fails. */
+bool rate_series_read(const RateCurveSpec *spec, Input *input, RateSeries *series);
+void rate_series_close(RateSeries *series);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RateSeries, rate_series_close)
