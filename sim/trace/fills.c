@@ -8,9 +8,9 @@
 /* The longest that a client takes to fill the cache after a miss. */
 static const Time LONGEST_FILL = 5 * TIME_SECOND;
 
-/* These bound its memory. The keys are kept in a set-associative table, which forgets the least
- * recently used key of a full set. */
-enum { MOST_HELD_ROWS = 1 << 20, KEY_SETS = 1 << 17, KEY_WAYS = 8 };
+/* These bound its memory. The keys are kept in a set-associative table, which doubles when a set is
+ * full. At its largest, it forgets the set's least recently used key instead. */
+enum { MOST_HELD_ROWS = 1 << 20, FIRST_KEY_SETS = 16, MOST_KEY_SETS = 1 << 17, KEY_WAYS = 8 };
 
 /* How far the key's last misses have been told of their value. */
 typedef enum MissState { MISSES_OPEN, MISSES_FILLED, MISSES_CLOSED } MissState;
@@ -41,6 +41,7 @@ struct FillMatcher {
     FillRule rule;
     bool is_server_log;
     KeyState *keys;
+    size_t key_sets; /* a power of two */
     GArray *held;
     uint64_t first_held; /* its number */
     GArray *settled;
@@ -66,7 +67,8 @@ FillMatcher *fill_matcher_open(TraceFile *file)
         .takes_fills = takes_fills,
         .rule = rule,
         .is_server_log = is_server_log,
-        .keys = g_new0(KeyState, (size_t)KEY_SETS * KEY_WAYS),
+        .keys = g_new0(KeyState, (size_t)FIRST_KEY_SETS * KEY_WAYS),
+        .key_sets = FIRST_KEY_SETS,
         .held = g_array_new(FALSE, FALSE, sizeof(HeldRow)),
         .first_held = 1,
         .settled = g_array_new(FALSE, FALSE, sizeof(TraceRow)),
@@ -84,19 +86,40 @@ void fill_matcher_close(FillMatcher *matcher)
 
 static KeyState *set_of(const FillMatcher *matcher, uint64_t key)
 {
-    return matcher->keys + hash_number(key) % KEY_SETS * KEY_WAYS;
+    return matcher->keys + (hash_number(key) & (matcher->key_sets - 1)) * KEY_WAYS;
+}
+
+/* The key's own slot, or else a free one, or else that of the least recently used key. */
+static KeyState *find_slot(const FillMatcher *matcher, uint64_t key)
+{
+    KeyState *set = set_of(matcher, key);
+    KeyState *oldest = set;
+    for (KeyState *slot = set; slot < set + KEY_WAYS; slot++) {
+        if (slot->last_row == 0 || slot->key == key)
+            return slot;
+        if (slot->last_row < oldest->last_row)
+            oldest = slot;
+    }
+    return oldest;
+}
+
+static void double_keys(FillMatcher *matcher)
+{
+    g_autofree KeyState *old = matcher->keys;
+    const size_t count = matcher->key_sets * KEY_WAYS;
+    matcher->key_sets *= 2;
+    matcher->keys = g_new0(KeyState, 2 * count);
+    for (const KeyState *state = old; state < old + count; state++)
+        if (state->last_row > 0)
+            *find_slot(matcher, state->key) = *state;
 }
 
 static KeyState *state_of(FillMatcher *matcher, uint64_t key, uint64_t row_number)
 {
-    KeyState *set = set_of(matcher, key);
-    KeyState *state = set;
-    for (KeyState *way = set; way < set + KEY_WAYS; way++) {
-        const bool is_found = way->last_row == 0 || way->key == key;
-        if (is_found || way->last_row < state->last_row)
-            state = way;
-        if (is_found)
-            break;
+    KeyState *state = find_slot(matcher, key);
+    while (state->last_row > 0 && state->key != key && matcher->key_sets < MOST_KEY_SETS) {
+        double_keys(matcher);
+        state = find_slot(matcher, key);
     }
     if (state->last_row == 0 || state->key != key)
         *state = (KeyState){.key = key};
@@ -114,7 +137,9 @@ static bool is_miss(const FillMatcher *matcher, const KeyState *key, const Trace
 static void note_read(FillMatcher *matcher, KeyState *key, HeldRow *held)
 {
     TraceRow *read = &held->row;
-    if (read->size == 0 || (read->role == ROLE_MISS && key->size > 0))
+    /* Redis logs no replies, and the size of a read's arguments is not that of its value. */
+    const bool lacks_size = matcher->is_server_log && !matcher->logs_misses;
+    if (lacks_size || (read->role == ROLE_MISS && key->size > 0))
         read->size = key->size;
     if (read->ttl == 0)
         read->ttl = key->ttl;

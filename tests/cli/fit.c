@@ -112,6 +112,104 @@ Test(fit, a_bad_row_is_bad_input)
     expect_text(process->err, "t.csv:3:1: 'later' is not a time");
 }
 
+/* Poisson arrivals at 10/s, in bursts of 5 to 25 s that are 20 to 70 s apart. Between them there is
+ * `background` of that rate. */
+static void write_bursts(double background)
+{
+    gsl_rng *random = gsl_rng_alloc(gsl_rng_mt19937);
+    g_autoptr(GString) file = g_string_new("time\n");
+    double time = 0;
+    for (int period = 0; period < 120; period++) {
+        const bool is_active = period % 2 == 0;
+        const double end =
+            time + (is_active ? gsl_ran_flat(random, 5, 25) : gsl_ran_flat(random, 20, 70));
+        while ((time += gsl_ran_exponential(random, 0.1)) < end)
+            if (is_active || gsl_rng_uniform(random) < background)
+                g_string_append_printf(file, "%.3f\n", time);
+        time = end;
+    }
+    g_free(scratch_write("t.csv", file->str));
+    gsl_rng_free(random);
+}
+
+Test(fit, on_off_bursts_are_fitted_so_that_they_queue_alike)
+{
+    write_bursts(0);
+    g_autoptr(Process) process = SHELL(
+        ("\"$0\" fit t.csv | tee s.yaml >&2 && printf 'duration: 1h\\nreplications: 20\\ntiers: "
+         "{cache: {kind: service, workers: 6, service_time: 1s}}\\nvariants: {fitted: {}, trace: "
+         "{fitted: {to: cache, trace: t.csv}}}' >> s.yaml && \"$0\" run s.yaml --db r.db --format "
+         "json"));
+    expect_status(process, 0);
+    expect_text(process->err, "on_off");
+    expect_text(process->err, "They match in arrivals.");
+    g_autoptr(json_t) run = process_json(process);
+    double latencies[2];
+    for (size_t i = 0; i < 2; i++) {
+        const json_t *metrics =
+            json_object_get(json_array_get(json_object_get(run, "variants"), i), "metrics");
+        latencies[i] = json_number_value(
+            json_object_get(json_object_get(metrics, "fitted.latency_mean"), "mean"));
+    }
+    /* The backlog grows with a burst's length, whose mean over 60 bursts has an error of 5%. */
+    cr_expect_float_eq(latencies[0] / latencies[1], 1, 3 * 0.05);
+}
+
+Test(fit, does_not_claim_a_match_for_bursts_that_it_cannot_fit)
+{
+    write_bursts(0.1);
+    g_autoptr(Process) process = HERDSIM("fit", "t.csv");
+    expect_status(process, 0);
+    expect_text(process->out, "workers and queues, play the trace itself");
+    cr_expect_null(strstr(process->out, "They match"));
+}
+
+Test(fit, takes_a_rate_curve_for_what_it_is)
+{
+    g_free(scratch_write("r.csv", "\"Time\",\"requests per second\"\n2024-03-03 09:00:00,100\n"
+                                  "2024-03-03 09:01:00,120\n2024-03-03 09:02:00,400\n"));
+    g_autoptr(Process) process = HERDSIM("fit", "r.csv", "--format", "json");
+    expect_status(process, 0);
+    g_autoptr(json_t) fit = process_json(process);
+    expect_near(fit, "requests", 620 * 60, 0);
+    g_autoptr(Process) pasted =
+        SHELL(("\"$0\" fit r.csv --set per=1m > s.yaml && echo 'tiers: {cache: {kind: store}}' >> "
+               "s.yaml && \"$0\" check s.yaml"));
+    expect_status(pasted, 0);
+    expect_text(pasted->out, "each the requests of 60s");
+
+    g_free(scratch_write("t.csv", "time,lbn\n0,7\n0,8\n5,7\n"));
+    g_autoptr(Process) trace = HERDSIM("fit", "t.csv");
+    expect_status(trace, 2);
+    expect_text(trace->err, "no column has a usual name for a key");
+}
+
+Test(fit, names_a_stray_time_as_run_does)
+{
+    g_free(scratch_write("t.csv", "time,key\n1714564800,a\n0,b\n1714564801,a\n"));
+    g_autoptr(Process) process = HERDSIM("fit", "t.csv");
+    expect_status(process, 2);
+    expect_text(process->err, "t.csv: this trace takes 19,845d to play");
+    expect_text(process->err, "stray time");
+}
+
+Test(trace, each_command_reads_standard_input_and_says_what_it_took)
+{
+    g_free(scratch_write("t.csv", "id,ts,url,agent\n1,0,/a,x\n2,1,/a,y\n"));
+    g_free(scratch_write("s.yaml", "replications: 3\nworkloads: {w: {to: db, trace: '-'}}\n"
+                                   "tiers: {db: {kind: store}}"));
+    static const char *const commands[] = {"check s.yaml", "fit -",
+                                           "run s.yaml --db r.db --format json"};
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        g_autofree char *command = g_strconcat("gzip < t.csv | \"$0\" ", commands[i], NULL);
+        g_autoptr(Process) process = SHELL(command);
+        expect_status(process, 0);
+        expect_text(process->out,
+                    "time from 'ts' (in seconds), key from 'url'. Not used: 'id' and 'agent'.");
+    }
+    expect_query("r.db", "SELECT mean FROM summary WHERE metric = 'w.requests'", "2.0");
+}
+
 Test(trace, its_path_starts_from_the_scenario)
 {
     g_autoptr(Process) process =

@@ -127,11 +127,11 @@ Test(place, bad_input_is_explained)
         {"--nodes a,b=0", "must be above zero"},
         {"--nodes a --to ''", "leaves no node"},
         {"--scheme ring", "--nodes: "},
-        {"--nodes 2 missing.txt", "cannot read keys from 'missing.txt'"},
-        {"--nodes 2 .", "cannot read keys from '.'"},
+        {"--nodes 2 missing.txt", "missing.txt: cannot read this file"},
+        {"--nodes 2 .", ".: cannot read this file"},
         {"--nodes 2 /dev/null", "there are no keys"},
-        {"--nodes 2 <(printf 'a\\nb\\0')", ":2:2: this is a zero byte"},
-        {"--nodes 2 <(printf '%200000s' x)", "put one key on each line"},
+        {"--nodes 2 <(printf '%30s\\nb\\0' a)", ":2:2: this is a zero byte"},
+        {"--nodes 2 <(printf '%200000s' x)", "put one key or row on each line"},
         {"--nodes 2 --scheme two-choices", "does not go by key"},
         {"--nodes 2 --scheme range <(echo 1)", "give it --keys"},
         {"--nodes a,b,c --to a,c --scheme jump", "shifts 'c'"},
@@ -143,4 +143,13 @@ Test(place, bad_input_is_explained)
         expect_status(process, 2);
         expect_text(process->err, cases[i][1]);
     }
+}
+
+Test(place, reads_keys_as_a_trace_does)
+{
+    g_autoptr(Process) process = SHELL(
+        ("printf 'home\\rcart\\r' | \"$0\" place --nodes 1 --list - && "
+         "printf '# keys\\n home page \\n   \\n#tag' | gzip | \"$0\" place --nodes 1 --list -"));
+    expect_status(process, 0);
+    cr_expect_str_eq(process->out, "home\t0\ncart\t0\nhome page\t0\n#tag\t0\n");
 }

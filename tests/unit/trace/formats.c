@@ -1,47 +1,12 @@
 #include "support/process.h"
 #include "support/recording.h"
 #include "support/scratch.h"
-#include "trace/stream.h"
-
-#include <inttypes.h>
 
 #define NAMED "columns: {time: ts, key: id, op: verb, size: bytes}"
 #define NUMBERED "columns: {time: 1, key: 2, op: 3, size: 4}"
 
 static const char CLEAN[] = "ts,id,verb,bytes\n10,7,get,100\n10.5,8,set,200\n12,7,delete,1\n";
 static const char CLEAN_ROWS[] = "0 7 r 100|500000000 8 w 200|2000000000 7 d 1|";
-
-/* Each row as "offset key operation size|", with a key that was text shown as "text". */
-static char *rows_of_scenario(const char *text)
-{
-    g_autoptr(Reader) reader = reader_create();
-    const Scenario *scenario = READ(reader, text);
-    cr_assert_not_null(scenario, "%s", scenario ? "" : (char *)reader->problems->pdata[0]);
-    const TraceSpec *spec = &scenario->variants[0].model.workloads[0].trace;
-    g_autoptr(TraceStream) stream = trace_stream_open(spec);
-    GString *out = g_string_new(NULL);
-    for (TraceBlock block; (block = trace_stream_read(stream)).count > 0;) {
-        for (const TraceRow *row = block.rows; row < block.rows + block.count; row++) {
-            g_string_append_printf(out, "%" PRId64 " ", trace_offset(spec, row->time));
-            g_string_append_printf(out, row->key >> 62 ? "text" : "%" PRIu64, row->key);
-            g_string_append_printf(out, " %c %u|", "rwd"[row->operation], row -> size);
-        }
-    }
-    return g_string_free(out, FALSE);
-}
-
-static void expect_rows(const char *file, const char *settings, const char *expected)
-{
-    g_autofree char *scenario = recording_scenario(file, strlen(file), settings);
-    g_autofree char *rows = rows_of_scenario(scenario);
-    cr_expect_str_eq(rows, expected, "got %s from:\n%s", rows, file);
-}
-
-static void expect_problem(const char *file, const char *settings, const char *expected)
-{
-    g_autofree char *scenario = recording_scenario(file, strlen(file), settings);
-    EXPECT_REFUSED(expected, scenario);
-}
 
 Test(trace_formats, a_csv_gives_the_same_rows_however_it_was_saved)
 {
@@ -109,7 +74,7 @@ Test(trace_formats, faults_name_their_line_and_cause)
         {"time,key\n1,a\n\nsoon,b\n", "", "trace:4:1: 'soon' is not a time"},
         {"key,time\na,01/02/2024\n", "", "trace:2:3: '01/02/2024' is not a time"},
         {"time;key\n1,234;a\n", "", "trace:2:1: '1,234' may have a decimal comma"},
-        {"time,key\n1714564800000,a\n", "", "set 'time_unit'"},
+        {"time,key\n99714564800000,a\n", "", "set 'time_unit'"},
         {"time,key,size\n1,a,5\n2,b", "", "trace:3:1: this row has 2 fields where 3"},
         {"time,key\n1,a,b\n", "", "trace:2:1: this row has 3 fields where 2"},
         {"time,key\n1,\n", "", "trace:2:3: the key is empty"},
@@ -132,30 +97,77 @@ Test(trace_formats, faults_name_their_line_and_cause)
         {"\xff\xfet", "", "UTF-16"},
         {"time,key\n5,a\n6,a\n7,a\n1,b\n", "reorder: 1", "trace:5:1: this time is 5s before"},
         {"0123456789abcdefghijklmn0123", "format: oracle-general", "record 2 is truncated"},
-        {"1,a\n", "format: twitter, time_unit: ms", "no meaning with 'format: twitter'"},
+        {"1,a,1,1,c,get,0\n", "format: twitter, time_unit: ms",
+         "no meaning with 'format: twitter'"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
-        expect_problem(cases[i][0], cases[i][1], cases[i][2]);
+        expect_trace_problem(cases[i][0], cases[i][1], cases[i][2]);
 }
 
 Test(trace_formats, compressed_files_are_read_whole_or_refused)
 {
     g_free(scratch_write("clean.csv", CLEAN));
     g_autoptr(Process) packing =
-        SHELL(("(echo time,key; seq -f %g,k 99999) > long.csv; for pack in gzip zstd xz; do "
+        SHELL(("(echo time,key; seq -f %g,k 99999) > long.csv; for pack in gzip zstd xz bzip2; do "
                "(head -2 clean.csv | $pack; tail -2 clean.csv | $pack) > $pack && "
                "$pack -1 < long.csv | head -c -9 > cut-$pack || exit; done"));
     expect_status(packing, 0);
-    for (const char *const *pack = (const char *const[]){"gzip", "zstd", "xz", NULL}; *pack;
-         pack++) {
+    for (const char *const *pack = (const char *const[]){"gzip", "zstd", "xz", "bzip2", NULL};
+         *pack; pack++) {
         g_autofree char *path = scratch_path(*pack);
         g_autofree char *whole = recording_scenario_at(path, "");
-        g_autofree char *rows = rows_of_scenario(whole);
+        g_autofree char *rows = recording_rows(whole);
         cr_expect_str_eq(rows, CLEAN_ROWS, "%s", *pack);
         g_autofree char *cut = g_strdup_printf("w.trace.file=%.*scut-%s",
                                                (int)(strlen(path) - strlen(*pack)), path, *pack);
         EXPECT_REFUSED("truncated or damaged", whole, cut);
     }
+}
+
+/* A stream's header, body and checksum are each damaged in turn, in a file of two streams. */
+Test(trace_formats, damage_anywhere_in_a_compressed_file_is_refused)
+{
+    g_autoptr(Process) packing = SHELL((
+        "(echo time,key; seq -f %g,k 2000) > a; seq -f %g,k 2001 4000 > b; gzip -k a b; bzip2 a b; "
+        "for cut in 1 2 5 12; do for pack in gz bz2; do "
+        "(cat a.$pack; head -c $cut b.$pack) > bad-$cut.$pack; done; done; "
+        "for at in 900 $(($(stat -c %s a.gz) - 6)); do cat a.gz b.gz > bad-at-$at; "
+        "printf '\\125' | dd of=bad-at-$at bs=1 seek=$at conv=notrunc status=none; done; ls "
+        "bad-*"));
+    expect_status(packing, 0);
+    g_auto(GStrv) names = g_strsplit(g_strstrip(packing->out), "\n", -1);
+    cr_assert_eq(g_strv_length(names), 10);
+    for (char **name = names; *name; name++) {
+        g_autofree char *path = scratch_path(*name);
+        g_autofree char *scenario = recording_scenario_at(path, "skip_bad_rows: true");
+        EXPECT_REFUSED("truncated or damaged", scenario);
+    }
+}
+
+Test(trace_formats, ordinary_rows_and_comments_do_not_stop_a_file)
+{
+    expect_rows("time,key,op,size\n0,1,OPTIONS,1\n0,2,GET,-\n", "", "0 1 r 1|0 2 r 1|");
+    expect_rows("time,key\n0,1\ntime,key\n1,1\n\xef\xbb\xbfTime,Key\n1,2\n", "",
+                "0 1 r 0|1000000000 1 r 0|1000000000 2 r 0|");
+    expect_rows("# from \"ops, key\ntime,key\n#0,9\n0,1\n# the end", "", "0 1 r 0|");
+    expect_rows("# time,key\n0,1\n", "", "0 1 r 0|");
+    expect_rows("key,time\n#tag,0\n# a comment\n", "", "0 text r 0|");
+    expect_rows("Date,2024-05-01\nPath,/var/log\ntime,key\n0,1\n", "", "0 1 r 0|");
+    expect_rows("time  key\n0     1\n", "", "0 1 r 0|");
+}
+
+Test(trace_formats, bad_rows_can_be_skipped_and_are_counted)
+{
+    static const char file[] = "time,key,agent\n0,a,\"x\"\n1,a,\"x\"\n2,b,\"cut off\n3,a,\"x\"\n"
+                               "4,b,\"x\"\nsoon,b,x\n5,b\n";
+    expect_trace_problem(file, "", "With 'skip_bad_rows: true'");
+    g_autofree char *scenario = RECORDING(file, "skip_bad_rows: true");
+    g_autoptr(Trial) trial = TRIAL(scenario);
+    expect_exactly(trial, NULL, "w.requests", 4);
+    expect_exactly(trial, NULL, "cache.hit_ratio", 0.5);
+    cr_expect(trial_has_note(trial, NULL, "3 bad rows skipped"));
+    cr_expect(trial_has_note(trial, NULL, "trace:4:1: a quote opens"));
+    expect_trace_problem("time,key\nsoon,a\n", "skip_bad_rows: true", "'soon' is not a time");
 }
 
 /* Against a plain stable sort. The key is the row's place in the file. */

@@ -66,3 +66,61 @@ Test(arrivals, a_closed_loop_follows_its_clients)
     expect_exactly(trial, NULL, "w.rate@more", 800);
     expect_exactly(trial, NULL, "w.rate@after", 500);
 }
+
+Test(arrivals, regular_on_off_periods_keep_the_mean_and_begin_active)
+{
+    g_autoptr(Trial) trial = TRIAL(SIMPLE, "w.arrivals.on_off={active: 1s, idle: 4s}",
+                                   "phases={on: [5s, 6s], off: [6s, 10s]}");
+    cr_expect_float_eq(trial_mean(trial, NULL, "w.requests"), 1000, 1);
+    cr_expect_float_eq(trial_mean(trial, NULL, "w.rate@on"), 500, 1);
+    expect_exactly(trial, NULL, "w.rate@off", 0);
+    const WorkloadSpec *spec = trial->scenario->variants[0].model.workloads;
+    cr_expect_float_eq(workload_spec_rate(spec, 2 * TIME_SECOND), 250, 1e-9);
+}
+
+/* The run is shorter than a cycle, so its mean is right only if it starts at a typical moment. */
+Test(arrivals, on_off_periods_that_vary_are_under_way_at_the_start)
+{
+    g_autoptr(Trial) trial =
+        TRIAL(SIMPLE, "w.arrivals={on_off: {active: {uniform: [1s, 3s]}, idle: {exponential: 8s}}}",
+              "duration=2s", "replications=200");
+    EXPECT_CLAIM(trial, "on-off arrivals", "the setting", .metric = "w.rate", .expected = 100);
+}
+
+/* An interrupted Poisson process is a renewal process with hyperexponential gaps (Kuczura, 1973).
+ * In a GI/M/1 queue the mean latency is 1 / (mu (1 - s)), where s = A(mu (1 - s)) and A is the
+ * Laplace transform of a gap. */
+Test(arrivals, exponential_on_off_periods_queue_as_theory_says)
+{
+    const double peak = 200;
+    const double to_idle = 1 / 0.02;
+    const double to_active = 1 / 0.06;
+    const double mu = 100;
+    double root = 0;
+    for (int i = 0; i < 1000; i++) {
+        const double x = mu * (1 - root);
+        root = peak / (x + peak + to_idle - to_idle * to_active / (x + to_active));
+    }
+    g_autoptr(Trial) trial = TRIAL(
+        SIMPLE, "w.arrivals={on_off: {active: {exponential: 20ms}, idle: {exponential: 60ms}}}",
+        "w.rate=50/s", "db={kind: store, workers: 1, service_time: {exponential: 10ms}}",
+        "duration=1000s", "replications=10");
+    EXPECT_CLAIM(trial, "IPP/M/1 at 50% load", "GI/M/1", .metric = "w.latency_mean",
+                 .expected = 1 / (mu * (1 - root)));
+}
+
+Test(arrivals, a_change_of_rate_leaves_the_on_off_periods_where_they_were)
+{
+    g_autoptr(Trial) trial = TRIAL(SIMPLE, "w.arrivals.on_off={active: 1s, idle: 4s}", "w.rate=1/h",
+                                   "more={at: 0.5s, set: {w.rate: 100/s}}");
+    cr_expect_float_eq(trial_mean(trial, NULL, "w.requests"), 750, 1);
+}
+
+Test(arrivals, on_off_periods_that_cannot_keep_the_rate_are_refused)
+{
+    EXPECT_REFUSED("'active' must be", SIMPLE, "w.arrivals.on_off={active: 0s, idle: 1s}");
+    EXPECT_REFUSED("have no mean", SIMPLE,
+                   "w.arrivals.on_off={active: 1s, idle: {pareto: {min: 1s, alpha: 1}}}");
+    EXPECT_REFUSED("over 100M active periods", SIMPLE, "duration=1d",
+                   "w.arrivals.on_off={active: 1us, idle: 1us}");
+}

@@ -1,0 +1,89 @@
+#include "support/recording.h"
+
+#include <gsl/gsl_randist.h>
+
+Test(fills, twitter_hits_while_fresh_and_misses_after_expiry)
+{
+    g_autoptr(GString) file = g_string_new(NULL);
+    for (int i = 0; i < 10; i++)
+        g_string_append_printf(file, "%d,u:%d,4,0,1,get,0\n%d,u:%d,4,900,1,set,60\n", i, i, i, i);
+    for (int i = 0; i < 10; i++)
+        g_string_append_printf(file, "%d,u:%d,4,900,1,get,0\n", 20 + i, i);
+    for (int i = 0; i < 10; i++)
+        g_string_append_printf(file, "%d,u:%d,4,0,1,get,0\n", 100 + i, i);
+    g_autofree char *scenario = RECORDING(file->str, "format: twitter");
+    for (int is_through = 0; is_through < 2; is_through++) {
+        g_autoptr(Trial) trial =
+            TRIAL(scenario, "phases={fresh: [20s, 30s], expired: [100s, 110s]}",
+                  is_through ? "cache.write_policy=through" : "cache.write_policy=invalidate");
+        expect_exactly(trial, NULL, "cache.hit_ratio@fresh", 1);
+        expect_exactly(trial, NULL, "cache.hit_ratio@expired", 0);
+        expect_exactly(trial, NULL, "db.requests", 20);
+    }
+}
+
+Test(fills, a_miss_takes_the_size_of_its_fill_and_a_set_after_a_hit_is_a_write)
+{
+    expect_rows("0;1;4;0;c;get;0\n0;1;4;90;c;set;60\n0;1;4;90;c;get;0\n0;1;4;50;c;set;60\n",
+                "format: twitter", "0 1 r 94|0 1 r 94|0 1 w 54|");
+}
+
+Test(fills, a_miss_that_no_client_fills_stores_nothing)
+{
+    g_autofree char *scenario = RECORDING("0,a,1,0,c,get,0\n1,a,1,0,c,get,0\n", "format: twitter");
+    g_autoptr(Trial) trial = TRIAL(scenario);
+    expect_exactly(trial, NULL, "cache.hit_ratio", 0);
+}
+
+Test(fills, a_set_after_a_read_of_an_unexpired_key_is_for_the_user_to_decide)
+{
+    static const char file[] = "1.0 [0 a:1] \"get\" \"7\"\n1.0 [0 a:1] \"set\" \"7\" \"v\"\n"
+                               "1.0 [0 a:1] \"get\" \"7\"\n1.0 [0 a:1] \"set\" \"7\" \"v\"\n";
+    expect_rows(file, "", "0 7 r 2|0 7 r 2|0 7 w 2|");
+    expect_described(file, "", "set 'fills: after-read'");
+    expect_rows(file, "fills: after-read", "0 7 r 2|0 7 r 2|");
+    expect_rows(file, "fills: none", "0 7 r 2|0 7 w 2|0 7 r 2|0 7 w 2|");
+    expect_rows("time,key,op,size\n0,7,get,\n0,7,set,9\n", "fills: after-read", "0 7 r 9|");
+}
+
+/* A cache-aside client of a Redis that is simulated here, with several ways to give the TTL. Its
+ * log must then replay with exactly the misses that it had. */
+Test(fills, a_monitor_log_replays_with_the_misses_that_the_server_had)
+{
+    enum { KEYS = 3000, REQUESTS = 40000 };
+    static const char *const ways[] = {
+        "\"SET\" \"k%d\" \"v\" \"EX\" \"%d\"", "\"setex\" \"k%d\" \"%d\" \"v\"",
+        "\"set\" \"k%d\" \"v\" \"NX\" \"px\" \"%d000\"", "\"expire\" \"k%d\" \"%d\""};
+    gsl_rng *random = gsl_rng_alloc(gsl_rng_mt19937);
+    g_autofree double *expires = g_new0(double, KEYS);
+    g_autoptr(GString) file = g_string_new("OK\n");
+    double misses = 0;
+    double deletes = 0;
+    for (int i = 0; i < REQUESTS; i++) {
+        /* No request comes exactly at an expiry. */
+        const double time = 1714564800 + i * 0.007001;
+        const int key = (int)(KEYS * gsl_ran_beta(random, 0.3, 2));
+        const bool is_delete = gsl_rng_uniform(random) < 0.1;
+        g_string_append_printf(file, "%.6f [0 a:1] \"%s\" \"k%d\"\n", time,
+                               is_delete ? "del" : "get", key);
+        deletes += is_delete;
+        if (is_delete)
+            expires[key] = 0;
+        if (is_delete || time < expires[key])
+            continue;
+        const int ttl = 1 + i % 30;
+        misses++;
+        expires[key] = time + ttl;
+        if (key % 4 == 3)
+            g_string_append_printf(file, "%.6f [0 a:2] \"hset\" \"k%d\" \"f\" \"v\"\n", time, key);
+        g_string_append_printf(file, "%.6f [0 a:2] ", time);
+        g_string_append_printf(file, ways[key % 4], key, ttl);
+        g_string_append_c(file, '\n');
+    }
+    gsl_rng_free(random);
+    g_autofree char *scenario = RECORDING(file->str, "reorder: 1000");
+    g_autoptr(Trial) trial = TRIAL(scenario);
+    expect_exactly(trial, NULL, "w.requests", REQUESTS);
+    expect_exactly(trial, NULL, "cache.fetches", misses);
+    expect_exactly(trial, NULL, "db.requests", misses + deletes);
+}
