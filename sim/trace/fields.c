@@ -1,5 +1,7 @@
 #include "trace/fields.h"
 
+#include <assert.h>
+
 enum { LONGEST_QUOTED_ROW = 1 << 16 };
 
 void fields_open(Fields *fields)
@@ -26,36 +28,52 @@ void fields_set_delimiter(Fields *fields, char delimiter)
     csv_set_delim(&fields->parser, (unsigned char)delimiter);
 }
 
-static inline void add(Fields *fields, const char *start, size_t length)
+/* As memchr, but for the end if there is none. Most fields are too short to be worth a call, so the
+ * first eight bytes are compared at once. The input's buffer has room to read those. */
+static inline const char *find_delimiter(const char *start, const char *end, char delimiter)
 {
-    if (fields->count < FIELDS_MOST)
-        fields->list[fields->count] = text_trim((Text){start, length});
-    fields->count++;
+    static const uint64_t ONES = 0x0101010101010101;
+    static_assert(sizeof ONES <= INPUT_PADDING, "a word must fit after a line's end");
+    uint64_t word = 0;
+    memcpy(&word, start, sizeof word);
+    word = GUINT64_FROM_LE(word) ^ (ONES * (unsigned char)delimiter);
+    const uint64_t zero_bytes = (word - ONES) & ~word & (ONES << 7);
+    if (zero_bytes != 0)
+        return MIN(start + __builtin_ctzll(zero_bytes) / CHAR_BIT, end);
+    const char *found = end - start > (ptrdiff_t)sizeof word
+                            ? memchr(start, delimiter, (size_t)(end - start))
+                            : NULL;
+    return found ? found : end;
 }
 
 /* Most lines have no quotes, and need no copy. False for one that has. */
 static inline bool split_plain(Fields *fields, Text line)
 {
     const char delimiter = fields->delimiter;
-    const char *start = line.start;
-    const char *end = start + line.length;
-    for (;;) {
-        const char *stop = memchr(start, delimiter, (size_t)(end - start));
-        add(fields, start, (size_t)((stop ? stop : end) - start));
-        const Text field = fields->list[MIN(fields->count, FIELDS_MOST) - 1];
-        if (fields->has_quoting && field.length > 0 && field.start[0] == '"')
+    const bool has_quoting = fields->has_quoting;
+    const char *end = text_end(line);
+    size_t count = 0;
+    for (const char *start = line.start; start <= end; count++) {
+        const char *stop = find_delimiter(start, end, delimiter);
+        const Text field = text_trim(text_between(start, stop));
+        if (has_quoting && field.length > 0 && field.start[0] == '"')
             return false;
-        if (!stop)
-            return true;
+        if (count < FIELDS_MOST)
+            fields->list[count] = field;
         start = stop + 1;
     }
+    fields->count = count;
+    return true;
 }
 
 static void add_unquoted(void *bytes, size_t length, void *context)
 {
     Fields *fields = context;
-    add(fields, g_string_chunk_insert_len(fields->copies, bytes ? bytes : "", (gssize)length),
-        length);
+    const char *copy =
+        g_string_chunk_insert_len(fields->copies, bytes ? bytes : "", (gssize)length);
+    if (fields->count < FIELDS_MOST)
+        fields->list[fields->count] = text_trim((Text){copy, length});
+    fields->count++;
 }
 
 static void end_row(int terminator, void *context)
@@ -125,7 +143,6 @@ bool fields_next_row(Fields *fields, Input *input)
     while (input_next_line(input)) {
         if (line_is_comment(input->line, fields->comments))
             continue;
-        fields->count = 0;
         if (!split_plain(fields, input->line) && !split_quoted(fields, input))
             return false;
         if (fields->count > FIELDS_MOST)

@@ -185,7 +185,7 @@ static bool open_descriptor(Input *input, const char *path, int descriptor, bool
                      .capacity = 2 * (size_t)BLOCK_BYTES,
                      .line_end = '\n',
                      .longest_line = LONGEST_LINE};
-    input->next = input->end = input->buffer = g_malloc(input->capacity);
+    input->next = input->end = input->buffer = g_malloc0(input->capacity);
     struct stat status;
     if (descriptor < 0 || fstat(descriptor, &status) != 0)
         return fail_to_read(input, error);
@@ -266,7 +266,7 @@ static void make_room(Input *input)
     const size_t used = (size_t)(input->next - first);
     if (first != input->buffer)
         memmove(input->buffer, first, kept);
-    if (kept + BLOCK_BYTES > input->capacity) {
+    if (kept + BLOCK_BYTES + INPUT_PADDING > input->capacity) {
         input->capacity *= 2;
         input->buffer = g_realloc(input->buffer, input->capacity);
     }
@@ -338,23 +338,7 @@ bool input_rewind(Input *input, uint64_t lines)
     return !input->problem;
 }
 
-static inline bool take_line(Input *input, const char *end, const char *next)
-{
-    while (end > input->next && end[-1] == '\r')
-        end--;
-    input->line = text_between(input->next, end);
-    input->line_number++;
-    input->next = next;
-    return true;
-}
-
-bool input_next_buffered_line(Input *input)
-{
-    const char *end = memchr(input->next, input->line_end, (size_t)(input->end - input->next));
-    return end && take_line(input, end, end + 1);
-}
-
-__attribute__((noinline)) static bool fill_to_line_end(Input *input)
+bool input_finish_line(Input *input)
 {
     for (;;) {
         const size_t searched = (size_t)(input->end - input->next);
@@ -365,15 +349,10 @@ __attribute__((noinline)) static bool fill_to_line_end(Input *input)
             return input_stop(input);
         }
         if (!input_fill(input))
-            return input->next < input->end && take_line(input, input->end, input->end);
+            return input->next < input->end && input_take_line(input, input->end, input->end);
         const Text added = text_between(input->next + searched, input->end);
         const char *end = memchr(added.start, input->line_end, added.length);
         if (end)
-            return take_line(input, end, end + 1);
+            return input_take_line(input, end, end + 1);
     }
-}
-
-bool input_next_line(Input *input)
-{
-    return input_next_buffered_line(input) || fill_to_line_end(input);
 }

@@ -12,6 +12,9 @@ typedef struct Text {
     size_t length;
 } Text;
 
+/* This many bytes after any line can be read, though they mean nothing. */
+enum { INPUT_PADDING = 8 };
+
 typedef struct Input {
     const char *name; /* for messages */
     char *problem;
@@ -64,11 +67,8 @@ bool input_start_text(Input *input);
 /* Goes back to the start of a text, and passes this many lines. */
 bool input_rewind(Input *input, uint64_t lines);
 
-/* Sets `line`, without its ending. False at the end, or after a problem. */
-bool input_next_line(Input *input);
-
-/* The same if the buffer holds a whole line. The lines before it then stay valid. */
-bool input_next_buffered_line(Input *input);
+/* Reads on to the end of a line of which the buffer holds only part, and takes that. */
+bool input_finish_line(Input *input);
 
 /* Records a problem at `where` in the last line, or at its start for NULL. Returns false. */
 bool input_fail(Input *input, const char *where, const char *format, ...) G_GNUC_PRINTF(3, 4);
@@ -131,6 +131,29 @@ static inline Text text_trim(Text text)
            (text.start[text.length - 1] == ' ' || text.start[text.length - 1] == '\t'))
         text.length--;
     return text;
+}
+
+static inline bool input_take_line(Input *input, const char *end, const char *next)
+{
+    while (end > input->next && end[-1] == '\r')
+        end--;
+    input->line = text_between(input->next, end);
+    input->line_number++;
+    input->next = next;
+    return true;
+}
+
+/* As input_next_line, if the buffer holds a whole line. The lines before it then stay valid. */
+static inline bool input_next_buffered_line(Input *input)
+{
+    const char *end = memchr(input->next, input->line_end, (size_t)(input->end - input->next));
+    return end && input_take_line(input, end, end + 1);
+}
+
+/* Sets `line`, without its ending. False at the end, or after a problem. */
+static inline bool input_next_line(Input *input)
+{
+    return input_next_buffered_line(input) || input_finish_line(input);
 }
 
 /* The arguments for "%.*s", cut to a length that suits a message. */

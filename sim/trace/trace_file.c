@@ -11,6 +11,9 @@
 #include <math.h>
 #include <xxhash.h>
 
+/* The rows are written to a buffer that is too large for the processor's cache. */
+enum { ROWS_AHEAD = 64 };
+
 typedef struct __attribute__((packed)) OracleRecord {
     uint32_t seconds;
     uint64_t id;
@@ -344,6 +347,7 @@ static size_t read_text(TraceFile *file, TraceRow *rows, size_t most)
 {
     size_t count = 0;
     while (count < most) {
+        __builtin_prefetch(rows + count + ROWS_AHEAD, 1);
         const bool has_row = file->layout.next_row(&file->fields, &file->input);
         if (has_row && read_fields(file, &rows[count]))
             count++;
@@ -384,6 +388,7 @@ static size_t convert_records(TraceFile *file, TraceRow *rows, size_t most)
     TraceRow *row = rows;
     for (const OracleRecord *record = records; record < records + taken; record++) {
         const Time time = GUINT32_FROM_LE(record->seconds) * TIME_SECOND;
+        __builtin_prefetch(row + ROWS_AHEAD, 1);
         if (record->size == 0)
             continue;
         if (time < floor)

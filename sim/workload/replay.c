@@ -108,11 +108,14 @@ static const TraceRow *take_spread(Replay *replay)
     return replay->copies;
 }
 
+/* A block is too large to have stayed in the processor's cache, so the next batch is fetched. */
 static void take_times(const TraceSpec *trace, const TraceRow *rows, Time *restrict times,
                        size_t count)
 {
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        memory_prefetch(rows + count + i);
         times[i] = trace_offset(trace, rows[i].time);
+    }
 }
 
 static const TraceRow *take_as_they_come(Replay *replay)
@@ -130,10 +133,6 @@ static const TraceRow *take_as_they_come(Replay *replay)
         take_times(trace, rows, replay->times, replay->count);
     else
         pace(replay);
-    /* A block is too large to have stayed in the processor's cache. */
-    const size_t next_bytes = MIN(replay->block.count, TRAFFIC_BATCH) * sizeof *rows;
-    for (size_t offset = 0; offset < next_bytes; offset += CACHE_LINE)
-        memory_prefetch((const char *)replay->block.rows + offset);
     return rows;
 }
 
