@@ -193,15 +193,17 @@ static bool update_passages(const GPtrArray *callers_first, Passage *passages)
     return has_changed;
 }
 
-/* What a warm cache has just been through. A curve starts at its trough, and bursts count only if
- * they repeat from the start. */
+/* What a warm cache has just been through. A curve counts as it starts, on-off periods by their
+ * mean, and bursts only if they repeat from the start. */
 static double first_rate(const WorkloadSpec *workload, Time duration)
 {
     WorkloadSpec steady = *workload;
     Bursts *bursts = &steady.arrivals.bursts;
     if (steady.rate > 0 && (bursts->every == TIME_NEVER || bursts->at > bursts->every))
         bursts->size = 0;
-    return workload_spec_rate(&steady, workload->diurnal.peak > 1 ? 1 : duration);
+    steady.arrivals.on_off = (OnOff){0};
+    const bool follows_curve = workload->diurnal.peak > 1 || workload->rate_curve.curve;
+    return workload_spec_rate(&steady, follows_curve ? 1 : duration);
 }
 
 static void follow_flows(Arena *arena, Model *model)

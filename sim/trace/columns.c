@@ -91,19 +91,26 @@ static bool same_letters(const char *a, const char *b)
     }
 }
 
-enum { UNUSUAL = 2 * MOST_USUAL_NAMES };
+/* How a field's name fits a usual one, from the best way to the worst. The last part of a path such
+ * as `request.uri` counts, but `user.id` is no key. */
+typedef enum NameFit { FIT_WHOLE, FIT_WITH_UNIT, FIT_IN_PATH, FIT_AS_ID, FIT_NONE } NameFit;
+enum { UNUSUAL = FIT_NONE * MOST_USUAL_NAMES };
 
-/* The place of a name among a column's usual ones, or UNUSUAL. The last part of a path such as
- * `request.uri` counts too, after all whole names; but `user.id` is no key. */
+/* Lower for a likelier name of this column, or UNUSUAL. */
 static int usual_rank(TraceColumn column, const char *name)
 {
     const char *dot = strrchr(name, '.');
     g_autofree char *words = normalize(dot ? dot : name);
-    if (column == COLUMN_TIME || column == COLUMN_TTL || column == COLUMN_DURATION)
-        cut_unit(words);
-    for (int i = 0; USUAL_NAMES[column][i]; i++)
-        if (same_letters(words, USUAL_NAMES[column][i]) && !(dot && g_str_equal(words, "_id")))
-            return dot ? MOST_USUAL_NAMES + i : i;
+    const bool is_of_times =
+        column == COLUMN_TIME || column == COLUMN_TTL || column == COLUMN_DURATION;
+    NameFit fit = is_of_times && cut_unit(words) > 0 ? FIT_WITH_UNIT : FIT_WHOLE;
+    if (g_str_equal(words, "_id"))
+        fit = dot ? FIT_NONE : FIT_AS_ID;
+    else if (dot)
+        fit = FIT_IN_PATH;
+    for (int i = 0; fit != FIT_NONE && USUAL_NAMES[column][i]; i++)
+        if (same_letters(words, USUAL_NAMES[column][i]))
+            return (int)fit * MOST_USUAL_NAMES + i;
     return UNUSUAL;
 }
 
@@ -127,8 +134,9 @@ static int find_usual_field(const GPtrArray *names, TraceColumn column, ColumnMa
     bool is_tied = false;
     for (int i = 0; i < (int)names->len; i++) {
         const int rank = is_used(map, i) ? UNUSUAL : usual_rank(column, names->pdata[i]);
-        is_tied = rank < best_rank ? false : is_tied || (rank == best_rank && best != NO_FIELD);
+        is_tied |= rank == best_rank && best != NO_FIELD;
         if (rank < best_rank) {
+            is_tied = false;
             best = i;
             best_rank = rank;
         }

@@ -122,7 +122,7 @@ static char *describe(const RateSeries *series, const RateCurve *curve, Time ste
 {
     g_autoptr(GString) text = g_string_new(series->is_prometheus ? "Prometheus's reply" : "csv");
     g_autofree char *spelling = time_parser_describe(&series->times);
-    g_string_append_printf(text, ": %zu values", curve->count);
+    g_string_append_printf(text, ": %zu value%s", curve->count, curve->count == 1 ? "" : "s");
     if (series->name[0] != '\0')
         g_string_append_printf(text, " of '%.100s'", series->name);
     g_string_append_printf(

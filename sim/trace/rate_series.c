@@ -259,9 +259,9 @@ static bool read_table(const RateCurveSpec *spec, Input *input, Fields *fields, 
             continue;
         if (fields->count != table->width)
             return input_fail(input, NULL,
-                              "this row has %zu fields where %zu are expected; complete it, and "
+                              "this row has %zu field%s where %zu are expected; complete it, and "
                               "quote any field that holds the delimiter",
-                              fields->count, table->width);
+                              fields->count, fields->count == 1 ? "" : "s", table->width);
         if (!add_sample(input, time, fields->list[value], table->delimiter != ',', series))
             return false;
     }

@@ -163,7 +163,8 @@ static bool report_missing(const TraceSpec *spec, Input *input, RowLayout *layou
         layout->lacks_key = true;
         return input_fail(input, NULL,
                           "none of the fields (%s) has a usual name for a key or a time; say which "
-                          "is which, as in 'columns: {time: 1, key: 2}', or set 'format'",
+                          "is which, as in 'columns: {time: 1, key: 2}', or set 'format', such as "
+                          "keys or twitter",
                           names ? names : "there are none");
     }
     if (is_csv)
@@ -194,8 +195,10 @@ static bool check_columns(const TraceSpec *spec, Input *input, RowLayout *layout
     if (layout->columns.missing)
         return report_missing(spec, input, layout);
     if (layout->columns.twice)
-        return input_fail(input, NULL, "two columns are called '%s'; give its number in 'columns'",
-                          layout->columns.twice);
+        return input_fail(
+            input, NULL,
+            "two columns are called '%s'; give the number or the whole path of one in 'columns'",
+            layout->columns.twice);
     return true;
 }
 
@@ -244,7 +247,10 @@ bool row_layout_find(const TraceSpec *spec, Input *input, Fields *fields, RowLay
     layout->log = log_format(layout->format);
     if (!input_rewind(input, 0) || !find_names(spec, input, fields, layout))
         return false;
+    /* A problem with the names is reported at the line that has them, or at the first. */
     input_recover(input);
+    if (layout->format != TRACE_CSV && !input_rewind(input, MAX(layout->lines_before_rows, 1)))
+        return false;
     number_fields(layout, layout->width);
     layout->columns = columns_match(spec, layout->log, layout->names);
     if (!check_columns(spec, input, layout) ||

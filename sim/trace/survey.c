@@ -132,6 +132,8 @@ bool trace_survey(Reader *reader, const TraceSpec *spec, bool needs_end, TraceSu
                            omissions ? ". " : "", omissions ? omissions : "");
     if (!check_time_unit(reader, file, survey))
         return false;
+    survey->has_numeric_times = file->times.has_numbers;
+    survey->has_local_dates = file->times.has_local_dates;
     g_autofree char *description = trace_file_describe(file);
     survey->description = arena_copy(reader->memo_arena, description);
     if (survey->has[COLUMN_COUNT] && survey->has[COLUMN_TIME]) {

@@ -178,6 +178,7 @@ static const char *convert_date(TimeParser *parser, const char *date, Time *time
     if (seconds < 0 || seconds >= TIME_NEVER / TIME_SECOND)
         return "is not between the years 1970 and 2262; correct it";
     *time = seconds * TIME_SECOND;
+    parser->has_local_dates |= parts.tm_gmtoff == NO_ZONE;
     const bool is_zone_assumed = parts.tm_gmtoff == NO_ZONE && !parser->zone;
     parser->spelling = is_zone_assumed ? "as dates, taken for UTC" : "as dates";
     return check_step_back(parser, &parts, *time);
@@ -331,11 +332,13 @@ const char *time_parse(TimeParser *parser, Text text, Time *time)
     if (rest == text_end(text)) {
         if (might_group_thousands(text, number))
             return AMBIGUOUS_COMMA;
+        parser->has_numbers = true;
         *time = in_nanoseconds(number, parser->unit);
         return *time == TIME_NEVER ? parse_large_number(parser, text, number, time) : NULL;
     }
     if (*rest != 'e' && *rest != 'E')
         return parse_date(parser, text, time);
+    parser->has_numbers = true;
     if (!parse_exponent(text, parser->unit, time))
         return NOT_A_TIME;
     return *time == TIME_NEVER ? TOO_LATE : NULL;

@@ -13,6 +13,8 @@ typedef struct TimeParser {
     /* What the times so far have shown: */
     const char *spelling; /* of those that are not plain numbers in `unit`, or NULL */
     Time step;            /* a minute or a day if the dates have no seconds or no clock */
+    bool has_numbers;
+    bool has_local_dates; /* with no zone of their own */
     bool is_out_of_order;
     bool is_ambiguous; /* the last problem is with the whole file, and not with one row */
 

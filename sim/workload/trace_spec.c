@@ -168,14 +168,17 @@ bool trace_check_settings(Reader *reader, const Value *map, const TraceSpec *spe
     if (format != TRACE_CSV && format != TRACE_KEYS)
         settings_forbid(reader, map, "delimiter", in_format);
     if (format == TRACE_TWITTER || format == TRACE_REDIS_MONITOR || format == TRACE_ORACLE)
-        forbid_all(reader, map, NAMES("time_unit", "time_format", "time_zone"), in_format);
+        forbid_all(reader, map, NAMES("time_unit", "time_format"), in_format);
+    else if (!spec->survey.has_numeric_times)
+        settings_forbid(reader, map, "time_unit", "unless the times are numbers");
+    if (!spec->survey.has_local_dates)
+        settings_forbid(reader, map, "time_zone", "unless the times are dates without a zone");
     if (format == TRACE_ORACLE)
         forbid_all(reader, map, NAMES("columns", "skip_bad_rows"), in_format);
 
     const bool *has = spec->survey.has;
     if (!has[COLUMN_TIME])
-        forbid_all(reader, map,
-                   NAMES("speed", "spread", "reorder", "time_unit", "time_format", "time_zone"),
+        forbid_all(reader, map, NAMES("speed", "spread", "reorder", "time_format"),
                    "in a trace without times");
     if (!has[COLUMN_OPERATION])
         forbid_all(reader, map, NAMES("operations", "fills"), "in a trace without an 'op' column");

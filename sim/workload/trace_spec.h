@@ -93,6 +93,8 @@ typedef struct TraceSource {
 typedef struct TraceSurvey {
     TraceFormat format;
     bool has[TRACE_COLUMNS];
+    bool has_numeric_times;
+    bool has_local_dates;    /* with no zone of their own */
     bool lacks_key;          /* it was refused, as no column is known to be the key */
     const char *description; /* of the format, columns and units that were taken and left */
     const char *omissions;   /* sentences on them, or NULL; only if the whole file was read */

@@ -144,6 +144,11 @@ static Status fit_file(const char *file, const Options *options)
     bool is_curve = false;
     if (print_curve(curve_reader, settings, options, &is_curve))
         return STATUS_OK;
+    const bool could_be_curve = spec.survey.format == TRACE_CSV && spec.survey.has[COLUMN_TIME] &&
+                                !spec.survey.has[COLUMN_OPERATION];
+    if (!is_curve && could_be_curve && curve_reader->problems->len > 0)
+        reader_fail(reader, (Location){.file = "as a rate curve"}, "%s",
+                    (const char *)curve_reader->problems->pdata[0]);
     return command_report_problems(is_curve ? curve_reader : reader);
 }
 
@@ -192,7 +197,7 @@ const Command COMMAND_FIT = {
     .summary = "Print a synthetic workload that resembles a trace or a rate curve, and how well.",
     .examples =
         "  herdsim fit access.csv.gz --columns time=ts,key=url,op=method --set time_unit=ms\n"
-        "  zcat access.log.*.gz | herdsim fit - --set reorder=10M\n"
+        "  redis-cli monitor | head -100000 | herdsim fit -\n"
         "  herdsim fit cluster52.zst --format twitter\n",
     .run = fit,
 };

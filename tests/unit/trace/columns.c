@@ -26,6 +26,9 @@ Test(trace_columns, operations_are_found_by_their_name_or_their_values)
 Test(trace_columns, usual_names_may_be_spelt_in_any_style)
 {
     expect_rows("@timestamp,Cache Key,httpMethod,Content-Length\n0,1,PUT,9\n", "", "0 1 w 9|");
+    expect_rows("time_ms,time,key\n5,0,1\n5,1,1\n", "", "0 1 r 0|1000000000 1 r 0|");
+    expect_rows("{\"ts\": 0, \"id\": 1, \"user\": {\"id\": 2}, \"request\": {\"uri\": 3}}", "",
+                "0 3 r 0|");
     expect_rows("when,key,op\n0,1,set\n", "columns: {time: when}", "0 1 w 0|");
 }
 

@@ -75,6 +75,8 @@ Test(trace_times, an_hour_that_comes_twice_needs_a_zone)
                 "0 1 r 0|1799000000000 2 r 0|1800000000000 3 r 0|3600000000000 4 r 0|");
     expect_gap("2024-03-10 01:59:59", "2024-03-10 03:00:00", "time_zone: America/New_York",
                "1000000000");
+    expect_trace_problem("time,key\n1,a\n", "time_zone: UTC", "'time_zone' has no meaning");
+    expect_trace_problem("time,key\n2024-10-27,a\n", "time_unit: ms", "'time_unit' has no meaning");
     expect_trace_problem(file, "time_zone: Europe/Berlim", "no time zone that this system knows");
 }
 
