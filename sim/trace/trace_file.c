@@ -12,7 +12,7 @@
 #include <xxhash.h>
 
 /* The rows are written to a buffer that is too large for the processor's cache. */
-enum { ROWS_AHEAD = 64 };
+enum { ROWS_AHEAD = 256 };
 
 typedef struct __attribute__((packed)) OracleRecord {
     uint32_t seconds;

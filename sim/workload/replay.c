@@ -108,12 +108,13 @@ static const TraceRow *take_spread(Replay *replay)
     return replay->copies;
 }
 
-/* A block is too large to have stayed in the processor's cache, so the next batch is fetched. */
+/* A block is too large to have stayed in the processor's cache, so the next batch is prefetched, as
+ * data that is used once. */
 static void take_times(const TraceSpec *trace, const TraceRow *rows, Time *restrict times,
                        size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        memory_prefetch(rows + count + i);
+        __builtin_prefetch(rows + count + i, 0, 0);
         times[i] = trace_offset(trace, rows[i].time);
     }
 }
