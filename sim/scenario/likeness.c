@@ -83,7 +83,7 @@ static bool measure_fit(const Comparison *comparison, TestBed bed, double *mean,
 {
     g_autofree char *fitted = fit_as_yaml(comparison->fit, 4);
     const size_t count = MIN(ENOUGH_REQUESTS / comparison->fit->requests + 1, MOST_REPLICATIONS);
-    double values[MOST_REPLICATIONS];
+    double values[MOST_REPLICATIONS] = {0};
     if (!measure(comparison->reader, scenario_for(comparison, bed, fitted), bed, count, values))
         return false;
     /* A replication of a very small workload may have no request at all. */

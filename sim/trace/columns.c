@@ -211,25 +211,36 @@ static bool is_looked_for(const TraceSpec *spec, TraceColumn column, const Colum
            !(column == COLUMN_DURATION && map->field[COLUMN_KEY] != NO_FIELD);
 }
 
-ColumnMap columns_match(const TraceSpec *spec, const LogFormat *log, const GPtrArray *names)
+static void find_log_fields(LogColumn usual, const GPtrArray *names, TraceColumn column,
+                            ColumnMap *map)
+{
+    if (usual.field)
+        map->field[column] = find_field(names, 0, usual.field, map);
+    if (usual.joined && map->field[column] != NO_FIELD)
+        map->joined[column] = find_field(names, 0, usual.joined, map);
+}
+
+/* Only the columns that the scenario gives. */
+static ColumnMap match_given(const TraceSpec *spec, size_t derived, const GPtrArray *names)
 {
     ColumnMap map = {0};
     for (size_t column = 0; column < TRACE_COLUMNS; column++) {
         const char *given = is_none(spec->columns[column]) ? NULL : spec->columns[column];
-        map.field[column] =
-            given ? find_field(names, log ? log->derived : 0, given, &map) : NO_FIELD;
+        map.field[column] = given ? find_field(names, derived, given, &map) : NO_FIELD;
         map.joined[column] = NO_FIELD;
         if (given && map.field[column] == NO_FIELD)
             map.missing = given;
     }
+    return map;
+}
+
+ColumnMap columns_match(const TraceSpec *spec, const LogFormat *log, const GPtrArray *names)
+{
+    ColumnMap map = match_given(spec, log ? log->derived : 0, names);
     for (TraceColumn column = 0; column < TRACE_COLUMNS; column++) {
-        const LogColumn usual = log ? log->columns[column] : (LogColumn){0};
-        const bool is_wanted = is_looked_for(spec, column, &map);
-        if (is_wanted && usual.field)
-            map.field[column] = find_field(names, 0, usual.field, &map);
-        if (is_wanted && usual.joined && map.field[column] != NO_FIELD)
-            map.joined[column] = find_field(names, 0, usual.joined, &map);
-        if (is_wanted && !log && columns_are_searched(spec))
+        if (is_looked_for(spec, column, &map) && log)
+            find_log_fields(log->columns[column], names, column, &map);
+        else if (is_looked_for(spec, column, &map) && columns_are_searched(spec))
             map.field[column] = find_usual_field(names, column, &map);
         map.found += map.field[column] != NO_FIELD;
     }

@@ -84,6 +84,11 @@ void fill_matcher_close(FillMatcher *matcher)
     g_free(matcher);
 }
 
+size_t fill_matcher_held_rows(const FillMatcher *matcher)
+{
+    return matcher->held->len;
+}
+
 static KeyState *set_of(const FillMatcher *matcher, uint64_t key)
 {
     return matcher->keys + (hash_number(key) & (matcher->key_sets - 1)) * KEY_WAYS;

@@ -14,6 +14,8 @@ typedef struct FillMatcher FillMatcher;
 FillMatcher *fill_matcher_open(TraceFile *file);
 void fill_matcher_close(FillMatcher *matcher);
 
+size_t fill_matcher_held_rows(const FillMatcher *matcher);
+
 /* Takes the next block, or an empty one at the end, and returns the rows that are now settled.
  * There may be none. They are valid until the next call. */
 TraceBlock fill_matcher_pass(FillMatcher *matcher, TraceBlock block);

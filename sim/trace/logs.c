@@ -353,8 +353,12 @@ static bool splits(bool (*split)(Text line, Fields *fields), Text line)
     return ok;
 }
 
+/* A row of a table may have a whole line of such a log in one of its later fields. */
 static bool is_access_log(Text line)
 {
+    for (const char *at = line.start; at < text_end(line) && *at != '['; at++)
+        if (strchr(USUAL_DELIMITERS, *at))
+            return false;
     return splits(split_access_log, line);
 }
 
@@ -379,37 +383,37 @@ static const char *const TWITTER_NAMES[] = {"timestamp", "key",       "key_size"
 static const LogFormat FORMATS[TRACE_ORACLE + 1] = {
     [TRACE_ACCESS_LOG] = {next_access_log_row, is_access_log, ACCESS_LOG_NAMES, ACCESS_ADDRESS,
                           .is_http = true,
-                          .columns = {[COLUMN_TIME] = {"time_local"},
+                          .columns = {[COLUMN_TIME] = {.field = "time_local"},
                                       [COLUMN_KEY] = {"url", "vhost"},
-                                      [COLUMN_OPERATION] = {"method"},
-                                      [COLUMN_SIZE] = {"body_bytes_sent"},
-                                      [COLUMN_SOURCE] = {"remote_addr"}}},
+                                      [COLUMN_OPERATION] = {.field = "method"},
+                                      [COLUMN_SIZE] = {.field = "body_bytes_sent"},
+                                      [COLUMN_SOURCE] = {.field = "remote_addr"}}},
     [TRACE_ALB] = {next_alb_row, is_alb, ALB_NAMES, ALB_TYPE, .is_http = true,
-                   .columns = {[COLUMN_TIME] = {"request_creation_time"},
-                               [COLUMN_KEY] = {"url"},
-                               [COLUMN_OPERATION] = {"method"},
-                               [COLUMN_SIZE] = {"sent_bytes"},
-                               [COLUMN_SOURCE] = {"client_ip"}}},
+                   .columns = {[COLUMN_TIME] = {.field = "request_creation_time"},
+                               [COLUMN_KEY] = {.field = "url"},
+                               [COLUMN_OPERATION] = {.field = "method"},
+                               [COLUMN_SIZE] = {.field = "sent_bytes"},
+                               [COLUMN_SOURCE] = {.field = "client_ip"}}},
     [TRACE_CLOUDFRONT] = {fields_next_row, is_cloudfront, .is_http = true,
                           .columns = {[COLUMN_TIME] = {"date", "time"},
                                       [COLUMN_KEY] = {"cs-uri-stem", "cs-uri-query"},
-                                      [COLUMN_OPERATION] = {"cs-method"},
-                                      [COLUMN_SIZE] = {"sc-bytes"},
-                                      [COLUMN_SOURCE] = {"c-ip"}}},
+                                      [COLUMN_OPERATION] = {.field = "cs-method"},
+                                      [COLUMN_SIZE] = {.field = "sc-bytes"},
+                                      [COLUMN_SOURCE] = {.field = "c-ip"}}},
     [TRACE_REDIS_MONITOR] = {next_redis_row, is_redis, REDIS_NAMES, REDIS_TIME,
-                             .columns = {[COLUMN_TIME] = {"time"},
+                             .columns = {[COLUMN_TIME] = {.field = "time"},
                                          [COLUMN_KEY] = {"key", "db"},
-                                         [COLUMN_OPERATION] = {"command"},
-                                         [COLUMN_SIZE] = {"size"},
-                                         [COLUMN_TTL] = {"ttl"},
-                                         [COLUMN_SOURCE] = {"client"}}},
+                                         [COLUMN_OPERATION] = {.field = "command"},
+                                         [COLUMN_SIZE] = {.field = "size"},
+                                         [COLUMN_TTL] = {.field = "ttl"},
+                                         [COLUMN_SOURCE] = {.field = "client"}}},
     [TRACE_TWITTER] = {fields_next_row, .names = TWITTER_NAMES,
-                       .columns = {[COLUMN_TIME] = {"timestamp"},
-                                   [COLUMN_KEY] = {"key"},
-                                   [COLUMN_OPERATION] = {"operation"},
+                       .columns = {[COLUMN_TIME] = {.field = "timestamp"},
+                                   [COLUMN_KEY] = {.field = "key"},
+                                   [COLUMN_OPERATION] = {.field = "operation"},
                                    [COLUMN_SIZE] = {"value_size", "key_size"},
-                                   [COLUMN_TTL] = {"ttl"},
-                                   [COLUMN_SOURCE] = {"client_id"}}},
+                                   [COLUMN_TTL] = {.field = "ttl"},
+                                   [COLUMN_SOURCE] = {.field = "client_id"}}},
 };
 
 const LogFormat *log_format(TraceFormat format)

@@ -58,9 +58,8 @@ static const char *parse_value(Text text, bool has_decimal_commas, double *value
             copy[strlen(copy) - strlen(rate_units[i])] = '\0';
     char *comma = strchr(copy, ',');
     if (comma && has_decimal_commas && !strchr(copy, '.')) {
-        if (strspn(comma + 1, "0123456789") == 3 && comma - copy <= 3 && copy[0] != '0')
-            return "may have a decimal comma or a thousands separator; write it with a point, or "
-                   "none";
+        if (has_ambiguous_comma(text_trim(text_of(copy))))
+            return AMBIGUOUS_COMMA;
         *comma = '.';
     }
     if (unit_parse(UNIT_COUNT, copy, value) || *value < 0)
@@ -224,7 +223,7 @@ static bool choose_column(const RateCurveSpec *spec, Input *input, const Table *
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GArray) matches = g_array_new(FALSE, FALSE, sizeof(guint));
     for (guint i = 0; i < table->width; i++) {
-        const bool has_name = series->is_named && i < table->header->len;
+        const bool has_name = table->header && series->is_named;
         if (i == table->time_field || (has_name && g_str_equal(table->header->pdata[i], "")))
             continue;
         char *name = has_name ? g_strdup(table->header->pdata[i]) : g_strdup_printf("%u", i + 1);
@@ -245,9 +244,9 @@ static bool read_table(const RateCurveSpec *spec, Input *input, Fields *fields, 
                           "no row has a time and then a value; give a CSV file of those, or the "
                           "reply to a Prometheus range query");
     series->is_named = table->header && table->header->len >= table->width;
-    time_parser_open(&series->times, &spec->times,
-                     series->is_named ? column_named_unit(table->header->pdata[table->time_field])
-                                      : 0);
+    const char *time_name =
+        table->header && series->is_named ? table->header->pdata[table->time_field] : "";
+    time_parser_open(&series->times, &spec->times, column_named_unit(time_name));
     fields_set_delimiter(fields, table->delimiter);
     size_t value = 0;
     if (!input_rewind(input, table->lines_before_rows) ||
@@ -255,7 +254,8 @@ static bool read_table(const RateCurveSpec *spec, Input *input, Fields *fields, 
         return false;
     while (fields_next_row(fields, input)) {
         const Text time = fields->list[MIN(table->time_field, fields->count - 1)];
-        if (series->is_named && text_is(time, table->header->pdata[table->time_field]))
+        if (table->header && series->is_named &&
+            text_is(time, table->header->pdata[table->time_field]))
             continue;
         if (fields->count != table->width)
             return input_fail(input, NULL,

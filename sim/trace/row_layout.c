@@ -7,15 +7,23 @@
 
 enum { SAMPLED_ROWS = 100 };
 
+/* An object on one line, or the start of JSON in another layout, whose reader will say so. */
+static bool is_json(Text row)
+{
+    const bool is_object = text_starts_with(row, "{") && text_end(row)[-1] == '}' &&
+                           memchr(row.start, '"', row.length);
+    return is_object || text_is(row, "{") || text_is(row, "[") || text_starts_with(row, "[{");
+}
+
 /* A log may begin with part of a line, so a few are tried. */
 static TraceFormat detect_format(Input *input)
 {
-    enum { TRIED_LINES = 10 };
+    enum { TRIED_LINES = 20, TRIED_JSON_ROWS = 2 };
+    int rows = 0;
     for (int i = 0; i < TRIED_LINES && input_next_line(input); i++) {
-        const Text line = text_trim(input->line);
-        if ((text_starts_with(line, "{") && text_end(line)[-1] == '}' &&
-             memchr(line.start, '"', line.length) && i < 2) ||
-            (i == 0 && (text_is(line, "{") || text_is(line, "[") || text_starts_with(line, "[{"))))
+        Text line;
+        if (line_holds_row(input->line, COMMENTS_ANY, &line) && rows++ < TRIED_JSON_ROWS &&
+            is_json(line))
             return TRACE_JSON_LINES;
         for (TraceFormat format = TRACE_CSV; format < TRACE_ORACLE; format++) {
             const LogFormat *log = log_format(format);
@@ -57,7 +65,7 @@ static void choose_delimiter(Input *input, Fields *fields, const RowLayout *layo
 static bool find_cloudfront_header(Input *input, Fields *fields, RowLayout *layout)
 {
     while (!layout->names && input->line_number < SAMPLED_ROWS && input_next_line(input)) {
-        if (!layout->log->recognizes(input->line))
+        if (!text_starts_with(input->line, CLOUDFRONT_HEADER))
             continue;
         layout->header = g_strndup(input->line.start, input->line.length);
         layout->header_length = strlen(layout->header);
@@ -88,7 +96,7 @@ static bool is_request_time(Text field)
 }
 
 /* A log may have fewer fields than its format names, or more. */
-static void fit_log_names(Input *input, Fields *fields, RowLayout *layout)
+static void adjust_log_names(Input *input, Fields *fields, RowLayout *layout)
 {
     const guint named = layout->names->len;
     size_t most = 0;
@@ -149,7 +157,7 @@ static bool find_names(const TraceSpec *spec, Input *input, Fields *fields, RowL
         choose_delimiter(input, fields, layout, ',');
         return true;
     default:
-        fit_log_names(input, fields, layout);
+        adjust_log_names(input, fields, layout);
         return true;
     }
 }

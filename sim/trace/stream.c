@@ -118,4 +118,11 @@ TraceBlock trace_stream_read(TraceStream *stream)
     }
 }
 
+double trace_stream_share_passed(const TraceStream *stream)
+{
+    const size_t awaiting_fills = stream->fills ? fill_matcher_held_rows(stream->fills) : 0;
+    return (double)(stream->rows_sorted - awaiting_fills) /
+           (double)(stream->rows_sorted + stream->held);
+}
+
 const TraceSource TRACE_FILES = {trace_stream_open, trace_stream_read, trace_stream_close};

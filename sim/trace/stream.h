@@ -21,5 +21,8 @@ TraceBlock trace_stream_read(TraceStream *stream);
 void trace_stream_close(void *stream);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TraceStream, trace_stream_close)
 
-/* Those three. */
+/* Of the rows that have been read from the file, the share that is no longer held back. */
+double trace_stream_share_passed(const TraceStream *stream);
+
+/* Its open, read and close. */
 extern const TraceSource TRACE_FILES;

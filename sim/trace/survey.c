@@ -1,8 +1,10 @@
 #include "trace/survey.h"
 
 #include "cluster/frame.h"
+#include "schema/words.h"
 #include "trace/stream.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 /* A file of up to this size is checked whole before a run, which takes no time to speak of. */
@@ -66,8 +68,7 @@ static bool extrapolate(const TraceStream *stream, bool needs_end, TraceSurvey *
         (input->is_compressed && needs_end))
         return false;
     const double share = input_progress(input);
-    const double scale =
-        (double)(stream->rows_sorted + stream->held) / (double)stream->rows_sorted / share;
+    const double scale = 1 / (trace_stream_share_passed(stream) * share);
     const double span = (double)(survey->last - survey->first) * scale;
     const Time last = input->is_compressed ? time_add(survey->first, time_round(span))
                                            : latest_in_tail(stream->file.spec, fmin(share, 1));
@@ -110,6 +111,54 @@ static bool check_time_unit(Reader *reader, const TraceFile *file, const TraceSu
     return !doubt || reader_fail(reader, (Location){.file = file->input.name}, "%s", doubt);
 }
 
+/* As "time from 'ts' (in seconds)". */
+static char *describe_column(const TraceFile *file, TraceColumn column)
+{
+    const RowLayout *layout = &file->layout;
+    GString *text = g_string_new(COLUMN_SETTINGS[column].name);
+    g_string_append_printf(text, " from '%.40s'",
+                           (const char *)layout->names->pdata[layout->columns.field[column]]);
+    const int joined = layout->columns.joined[column];
+    if (joined != NO_FIELD)
+        g_string_append_printf(text, column == COLUMN_KEY ? " and any '%.40s'" : " and '%.40s'",
+                               (const char *)layout->names->pdata[joined]);
+    if (column == COLUMN_TIME) {
+        g_autofree char *spelling = time_parser_describe(&file->times);
+        g_string_append_printf(text, " (%s)", spelling);
+    } else if (column == COLUMN_TTL || column == COLUMN_DURATION) {
+        g_autofree char *unit =
+            time_unit_describe(column == COLUMN_TTL ? file->ttl_unit : file->duration_unit);
+        g_string_append_printf(text, " (in %s)", unit);
+    }
+    return g_string_free(text, FALSE);
+}
+
+/* The format, columns and units that the rows were read with, and the fields that were left. */
+static char *describe_file(const TraceFile *file)
+{
+    const RowLayout *layout = &file->layout;
+    if (layout->format == TRACE_KEYS)
+        return g_strdup("keys, one on each line.");
+    g_autoptr(GString) text = g_string_new(TRACE_FORMATS[layout->format]);
+    const char *separator = ": ";
+    for (TraceColumn column = 0; column < TRACE_COLUMNS; column++) {
+        if (!trace_file_has(file, column))
+            continue;
+        g_autofree char *taken = describe_column(file, column);
+        g_string_append_printf(text, "%s%s", separator, taken);
+        separator = ", ";
+    }
+    g_string_append(text, trace_file_has(file, COLUMN_KEY) ? "." : ", and no key.");
+    g_autofree char *unused = columns_list_unused(&layout->columns, layout->log, layout->names);
+    if (unused)
+        g_string_append_printf(text, " Not used: %s.", unused);
+    if (layout->is_header_guessed)
+        g_string_append_printf(
+            text, " Line %" PRIu64 " was taken for its header; 'header: true' confirms that.",
+            layout->lines_before_rows);
+    return words_printable(text->str);
+}
+
 bool trace_survey(Reader *reader, const TraceSpec *spec, bool needs_end, TraceSurvey *survey)
 {
     g_autoptr(TraceStream) stream = trace_stream_open(spec);
@@ -134,7 +183,7 @@ bool trace_survey(Reader *reader, const TraceSpec *spec, bool needs_end, TraceSu
         return false;
     survey->has_numeric_times = file->times.has_numbers;
     survey->has_local_dates = file->times.has_local_dates;
-    g_autofree char *description = trace_file_describe(file);
+    g_autofree char *description = describe_file(file);
     survey->description = arena_copy(reader->memo_arena, description);
     if (survey->has[COLUMN_COUNT] && survey->has[COLUMN_TIME]) {
         if (progress.count_interval != TIME_NEVER)

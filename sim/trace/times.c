@@ -275,7 +275,13 @@ static inline bool might_group_thousands(Text text, Number number)
            text.start[0] != '0';
 }
 
-static const char AMBIGUOUS_COMMA[] =
+bool has_ambiguous_comma(Text text)
+{
+    Number number;
+    return read_number(text, &number) == text_end(text) && might_group_thousands(text, number);
+}
+
+const char AMBIGUOUS_COMMA[] =
     "may have a decimal comma or a thousands separator; write it with a point, or none";
 
 /* Clocks whose readings are too large to be seconds, with their readings at the start of 1970. */

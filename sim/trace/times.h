@@ -39,6 +39,10 @@ bool time_is_readable(const TimeSpec *spec, Text text);
 /* The same as time_parse for a length of time: a number in `unit`, or one with its own, as 5ms. */
 const char *duration_parse(Time unit, Text text, Time *duration);
 
+/* Whether it is a number such as 1,234, and the cause and remedy for one that is. */
+bool has_ambiguous_comma(Text text);
+extern const char AMBIGUOUS_COMMA[];
+
 /* How the times so far were read, as "in seconds", for the caller to g_free. */
 char *time_parser_describe(const TimeParser *parser);
 

@@ -3,7 +3,6 @@
 #include "cluster/frame.h"
 #include "engine/random.h"
 #include "keys/key_text.h"
-#include "schema/words.h"
 #include "trace/operations.h"
 
 #include <float.h>
@@ -307,7 +306,7 @@ static inline bool read_fields(TraceFile *file, TraceRow *row)
     if (is_header_again(file))
         return false;
     if (file->layout.format == TRACE_CLOUDFRONT && line_is_comment(input->line, COMMENTS_ANY))
-        return file->layout.log->recognizes(input->line) &&
+        return text_starts_with(input->line, CLOUDFRONT_HEADER) &&
                (input_fail(input, NULL,
                            "these fields differ from those at the top; play each part alone") ||
                 input_stop(input));
@@ -411,51 +410,4 @@ size_t trace_file_read(TraceFile *file, TraceRow *rows, size_t most)
     while (count < most && !file->input.problem && fill_record(file))
         count += convert_records(file, rows + count, most - count);
     return count;
-}
-
-/* As "time from 'ts' (in seconds)". */
-static char *describe_column(const TraceFile *file, TraceColumn column)
-{
-    const RowLayout *layout = &file->layout;
-    GString *text = g_string_new(COLUMN_SETTINGS[column].name);
-    g_string_append_printf(text, " from '%.40s'",
-                           (const char *)layout->names->pdata[layout->columns.field[column]]);
-    const int joined = layout->columns.joined[column];
-    if (joined != NO_FIELD)
-        g_string_append_printf(text, column == COLUMN_KEY ? " and any '%.40s'" : " and '%.40s'",
-                               (const char *)layout->names->pdata[joined]);
-    if (column == COLUMN_TIME) {
-        g_autofree char *spelling = time_parser_describe(&file->times);
-        g_string_append_printf(text, " (%s)", spelling);
-    } else if (column == COLUMN_TTL || column == COLUMN_DURATION) {
-        g_autofree char *unit =
-            time_unit_describe(column == COLUMN_TTL ? file->ttl_unit : file->duration_unit);
-        g_string_append_printf(text, " (in %s)", unit);
-    }
-    return g_string_free(text, FALSE);
-}
-
-char *trace_file_describe(const TraceFile *file)
-{
-    const RowLayout *layout = &file->layout;
-    if (layout->format == TRACE_KEYS)
-        return g_strdup("keys, one on each line.");
-    g_autoptr(GString) text = g_string_new(TRACE_FORMATS[layout->format]);
-    const char *separator = ": ";
-    for (TraceColumn column = 0; column < TRACE_COLUMNS; column++) {
-        if (!trace_file_has(file, column))
-            continue;
-        g_autofree char *taken = describe_column(file, column);
-        g_string_append_printf(text, "%s%s", separator, taken);
-        separator = ", ";
-    }
-    g_string_append(text, trace_file_has(file, COLUMN_KEY) ? "." : ", and no key.");
-    g_autofree char *unused = columns_list_unused(&layout->columns, layout->log, layout->names);
-    if (unused)
-        g_string_append_printf(text, " Not used: %s.", unused);
-    if (layout->is_header_guessed)
-        g_string_append_printf(
-            text, " Line %" PRIu64 " was taken for its header; 'header: true' confirms that.",
-            layout->lines_before_rows);
-    return words_printable(text->str);
 }

@@ -41,7 +41,3 @@ size_t trace_file_read(TraceFile *file, TraceRow *rows, size_t most);
 /* Goes on to a row near this byte of a file that is not compressed. Problems from there on are not
  * to be believed: lines are miscounted, and it may have landed within quotes. */
 void trace_file_skip_to(TraceFile *file, uint64_t offset);
-
-/* The format, columns and units that the rows so far were read with, and the fields that were
- * left, for the caller to g_free. */
-char *trace_file_describe(const TraceFile *file);

@@ -89,6 +89,13 @@ Test(trace_logs, an_access_log_says_what_it_left_and_can_give_durations)
     expect_exactly(trial, "numbered", "w.latency_mean", 0.5);
 }
 
+Test(trace_logs, a_table_that_quotes_a_log_is_still_a_table)
+{
+    expect_rows(
+        "time\tkey\tline\n0\t7\t::1 - - [01/May/2024:12:00:00 +0000] \"GET / HTTP/1.1\" 200 7\n",
+        "", "0 7 r 0|");
+}
+
 Test(trace_logs, virtual_hosts_have_keys_of_their_own)
 {
     g_autofree char *scenario =

@@ -50,8 +50,8 @@ Test(rate_curves, an_export_gives_the_same_curve_however_it_was_saved)
         "Time,rps\n2024-03-03 09:00:00,1500\n2024-03-03 09:00:02,2.5\n",
         "\xef\xbb\xbfsep=;\r\n\"TIME\";\"rps\"\r\n1709456400000;1500\r\n1709456402000;2,5\r\n",
         "Time\trps\n2024-03-03T10:00:02+01:00\t2.50 req/s\n2024-03-03T09:00:00Z\t1.50K req/s\n",
-        "Id,m1\nStatusCode,Complete\nMessages,\nLabel,rps\n2024/03/03 09:00:00,\"1,500\"\n"
-        "2024/03/03 09:00:02,2.5\n",
+        ("Id,m1\nStatusCode,Complete\nMessages,\nLabel,rps\n2024/03/03 09:00:00,\"1,500\"\n"
+         "2024/03/03 09:00:02,2.5\n"),
         "# no header\n0,1500\n\n2,2.5\n",
         "rps,timestamp,\n1.5E+03,0,\n2.5,2,\n",
     };
