@@ -49,7 +49,7 @@ static const Setting VARIANT_SETTINGS[] = {
     {SETTING(Outline, duration, "duration", TYPE_TIME),
      .traits = SETTING_REQUIRED | SETTING_POSITIVE,
      .help =
-         "How long requests arrive for. With a trace it may be left out, and is then the trace's."},
+         "How long requests arrive for. A trace or a rate curve gives its own length by default."},
     {SETTING(Outline, warmup, "warmup", TYPE_TIME), .fallback = "0s",
      .help = "The first part of `duration`, which every summary leaves out."},
     {SETTING(Outline, drain, "drain", TYPE_TIME),
