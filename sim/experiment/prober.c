@@ -57,7 +57,7 @@ static bool holds_for_any_length(const Gate *gate)
 static bool has_steady_traffic(const WorkloadSpec *workload)
 {
     const Bursts *bursts = &workload->arrivals.bursts;
-    return !workload->trace.file && workload->diurnal.peak <= 1 &&
+    return !workload->trace.file && !workload->rate_curve.file && workload->diurnal.peak <= 1 &&
            workload->keys.order != ORDER_MONOTONIC &&
            (bursts->size == 0 || bursts->every != TIME_NEVER);
 }

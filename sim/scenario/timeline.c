@@ -135,6 +135,9 @@ static void find_period(Model *model)
          spec < model->workloads + model->workload_count; spec++) {
         if (spec->arrivals.bursts.size > 0)
             note_cycle(grid, spec->arrivals.bursts.every);
+        const OnOff *on_off = &spec->arrivals.on_off;
+        if (on_off_is_regular(on_off))
+            note_cycle(grid, on_off->active.base + on_off->idle.base);
         if (spec->diurnal.peak > 1)
             note_cycle(grid, spec->diurnal.period);
     }

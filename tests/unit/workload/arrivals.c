@@ -124,3 +124,11 @@ Test(arrivals, on_off_periods_that_cannot_keep_the_rate_are_refused)
     EXPECT_REFUSED("over 100M active periods", SIMPLE, "duration=1d",
                    "w.arrivals.on_off={active: 1us, idle: 1us}");
 }
+
+Test(arrivals, a_run_that_ends_in_an_active_period_has_no_growing_backlog)
+{
+    g_autoptr(Trial) trial = TRIAL(
+        SIMPLE, "w.arrivals={on_off: {active: 30s, idle: 90s}}", "w.rate=50/s", "duration=630s",
+        "db={kind: store, workers: 1, service_time: 10ms}", "gates=[w.success > 99%]");
+    cr_expect_eq(trial_variant(trial, NULL)->verdict, VERDICT_PASS);
+}
