@@ -12,26 +12,48 @@ static bool can_wait_elsewhere(const WorkloadSpec *workload)
     return workload_path_ever(workload, calls_retry);
 }
 
-static void find_for_workload(const WorkloadSpec *workload, Courses courses, Backlog *backlogs,
-                              Backlog *own)
+/* Long random bursts hide a backlog's growth. But if nothing else changes, and the queue turns no
+ * request away, an offered load over 100% shows it. */
+static bool shows_growth_by_its_load(const Model *model, const TierSpec *tier)
+{
+    bool has_random_bursts = false;
+    for (const WorkloadSpec *spec = model->workloads;
+         spec < model->workloads + model->workload_count; spec++)
+        has_random_bursts |= spec->arrivals.on_off.active.kind != DELAY_UNSET &&
+                             !on_off_is_regular(&spec->arrivals.on_off);
+    return has_random_bursts && !grid_has_events(&model->grid) && !model->grid.has_varying_load &&
+           tier->queue == UNLIMITED && !tier->drop_expired;
+}
+
+static void find_for_workload(const Model *model, const WorkloadSpec *workload, Courses courses,
+                              Backlog *backlogs, Backlog *own)
 {
     const TierSpec *queue = NULL;
     for (const TierSpec *tier = workload->to; tier; tier = tier->next)
         queue = backlogs[tier->index].is_growing ? tier : queue;
-    own->is_growing = queue ? backlog_is_rising(courses)
-                            : can_wait_elsewhere(workload) && backlog_is_growing(courses);
+    if (!queue)
+        own->is_growing = can_wait_elsewhere(workload) && backlog_is_growing(courses);
+    else if (shows_growth_by_its_load(model, queue) && workload->calls.timeout == TIME_NEVER)
+        own->is_growing = backlog_ends_higher(courses);
+    else
+        own->is_growing = backlog_is_rising(courses);
     own->queue = own->is_growing ? queue : NULL;
     for (const TierSpec *tier = workload->to; own->queue && tier != queue->next; tier = tier->next)
         backlogs[tier->index].queue = queue;
 }
 
-void backlogs_find(const Model *model, const Courses *courses, Backlog *backlogs)
+void backlogs_find(const Model *model, const Courses *courses, const bool *is_overloaded,
+                   Backlog *backlogs)
 {
     for (size_t i = 0; i < model->tier_count; i++)
-        backlogs[i] = (Backlog){.is_growing = backlog_is_growing(courses[i])};
+        backlogs[i] = (Backlog){.is_growing = backlog_is_growing(courses[i]) ||
+                                              (is_overloaded[i] &&
+                                               shows_growth_by_its_load(model, &model->tiers[i]) &&
+                                               backlog_ends_higher(courses[i]))};
     for (size_t i = 0; i < model->workload_count; i++) {
         const uint32_t component = model_workload_component(model, i);
-        find_for_workload(&model->workloads[i], courses[component], backlogs, &backlogs[component]);
+        find_for_workload(model, &model->workloads[i], courses[component], backlogs,
+                          &backlogs[component]);
     }
 }
 

@@ -10,8 +10,10 @@ typedef struct Backlog {
     const TierSpec *queue;
 } Backlog;
 
-/* `courses` and `backlogs` have an element for each component. */
-void backlogs_find(const Model *model, const Courses *courses, Backlog *backlogs);
+/* `courses` and `backlogs` have an element for each component. `is_overloaded` says of each tier
+ * whether its offered load is clearly over 100%. */
+void backlogs_find(const Model *model, const Courses *courses, const bool *is_overloaded,
+                   Backlog *backlogs);
 
 /* Whether a longer run would make this result worse. */
 bool backlogs_affect(const Model *model, const Backlog *backlogs, const CatalogEntry *entry);

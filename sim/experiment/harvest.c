@@ -242,6 +242,13 @@ static void set_recovery(Harvest *harvest, const CatalogEntry *entry, const doub
     }
 }
 
+static bool is_offered_too_much(const Harvest *harvest, const TierSpec *tier)
+{
+    g_autofree char *name = g_strconcat(tier->name, ".offered_load", NULL);
+    const CatalogEntry *entry = catalog_find(&harvest->variant->model.catalog, name);
+    return estimate_mean(harvest_values(harvest, entry), harvest->count).low > 1;
+}
+
 void harvest_conclude(Harvest *harvest)
 {
     const Model *model = &harvest->variant->model;
@@ -255,7 +262,10 @@ void harvest_conclude(Harvest *harvest)
             steps[i * count + k] =
                 (const Step *)harvest->steps->pdata[k] + i * model->grid.step_count;
     }
-    backlogs_find(model, courses, harvest->backlogs);
+    g_autofree bool *is_overloaded = g_new(bool, model->tier_count);
+    for (size_t i = 0; i < model->tier_count; i++)
+        is_overloaded[i] = is_offered_too_much(harvest, &model->tiers[i]);
+    backlogs_find(model, courses, is_overloaded, harvest->backlogs);
 
     g_autofree double *seconds = g_new(double, count);
     const CatalogEntry *entry = model->catalog.entries;

@@ -13,6 +13,9 @@
 
 enum { LEAST_STEPS_A_BLOCK = 4 };
 
+/* Below this count, Student's interval is too wide to use, and arrivals are taken to be Poisson. */
+enum { FEW_REPLICATIONS = 5 };
+
 /* A false alarm fails a gate, so the evidence must be strong. */
 static const double FALSE_ALARMS = 0.001;
 
@@ -65,14 +68,26 @@ static double arrivals_in(Courses courses, Block block)
     return total / (double)courses.count;
 }
 
+/* The factor by which the traffic has grown; 1 unless the replications agree that it has. */
+static double arrivals_growth(Courses courses, Block earlier, Block later)
+{
+    g_autofree double *gains = g_new(double, courses.count);
+    for (size_t k = 0; k < courses.count; k++) {
+        const Courses own = {courses.grid, courses.replications + k, 1};
+        gains[k] = arrivals_in(own, later) - arrivals_in(own, earlier);
+    }
+    if (estimate_mean(gains, courses.count).low <= 0)
+        return 1;
+    return fmax(1, ratio(arrivals_in(courses, later), arrivals_in(courses, earlier)));
+}
+
 /* More traffic keeps more requests in flight without any backlog, by Little's law. Those in flight
  * early in a block arrived in the one before. */
 static double traffic_growth(Courses courses, Block earlier, Block later)
 {
     const size_t width = later.end - later.first;
-    const double before = ratio(arrivals_in(courses, shift_back(later, width)),
-                                arrivals_in(courses, shift_back(earlier, width)));
-    return fmax(1, fmax(before, ratio(arrivals_in(courses, later), arrivals_in(courses, earlier))));
+    return fmax(arrivals_growth(courses, earlier, later),
+                arrivals_growth(courses, shift_back(earlier, width), shift_back(later, width)));
 }
 
 /* Whether the second half of the last block clearly falls short of the pace of the growth. */
@@ -87,8 +102,9 @@ static bool has_levelled_off(Courses courses, Block last, double growth_a_step)
     const Estimate rise = estimate_mean(rises, courses.count);
     const double poisson_reach =
         2 * sqrt(2 * arrivals_in(courses, (Block){last.end - steps, last.end}));
-    return fmin(rise.high, rise.mean + poisson_reach) <
-           SLOWEST_PACE * growth_a_step * (double)steps;
+    const double most_rise =
+        courses.count < FEW_REPLICATIONS ? fmin(rise.high, rise.mean + poisson_reach) : rise.high;
+    return most_rise < SLOWEST_PACE * growth_a_step * (double)steps;
 }
 
 /* What one comparison shows. It is all zero if the backlog has levelled off. */
@@ -125,8 +141,9 @@ static bool has_grown(Courses courses, Comparison comparison)
     const Growth growth = measure_growth(courses, comparison, FALSE_ALARMS);
     /* M/M/1 at full load gains up to 0.46 of this on average, with a standard deviation of 1.1. */
     const double root = sqrt(growth.arrivals);
+    const double deviation = fmax(1.1 * root, growth.deviation);
     const bool is_beyond_chance =
-        growth.amount.mean > root * (0.5 + 3.4 / sqrt((double)courses.count));
+        growth.amount.mean > root / 2 + 3.1 * deviation / sqrt((double)courses.count);
     /* Burstier traffic makes a stable queue gain more, but no more than half its own deviation. */
     const bool is_consistent = growth.amount.mean > growth.deviation / 2;
     return is_consistent && (is_beyond_chance || growth.amount.low > root / 2);
@@ -165,6 +182,18 @@ bool backlog_is_growing(Courses courses)
         if (has_grown(courses, COMPARISONS[i]))
             return true;
     return courses.count > 0 && grows_in_some_replications(courses);
+}
+
+bool backlog_ends_higher(Courses courses)
+{
+    const size_t step_count = courses.grid->step_count;
+    double halfway = 0;
+    double at_end = 0;
+    for (size_t k = 0; k < courses.count; k++) {
+        halfway += courses.replications[k][step_count / 2].backlog;
+        at_end += courses.replications[k][step_count - 1].backlog;
+    }
+    return at_end > halfway;
 }
 
 bool backlog_is_rising(Courses courses)

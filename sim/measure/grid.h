@@ -40,6 +40,7 @@ typedef struct Grid {
     Interval events;
     /* The longest cycle of traffic or events that the run holds at least twice; 0 if none. */
     Time period;
+    bool has_varying_load; /* from a diurnal or recorded curve, or a trace */
 
     /* From grid_complete: */
     /* Steps divide the run as windows do, for the results that must not depend on `window`. They

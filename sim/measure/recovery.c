@@ -136,14 +136,14 @@ typedef struct Thresholds {
     double later;
 } Thresholds;
 
-/* When the last bad step ends, and never before the last event does. */
-static Time bad_until(const Symptom *symptom, const Grid *grid, const Step *steps, double level,
-                      Thresholds thresholds)
+/* When the last bad step before `step_count` ends, and never before the last event does. */
+static Time bad_until(const Symptom *symptom, const Grid *grid, const Step *steps,
+                      size_t step_count, double level, Thresholds thresholds)
 {
     Time until = grid->events.to;
     double threshold = thresholds.under_way;
     double sum = 0;
-    for (size_t i = grid_step_of(grid, grid->events.from); i < grid->step_count; i++) {
+    for (size_t i = grid_step_of(grid, grid->events.from); i < step_count; i++) {
         const Time end = grid_step_end(grid, i);
         sum = fmax(sum + symptom->excess(steps[i], level), 0);
         if (sum > threshold) {
@@ -189,6 +189,22 @@ static void find_faint_excess(const Symptom *symptom, Courses courses, Stretch e
             until[k] = grid->duration;
 }
 
+/* Latency follows the load. Where that varies, a rise long after the latency was back is not the
+ * event's doing. This gives the end of the first stretch in which it was back. */
+static size_t steps_to_judge(const Symptom *symptom, Courses courses, double level)
+{
+    const Grid *grid = courses.grid;
+    const Stretch later = steps_from(grid, grid->events.to);
+    const size_t width = (size_t)ceil(LEAST_HELD * (double)(later.end - later.first));
+    if (symptom != &SLOWNESS || !grid->has_varying_load || width == 0)
+        return later.end;
+    for (Stretch block = {later.first, later.first + width}; block.end < later.end;
+         block = (Stretch){block.end, block.end + width})
+        if (symptom->excess(total_of(courses, 0, courses.count, block), level) < 0)
+            return block.end;
+    return later.end;
+}
+
 /* Raises each replication's `until` to the end of its last step with this symptom. */
 static void find_bad_steps(const Symptom *symptom, Courses courses, Baseline baseline, Time *until)
 {
@@ -217,12 +233,15 @@ static void find_bad_steps(const Symptom *symptom, Courses courses, Baseline bas
         fmax(least, fmax(LATER_SPELL_FACTOR * largest_spell, LATER_SPELL_SHARE * later_harm))};
     /* An excess that the replications still have on the whole, late in the run, is not chance. */
     const Stretch late = {(later.first + later.end) / 2, later.end};
-    if (symptom->excess(total_of(courses, 0, courses.count, late), pooled) > 0)
+    const size_t judged = steps_to_judge(symptom, courses, pooled);
+    if (judged == later.end &&
+        symptom->excess(total_of(courses, 0, courses.count, late), pooled) > 0)
         thresholds.later = thresholds.under_way;
     for (size_t k = 0; k < courses.count; k++)
-        until[k] = MAX(until[k], bad_until(symptom, courses.grid, courses.replications[k],
+        until[k] = MAX(until[k], bad_until(symptom, courses.grid, courses.replications[k], judged,
                                            levels[k], thresholds));
-    find_faint_excess(symptom, courses, earlier, pooled, until);
+    if (judged == later.end)
+        find_faint_excess(symptom, courses, earlier, pooled, until);
 }
 
 static double judge(Courses courses, size_t replication, Time until)

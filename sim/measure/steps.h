@@ -46,5 +46,8 @@ void recovery_seconds(Courses courses, double idle_latency, double *seconds);
  */
 bool backlog_is_growing(Courses courses);
 
+/* Whether it is longer on average at the end than halfway through. */
+bool backlog_ends_higher(Courses courses);
+
 /* Whether it is rising at all. This suffices where a queue on the way is known to be growing. */
 bool backlog_is_rising(Courses courses);

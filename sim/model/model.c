@@ -74,8 +74,8 @@ static double fast_rate(const WorkloadSpec *spec, Time duration)
 
 double model_most_turns(const Model *model)
 {
-    /* A small run may amplify more, as it still ends within a moment. */
-    static const double LEAST_REQUESTS = 1e5;
+    /* A small run may amplify more, as it still ends within seconds. */
+    static const double LEAST_REQUESTS = 5e5;
     const double requests = fmax(count_requests(model, fast_rate), LEAST_REQUESTS);
     return fmin(model->amplification_limit * requests, 0x1p62);
 }

@@ -27,7 +27,7 @@ static const Setting LIMIT_SETTINGS[] = {
      .most = 1e9,
      .help =
          "A run stops with an error once a component has retried, polled or asked this many times "
-         "the requests that were expected. A smaller run counts as 100,000 requests."},
+         "the requests that were expected. A smaller run counts as 500,000 requests."},
     {0},
 };
 

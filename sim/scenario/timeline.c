@@ -138,6 +138,8 @@ static void find_period(Model *model)
         const OnOff *on_off = &spec->arrivals.on_off;
         if (on_off_is_regular(on_off))
             note_cycle(grid, on_off->active.base + on_off->idle.base);
+        grid->has_varying_load |=
+            spec->diurnal.peak > 1 || spec->rate_curve.file || spec->trace.file;
         if (spec->diurnal.peak > 1)
             note_cycle(grid, spec->diurnal.period);
     }

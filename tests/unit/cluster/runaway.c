@@ -5,7 +5,7 @@
 
 /* The low limit keeps these quick: a million turns. */
 #define OUTAGE                                                                                     \
-    "duration: 10s\nreplications: 1\nlimits: {amplification: 10x}\n"                               \
+    "duration: 10s\nreplications: 1\nlimits: {amplification: 2x}\n"                                \
     "workloads: {w: {to: db, rate: 1000/s}}\n"                                                     \
     "tiers: {db: {kind: store, service_time: {exponential: 1ms}}}\n"                               \
     "events: {x: {at: 1s, crash: db, for: 5s}}"
@@ -23,9 +23,9 @@ static void expect_stopped(const char *reason, const char *const *scenario_and_a
     cr_expect(!reason || strstr(replication->halt_reason, reason), "%s", replication->halt_reason);
 }
 
-Test(runaway, retries_stop_at_a_hundred_times_the_requests)
+Test(runaway, retries_stop_at_the_limit_times_the_requests)
 {
-    EXPECT_STOPPED("'w' has retried calls 10M times", OUTAGE, "limits=null",
+    EXPECT_STOPPED("'w' has retried calls 10M times", OUTAGE, "limits.amplification=20x",
                    "w.retry={attempts: unlimited, backoff: 1us, cap: 1us}");
 }
 

@@ -95,6 +95,16 @@ Test(judge, a_backlog_is_judged_over_whole_cycles)
     expect_gates(trial, "last-pause", "p");
 }
 
+Test(judge, long_random_bursts_neither_hide_a_backlog_nor_feign_one)
+{
+    g_autoptr(Trial) trial =
+        TRIAL(SERVER, "duration=600s", "replications=20", "gates=[w.success > 50%]",
+              "w.arrivals={on_off: {active: {exponential: 10s}, idle: {exponential: 50s}}}",
+              "variants={half: {}, over: {w.rate: 150/s}}");
+    expect_gates(trial, "half", "p");
+    expect_gates(trial, "over", "f");
+}
+
 Test(judge, a_growing_queue_fails_all_that_wait_in_it_and_nothing_else)
 {
     g_autoptr(Trial) trial = TRIAL(

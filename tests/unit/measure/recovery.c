@@ -125,3 +125,15 @@ Test(recovery, hits_that_take_no_time_do_not_excuse_a_dead_cache)
     expect_exactly(trial, "dead", "w.recovered", 0);
     expect_exactly(trial, "flushed", "w.recovered", 1);
 }
+
+/* From 25/s at the event to 85/s at the end, which takes M/M/1 from 13 to 67 ms. */
+Test(recovery, latency_that_rises_with_the_day_is_not_the_events_doing)
+{
+    g_autoptr(Trial) trial =
+        TRIAL(STALL, "duration=600s", "db.service_time={exponential: 10ms}",
+              "w={to: db, rate: 50/s, diurnal: {peak: 1.7x, period: 1200s}}",
+              "variants={harmless: {stall: {at: 100s, slow: db, by: 1.01x, for: 5s}},"
+              " lasting: {db.workers: unlimited, stall: {at: 100s, slow: db, by: 3x}}}");
+    expect_exactly(trial, "harmless", "w.recovery_time", 0);
+    expect_exactly(trial, "lasting", "w.recovered", 0);
+}
