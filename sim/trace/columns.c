@@ -26,27 +26,28 @@ static const char *const USUAL_NAMES[TRACE_COLUMNS][MOST_USUAL_NAMES] = {
 };
 
 static const struct {
-    const char *suffix;
     Time unit;
-} UNIT_SUFFIXES[] = {
-    {"_s", TIME_SECOND},
-    {"_sec", TIME_SECOND},
-    {"_secs", TIME_SECOND},
-    {"_seconds", TIME_SECOND},
-    {"_ms", 1000000},
-    {"_millis", 1000000},
-    {"_milliseconds", 1000000},
-    {"_us", 1000},
-    {"_usec", 1000},
-    {"_micros", 1000},
-    {"_microseconds", 1000},
-    {"_ns", 1},
-    {"_nanos", 1},
-    {"_nanoseconds", 1},
+    const char *words[7];
+} UNIT_WORDS[] = {
+    {1, {"ns", "nsec", "nanos", "nanosecond", "nanoseconds"}},
+    {1000, {"us", "µs", "usec", "micros", "microsecond", "microseconds"}},
+    {1000000, {"ms", "msec", "millis", "millisecond", "milliseconds"}},
+    {TIME_SECOND, {"s", "sec", "secs", "second", "seconds"}},
+    {60 * TIME_SECOND, {"min", "mins", "minute", "minutes"}},
+    {3600 * TIME_SECOND, {"h", "hr", "hrs", "hour", "hours"}},
+    {86400 * TIME_SECOND, {"day", "days"}},
+    {604800 * TIME_SECOND, {"week", "weeks"}},
 };
 
-/* In lower case, with an underscore before each word: "@Time (ms)" and "timeMs" are "_time_ms". */
-static char *normalize(const char *name)
+Time column_word_unit(const char *word)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(UNIT_WORDS); i++)
+        if (g_strv_contains(UNIT_WORDS[i].words, word))
+            return UNIT_WORDS[i].unit;
+    return 0;
+}
+
+char *column_normalize(const char *name)
 {
     GString *words = g_string_new(NULL);
     for (const char *at = name; *at; at++) {
@@ -63,21 +64,22 @@ static char *normalize(const char *name)
 /* Cuts a unit off the end of a normalized name, unless it is all of that, and returns it or 0. */
 static Time cut_unit(char *words)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(UNIT_SUFFIXES); i++) {
-        if (!g_str_has_suffix(words, UNIT_SUFFIXES[i].suffix))
-            continue;
-        const size_t stem = strlen(words) - strlen(UNIT_SUFFIXES[i].suffix);
-        if (stem > 0)
-            words[stem] = '\0';
-        return UNIT_SUFFIXES[i].unit;
-    }
-    return 0;
+    char *last = strrchr(words, '_');
+    const Time unit = last ? column_word_unit(last + 1) : 0;
+    if (unit > 0 && last > words)
+        *last = '\0';
+    return unit;
 }
 
 Time column_named_unit(const char *name)
 {
-    g_autofree char *words = normalize(name);
-    return cut_unit(words);
+    g_autofree char *valid = g_utf8_make_valid(name, -1);
+    g_autofree char *words = column_normalize(valid);
+    /* In `hour_of_day` and `minutes_since_start`, the ending says what the count starts from. */
+    g_auto(GStrv) parts = g_regex_split_simple(
+        "_(?:of_(?:the_)?(?:hour|day|week|month|year)|since_[a-z]+|from_start|elapsed)$", words, 0,
+        0);
+    return parts[0] ? cut_unit(parts[0]) : 0;
 }
 
 /* Compares names without their underscores, as TimeStamp is the same as timestamp. */
@@ -100,7 +102,7 @@ enum { UNUSUAL = FIT_NONE * MOST_USUAL_NAMES };
 static int usual_rank(TraceColumn column, const char *name)
 {
     const char *dot = strrchr(name, '.');
-    g_autofree char *words = normalize(dot ? dot : name);
+    g_autofree char *words = column_normalize(dot ? dot : name);
     const bool is_of_times =
         column == COLUMN_TIME || column == COLUMN_TTL || column == COLUMN_DURATION;
     NameFit fit = is_of_times && cut_unit(words) > 0 ? FIT_WITH_UNIT : FIT_WHOLE;

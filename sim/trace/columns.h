@@ -24,6 +24,13 @@ bool columns_are_searched(const TraceSpec *spec);
 /* Whether a name is one of the usual ones for this column. */
 bool column_is_usually_called(TraceColumn column, const char *name);
 
+/* In lower case, with an underscore before each word: "@Time (ms)" and "timeMs" are "_time_ms".
+ * For the caller to g_free. */
+char *column_normalize(const char *name);
+
+/* The time that a word such as `ms` or `hours` stands for, or 0. */
+Time column_word_unit(const char *word);
+
 /* The unit that ends a name such as `time_ms` or `Duration (s)`, or 0. */
 Time column_named_unit(const char *name);
 

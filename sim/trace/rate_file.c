@@ -1,6 +1,7 @@
 #include "trace/rate_file.h"
 
 #include "schema/words.h"
+#include "trace/columns.h"
 #include "trace/rate_series.h"
 #include "trace/survey.h"
 
@@ -35,17 +36,115 @@ static Gaps measure_gaps(const GArray *samples)
                   gap[0].time > 0 && gap[count / 4].time == gap[count / 2].time};
 }
 
-/* CloudWatch's RequestCount is a sum over each period, and a value a second would be far too many.
- */
-static bool could_be_counts(const RateSeries *series)
+static bool name_matches(const char *pattern, const char *name)
 {
-    g_autofree char *name = g_ascii_strdown(series->name, -1);
-    return !series->is_prometheus && (strstr(name, "requestcount") || g_str_equal(name, "sum") ||
-                                      g_str_has_suffix(name, " sum") || strstr(name, "per min"));
+    return g_regex_match_simple(pattern, name, G_REGEX_RAW | G_REGEX_CASELESS, 0);
 }
 
-static bool check_series(const RateCurveSpec *spec, Input *input, const RateSeries *series,
-                         Gaps gaps)
+static bool words_match(const char *pattern, const char *name)
+{
+    g_autofree char *words = column_normalize(name);
+    return name_matches(pattern, words);
+}
+
+/* The time in a name such as "requests per hour", "hits_per_5_min" or "rpm", or 0. */
+static Time named_period(const char *name)
+{
+    if (words_match("_[rqt]pm(_|$)", name))
+        return column_word_unit("minute");
+    if (words_match("_[rqt]ph(_|$)", name))
+        return column_word_unit("hour");
+    g_autofree char *words = column_normalize(name);
+    g_autoptr(GRegex) regex = g_regex_new("_per_([0-9]{0,3})_?([a-z]+)", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(regex, words, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *count = g_match_info_fetch(match, 1);
+        g_autofree char *word = g_match_info_fetch(match, 2);
+        const Time unit = column_word_unit(g_str_equal(word, "m") ? "minute" : word);
+        if (unit > 0)
+            return unit * MAX(g_ascii_strtoll(count, NULL, 10), 1);
+    }
+    return 0;
+}
+
+/* As "rps", "req/s" or "sum(rate(http_requests_total[1m]))". */
+static bool names_rate(const char *name)
+{
+    return words_match("_([rqt]ps|reqps|i?rate([0-9]+[smh])?)(_|$)", name) ||
+           name_matches("/ ?s(ec|econd)?\\b", name);
+}
+
+/* As "req/min", "hourly" or "rate(hits[1m]) * 60". A route can look the same. */
+static bool could_name_longer_period(const char *name)
+{
+    return name_matches("[a-z0-9] ?/ ?[0-9]*(m|min|minute|h|hr|hour|d|day)[])]?$", name) ||
+           name_matches("\\* ?(60|3600)\\b|\\b(60|3600) ?\\*", name) ||
+           words_match("_(hourly|daily|weekly|minutely|per_?(min|hour|day|month|year))", name);
+}
+
+/* CloudWatch's Sum and Kibana's Count are of each step, and as many a second would be far more. */
+static bool could_name_counts(const char *name)
+{
+    return !names_rate(name) &&
+           words_match("(_(request|sample)?counts?|_sum|_total|_increase([0-9]+[smh])?)(_|$)|"
+                       "^(_num|_n|_number_of)?_(requests|reqs|hits|calls|queries|views|events)$",
+                       name);
+}
+
+/* A counter falls only when its process restarts. */
+static bool rises_as_counter(const GArray *samples)
+{
+    enum { RISES_PER_RESTART = 10 };
+    const RateSample *sample = (const void *)samples->data;
+    size_t rises = 0;
+    size_t falls = 0;
+    for (guint i = 1; i < samples->len; i++) {
+        rises += sample[i].value > sample[i - 1].value;
+        falls += sample[i].value < sample[i - 1].value;
+    }
+    return rises > falls * RISES_PER_RESTART;
+}
+
+/* Sets the time that each value counts requests over. */
+static bool find_period(const RateCurveSpec *spec, Input *input, const RateSeries *series,
+                        Time step, Time *per)
+{
+    const char *name = series->quantity;
+    const bool rises = rises_as_counter(series->samples);
+    if (rises && name_matches("_total\\b", name) && !names_rate(name) &&
+        !name_matches("increase|delta", name))
+        return input_fail(input, NULL,
+                          "'%.80s' is a counter, and not a rate; export its rate() instead, or "
+                          "rename the column if it is no counter",
+                          name);
+    *per = spec->per;
+    if (*per == 0)
+        *per = series->has_rate_units ? TIME_SECOND : named_period(name);
+    if (*per > 0)
+        return true;
+    *per = TIME_SECOND;
+    if (could_name_longer_period(name))
+        return input_fail(input, NULL,
+                          "'%.80s' could count the requests of more than a second; set 'per', as "
+                          "in 1s, 1m or 1h",
+                          name);
+    if (series->full_label && could_name_counts(series->full_label))
+        name = series->full_label;
+    if (!could_name_counts(name))
+        return true;
+    if (rises)
+        return input_fail(input, NULL,
+                          "'%.80s' rises as a counter does; if it is one, export its rate, and "
+                          "otherwise set 'per' to the time that a value counts requests over",
+                          name);
+    return step == TIME_SECOND ||
+           input_fail(input, NULL,
+                      "'%.80s' could count the requests of each %s, or of a second; set 'per'",
+                      name, unit_format(UNIT_SECONDS, time_seconds(step)).text);
+}
+
+static bool check_series(Input *input, const RateSeries *series, Gaps gaps)
 {
     const GArray *samples = series->samples;
     if (samples->len < 2)
@@ -59,13 +158,7 @@ static bool check_series(const RateCurveSpec *spec, Input *input, const RateSeri
                              .has_fractions = gaps.median % TIME_SECOND != 0,
                              .is_sparse = gaps.median % (1000 * TIME_SECOND) == 0};
     const char *doubt = time_parser_doubt(&series->times, range);
-    if (doubt)
-        return input_fail(input, NULL, "%s", doubt);
-    if (spec->per == 0 && gaps.median != TIME_SECOND && could_be_counts(series))
-        return input_fail(input, NULL,
-                          "'%.80s' could count the requests of each %s, or of a second; set 'per'",
-                          series->name, unit_format(UNIT_SECONDS, time_seconds(gaps.median)).text);
-    return true;
+    return !doubt || input_fail(input, NULL, "%s", doubt);
 }
 
 static bool find_start(const RateCurveSpec *spec, Input *input, const RateSeries *series, Time end,
@@ -170,11 +263,12 @@ static const RateCurve *read_curve(Arena *arena, const RateCurveSpec *spec, Inpu
         return NULL;
     /* What is wrong from here on is not with any one line. */
     input->line_number = 0;
-    if (!check_series(spec, input, &series, gaps))
+    Time per = 0;
+    if (!check_series(input, &series, gaps) ||
+        !find_period(spec, input, &series, gaps.median, &per))
         return NULL;
     const Time last = g_array_index(series.samples, RateSample, series.samples->len - 1).time;
     const Time end = time_add(last, gaps.median);
-    const Time per = spec->per > 0 ? spec->per : TIME_SECOND;
     Time start = 0;
     if (!find_start(spec, input, &series, end, &start))
         return NULL;

@@ -49,16 +49,24 @@ static bool is_missing(Text text)
 }
 
 /* Grafana's formatted export has values such as "1.25K req/s". */
-static const char *parse_value(Text text, bool has_decimal_commas, double *value)
+static Text without_rate_unit(Text text)
 {
     static const char *const rate_units[] = {"req/s", "reqps", "ops/s", "c/s", "rps", "/s"};
-    g_autofree char *copy = g_strndup(text.start, text.length);
-    for (size_t i = 0; i < G_N_ELEMENTS(rate_units); i++)
-        if (g_str_has_suffix(copy, rate_units[i]))
-            copy[strlen(copy) - strlen(rate_units[i])] = '\0';
+    for (size_t i = 0; i < G_N_ELEMENTS(rate_units); i++) {
+        const size_t length = strlen(rate_units[i]);
+        if (text.length >= length && memcmp(text_end(text) - length, rate_units[i], length) == 0)
+            return text_trim((Text){text.start, text.length - length});
+    }
+    return text;
+}
+
+static const char *parse_value(Text text, bool has_decimal_commas, double *value)
+{
+    const Text number = without_rate_unit(text);
+    g_autofree char *copy = g_strndup(number.start, number.length);
     char *comma = strchr(copy, ',');
     if (comma && has_decimal_commas && !strchr(copy, '.')) {
-        if (has_ambiguous_comma(text_trim(text_of(copy))))
+        if (has_ambiguous_mark(number, ','))
             return AMBIGUOUS_COMMA;
         *comma = '.';
     }
@@ -110,6 +118,7 @@ static bool read_prometheus_values(Input *input, const json_t *result, RateSerie
         return input_fail(input, NULL,
                           "'%.80s' is a counter, and not a rate; query rate(%.80s[1m]) instead",
                           metric, metric);
+    series->quantity = g_strdup(metric ? metric : "");
     const json_t *values = json_object_get(result, "values");
     for (size_t i = 0; i < json_array_size(values); i++) {
         double seconds = 0;
@@ -178,12 +187,19 @@ static bool read_prometheus(const RateCurveSpec *spec, Input *input, RateSeries 
  * above that. */
 
 typedef struct Table {
-    GPtrArray *header; /* NULL without one */
+    GPtrArray *header;      /* NULL without one */
+    GPtrArray *full_labels; /* CloudWatch's row of those, or NULL */
     guint time_field;
     size_t width; /* 0 if no row has a time */
     uint64_t lines_before_rows;
     char delimiter;
 } Table;
+
+static void table_clear(Table *table)
+{
+    g_clear_pointer(&table->header, g_ptr_array_unref);
+    g_clear_pointer(&table->full_labels, g_ptr_array_unref);
+}
 
 static guint find_time_field(const GPtrArray *header)
 {
@@ -210,6 +226,8 @@ static Table find_table(const RateCurveSpec *spec, Input *input, Fields *fields,
         }
         g_clear_pointer(&table.header, g_ptr_array_unref);
         table.header = fields_copy(fields);
+        if (!table.full_labels && text_is(fields->list[0], "Full label"))
+            table.full_labels = fields_copy(fields);
         table.lines_before_rows = input->line_number;
     }
     input_recover(input);
@@ -236,6 +254,39 @@ static bool choose_column(const RateCurveSpec *spec, Input *input, const Table *
     return choose_series(spec, input, names, matches, series);
 }
 
+/* Where the comma is the decimal mark, 1.250 is over a thousand. */
+typedef struct Points {
+    uint64_t doubtful_line; /* the first with such a value, or 0 */
+    bool has_decimal_point; /* as in 2.5 or 0.125, which can be nothing else */
+    bool has_pointless_value;
+} Points;
+
+static void note_point(Points *points, Text value, uint64_t line)
+{
+    if (has_ambiguous_mark(value, '.')) {
+        if (points->doubtful_line == 0)
+            points->doubtful_line = line;
+    } else if (memchr(value.start, '.', value.length)) {
+        points->has_decimal_point = true;
+    } else if (!is_missing(value)) {
+        points->has_pointless_value = true;
+    }
+}
+
+/* Semicolons are a sign of such a locale. With tabs or bars, so is 950 beside 1.250. */
+static bool check_points(Input *input, Points points, char delimiter)
+{
+    if (points.doubtful_line == 0 || points.has_decimal_point || delimiter == ',' ||
+        (delimiter != ';' && !points.has_pointless_value))
+        return true;
+    return input_rewind(input, points.doubtful_line) &&
+           input_fail(
+               input, NULL,
+               "the value in '%.*s' may have a decimal point or a thousands separator; write "
+               "it with no separator, or with other than three decimals",
+               TEXT_SHOWN(input->line));
+}
+
 static bool read_table(const RateCurveSpec *spec, Input *input, Fields *fields, const Table *table,
                        RateSeries *series)
 {
@@ -252,6 +303,10 @@ static bool read_table(const RateCurveSpec *spec, Input *input, Fields *fields, 
     if (!input_rewind(input, table->lines_before_rows) ||
         !choose_column(spec, input, table, series, &value))
         return false;
+    series->quantity = g_strdup(series->name);
+    if (table->full_labels && value < table->full_labels->len)
+        series->full_label = g_strdup(table->full_labels->pdata[value]);
+    Points points = {0};
     while (fields_next_row(fields, input)) {
         const Text time = fields->list[MIN(table->time_field, fields->count - 1)];
         if (table->header && series->is_named &&
@@ -264,8 +319,11 @@ static bool read_table(const RateCurveSpec *spec, Input *input, Fields *fields, 
                               fields->count, fields->count == 1 ? "" : "s", table->width);
         if (!add_sample(input, time, fields->list[value], table->delimiter != ',', series))
             return false;
+        const Text number = without_rate_unit(fields->list[value]);
+        series->has_rate_units |= number.length < fields->list[value].length;
+        note_point(&points, number, input->line_number);
     }
-    return !input->problem;
+    return !input->problem && check_points(input, points, table->delimiter);
 }
 
 static bool read_csv(const RateCurveSpec *spec, Input *input, RateSeries *series)
@@ -274,11 +332,11 @@ static bool read_csv(const RateCurveSpec *spec, Input *input, RateSeries *series
     fields_open(fields);
     Table table = {0};
     for (const char *each = USUAL_DELIMITERS; *each && table.width == 0; each++) {
-        g_clear_pointer(&table.header, g_ptr_array_unref);
+        table_clear(&table);
         table = find_table(spec, input, fields, *each);
     }
     const bool ok = read_table(spec, input, fields, &table, series);
-    g_clear_pointer(&table.header, g_ptr_array_unref);
+    table_clear(&table);
     fields_close(fields);
     return ok;
 }
@@ -299,6 +357,8 @@ void rate_series_close(RateSeries *series)
 {
     g_array_unref(series->samples);
     g_free(series->name);
+    g_free(series->quantity);
+    g_free(series->full_label);
     g_free(series->others);
     time_parser_close(&series->times);
 }

@@ -12,9 +12,12 @@ typedef struct RateSample {
 typedef struct RateSeries {
     GArray *samples; /* in the order of the file */
     char *name;
-    char *others;       /* the names of those that were left, as a list; or NULL */
-    bool is_named;      /* by a header, or by Prometheus */
-    bool is_prometheus; /* rather than CSV */
+    char *quantity;      /* what the values are: the column's name, or Prometheus's metric */
+    char *full_label;    /* CloudWatch's, which has the statistic; or NULL */
+    char *others;        /* the names of those that were left, as a list; or NULL */
+    bool is_named;       /* by a header, or by Prometheus */
+    bool is_prometheus;  /* rather than CSV */
+    bool has_rate_units; /* as in 500 req/s */
     TimeParser times;
 } RateSeries;
 

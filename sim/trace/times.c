@@ -19,6 +19,8 @@ void time_parser_open(TimeParser *parser, const TimeSpec *spec, Time named_unit)
     const Time unit = spec->unit > 0 ? spec->unit : named_unit;
     *parser = (TimeParser){.unit = unit > 0 ? unit : TIME_SECOND,
                            .is_unit_stated = unit > 0,
+                           .may_name_interval = spec->unit == 0 && named_unit >= MINUTE,
+                           .step = unit > TIME_SECOND ? unit : 0,
                            .zone = spec->zone ? g_time_zone_new_identifier(spec->zone) : NULL};
     if (!spec->format)
         return;
@@ -269,16 +271,17 @@ static inline Time in_nanoseconds(Number number, Time unit)
 }
 
 /* As in 1,234. */
-static inline bool might_group_thousands(Text text, Number number)
+static inline bool might_group_thousands(Text text, Number number, char mark)
 {
-    return number.fraction.length == 3 && number.fraction.start[-1] == ',' && text.length <= 7 &&
+    return number.fraction.length == 3 && number.fraction.start[-1] == mark && text.length <= 7 &&
            text.start[0] != '0';
 }
 
-bool has_ambiguous_comma(Text text)
+bool has_ambiguous_mark(Text text, char mark)
 {
     Number number;
-    return read_number(text, &number) == text_end(text) && might_group_thousands(text, number);
+    return read_number(text, &number) == text_end(text) &&
+           might_group_thousands(text, number, mark);
 }
 
 const char AMBIGUOUS_COMMA[] =
@@ -336,7 +339,11 @@ const char *time_parse(TimeParser *parser, Text text, Time *time)
     Number number;
     const char *rest = read_number(text, &number);
     if (rest == text_end(text)) {
-        if (might_group_thousands(text, number))
+        if (parser->may_name_interval && in_nanoseconds(number, parser->unit) == TIME_NEVER) {
+            parser->may_name_interval = parser->is_unit_stated = false;
+            parser->unit = parser->step = TIME_SECOND;
+        }
+        if (might_group_thousands(text, number, ','))
             return AMBIGUOUS_COMMA;
         parser->has_numbers = true;
         *time = in_nanoseconds(number, parser->unit);
@@ -371,7 +378,7 @@ const char *duration_parse(Time unit, Text text, Time *duration)
 {
     Number number;
     const bool is_plain = read_number(text, &number) == text_end(text);
-    if (is_plain && might_group_thousands(text, number))
+    if (is_plain && might_group_thousands(text, number, ','))
         return AMBIGUOUS_COMMA;
     if (is_plain)
         *duration = in_nanoseconds(number, unit);

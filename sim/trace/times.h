@@ -7,12 +7,13 @@
 typedef struct TimeParser {
     Time unit;
     bool is_unit_stated;
-    char *format;    /* for strptime, or NULL to try the usual spellings */
-    GTimeZone *zone; /* of dates without one, or NULL */
+    bool may_name_interval; /* a column called `hour` may hold each hour's start, in any spelling */
+    char *format;           /* for strptime, or NULL to try the usual spellings */
+    GTimeZone *zone;        /* of dates without one, or NULL */
 
     /* What the times so far have shown: */
     const char *spelling; /* of those that are not plain numbers in `unit`, or NULL */
-    Time step;            /* a minute or a day if the dates have no seconds or no clock */
+    Time step;            /* their precision, if that is coarser than a second */
     bool has_numbers;
     bool has_local_dates; /* with no zone of their own */
     bool is_out_of_order;
@@ -39,8 +40,8 @@ bool time_is_readable(const TimeSpec *spec, Text text);
 /* The same as time_parse for a length of time: a number in `unit`, or one with its own, as 5ms. */
 const char *duration_parse(Time unit, Text text, Time *duration);
 
-/* Whether it is a number such as 1,234, and the cause and remedy for one that is. */
-bool has_ambiguous_comma(Text text);
+/* Whether it is a number such as 1,234 with this mark, and the cause and remedy for a comma. */
+bool has_ambiguous_mark(Text text, char mark);
 extern const char AMBIGUOUS_COMMA[];
 
 /* How the times so far were read, as "in seconds", for the caller to g_free. */

@@ -5,7 +5,8 @@ const Setting RATE_CURVE_SETTINGS[] = {
      .help = "A Prometheus range query's reply, or a CSV file of times and values. Each value "
              "holds until the next, and `duration` defaults to their length."},
     {SETTING(RateCurveSpec, per, "per", TYPE_TIME_UNIT), .traits = SETTING_POSITIVE,
-     .help = "The time that a value counts requests over. Without it, `1s`."},
+     .help = "The time that a value counts requests over. Without it, the one in the column's "
+             "name, or `1s`."},
     {SETTING(RateCurveSpec, series, "series", TYPE_TEXT),
      .help = "Which of several: the value of one of its labels, or its column's name."},
     {SETTING(RateCurveSpec, from, "from", TYPE_TEXT),

@@ -106,3 +106,51 @@ Test(rate_curves, faults_name_their_cause)
     EXPECT_REFUSED("from or to a curve", scenario, "w.rate=5/s", "duration=9s",
                    "e={at: 1s, set: {w.rate: {file: x}}}");
 }
+
+Test(rate_curves, a_name_gives_the_period_of_the_values)
+{
+    expect_requests("time,requests_per_minute\n0,600\n60,600\n", "", 1200, 120);
+    expect_requests("time,RPM\n0,600\n1,600\n", "", 20, 2);
+    expect_requests("time,requests per hour\n0,3600\n60,3600\n", "", 120, 120);
+    expect_requests("time,hits per node per 5 min\n0,600\n60,600\n", "", 240, 120);
+    expect_requests("time,rpm\n0,6\n60,6\n", "per: 1s", 720, 120);
+    expect_requests("time,sum(rate(hits_total[1m]))\n0,1\n60,2\n", "", 180, 120);
+    expect_requests("time,Total\n0,1 req/s\n60,2 req/s\n", "", 180, 120);
+    expect_requests("time,account\n0,1\n60,2\n", "", 180, 120);
+    expect_requests("time,count\n0,20\n1,10\n", "", 30, 2);
+}
+
+Test(rate_curves, values_that_may_not_be_rates_are_refused)
+{
+    static const char cloudwatch[] = "Id,m1\nFull label,AWS/CloudFront Requests Sum\nLabel,site\n"
+                                     "2024/03/03 09:00:00,600\n2024/03/03 09:01:00,600\n";
+    static const char *const cases[][3] = {
+        {cloudwatch, "", "'AWS/CloudFront Requests Sum' could count the requests of each"},
+        {"time,Count of records\n0,9\n60,6\n", "", "set 'per'"},
+        {"time,requests\n0,9\n60,6\n", "", "set 'per'"},
+        {"time,sum(increase(hits_total[1m]))\n0,6\n60,9\n", "", "set 'per'"},
+        {"time,req/min\n0,9\n1,6\n", "", "set 'per'"},
+        {"time,http_requests_total\n0,6\n1,12\n2,18\n", "per: 1s", "is a counter"},
+        {"time,latency_count\n0,6\n1,12\n2,18\n", "", "rises as a counter does"},
+        {"time;rps\n0;950\n1;1.250\n", "", "curve:3:1: the value in '1;1.250' may have"},
+        {"time\trps\n0\t950\n1\t1.250 req/s\n", "", "or a thousands separator"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *scenario = curve_scenario(cases[i][0], cases[i][1]);
+        EXPECT_REFUSED(cases[i][2], scenario);
+    }
+    expect_requests(cloudwatch, "per: 1m", 1200, 120);
+    expect_requests("time;rps\n0;1.250\n100;0.750\n", "", 200, 200);
+    expect_requests("time\trps\n0\t1.250\n100\t2.750\n", "", 400, 200);
+}
+
+Test(rate_curves, a_name_gives_the_unit_of_the_times)
+{
+    expect_requests("hour,rps\n0,1\n1,2\n", "", 10800, 7200);
+    expect_requests("Hour of day,rps\n0,1\n1,2\n", "", 10800, 7200);
+    expect_requests("minute,rps\n0,1\n1,2\n", "", 180, 120);
+    expect_requests("time_min,rps\n0,1\n1,2\n", "", 180, 120);
+    expect_requests("time_of_day,rps\n0,1\n60,2\n", "", 180, 120);
+    expect_requests("minute,rps\n1714564800,1\n1714564860,2\n", "", 180, 120);
+    expect_requests("minute,rps\n1714564800000,1\n1714564860000,2\n", "", 180, 120);
+}
