@@ -6,6 +6,7 @@
 #include "trace/operations.h"
 
 #include <stdlib.h>
+#include <xxhash.h>
 
 enum { MOST_USUAL_NAMES = 16 };
 
@@ -13,8 +14,8 @@ enum { MOST_USUAL_NAMES = 16 };
 static const char *const USUAL_NAMES[TRACE_COLUMNS][MOST_USUAL_NAMES] = {
     [COLUMN_TIME] = {"time", "timestamp", "ts", "op_time", "time_iso8601", "time_local", "datetime",
                      "date_time", "event_time", "start_time", "date"},
-    [COLUMN_KEY] = {"key", "cache_key", "url", "request_uri", "uri", "path", "object_id", "obj_id",
-                    "id"},
+    [COLUMN_KEY] = {"key", "cache_key", "url", "request_uri", "uri", "url.original", "url.full",
+                    "path", "object_id", "obj_id", "id"},
     [COLUMN_OPERATION] = {"op", "operation", "verb", "method", "request_method", "http_method",
                           "command", "cmd"},
     [COLUMN_SIZE] = {"size", "bytes", "body_bytes_sent", "bytes_sent", "object_size", "obj_size",
@@ -110,9 +111,14 @@ static int usual_rank(TraceColumn column, const char *name)
         fit = dot ? FIT_NONE : FIT_AS_ID;
     else if (dot)
         fit = FIT_IN_PATH;
-    for (int i = 0; fit != FIT_NONE && USUAL_NAMES[column][i]; i++)
-        if (same_letters(words, USUAL_NAMES[column][i]))
+    /* A log shipper adds the path of the log itself. */
+    if (g_str_has_suffix(name, "log.file.path"))
+        return UNUSUAL;
+    for (int i = 0; fit != FIT_NONE && USUAL_NAMES[column][i]; i++) {
+        const char *usual = USUAL_NAMES[column][i];
+        if (strchr(usual, '.') ? g_str_has_suffix(name, usual) : same_letters(words, usual))
             return (int)fit * MOST_USUAL_NAMES + i;
+    }
     return UNUSUAL;
 }
 
@@ -252,10 +258,48 @@ ColumnMap columns_match(const TraceSpec *spec, const LogFormat *log, const GPtrA
     return map;
 }
 
-void field_sample_add(FieldSample *sample, Text value, const GArray *operations)
+static void add_time(FieldSample *sample, Text value, const TimeSpec *times)
+{
+    g_auto(TimeParser) parser;
+    time_parser_open(&parser, &(TimeSpec){.format = times->format}, 0);
+    Time time = 0;
+    sample->are_times = !time_parse(&parser, value, &time);
+    sample->are_instants &= sample->are_times && time_is_instant(&parser, time);
+    sample->goes_back |= time < sample->last_time;
+    sample->last_time = time;
+}
+
+static void add_present_value(FieldSample *sample, Text value, const TimeSpec *times)
+{
+    if (!sample->distinct) {
+        sample->distinct = g_hash_table_new(NULL, NULL);
+        sample->are_urls = sample->are_times = sample->are_instants = true;
+    }
+    sample->repeats += !g_hash_table_add(sample->distinct,
+                                         GSIZE_TO_POINTER(XXH3_64bits(value.start, value.length)));
+    sample->are_urls &= text_starts_with(value, "/") || text_starts_with(value, "http");
+    if (sample->are_times)
+        add_time(sample, value, times);
+}
+
+void field_sample_clear(FieldSample *sample)
+{
+    g_clear_pointer(&sample->distinct, g_hash_table_unref);
+    *sample = (FieldSample){0};
+}
+
+static size_t count_distinct(const FieldSample *sample)
+{
+    return sample->distinct ? g_hash_table_size(sample->distinct) : 0;
+}
+
+void field_sample_add(FieldSample *sample, Text value, const TimeSpec *times,
+                      const GArray *operations)
 {
     if (sample->values++ == 0)
         sample->counts_up = sample->are_operations = sample->are_clocks = true;
+    if (!text_is_absent(value))
+        add_present_value(sample, value, times);
     uint64_t number = 0;
     sample->counts_up &= digits_parse(value.start, value.length, &number) &&
                          (sample->values == 1 || number > sample->last_number);
@@ -263,7 +307,7 @@ void field_sample_add(FieldSample *sample, Text value, const GArray *operations)
     const OperationWord *word = sample->are_operations ? operations_find(operations, value) : NULL;
     sample->are_operations = word != NULL;
     sample->has_changes |= word && word->operation != OPERATION_READ;
-    sample->are_clocks &= memchr(value.start, ':', MIN(value.length, sizeof "12")) != NULL;
+    sample->are_clocks &= time_is_clock(value);
 }
 
 char *columns_list_unused(const ColumnMap *map, const LogFormat *log, const GPtrArray *names)
@@ -294,6 +338,29 @@ static int find_unused(const GPtrArray *names, const char *name, const ColumnMap
     return NO_FIELD;
 }
 
+/* An unused field that repeats, if the key is an `id` that hardly does; otherwise NO_FIELD. A
+ * request that is retried may keep its id. */
+static int find_rival_of_id(const GPtrArray *names, const FieldSample *samples,
+                            const ColumnMap *map)
+{
+    enum { VALUES_PER_RETRY = 10 };
+    const int key = map->field[COLUMN_KEY];
+    if (key == NO_FIELD ||
+        usual_rank(COLUMN_KEY, names->pdata[key]) / MOST_USUAL_NAMES != FIT_AS_ID ||
+        samples[key].values <= 2 || samples[key].repeats * VALUES_PER_RETRY > samples[key].values)
+        return NO_FIELD;
+    for (int i = 0; i < (int)names->len; i++)
+        if (!is_used(map, i) && samples[i].repeats > 0)
+            return i;
+    return NO_FIELD;
+}
+
+bool columns_doubt_id(const TraceSpec *spec, const GPtrArray *names, const FieldSample *samples,
+                      const ColumnMap *map)
+{
+    return columns_are_searched(spec) && find_rival_of_id(names, samples, map) != NO_FIELD;
+}
+
 /* An `id` is as often the number of a row or a request as it is a key. */
 static bool check_id(const GPtrArray *names, const FieldSample *samples, Input *input,
                      const ColumnMap *map)
@@ -314,6 +381,60 @@ static bool check_id(const GPtrArray *names, const FieldSample *samples, Input *
                           "'id' counts up as a row's number does, so the key could be among %s; "
                           "name the key and the other columns in 'columns'",
                           unused);
+    if (find_rival_of_id(names, samples, map) != NO_FIELD)
+        return input_fail(input, NULL,
+                          "'%.40s' hardly ever repeats, as if it named each request, so the key "
+                          "could be among %s; "
+                          "name the key and the other columns in 'columns'",
+                          key_name, unused);
+    return true;
+}
+
+/* A `path` that never changes may be that of the log itself. */
+static bool check_path(const GPtrArray *names, const FieldSample *samples, Input *input,
+                       const ColumnMap *map)
+{
+    const int key = map->field[COLUMN_KEY];
+    if (key == NO_FIELD || count_distinct(&samples[key]) != 1)
+        return true;
+    g_autofree char *words = column_normalize(names->pdata[key]);
+    if (!g_str_has_suffix(words, "_path"))
+        return true;
+    for (int i = 0; i < (int)names->len; i++)
+        if (!is_used(map, i) && samples[i].are_urls && count_distinct(&samples[i]) > 1)
+            return input_fail(input, NULL,
+                              "either '%.40s' or '%.40s' could be the key; name the key and the "
+                              "other columns in 'columns'",
+                              (const char *)names->pdata[key], (const char *)names->pdata[i]);
+    return true;
+}
+
+/* Whether a field is as likely to hold the arrivals as the one whose name won. */
+static bool rivals_time(const char *name, const FieldSample *sample, const FieldSample *chosen)
+{
+    const int rank = usual_rank(COLUMN_TIME, name);
+    const bool is_in_better_order = chosen->goes_back && !sample->goes_back;
+    if (!sample->are_times)
+        return false;
+    if (rank == UNUSUAL)
+        return sample->are_instants && is_in_better_order;
+    return sample->are_instants || is_in_better_order || rank / MOST_USUAL_NAMES == FIT_WHOLE;
+}
+
+/* A `time` of small numbers is as often a latency as it is an arrival. */
+static bool check_time(const GPtrArray *names, const FieldSample *samples, Input *input,
+                       const ColumnMap *map)
+{
+    const int time = map->field[COLUMN_TIME];
+    if (time == NO_FIELD || map->joined[COLUMN_TIME] != NO_FIELD || samples[time].are_instants)
+        return true;
+    for (int i = 0; i < (int)names->len; i++)
+        if (!is_used(map, i) && rivals_time(names->pdata[i], &samples[i], &samples[time]))
+            return input_fail(
+                input, NULL,
+                "either '%.40s' or '%.40s' could be the time of arrival; say which, as in "
+                "'columns: {time: NAME}'",
+                (const char *)names->pdata[time], (const char *)names->pdata[i]);
     return true;
 }
 
@@ -322,7 +443,9 @@ bool columns_settle(const TraceSpec *spec, const GPtrArray *names, const FieldSa
 {
     const int time = map->field[COLUMN_TIME];
     const int date = find_unused(names, "date", map);
-    if (time != NO_FIELD && date != NO_FIELD && samples[time].are_clocks && !spec->times.format) {
+    const bool has_room_for_day = !spec->times.format || strstr(spec->times.format, "%d");
+    if (time != NO_FIELD && date != NO_FIELD && samples[time].are_clocks && has_room_for_day &&
+        spec->times.unit == 0) {
         map->field[COLUMN_TIME] = date;
         map->joined[COLUMN_TIME] = time;
     }
@@ -332,5 +455,6 @@ bool columns_settle(const TraceSpec *spec, const GPtrArray *names, const FieldSa
         if (map->field[COLUMN_OPERATION] == NO_FIELD && !is_used(map, i) &&
             samples[i].are_operations && samples[i].has_changes)
             map->field[COLUMN_OPERATION] = i;
-    return check_id(names, samples, input, map);
+    return (spec->columns[COLUMN_TIME] || check_time(names, samples, input, map)) &&
+           check_id(names, samples, input, map) && check_path(names, samples, input, map);
 }

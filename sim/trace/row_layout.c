@@ -210,18 +210,101 @@ static bool check_columns(const TraceSpec *spec, Input *input, RowLayout *layout
     return true;
 }
 
+/* Whether a field holds this name of the header's. Names such as 0 and 1 look like any data. */
+static bool is_name(Text field, const char *name)
+{
+    if (text_starts_with(field, BYTE_ORDER_MARK))
+        field = text_between(field.start + strlen(BYTE_ORDER_MARK), text_end(field));
+    return *name && !g_ascii_isdigit(*name) && text_is(field, name);
+}
+
+static bool has_name(const Fields *fields, const char *name)
+{
+    for (size_t i = 0; i < fields->count; i++)
+        if (is_name(fields->list[i], name))
+            return true;
+    return false;
+}
+
+/* Whether the row has the names of all the columns, in any order. One alone could be a key. */
+static bool looks_like_header(const RowLayout *layout, const Fields *fields)
+{
+    if (layout->format != TRACE_CSV || !layout->header)
+        return false;
+    for (size_t column = 0; column < TRACE_COLUMNS; column++) {
+        const int field = layout->columns.field[column];
+        if (field != NO_FIELD && !has_name(fields, layout->names->pdata[field]))
+            return false;
+    }
+    guint found = 0;
+    for (guint i = 0; i < layout->names->len; i++)
+        found += has_name(fields, layout->names->pdata[i]);
+    return found >= MIN(layout->names->len, 2);
+}
+
+static bool has_only_keys(const RowLayout *layout)
+{
+    return layout->width == 1 && layout->columns.field[COLUMN_KEY] == 0;
+}
+
+bool row_layout_check_is_data(const TraceSpec *spec, const RowLayout *layout, const Fields *fields,
+                              Input *input)
+{
+    if (!looks_like_header(layout, fields))
+        return true;
+    if (has_only_keys(layout))
+        return spec->header == HEADER_PRESENT ||
+               input_fail(input, NULL,
+                          "this could be the header again, or a key; remove the line, or set "
+                          "'header: true' to play every line after the first") ||
+               input_stop(input);
+    for (size_t column = 0; column < TRACE_COLUMNS; column++) {
+        const int field = layout->columns.field[column];
+        if (field != NO_FIELD && (fields->count != layout->width ||
+                                  !is_name(fields->list[field], layout->names->pdata[field])))
+            return input_fail(input, NULL,
+                              "this header differs from that at the top; give the parts the same "
+                              "columns in the same order, or play each alone") ||
+                   input_stop(input);
+    }
+    return false;
+}
+
+/* Samples the fields from `first` up to `end` afresh, in the first rows. */
+static void sample_fields(const TraceSpec *spec, Input *input, Fields *fields,
+                          const RowLayout *layout, int rows, size_t first, size_t end,
+                          FieldSample *samples)
+{
+    g_autoptr(GArray) operations = operations_list(spec, layout->format);
+    for (size_t i = first; i < end; i++)
+        field_sample_clear(&samples[i]);
+    input_rewind(input, layout->lines_before_rows);
+    for (int row = 0; row < rows && fields_next_good_row(layout->next_row, fields, input); row++) {
+        if (looks_like_header(layout, fields))
+            continue;
+        for (size_t i = first; i < MIN(fields->count, end); i++)
+            field_sample_add(&samples[i], fields->list[i], &spec->times, operations);
+    }
+    input_recover(input);
+}
+
 static bool settle_columns(const TraceSpec *spec, Input *input, Fields *fields, RowLayout *layout)
 {
-    g_autofree FieldSample *samples = g_new0(FieldSample, layout->names->len);
-    g_autoptr(GArray) operations = operations_list(spec, layout->format);
-    input_rewind(input, layout->lines_before_rows);
-    for (int row = 0; row < SAMPLED_ROWS && fields_next_good_row(layout->next_row, fields, input);
-         row++)
-        for (size_t i = 0; i < MIN(fields->count, layout->names->len); i++)
-            field_sample_add(&samples[i], fields->list[i], operations);
-    input_recover(input);
-    return input_rewind(input, MAX(layout->lines_before_rows, 1)) &&
-           columns_settle(spec, layout->names, samples, input, &layout->columns);
+    /* Real keys may take long to repeat, if there are many. */
+    enum { SAMPLED_IDS = 100000 };
+    const size_t count = layout->names->len;
+    g_autofree FieldSample *samples = g_new0(FieldSample, count);
+    sample_fields(spec, input, fields, layout, SAMPLED_ROWS, 0, count, samples);
+    if (columns_doubt_id(spec, layout->names, samples, &layout->columns)) {
+        const size_t key = (size_t)layout->columns.field[COLUMN_KEY];
+        if (!samples[key].counts_up)
+            sample_fields(spec, input, fields, layout, SAMPLED_IDS, key, key + 1, samples);
+    }
+    const bool ok = input_rewind(input, MAX(layout->lines_before_rows, 1)) &&
+                    columns_settle(spec, layout->names, samples, input, &layout->columns);
+    for (size_t i = 0; i < count; i++)
+        field_sample_clear(&samples[i]);
+    return ok;
 }
 
 /* Lets the reader of rows leave out the fields that no column uses. */
@@ -265,6 +348,8 @@ bool row_layout_find(const TraceSpec *spec, Input *input, Fields *fields, RowLay
         (!layout->log && !settle_columns(spec, input, fields, layout)) ||
         !check_is_keyless(spec, input, layout))
         return false;
+    if (has_only_keys(layout))
+        layout->header_length = 0;
     limit_fields(fields, &layout->columns);
     fields->rest = text_of("");
     return input_rewind(input, layout->lines_before_rows);

@@ -14,6 +14,16 @@ static const char NOT_A_TIME[] =
 static const char TOO_LATE[] = "is after the year 2262; set 'time_unit', such as ms, us, ns or "
                                "100ns, or 'time_format' if it is a date in digits";
 
+/* The precision of the dates that a format reads. */
+static Time format_step(const char *format)
+{
+    if (g_regex_match_simple("%[-_0^#EO]*[STXcrs]", format, G_REGEX_RAW, 0))
+        return TIME_SECOND;
+    if (g_regex_match_simple("%[-_0^#EO]*[MR]", format, G_REGEX_RAW, 0))
+        return MINUTE;
+    return g_regex_match_simple("%[-_0^#EO]*[HIkl]", format, G_REGEX_RAW, 0) ? HOUR : DAY;
+}
+
 void time_parser_open(TimeParser *parser, const TimeSpec *spec, Time named_unit)
 {
     const Time unit = spec->unit > 0 ? spec->unit : named_unit;
@@ -24,6 +34,7 @@ void time_parser_open(TimeParser *parser, const TimeSpec *spec, Time named_unit)
                            .zone = spec->zone ? g_time_zone_new_identifier(spec->zone) : NULL};
     if (!spec->format)
         return;
+    parser->step = format_step(spec->format);
     /* A fraction of a second is taken out of each date first, so Python's %f has nothing to do. */
     GString *format = g_string_new(spec->format);
     g_string_replace(format, ".%f", "", 0);
@@ -55,6 +66,7 @@ static const char *add_fraction(const char *at, const char *end, Time unit, Time
 /* Dates */
 
 static const long NO_ZONE = LONG_MIN;
+enum { CLOCK_DIGITS = 6 };
 
 /* The spellings that can be read in only one way: 01/02/2024 is not among them. */
 static const char *const DAY_FORMATS[] = {
@@ -90,7 +102,10 @@ static bool read_clock(TimeParser *parser, const char *text, struct tm *parts)
     for (size_t i = 0; i < G_N_ELEMENTS(CLOCK_FORMATS); i++) {
         struct tm with_clock = *parts;
         const char *rest = strptime(text, CLOCK_FORMATS[i].format, &with_clock);
-        if (rest && read_zone(rest, &with_clock)) {
+        /* Without its leading zero, 11000 could be 01:10:00 or 11:00:00. */
+        const bool is_short = g_str_equal(CLOCK_FORMATS[i].format, "%H%M%S") &&
+                              strspn(text, "0123456789") < CLOCK_DIGITS;
+        if (rest && !is_short && read_zone(rest, &with_clock)) {
             *parts = with_clock;
             parser->step = MIN(parser->step > 0 ? parser->step : DAY, CLOCK_FORMATS[i].step);
             return true;
@@ -189,7 +204,6 @@ static const char *convert_date(TimeParser *parser, const char *date, Time *time
 /* The decimal mark after the seconds of 12:00:00.5 or 120000.5, or else the end. */
 static const char *find_fraction(Text text)
 {
-    enum { CLOCK_DIGITS = 6 };
     for (size_t i = CLOCK_DIGITS; i + 1 < text.length; i++) {
         const char *at = text.start + i;
         if (is_decimal_mark(*at) && g_ascii_isdigit(at[1]) &&
@@ -323,6 +337,35 @@ static const char *parse_large_number(TimeParser *parser, Text text, Number numb
     return is_date_in_digits && !parser->is_unit_stated ? parse_date(parser, text, time) : TOO_LATE;
 }
 
+/* Dates and clocks in digits, which are numbers too */
+
+static bool is_day(uint64_t year, uint64_t month, uint64_t day)
+{
+    return year >= 1990 && year < 2100 && month >= 1 && month <= 12 && day >= 1 && day <= 31;
+}
+
+/* As 2024050112, 20240501, 01052024, 05012024 or 240501. */
+static bool could_be_date(uint64_t number)
+{
+    const uint64_t pairs[] = {number % 100, number / 100 % 100, number / 10000 % 100};
+    return (is_day(number / 1000000, pairs[2], pairs[1]) && pairs[0] < 24) ||
+           is_day(number / 10000, pairs[1], pairs[0]) ||
+           is_day(number % 10000, pairs[2], number / 1000000) ||
+           is_day(number % 10000, number / 1000000, pairs[2]) ||
+           (number >= 100000 && is_day(2000 + number / 10000, pairs[1], pairs[0]));
+}
+
+static size_t whole_digits(Text text, Number number)
+{
+    return text.length - (number.fraction.length > 0 ? number.fraction.length + 1 : 0);
+}
+
+/* As 120000 or 93000. */
+static bool could_be_clock(uint64_t number)
+{
+    return number < 240000 && number / 100 % 100 < 60 && number % 100 < 60;
+}
+
 /* As 1.5e3, which spreadsheets write. TIME_NEVER if that is too large. */
 static bool parse_exponent(Text text, Time unit, Time *time)
 {
@@ -346,12 +389,16 @@ const char *time_parse(TimeParser *parser, Text text, Time *time)
         if (might_group_thousands(text, number, ','))
             return AMBIGUOUS_COMMA;
         parser->has_numbers = true;
+        parser->has_non_date = parser->has_non_date || !could_be_date(number.whole);
+        parser->has_non_clock = parser->has_non_clock ||
+                                whole_digits(text, number) < CLOCK_DIGITS - 1 ||
+                                !could_be_clock(number.whole);
         *time = in_nanoseconds(number, parser->unit);
         return *time == TIME_NEVER ? parse_large_number(parser, text, number, time) : NULL;
     }
     if (*rest != 'e' && *rest != 'E')
         return parse_date(parser, text, time);
-    parser->has_numbers = true;
+    parser->has_numbers = parser->has_non_date = parser->has_non_clock = true;
     if (!parse_exponent(text, parser->unit, time))
         return NOT_A_TIME;
     return *time == TIME_NEVER ? TOO_LATE : NULL;
@@ -362,6 +409,21 @@ bool time_is_readable(const TimeSpec *spec, Text text)
     g_auto(TimeParser) parser;
     time_parser_open(&parser, spec, 0);
     return !time_parse(&parser, text, &(Time){0});
+}
+
+bool time_is_instant(const TimeParser *parser, Time time)
+{
+    return parser->spelling || is_recent(time);
+}
+
+bool time_is_clock(Text text)
+{
+    if (memchr(text.start, ':', MIN(text.length, sizeof "12")))
+        return true;
+    Number number;
+    if (read_number(text, &number) != text_end(text))
+        return false;
+    return whole_digits(text, number) == CLOCK_DIGITS && could_be_clock(number.whole);
 }
 
 static bool parse_with_unit(Text text, Time *duration)
@@ -427,6 +489,14 @@ const char *time_parser_doubt(const TimeParser *parser, TimeRange range)
         range.has_fractions)
         return "the times could be seconds, or days as a spreadsheet counts them; set "
                "'time_unit' to s or d";
+    if (!parser->has_non_date && !range.has_fractions && span > 0)
+        return "the times could be seconds, or dates in digits; set 'time_unit' to s, or "
+               "'time_format', as in \"%Y%m%d\" or \"%Y%m%d%H\"";
+    /* Within one minute, a clock and a count of seconds agree. */
+    if (!parser->has_non_clock &&
+        range.first / (100 * TIME_SECOND) != range.last / (100 * TIME_SECOND))
+        return "the times could be seconds, or clocks in digits; set 'time_unit' to s, or "
+               "'time_format' to \"%H%M%S\"";
     if (range.is_sparse && span >= LONG_SPAN && span <= LONGEST_SECONDS && !is_recent(range.last))
         return "the times are far apart if they are seconds, and could be in a smaller unit; set "
                "'time_unit' to s, ms, us or ns";

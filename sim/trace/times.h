@@ -15,6 +15,8 @@ typedef struct TimeParser {
     const char *spelling; /* of those that are not plain numbers in `unit`, or NULL */
     Time step;            /* their precision, if that is coarser than a second */
     bool has_numbers;
+    bool has_non_date;    /* a number that cannot be a date in digits, as 20240501 can */
+    bool has_non_clock;   /* the same for a clock, as 120000 */
     bool has_local_dates; /* with no zone of their own */
     bool is_out_of_order;
     bool is_ambiguous; /* the last problem is with the whole file, and not with one row */
@@ -36,6 +38,12 @@ const char *time_parse(TimeParser *parser, Text text, Time *time);
 
 /* Whether a text is a time, whatever came before it. */
 bool time_is_readable(const TimeSpec *spec, Text text);
+
+/* Whether what was parsed is a date, or a recent time since 1970, and so no length of time. */
+bool time_is_instant(const TimeParser *parser, Time time);
+
+/* Whether it is as 12:00:00 or 120000, without a day. */
+bool time_is_clock(Text text);
 
 /* The same as time_parse for a length of time: a number in `unit`, or one with its own, as 5ms. */
 const char *duration_parse(Time unit, Text text, Time *duration);

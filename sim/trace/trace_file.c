@@ -305,6 +305,10 @@ static inline bool read_fields(TraceFile *file, TraceRow *row)
     *row = (TraceRow){.count = 1};
     if (is_header_again(file))
         return false;
+    /* Otherwise, any other header stops the run as a row without a time. */
+    if ((!trace_file_has(file, COLUMN_TIME) || file->spec->skip_bad_rows) &&
+        !row_layout_check_is_data(file->spec, &file->layout, &file->fields, input))
+        return false;
     if (file->layout.format == TRACE_CLOUDFRONT && line_is_comment(input->line, COMMENTS_ANY))
         return text_starts_with(input->line, CLOUDFRONT_HEADER) &&
                (input_fail(input, NULL,

@@ -78,7 +78,8 @@ const Setting TRACE_SETTINGS[] = {
      .help = "Each by its name, by its number from 1, or `none` to leave it. The rest are found by "
              "their usual names, unless a `csv` or `jsonl` file's `key` is given."},
     {SETTING(TraceSpec, header, "header", TYPE_CHOICE), .fallback = "auto", .choices = HEADERS,
-     .help = "For `csv` with numbered columns: whether a header comes before the rows."},
+     .help = "For `csv` with numbered columns: whether a header comes before the rows. In a single "
+             "column of keys, `true` also makes any later line like it a key."},
     {SETTING(TraceSpec, delimiter, "delimiter", TYPE_TEXT),
      .help = "For `csv`: one character. Without it, a tab, semicolon, comma, bar or spaces. For "
              "`keys`, `none` confirms that each whole line is a key."},

@@ -64,3 +64,46 @@ Test(trace_columns, a_table_is_no_list_of_keys)
     expect_exactly(trial, "whole", "cache.hit_ratio", 0);
     expect_exactly(trial, "csv", "cache.fetches", 1);
 }
+
+Test(trace_columns, an_id_that_names_each_request_is_not_the_key)
+{
+    expect_trace_problem("time,id,page\n0,1,a\n1,3,a\n2,2,a\n", "", "could be among 'page'");
+    expect_trace_problem("time,ID,page\n0,r0,a\n1,r1,b\n2,r2,a\n", "", "hardly ever repeats");
+    expect_described("time,id\n0,r0\n1,r1\n2,r2\n", "", "key from 'id'");
+
+    /* Real keys that first repeat far down, and the ids of requests that are sometimes retried. */
+    g_autoptr(GString) keys = g_string_new("time,id,status\n");
+    g_autoptr(GString) requests = g_string_new("time,id,page\n");
+    for (int i = 0; i < 1000; i++) {
+        g_string_append_printf(keys, "%d,k%d,200\n", i, i % 500);
+        g_string_append_printf(requests, "%d,r%d,a\n", i, i % 50 == 1 ? i - 1 : i);
+    }
+    expect_trace_problem(requests->str, "", "hardly ever repeats");
+    g_autofree char *scenario = RECORDING(keys->str, "");
+    g_autoptr(Trial) trial = TRIAL(scenario);
+    expect_exactly(trial, NULL, "cache.hit_ratio", 0.5);
+}
+
+Test(trace_columns, a_latency_is_not_the_time_of_arrival)
+{
+    static const char file[] = "timestamp,url,time\n1714564800,1,0.01\n1714564810,1,0.02\n";
+    expect_trace_problem(file, "", "either 'time' or 'timestamp' could be the time of arrival");
+    expect_rows(file, "columns: {time: timestamp}", "0 1 r 0|10000000000 1 r 0|");
+    expect_trace_problem("{\"@timestamp\": \"2024-05-01T12:00:00Z\", \"url\": 1, \"time\": 0.01}",
+                         "", "either 'time' or '@timestamp'");
+    expect_trace_problem("ts,key,time\n0,1,0.01\n10,1,0.02\n", "", "either 'time' or 'ts'");
+    expect_trace_problem("logged,key,time\n2024-05-01,1,7\n2024-05-02,1,3\n", "",
+                         "either 'time' or 'logged'");
+    expect_described("time,timestamp,key\n2024-05-01T12:00:00Z,1714564800,1\n", "",
+                     "time from 'time'");
+    expect_described("timestamp,key,time_ms\n0,1,7\n1,1,3\n", "", "time from 'timestamp'");
+}
+
+Test(trace_columns, the_path_of_the_log_is_not_the_key)
+{
+    expect_rows("{\"ts\": 0, \"log\": {\"file\": {\"path\": 1}}, \"url\": {\"original\": 2}}", "",
+                "0 2 r 0|");
+    expect_trace_problem("ts,log.file.path,page\n0,/a.log,x\n", "", "no column has a usual name");
+    expect_trace_problem("ts,path,request\n0,/a.log,/x\n1,/a.log,/y\n", "",
+                         "either 'path' or 'request' could be the key");
+}

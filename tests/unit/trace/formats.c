@@ -192,3 +192,21 @@ Test(trace_formats, rows_out_of_order_are_sorted_and_ties_keep_their_order)
         expect_rows(file->str, settings, sorted->str);
     }
 }
+
+Test(trace_formats, a_header_further_down_is_never_played_or_mistaken_for_a_key)
+{
+    g_autofree char *swapped = RECORDING("key,client\na,x\nclient,key\nx,a\n", "");
+    EXPECT_REFUSED("trace:3:1: this header differs", swapped, "w.rate=1/s");
+    expect_trace_problem("time,key,client\n0,a,x\ntime,client,key\n1,x,a\n", "skip_bad_rows: true",
+                         "trace:3:1: this header differs");
+
+    g_autofree char *quoted = RECORDING("key,note\nkey,x\n\"key\",\"note\"\nkey,key\n", "");
+    g_autoptr(Trial) joined = TRIAL(quoted, "w.rate=1/s");
+    expect_exactly(joined, NULL, "w.requests", 2);
+
+    g_autofree char *words = RECORDING("key\na\nkey\nKEY\nkey\n", "");
+    EXPECT_REFUSED("trace:3:1: this could be the header again, or a key", words, "w.rate=1/s");
+    g_autoptr(Trial) trial = TRIAL(words, "w.rate=1/s", "w.trace.header=true");
+    expect_exactly(trial, NULL, "w.requests", 4);
+    expect_exactly(trial, NULL, "cache.hit_ratio", 0.25);
+}

@@ -86,3 +86,37 @@ Test(trace_times, dates_without_seconds_last_a_minute_each)
     g_autoptr(Trial) trial = TRIAL(scenario);
     expect_exactly(trial, NULL, "w.rate", 1.0 / 60);
 }
+
+Test(trace_times, dates_in_digits_are_not_seconds)
+{
+    static const char *const files[] = {
+        "time,key\n2024050123,a\n2024050200,a\n", "date,key\n20240501,a\n20240502,a\n",
+        "date,key\n1052024,a\n2052024,a\n",       "date,key\n240531,a\n240601,a\n",
+        "time,key\n120059,a\n120100,a\n",
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
+        expect_trace_problem(files[i], "", "in digits; set 'time_unit' to s, or 'time_format'");
+    expect_gap("2024050123", "2024050200", "time_format: '%Y%m%d%H'", "3600000000000");
+    expect_gap("20240501", "20240502", "time_unit: s", "1000000000");
+    expect_gap("20240501", "20240540", "", "39000000000");
+    expect_gap("120059", "120160", "", "101000000000");
+    expect_rows("date,time,key\n20240501,235959,1\n20240502,000000,1\n", "",
+                "0 1 r 0|1000000000 1 r 0|");
+    expect_rows("date,time,key\n01/05/2024,23:59:59,1\n02/05/2024,00:00:00,1\n",
+                "time_format: '%d/%m/%Y %T'", "0 1 r 0|1000000000 1 r 0|");
+    expect_trace_problem("date,time,key\n20240501,11000,1\n", "", "could be the time of arrival");
+    expect_trace_problem("time,key\n20240501 11000,1\n", "", "is not a time");
+}
+
+Test(trace_times, the_last_row_lasts_one_step_of_its_format_or_unit)
+{
+    static const char *const cases[][2] = {
+        {"time,key\n2024050100,a\n2024050101,a\n", "time_format: '%Y%m%d%H'"},
+        {"time_hours,key\n0,a\n1,a\n", ""},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *scenario = RECORDING(cases[i][0], cases[i][1]);
+        g_autoptr(Trial) trial = TRIAL(scenario);
+        expect_exactly(trial, NULL, "w.rate", 1.0 / 3600);
+    }
+}
