@@ -1,12 +1,8 @@
 #include "trace/columns.h"
 
-#include "cluster/frame.h"
-#include "keys/key_text.h"
 #include "schema/words.h"
-#include "trace/operations.h"
 
 #include <stdlib.h>
-#include <xxhash.h>
 
 enum { MOST_USUAL_NAMES = 16 };
 
@@ -74,6 +70,9 @@ static Time cut_unit(char *words)
 
 Time column_named_unit(const char *name)
 {
+    /* nginx's $msec is in seconds, to the millisecond. */
+    if (g_ascii_strcasecmp(name + strspn(name, "$"), "msec") == 0)
+        return 0;
     g_autofree char *valid = g_utf8_make_valid(name, -1);
     g_autofree char *words = column_normalize(valid);
     /* In `hour_of_day` and `minutes_since_start`, the ending says what the count starts from. */
@@ -94,9 +93,6 @@ static bool same_letters(const char *a, const char *b)
     }
 }
 
-/* How a field's name fits a usual one, from the best way to the worst. The last part of a path such
- * as `request.uri` counts, but `user.id` is no key. */
-typedef enum NameFit { FIT_WHOLE, FIT_WITH_UNIT, FIT_IN_PATH, FIT_AS_ID, FIT_NONE } NameFit;
 enum { UNUSUAL = FIT_NONE * MOST_USUAL_NAMES };
 
 /* Lower for a likelier name of this column, or UNUSUAL. */
@@ -122,12 +118,12 @@ static int usual_rank(TraceColumn column, const char *name)
     return UNUSUAL;
 }
 
-bool column_is_usually_called(TraceColumn column, const char *name)
+NameFit column_name_fit(TraceColumn column, const char *name)
 {
-    return usual_rank(column, name) != UNUSUAL;
+    return (NameFit)(usual_rank(column, name) / MOST_USUAL_NAMES);
 }
 
-static bool is_used(const ColumnMap *map, int field)
+bool columns_use_field(const ColumnMap *map, int field)
 {
     for (size_t column = 0; column < TRACE_COLUMNS; column++)
         if (map->field[column] == field || map->joined[column] == field)
@@ -141,7 +137,7 @@ static int find_usual_field(const GPtrArray *names, TraceColumn column, ColumnMa
     int best_rank = UNUSUAL;
     bool is_tied = false;
     for (int i = 0; i < (int)names->len; i++) {
-        const int rank = is_used(map, i) ? UNUSUAL : usual_rank(column, names->pdata[i]);
+        const int rank = columns_use_field(map, i) ? UNUSUAL : usual_rank(column, names->pdata[i]);
         is_tied |= rank == best_rank && best != NO_FIELD;
         if (rank < best_rank) {
             is_tied = false;
@@ -166,7 +162,7 @@ static bool is_none(const char *column)
 }
 
 /* A header may be written as a comment. */
-static bool names_match(const char *written, const char *wanted)
+bool column_names_match(const char *written, const char *wanted)
 {
     if (wanted[0] != '#')
         written += strspn(written, "# ");
@@ -184,7 +180,7 @@ static int find_field(const GPtrArray *names, size_t derived, const char *column
         return number <= names->len - derived ? (int)(derived + number) - 1 : NO_FIELD;
     int found = NO_FIELD;
     for (guint i = 0; i < names->len; i++) {
-        if (!names_match(names->pdata[i], column))
+        if (!column_names_match(names->pdata[i], column))
             continue;
         map->twice = found != NO_FIELD ? column : map->twice;
         found = (int)i;
@@ -258,58 +254,6 @@ ColumnMap columns_match(const TraceSpec *spec, const LogFormat *log, const GPtrA
     return map;
 }
 
-static void add_time(FieldSample *sample, Text value, const TimeSpec *times)
-{
-    g_auto(TimeParser) parser;
-    time_parser_open(&parser, &(TimeSpec){.format = times->format}, 0);
-    Time time = 0;
-    sample->are_times = !time_parse(&parser, value, &time);
-    sample->are_instants &= sample->are_times && time_is_instant(&parser, time);
-    sample->goes_back |= time < sample->last_time;
-    sample->last_time = time;
-}
-
-static void add_present_value(FieldSample *sample, Text value, const TimeSpec *times)
-{
-    if (!sample->distinct) {
-        sample->distinct = g_hash_table_new(NULL, NULL);
-        sample->are_urls = sample->are_times = sample->are_instants = true;
-    }
-    sample->repeats += !g_hash_table_add(sample->distinct,
-                                         GSIZE_TO_POINTER(XXH3_64bits(value.start, value.length)));
-    sample->are_urls &= text_starts_with(value, "/") || text_starts_with(value, "http");
-    if (sample->are_times)
-        add_time(sample, value, times);
-}
-
-void field_sample_clear(FieldSample *sample)
-{
-    g_clear_pointer(&sample->distinct, g_hash_table_unref);
-    *sample = (FieldSample){0};
-}
-
-static size_t count_distinct(const FieldSample *sample)
-{
-    return sample->distinct ? g_hash_table_size(sample->distinct) : 0;
-}
-
-void field_sample_add(FieldSample *sample, Text value, const TimeSpec *times,
-                      const GArray *operations)
-{
-    if (sample->values++ == 0)
-        sample->counts_up = sample->are_operations = sample->are_clocks = true;
-    if (!text_is_absent(value))
-        add_present_value(sample, value, times);
-    uint64_t number = 0;
-    sample->counts_up &= digits_parse(value.start, value.length, &number) &&
-                         (sample->values == 1 || number > sample->last_number);
-    sample->last_number = number;
-    const OperationWord *word = sample->are_operations ? operations_find(operations, value) : NULL;
-    sample->are_operations = word != NULL;
-    sample->has_changes |= word && word->operation != OPERATION_READ;
-    sample->are_clocks &= time_is_clock(value);
-}
-
 char *columns_list_unused(const ColumnMap *map, const LogFormat *log, const GPtrArray *names)
 {
     enum { MOST_LISTED = 12 };
@@ -318,7 +262,8 @@ char *columns_list_unused(const ColumnMap *map, const LogFormat *log, const GPtr
     for (guint i = log ? (guint)log->derived : 0; i < names->len; i++) {
         const char *name = names->pdata[i];
         /* An HTTP log's method and URL are derived from its request. */
-        if (is_used(map, (int)i) || !*name || (log && log->is_http && g_str_equal(name, "request")))
+        if (columns_use_field(map, (int)i) || !*name ||
+            (log && log->is_http && g_str_equal(name, "request")))
             continue;
         if (unused->len < MOST_LISTED)
             g_ptr_array_add(unused, g_strdup_printf("'%.40s'", name));
@@ -328,133 +273,4 @@ char *columns_list_unused(const ColumnMap *map, const LogFormat *log, const GPtr
     if (unlisted > 0)
         g_ptr_array_add(unused, g_strdup_printf("%zu more", unlisted));
     return unused->len > 0 ? words_join(unused, "and") : NULL;
-}
-
-static int find_unused(const GPtrArray *names, const char *name, const ColumnMap *map)
-{
-    for (int i = 0; i < (int)names->len; i++)
-        if (!is_used(map, i) && names_match(names->pdata[i], name))
-            return i;
-    return NO_FIELD;
-}
-
-/* An unused field that repeats, if the key is an `id` that hardly does; otherwise NO_FIELD. A
- * request that is retried may keep its id. */
-static int find_rival_of_id(const GPtrArray *names, const FieldSample *samples,
-                            const ColumnMap *map)
-{
-    enum { VALUES_PER_RETRY = 10 };
-    const int key = map->field[COLUMN_KEY];
-    if (key == NO_FIELD ||
-        usual_rank(COLUMN_KEY, names->pdata[key]) / MOST_USUAL_NAMES != FIT_AS_ID ||
-        samples[key].values <= 2 || samples[key].repeats * VALUES_PER_RETRY > samples[key].values)
-        return NO_FIELD;
-    for (int i = 0; i < (int)names->len; i++)
-        if (!is_used(map, i) && samples[i].repeats > 0)
-            return i;
-    return NO_FIELD;
-}
-
-bool columns_doubt_id(const TraceSpec *spec, const GPtrArray *names, const FieldSample *samples,
-                      const ColumnMap *map)
-{
-    return columns_are_searched(spec) && find_rival_of_id(names, samples, map) != NO_FIELD;
-}
-
-/* An `id` is as often the number of a row or a request as it is a key. */
-static bool check_id(const GPtrArray *names, const FieldSample *samples, Input *input,
-                     const ColumnMap *map)
-{
-    const int key = map->field[COLUMN_KEY];
-    if (key == NO_FIELD)
-        return true;
-    const char *key_name = names->pdata[key];
-    const int id = find_unused(names, "id", map);
-    if (id != NO_FIELD && !samples[id].counts_up && !names_match(key_name, "key"))
-        return input_fail(input, NULL,
-                          "either 'id' or '%.40s' could be the key; name the key and the other "
-                          "columns in 'columns'",
-                          key_name);
-    g_autofree char *unused = columns_list_unused(map, NULL, names);
-    if (names_match(key_name, "id") && samples[key].counts_up && samples[key].values > 2 && unused)
-        return input_fail(input, NULL,
-                          "'id' counts up as a row's number does, so the key could be among %s; "
-                          "name the key and the other columns in 'columns'",
-                          unused);
-    if (find_rival_of_id(names, samples, map) != NO_FIELD)
-        return input_fail(input, NULL,
-                          "'%.40s' hardly ever repeats, as if it named each request, so the key "
-                          "could be among %s; "
-                          "name the key and the other columns in 'columns'",
-                          key_name, unused);
-    return true;
-}
-
-/* A `path` that never changes may be that of the log itself. */
-static bool check_path(const GPtrArray *names, const FieldSample *samples, Input *input,
-                       const ColumnMap *map)
-{
-    const int key = map->field[COLUMN_KEY];
-    if (key == NO_FIELD || count_distinct(&samples[key]) != 1)
-        return true;
-    g_autofree char *words = column_normalize(names->pdata[key]);
-    if (!g_str_has_suffix(words, "_path"))
-        return true;
-    for (int i = 0; i < (int)names->len; i++)
-        if (!is_used(map, i) && samples[i].are_urls && count_distinct(&samples[i]) > 1)
-            return input_fail(input, NULL,
-                              "either '%.40s' or '%.40s' could be the key; name the key and the "
-                              "other columns in 'columns'",
-                              (const char *)names->pdata[key], (const char *)names->pdata[i]);
-    return true;
-}
-
-/* Whether a field is as likely to hold the arrivals as the one whose name won. */
-static bool rivals_time(const char *name, const FieldSample *sample, const FieldSample *chosen)
-{
-    const int rank = usual_rank(COLUMN_TIME, name);
-    const bool is_in_better_order = chosen->goes_back && !sample->goes_back;
-    if (!sample->are_times)
-        return false;
-    if (rank == UNUSUAL)
-        return sample->are_instants && is_in_better_order;
-    return sample->are_instants || is_in_better_order || rank / MOST_USUAL_NAMES == FIT_WHOLE;
-}
-
-/* A `time` of small numbers is as often a latency as it is an arrival. */
-static bool check_time(const GPtrArray *names, const FieldSample *samples, Input *input,
-                       const ColumnMap *map)
-{
-    const int time = map->field[COLUMN_TIME];
-    if (time == NO_FIELD || map->joined[COLUMN_TIME] != NO_FIELD || samples[time].are_instants)
-        return true;
-    for (int i = 0; i < (int)names->len; i++)
-        if (!is_used(map, i) && rivals_time(names->pdata[i], &samples[i], &samples[time]))
-            return input_fail(
-                input, NULL,
-                "either '%.40s' or '%.40s' could be the time of arrival; say which, as in "
-                "'columns: {time: NAME}'",
-                (const char *)names->pdata[time], (const char *)names->pdata[i]);
-    return true;
-}
-
-bool columns_settle(const TraceSpec *spec, const GPtrArray *names, const FieldSample *samples,
-                    Input *input, ColumnMap *map)
-{
-    const int time = map->field[COLUMN_TIME];
-    const int date = find_unused(names, "date", map);
-    const bool has_room_for_day = !spec->times.format || strstr(spec->times.format, "%d");
-    if (time != NO_FIELD && date != NO_FIELD && samples[time].are_clocks && has_room_for_day &&
-        spec->times.unit == 0) {
-        map->field[COLUMN_TIME] = date;
-        map->joined[COLUMN_TIME] = time;
-    }
-    if (!columns_are_searched(spec))
-        return true;
-    for (int i = 0; i < (int)names->len && !spec->columns[COLUMN_OPERATION]; i++)
-        if (map->field[COLUMN_OPERATION] == NO_FIELD && !is_used(map, i) &&
-            samples[i].are_operations && samples[i].has_changes)
-            map->field[COLUMN_OPERATION] = i;
-    return (spec->columns[COLUMN_TIME] || check_time(names, samples, input, map)) &&
-           check_id(names, samples, input, map) && check_path(names, samples, input, map);
 }

@@ -204,7 +204,7 @@ static void table_clear(Table *table)
 static guint find_time_field(const GPtrArray *header)
 {
     for (guint i = 0; header && i < header->len; i++)
-        if (column_is_usually_called(COLUMN_TIME, header->pdata[i]))
+        if (column_name_fit(COLUMN_TIME, header->pdata[i]) != FIT_NONE)
             return i;
     return 0;
 }
@@ -287,6 +287,29 @@ static bool check_points(Input *input, Points points, char delimiter)
                TEXT_SHOWN(input->line));
 }
 
+static bool read_rows(Input *input, Fields *fields, const Table *table, size_t value,
+                      RateSeries *series)
+{
+    Points points = {0};
+    while (fields_next_row(fields, input)) {
+        const Text time = fields->list[MIN(table->time_field, fields->count - 1)];
+        if (table->header && series->is_named &&
+            text_is(time, table->header->pdata[table->time_field]))
+            continue;
+        if (fields->count != table->width)
+            return input_fail(input, NULL,
+                              "this row has %zu field%s where %zu are expected; complete it, and "
+                              "quote any field that holds the delimiter",
+                              fields->count, fields->count == 1 ? "" : "s", table->width);
+        if (!add_sample(input, time, fields->list[value], table->delimiter != ',', series))
+            return false;
+        const Text number = without_rate_unit(fields->list[value]);
+        series->has_rate_units |= number.length < fields->list[value].length;
+        note_point(&points, number, input->line_number);
+    }
+    return !input->problem && check_points(input, points, table->delimiter);
+}
+
 static bool read_table(const RateCurveSpec *spec, Input *input, Fields *fields, const Table *table,
                        RateSeries *series)
 {
@@ -306,24 +329,7 @@ static bool read_table(const RateCurveSpec *spec, Input *input, Fields *fields, 
     series->quantity = g_strdup(series->name);
     if (table->full_labels && value < table->full_labels->len)
         series->full_label = g_strdup(table->full_labels->pdata[value]);
-    Points points = {0};
-    while (fields_next_row(fields, input)) {
-        const Text time = fields->list[MIN(table->time_field, fields->count - 1)];
-        if (table->header && series->is_named &&
-            text_is(time, table->header->pdata[table->time_field]))
-            continue;
-        if (fields->count != table->width)
-            return input_fail(input, NULL,
-                              "this row has %zu field%s where %zu are expected; complete it, and "
-                              "quote any field that holds the delimiter",
-                              fields->count, fields->count == 1 ? "" : "s", table->width);
-        if (!add_sample(input, time, fields->list[value], table->delimiter != ',', series))
-            return false;
-        const Text number = without_rate_unit(fields->list[value]);
-        series->has_rate_units |= number.length < fields->list[value].length;
-        note_point(&points, number, input->line_number);
-    }
-    return !input->problem && check_points(input, points, table->delimiter);
+    return read_rows(input, fields, table, value, series);
 }
 
 static bool read_csv(const RateCurveSpec *spec, Input *input, RateSeries *series)

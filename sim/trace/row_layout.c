@@ -1,5 +1,6 @@
 #include "trace/row_layout.h"
 
+#include "trace/column_samples.h"
 #include "trace/csv_header.h"
 #include "trace/json_lines.h"
 #include "trace/key_lines.h"
@@ -198,6 +199,21 @@ static bool check_is_keyless(const TraceSpec *spec, Input *input, RowLayout *lay
                       unused);
 }
 
+/* CloudWatch's export begins with the rows "Id,m1" and "StatusCode,Complete". */
+static bool check_is_not_cloudwatch(Input *input, Fields *fields, RowLayout *layout)
+{
+    if (layout->format != TRACE_CSV || !g_str_equal(layout->names->pdata[0], "Id"))
+        return true;
+    layout->lacks_key = input_rewind(input, layout->lines_before_rows) &&
+                        fields_next_good_row(fields_next_row, fields, input) &&
+                        text_is(fields->list[0], "StatusCode");
+    input_recover(input);
+    return !layout->lacks_key ||
+           input_fail(input, NULL,
+                      "this is CloudWatch's export of a metric, and not a list of requests; put "
+                      "it in 'rate: {file: ...}'");
+}
+
 static bool check_columns(const TraceSpec *spec, Input *input, RowLayout *layout)
 {
     if (layout->columns.missing)
@@ -344,7 +360,7 @@ bool row_layout_find(const TraceSpec *spec, Input *input, Fields *fields, RowLay
         return false;
     number_fields(layout, layout->width);
     layout->columns = columns_match(spec, layout->log, layout->names);
-    if (!check_columns(spec, input, layout) ||
+    if (!check_columns(spec, input, layout) || !check_is_not_cloudwatch(input, fields, layout) ||
         (!layout->log && !settle_columns(spec, input, fields, layout)) ||
         !check_is_keyless(spec, input, layout))
         return false;

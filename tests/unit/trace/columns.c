@@ -37,6 +37,8 @@ Test(trace_columns, a_file_is_keyless_only_if_nothing_could_be_its_key)
     expect_described("time,op\n0,get\n", "", "and no key");
     expect_trace_problem("time,customer\n0,ann\n", "", "'customer' would not be used");
     expect_described("time,customer\n0,ann\n", "columns: {key: none}", "Not used: 'customer'");
+    expect_trace_problem("Id,m1\nStatusCode,Complete\nLabel,rps\n0,1\n60,2\n", "",
+                         "CloudWatch's export");
     expect_trace_problem("Time,requests per second\n0,100\n", "", "'rate: {file: ...}'");
 }
 

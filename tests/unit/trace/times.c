@@ -42,6 +42,8 @@ Test(trace_times, any_time_is_a_unit)
     expect_gap("45413.50000", "45414.50000", "time_unit: 1d", "86400000000000");
     expect_gap("0", "59000", "time_unit: ms", "59000000000");
     expect_gap("0", "3", "time_unit: 15min", "2700000000000");
+    expect_rows("msec,key\n1714564800.000,1\n1714564801.000,1\n", "columns: {time: msec}",
+                "0 1 r 0|1000000000 1 r 0|");
     expect_rows("Time (ms),key\n0,1\n59000,1\n", "", "0 1 r 0|59000000000 1 r 0|");
     expect_described("time,key\n1714568460000,a\n", "", "(in milliseconds since 1970)");
 }
