@@ -33,7 +33,8 @@ static double imbalance(Reading reading)
         if (load_is_representative(load, longest_ns))
             most = fmax(most, ratio(load->requests, load->even_requests));
     }
-    return most;
+    /* The nodes that were left out may have been the only ones above the mean. */
+    return most < 1 ? 1 : most;
 }
 
 static double spread(Reading reading)

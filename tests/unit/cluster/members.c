@@ -64,3 +64,12 @@ Test(members, offered_load_is_the_mean_of_its_parts)
     cr_expect_float_eq(trial_mean(trial, NULL, "db.offered_load"), (12 + 120) / 2.0 / 32,
                        within_one_round_of_services * 120 / 32);
 }
+
+Test(members, imbalance_is_never_below_one)
+{
+    g_autoptr(Trial) trial = TRIAL(EVEN, "replications=20", "db.nodes=1", "db.placement=random",
+                                   "e={at: 1s, join: db, count: 8, for: 10ms}");
+    const MetricRecord *imbalance = trial_metric(trial, NULL, "db.imbalance");
+    for (size_t i = 0; i < 20; i++)
+        cr_expect_geq(imbalance->samples[i], 1);
+}
