@@ -22,7 +22,8 @@ typedef struct Request {
     /* In seconds, as a trace recorded them; 0 if it did not. */
     float ttl;          /* of the value in a cache, or TTL_NOT_STORED */
     float service_time; /* at the tier that its workload calls */
-    uint16_t workload;
+    unsigned workload : 15;
+    bool renews_ttl : 1; /* on a hit, `ttl` starts anew */
     uint8_t operation;
     uint8_t turn; /* in its workload's batch; see foresight.h */
 } Request;

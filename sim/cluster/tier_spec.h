@@ -64,7 +64,8 @@ typedef struct TierSpec {
     uint32_t joins; /* how many times each of these happens */
     uint32_t leaves;
     uint32_t ejections;
-    Time longest_outage; /* of all its nodes by one event */
+    bool gets_recorded_ttls; /* from a trace */
+    Time longest_outage;     /* of all its nodes by one event */
 } TierSpec;
 
 /* The settings of every tier, but for `kind`. */

@@ -116,7 +116,10 @@ const Value *assignment_apply(Reader *reader, const Value *root, const char *ass
         return NULL;
     }
     const char *path = arena_trim(reader->arena, assignment, (size_t)(sign - assignment));
-    const Value *value = yaml_read(reader, at, sign + 1, strlen(sign + 1));
+    /* A lone dash names standard input. YAML would take it for the start of a list. */
+    const Value *value = strcmp(sign + 1, "-") == 0
+                             ? value_text(reader->arena, at, "-")
+                             : yaml_read(reader, at, sign + 1, strlen(sign + 1));
     if (!value)
         return NULL;
     return assignment_apply_item(reader, root, (Item){value_text(reader->arena, at, path), value});

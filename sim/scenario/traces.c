@@ -248,6 +248,8 @@ void traces_connect(Reader *reader, const Value *tree, Model *model)
         if (spec->trace.file && survey(reader, tree, spec, false) &&
             spec->trace.survey.has[COLUMN_KEY] && needs_keys(tree, spec->to))
             list_keys(reader, model, spec);
+        for (const TierSpec *tier = spec->to; tier; tier = tier->next)
+            model->tiers[tier->index].gets_recorded_ttls |= spec->trace.survey.has[COLUMN_TTL];
     }
 }
 

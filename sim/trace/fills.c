@@ -8,6 +8,9 @@
 /* The longest that a client takes to fill the cache after a miss. */
 static const Time LONGEST_FILL = 5 * TIME_SECOND;
 
+/* The longest between two commands that build one value, as a round trip to the server takes. */
+static const Time LONGEST_PAUSE_IN_FILL = TIME_SECOND / 10;
+
 /* These bound its memory. The keys are kept in a set-associative table, which doubles when a set is
  * full. At its largest, it forgets the set's least recently used key instead. */
 enum { MOST_HELD_ROWS = 1 << 20, FIRST_KEY_SETS = 16, MOST_KEY_SETS = 1 << 17, KEY_WAYS = 8 };
@@ -18,15 +21,18 @@ typedef enum MissState { MISSES_OPEN, MISSES_FILLED, MISSES_CLOSED } MissState;
 /* What the log has shown of a key. Rows are numbered from 1. */
 typedef struct KeyState {
     uint64_t key;
-    uint64_t last_row;  /* 0 in a free slot */
-    uint64_t last_miss; /* the head of a list, through HeldRow.earlier_miss */
+    uint64_t last_row;     /* 0 in a free slot */
+    uint64_t last_request; /* its last row that is played */
+    uint64_t last_miss;    /* the head of a list, through HeldRow.earlier_miss */
     Time last_read;
-    Time expires; /* at the real server; 0 if it is not known to be there */
+    Time fill_goes_on_until; /* a part that is stored before this time belongs to the last fill */
+    Time expires;            /* at the real server; 0 if it is not known to be there */
     uint32_t size;
-    float ttl;
+    float ttl; /* 0 until the log shows it */
     uint32_t unfilled_misses;
     uint8_t miss_state;
-    bool was_read; /* since it was last set */
+    bool was_read;        /* since it was last set */
+    bool has_lone_expiry; /* which its next read is to play */
 } KeyState;
 
 typedef struct HeldRow {
@@ -45,9 +51,9 @@ struct FillMatcher {
     GArray *held;
     uint64_t first_held; /* its number */
     GArray *settled;
-    /* Of the last set, for keys that were cached before the log began. */
-    uint32_t last_size;
-    float last_ttl;
+    /* Their mean size stands for that of a key that was cached before the log began. */
+    uint64_t sets;
+    uint64_t set_bytes;
 };
 
 FillMatcher *fill_matcher_open(TraceFile *file)
@@ -139,24 +145,55 @@ static bool is_miss(const FillMatcher *matcher, const KeyState *key, const Trace
     return matcher->logs_misses ? read->role == ROLE_MISS : read->time >= key->expires;
 }
 
+static void note_ttl(KeyState *key, Time now, float ttl)
+{
+    key->ttl = ttl;
+    key->expires = time_add(now, time_of_recorded(ttl));
+    key->has_lone_expiry = false;
+}
+
+/* Has the row keep the value for as long as the real server is to. */
+static void play_expiry(const KeyState *key, TraceRow *row)
+{
+    row->ttl = (float)time_seconds(key->expires - row->time);
+    row->renews_ttl = row->operation == OPERATION_READ;
+}
+
+static void take_read_ttl(const FillMatcher *matcher, KeyState *key, TraceRow *read, bool missed)
+{
+    /* In a Redis log, only GETEX has a TTL. */
+    if (read->ttl > 0 && matcher->is_server_log && !matcher->logs_misses) {
+        read->renews_ttl = true;
+        if (!missed)
+            note_ttl(key, read->time, read->ttl);
+    } else if (key->has_lone_expiry && read->time < key->expires) {
+        play_expiry(key, read);
+    } else if (read->ttl == 0) {
+        read->ttl = key->ttl;
+    }
+    key->has_lone_expiry = false;
+}
+
 static void note_read(FillMatcher *matcher, KeyState *key, HeldRow *held)
 {
     TraceRow *read = &held->row;
+    const bool missed = is_miss(matcher, key, read);
     /* Redis logs no replies, and the size of a read's arguments is not that of its value. */
     const bool lacks_size = matcher->is_server_log && !matcher->logs_misses;
     if (lacks_size || (read->role == ROLE_MISS && key->size > 0))
         read->size = key->size;
-    if (read->ttl == 0)
-        read->ttl = key->ttl;
+    take_read_ttl(matcher, key, read, missed);
     key->was_read = true;
     if (read->time - key->last_read > LONGEST_FILL)
         key->unfilled_misses = 0;
     key->last_read = read->time;
-    if (!is_miss(matcher, key, read))
+    if (!missed)
         return;
     /* Unless a fill follows, the real cache stored nothing. */
-    if (read->role == ROLE_MISS)
+    if (read->role == ROLE_MISS) {
         read->ttl = TTL_NOT_STORED;
+        read->renews_ttl = false;
+    }
     if (key->miss_state == MISSES_OPEN)
         held->earlier_miss = key->last_miss;
     else
@@ -167,37 +204,62 @@ static void note_read(FillMatcher *matcher, KeyState *key, HeldRow *held)
     key->unfilled_misses = matcher->rule == FILLS_AFTER_READ ? 1 : key->unfilled_misses + 1;
 }
 
-/* Gives the key's size and TTL to its last misses, as far as they are recent. */
-static void tell_misses(FillMatcher *matcher, const KeyState *key, Time now)
+/* The row of this number, or NULL if it is not recent. */
+static HeldRow *recent_row(const FillMatcher *matcher, uint64_t number, Time now)
 {
-    for (uint64_t number = key->last_miss; number >= matcher->first_held;) {
-        HeldRow *miss = &g_array_index(matcher->held, HeldRow, number - matcher->first_held);
-        if (now - miss->row.time > LONGEST_FILL)
-            return;
+    if (number < matcher->first_held || number - matcher->first_held >= matcher->held->len)
+        return NULL;
+    HeldRow *held = &g_array_index(matcher->held, HeldRow, number - matcher->first_held);
+    return now - held->row.time <= LONGEST_FILL ? held : NULL;
+}
+
+/* Gives the key's size and TTL to its last misses, as far as they are recent. If the TTL was not
+ * known before, the simulated cache may hold the key without one, so a hit must take it too. */
+static void tell_misses(FillMatcher *matcher, const KeyState *key, Time now, bool is_first_ttl)
+{
+    for (HeldRow *miss = recent_row(matcher, key->last_miss, now); miss;
+         miss = recent_row(matcher, miss->earlier_miss, now)) {
         miss->row.size = key->size;
         miss->row.ttl = key->ttl;
-        number = miss->earlier_miss;
+        miss->row.renews_ttl |= is_first_ttl;
     }
 }
 
-static void note_ttl(FillMatcher *matcher, KeyState *key, Time now, float ttl)
+/* A client may fill a hash, a set or a list with a command for each part. */
+static void note_further_part(FillMatcher *matcher, KeyState *key, const TraceRow *part)
 {
-    matcher->last_ttl = key->ttl = ttl;
-    key->expires = time_add(now, time_of_recorded(ttl));
+    matcher->omissions->fills++;
+    matcher->set_bytes += part->size;
+    key->size = (uint32_t)MIN((uint64_t)key->size + part->size, UINT32_MAX);
+    key->fill_goes_on_until = time_add(part->time, LONGEST_PAUSE_IN_FILL);
+    HeldRow *miss = recent_row(matcher, key->last_miss, part->time);
+    if (miss)
+        miss->row.size = key->size;
+    key->unfilled_misses -= key->unfilled_misses > 0;
 }
 
 /* Returns whether it is a fill. */
 static bool note_store(FillMatcher *matcher, KeyState *key, const TraceRow *set)
 {
+    const bool is_part = set->role == ROLE_STORE_PART;
+    if (is_part && set->time < key->fill_goes_on_until) {
+        note_further_part(matcher, key, set);
+        return true;
+    }
+    const bool is_first_ttl = key->ttl == 0;
     const bool follows_read = set->time - key->last_read <= LONGEST_FILL;
     const bool is_fill = follows_read && key->unfilled_misses > 0;
     matcher->omissions->fills += is_fill;
     matcher->omissions->doubtful_writes +=
         matcher->takes_fills && !matcher->logs_misses && follows_read && key->was_read && !is_fill;
-    matcher->last_size = key->size = set->size;
-    note_ttl(matcher, key, set->time, set->ttl > 0 ? set->ttl : INFINITY);
+    matcher->sets++;
+    matcher->set_bytes += set->size;
+    key->size = set->size;
+    key->fill_goes_on_until = is_fill && is_part ? time_add(set->time, LONGEST_PAUSE_IN_FILL) : 0;
+    if (!is_part || set->ttl > 0 || set->time >= key->expires)
+        note_ttl(key, set->time, set->ttl > 0 ? set->ttl : INFINITY);
     if (is_fill && key->miss_state == MISSES_OPEN) {
-        tell_misses(matcher, key, set->time);
+        tell_misses(matcher, key, set->time, is_first_ttl);
         key->miss_state = MISSES_FILLED;
     }
     key->unfilled_misses -= is_fill;
@@ -209,7 +271,7 @@ static bool note_store(FillMatcher *matcher, KeyState *key, const TraceRow *set)
  * delete, it would make the key absent, and no cache would hold it again. */
 static void note_delete(FillMatcher *matcher, KeyState *key, TraceRow *row)
 {
-    key->expires = 0;
+    key->expires = key->fill_goes_on_until = 0;
     if (!matcher->takes_fills)
         return;
     matcher->omissions->invalidations++;
@@ -217,6 +279,27 @@ static void note_delete(FillMatcher *matcher, KeyState *key, TraceRow *row)
     row->role = ROLE_INVALIDATE;
     row->size = key->size;
     row->ttl = key->ttl;
+}
+
+/* EXPIRE is no request, so the one before it carries its TTL: the misses of a client that fills
+ * with SET and then EXPIRE, the read of one that slides the expiry, or a write. */
+static void note_expire(FillMatcher *matcher, KeyState *key, const TraceRow *expire)
+{
+    if (expire->ttl <= 0)
+        return;
+    note_ttl(key, expire->time, expire->ttl);
+    HeldRow *last = recent_row(matcher, key->last_request, expire->time);
+    const bool ends_fill = last && key->miss_state == MISSES_FILLED;
+    if (ends_fill) {
+        tell_misses(matcher, key, expire->time, false);
+        key->miss_state = MISSES_CLOSED;
+    }
+    if (!last) {
+        key->has_lone_expiry = true;
+        matcher->omissions->lone_expiries++;
+    } else if (!ends_fill || key->last_request != key->last_miss) {
+        play_expiry(key, &last->row);
+    }
 }
 
 /* Returns whether the row is a request to play. */
@@ -228,21 +311,20 @@ static bool note_row(FillMatcher *matcher, HeldRow *held)
         note_read(matcher, key, held);
     } else if (row->operation == OPERATION_DELETE) {
         note_delete(matcher, key, row);
-    } else if (row->role == ROLE_STORE) {
-        const bool is_fill = note_store(matcher, key, row);
+    } else if (row->role == ROLE_EXPIRE) {
+        note_expire(matcher, key, row);
+        return false;
+    } else if (row->role == ROLE_STORE || row->role == ROLE_STORE_PART) {
+        if (note_store(matcher, key, row))
+            return false;
         row->ttl = key->ttl;
-        return !is_fill;
     } else if (row->ttl > 0) {
-        note_ttl(matcher, key, row->time, row->ttl);
+        note_ttl(key, row->time, row->ttl);
     } else {
         row->ttl = key->ttl;
     }
-    /* A client may fill with SET and then EXPIRE. */
-    if (row->role == ROLE_EXPIRE && key->miss_state == MISSES_FILLED) {
-        tell_misses(matcher, key, row->time);
-        key->miss_state = MISSES_CLOSED;
-    }
-    return row->role != ROLE_EXPIRE;
+    key->last_request = key->last_row;
+    return true;
 }
 
 /* Moves the rows that no later one can tell anything to `settled`, or all of them. */
@@ -254,14 +336,14 @@ static void settle(FillMatcher *matcher, bool is_end)
     while (taken < count && (is_end || count - taken > MOST_HELD_ROWS ||
                              held[count - 1].row.time - held[taken].row.time > LONGEST_FILL))
         taken++;
+    const uint32_t mean_size =
+        (uint32_t)MIN(matcher->set_bytes / MAX(matcher->sets, 1), UINT32_MAX);
     g_array_set_size(matcher->settled, taken);
     for (guint i = 0; i < taken; i++) {
         TraceRow *row = &g_array_index(matcher->settled, TraceRow, i);
         *row = held[i].row;
         if (matcher->is_server_log && row->size == 0)
-            row->size = matcher->last_size;
-        if (matcher->is_server_log && row->ttl == 0)
-            row->ttl = matcher->last_ttl;
+            row->size = mean_size;
     }
     if (taken > 0)
         g_array_remove_range(matcher->held, 0, taken);

@@ -240,7 +240,7 @@ static G_GNUC_PRINTF(2, 3) Text print_field(Fields *fields, const char *format, 
     return text_of(g_string_chunk_insert(fields->copies, text));
 }
 
-/* The options of SET and the commands that give a key its time to live. */
+/* The options of SET and GETEX, and the commands that give a key its time to live. */
 static const struct {
     const char *word;
     double seconds; /* in the unit of the number that follows */
@@ -291,12 +291,16 @@ static bool take_redis_key(Fields *fields, Text rest)
         return true;
     }
     take_expiry(fields, command, &rest);
+    const bool is_getex = text_is(command, "getex");
     const bool has_options = text_is(command, "set");
     const bool has_more_keys = is_one_of(command, of_pairs);
     size_t size = unescaped_length(list[REDIS_KEY]);
     Text argument;
     for (size_t i = 0; !(has_more_keys && i > 0) && take_field(&rest, &argument); i++) {
-        if (has_options && i > 0)
+        /* Such a set is played as the writes that leave a key's TTL alone. */
+        if (has_options && i > 0 && text_is(argument, "keepttl"))
+            list[REDIS_COMMAND] = text_of("update");
+        else if (is_getex || (has_options && i > 0))
             take_expiry(fields, argument, &rest);
         else
             size += unescaped_length(argument);

@@ -13,8 +13,8 @@ static const struct {
     {"write w put post patch replace cas append prepend incr decr insert update", OPERATION_WRITE,
      ROLE_NONE},
     {"delete del d remove purge unlink getdel", OPERATION_DELETE, ROLE_NONE},
-    {"setex psetex setnx mset msetnx hset hmset sadd zadd rpush json.set", OPERATION_WRITE,
-     ROLE_STORE},
+    {"setex psetex setnx mset msetnx", OPERATION_WRITE, ROLE_STORE},
+    {"hset hmset sadd zadd rpush json.set", OPERATION_WRITE, ROLE_STORE_PART},
     {"expire pexpire expireat pexpireat", OPERATION_SKIP, ROLE_EXPIRE},
     {"trace connect propfind report mget getex exists strlen getrange getbit bitcount hget hmget "
      "hgetall hexists hkeys hvals hlen hscan lrange lindex llen smembers sismember smismember "

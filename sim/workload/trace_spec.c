@@ -209,6 +209,9 @@ char *trace_omissions_describe(const TraceOmissions *omissions)
         g_string_append(text, " taken as the client's fill after a miss, and not as a write.");
     if (add_count(text, omissions->invalidations, "delete"))
         g_string_append(text, " at the cache played as the write that invalidated the key.");
+    if (add_count(text, omissions->lone_expiries, "EXPIRE command"))
+        g_string_append(text, " not played until the key's next read, as no request for the key "
+                              "came just before; a cached value keeps its old TTL until then.");
     if (add_count(text, omissions->doubtful_writes, "set"))
         g_string_append(text, " after a read of an unexpired key played as a write; if the server "
                               "evicts keys, set 'fills: after-read'.");

@@ -46,6 +46,7 @@ typedef enum RowRole {
     ROLE_NONE,
     ROLE_MISS,       /* a read that found nothing */
     ROLE_STORE,      /* a write that stores a whole value, as a fill does */
+    ROLE_STORE_PART, /* one that adds to a value and keeps its TTL; a fill may take several */
     ROLE_EXPIRE,     /* no request; it only gives the key a TTL */
     ROLE_INVALIDATE, /* a delete at the cache, which is played as the write that caused it */
 } RowRole;
@@ -61,6 +62,7 @@ typedef struct TraceRow {
     float service_time; /* likewise */
     uint8_t operation;
     uint8_t role;
+    bool renews_ttl; /* as in a Request */
 } TraceRow;
 
 /* The rows so far that are not played as they stand. */
@@ -71,6 +73,7 @@ typedef struct TraceOmissions {
     char *first_bad_row; /* its problem */
     uint64_t fills;
     uint64_t invalidations;
+    uint64_t lone_expiries;   /* with no recent request for the key to carry their TTL */
     uint64_t doubtful_writes; /* they would be fills if the server had evicted the key */
 } TraceOmissions;
 

@@ -103,6 +103,7 @@ void traffic_load_batch(Traffic *traffic, const TraceRow *rows, size_t count)
     }
     for (size_t i = 0; (has[COLUMN_TTL] || has[COLUMN_DURATION]) && i < count; i++) {
         traffic->batch[i].ttl = rows[i].ttl;
+        traffic->batch[i].renews_ttl = rows[i].renews_ttl;
         traffic->batch[i].service_time = rows[i].service_time;
     }
     if (!has[COLUMN_KEY])
@@ -148,11 +149,12 @@ void traffic_open(Traffic *traffic, const Component *workload, const WorkloadSpe
         .operation_random = random_stream(workload->seed, "operations"),
         .source_random = random_stream(workload->seed, "sources"),
     };
+    assert(spec->index <= 0x7fffU);
     for (size_t i = 0; i < TRAFFIC_BATCH; i++)
         traffic->batch[i] = (Request){.source = source,
                                       .process = source,
                                       .size = (uint32_t)spec->keys.size,
-                                      .workload = spec->index,
+                                      .workload = spec->index & 0x7fffU,
                                       .turn = (uint8_t)i};
     popularity_open(&traffic->popularity, cluster->memory, &spec->keys, cluster->seed);
 }

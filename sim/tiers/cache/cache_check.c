@@ -1,9 +1,14 @@
 /* Settings of a cache that contradict each other, or that would have no effect. */
 #include "tiers/cache/cache_spec.h"
 
-static bool expires(const TierSpec *tier)
+static bool has_own_ttl(const TierSpec *tier)
 {
     return cache_spec(tier)->ttl != TIME_NEVER;
+}
+
+static bool expires(const TierSpec *tier)
+{
+    return has_own_ttl(tier) || tier->gets_recorded_ttls;
 }
 
 static bool has_something_for_errors(const TierSpec *tier)
@@ -29,7 +34,7 @@ static bool polls(const TierSpec *tier)
 #define WITHOUT_LOCK "without 'coalesce: node' or 'leases: true'"
 
 const Prerequisite CACHE_PREREQUISITES[] = {
-    {"ttl_jitter", expires, "without 'ttl'"},
+    {"ttl_jitter", has_own_ttl, "without 'ttl'"},
     {"ttl_step", expires, "without 'ttl'"},
     {"stale_while_revalidate", expires, "without 'ttl'"},
     {"xfetch", expires, "without 'ttl'"},

@@ -20,8 +20,21 @@ static bool wants_refresh(Cache *cache, const Entry *entry, Time now)
     return reach * random_exponential(&cache->refresh_random) >= (double)(entry->expires - now);
 }
 
-static inline void use_entry(Cache *cache, uint32_t node, RecordId id, Version *version)
+/* A cache whose own TTL is the shorter keeps to that. */
+__attribute__((noinline, cold)) static void renew_ttl(Cache *cache, RecordId id, float seconds)
 {
+    Entry *entry = contents_entry(&cache->contents, id);
+    const Time now = tier_now(cache->tier);
+    const Time ttl = time_of_recorded(seconds);
+    if (ttl < cache->spec->ttl && now < entry->expires)
+        entry->expires = cache_expiry(cache->spec, now, ttl);
+}
+
+static inline void use_entry(Cache *cache, const Request *request, uint32_t node, RecordId id,
+                             Version *version)
+{
+    if (request->renews_ttl)
+        renew_ttl(cache, id, request->ttl);
     if (cache->contents.has_version)
         *version = entry_version(&cache->contents, contents_entry(&cache->contents, id));
     contents_touch(&cache->contents, node, id);
@@ -29,7 +42,7 @@ static inline void use_entry(Cache *cache, uint32_t node, RecordId id, Version *
 
 static inline void take_entry(Cache *cache, Frame *frame, RecordId id)
 {
-    use_entry(cache, frame->node, id, &frame->request.version);
+    use_entry(cache, &frame->request, frame->node, id, &frame->request.version);
 }
 
 static inline void count_hit(Cache *cache, const Request *request)
@@ -133,7 +146,7 @@ Time cache_answer(Tier *tier, const Request *request, Spot spot, Time patience, 
     if (is_near_expiry(cache, contents_entry(&cache->contents, id), tier_now(tier)))
         return NOT_ANSWERED;
     count_hit(cache, request);
-    use_entry(cache, node, id, version);
+    use_entry(cache, request, node, id, version);
     return 0;
 }
 

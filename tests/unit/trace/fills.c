@@ -87,3 +87,100 @@ Test(fills, a_monitor_log_replays_with_the_misses_that_the_server_had)
     expect_exactly(trial, NULL, "cache.fetches", misses);
     expect_exactly(trial, NULL, "db.requests", misses + deletes);
 }
+
+static void expect_fetches(const char *file, const char *settings, double fetches)
+{
+    g_autofree char *scenario = RECORDING(file, settings);
+    g_autoptr(Trial) trial = TRIAL(scenario);
+    expect_exactly(trial, NULL, "cache.fetches", fetches);
+}
+
+Test(fills, a_key_that_the_log_has_not_set_takes_no_ttl_from_other_keys)
+{
+    g_autoptr(GString) twitter = g_string_new(NULL);
+    g_autoptr(GString) redis = g_string_new(NULL);
+    for (int i = 0; i < 200; i += 2) {
+        g_string_append_printf(twitter, "%d,hot,3,100,1,get,0\n%d,rl%d,4,1,1,set,1\n", i, i, i);
+        g_string_append_printf(redis,
+                               "%d.0 [0 a:1] \"GET\" \"hot\"\n%d.5 [0 a:1] \"INCR\" \"rl%d\"\n"
+                               "%d.6 [0 a:1] \"EXPIRE\" \"rl%d\" \"1\"\n",
+                               i, i, i, i, i);
+    }
+    expect_fetches(twitter->str, "format: twitter", 1);
+    expect_fetches(redis->str, "", 1);
+}
+
+/* The server misses at 20, 40, 60 and 80. The simulated cache starts empty, so it has the first of
+ * those misses at 0. */
+Test(fills, a_key_that_was_cached_before_the_log_expires_once_a_fill_shows_its_ttl)
+{
+    g_autoptr(GString) file = g_string_new(NULL);
+    for (int i = 0; i < 100; i += 4) {
+        if (i > 0 && i % 20 == 0)
+            g_string_append_printf(file, "%d,a,1,0,c,get,0\n%d,a,1,9,c,set,19\n", i, i);
+        else
+            g_string_append_printf(file, "%d,a,1,9,c,get,0\n", i);
+    }
+    expect_fetches(file->str, "format: twitter", 4);
+}
+
+/* Reads every 6 s keep a key with a TTL of 10 s alive, and a pause of 14 s does not. */
+Test(fills, a_read_may_slide_the_expiry)
+{
+    static const char *const ways[] = {
+        "@ [0 a:1] \"GETEX\" \"a\" \"EX\" \"10\"\n",
+        "@ [0 a:1] \"GET\" \"a\"\n@1 [0 a:1] \"EXPIRE\" \"a\" \"10\"\n",
+        "@ [0 a:1] \"EXPIRE\" \"a\" \"10\"\n@1 [0 a:1] \"GET\" \"a\"\n"};
+    for (size_t way = 0; way < G_N_ELEMENTS(ways); way++) {
+        g_autoptr(GString) file = g_string_new(
+            "0.0 [0 a:1] \"GET\" \"a\"\n0.01 [0 a:1] \"SET\" \"a\" \"v\" \"EX\" \"10\"\n");
+        for (int i = 6; i <= 60; i += 6) {
+            g_autofree char *time = g_strdup_printf("%d.00", i);
+            g_string_append(file, ways[way]);
+            g_string_replace(file, "@", time, 0);
+        }
+        expect_fetches(file->str, "", 1);
+        g_autofree char *scenario = RECORDING(file->str, "");
+        g_autoptr(Trial) shorter = TRIAL(scenario, "cache.ttl=7s");
+        expect_exactly(shorter, NULL, "cache.fetches", 6);
+        g_string_append(file, "74.0 [0 a:1] \"GET\" \"a\"\n");
+        expect_fetches(file->str, "", 2);
+    }
+    expect_described("0.0 [0 a:1] \"GET\" \"a\"\n9.0 [0 a:1] \"EXPIRE\" \"a\" \"1\"\n", "",
+                     "1 EXPIRE command not played until");
+}
+
+Test(fills, a_fill_may_take_several_commands)
+{
+    expect_rows("0.00 [0 a:1] \"HGETALL\" \"7\"\n0.01 [0 a:1] \"HSET\" \"7\" \"f\" \"v\"\n"
+                "0.02 [0 a:1] \"HSET\" \"7\" \"g\" \"v\"\n0.03 [0 a:1] \"EXPIRE\" \"7\" \"99\"\n"
+                "1.00 [0 a:1] \"HGETALL\" \"7\"\n2.00 [0 a:1] \"HSET\" \"7\" \"f\" \"w\"\n",
+                "", "0 7 r 6|1000000000 7 r 6|2000000000 7 w 3|");
+}
+
+Test(fills, some_writes_keep_the_ttl)
+{
+    static const char *const writes[] = {"\"SET\" \"7\" \"v\" \"KEEPTTL\"",
+                                         "\"HSET\" \"7\" \"f\" \"v\""};
+    for (size_t i = 0; i < G_N_ELEMENTS(writes); i++) {
+        g_autofree char *file = g_strdup_printf(
+            "0.0 [0 a:1] \"SETEX\" \"7\" \"10\" \"v\"\n1.0 [0 a:1] %s\n2.0 [0 a:1] \"GET\" \"7\"\n"
+            "20.0 [0 a:1] \"GET\" \"7\"\n",
+            writes[i]);
+        expect_fetches(file, "", 2);
+    }
+}
+
+/* A read each second, and a TTL of 9.5 s. */
+Test(fills, recorded_ttls_give_a_meaning_to_the_settings_of_expiry)
+{
+    g_autoptr(GString) file = g_string_new("time,key,ttl\n");
+    for (int i = 0; i < 100; i++)
+        g_string_append_printf(file, "%d,a,9.5\n", i);
+    g_autofree char *scenario = RECORDING(file->str, "");
+    g_autoptr(Trial) stale = TRIAL(scenario, "cache.stale_while_revalidate=5s");
+    expect_exactly(stale, NULL, "cache.hit_ratio", 0.99);
+    g_autoptr(Trial) coarse = TRIAL(scenario, "cache.ttl_step=25s");
+    expect_exactly(coarse, NULL, "cache.fetches", 4);
+    EXPECT_REFUSED("without 'ttl'", scenario, "cache.ttl_jitter=10%");
+}

@@ -118,7 +118,7 @@ Test(trace_logs, redis_commands_give_a_row_for_each_key)
                 "1.000002 [3 [::1]:1] \"HGET\" \"1\" \"field\"\n"
                 "1.000003 [0 unix:/run/redis.sock] \"del\" \"2\" \"1\"\n",
                 "fills: none",
-                "0 1 w 4|0 2 w 1|1000 1 r 4|1000 2 r 1|2000 text r 1|3000 2 d 1|3000 1 d 1|");
+                "0 1 w 4|0 2 w 1|1000 1 r 4|1000 2 r 1|2000 text r 2|3000 2 d 2|3000 1 d 2|");
 }
 
 Test(trace_logs, a_line_may_hold_a_large_value)
