@@ -1,5 +1,44 @@
 #include "trace/json_lines.h"
 
+/* The length of the string or the number that begins `text`, or else 1. */
+static size_t token_length(const char *text)
+{
+    if (text[0] != '"')
+        return MAX(strspn(text, "+-.0123456789eE"), 1);
+    size_t length = 1;
+    while (text[length] && text[length] != '"')
+        length += text[length] == '\\' && text[length + 1] ? 2 : 1;
+    return length + (text[length] == '"');
+}
+
+static bool is_huge_number(Text token)
+{
+    if (!text_starts_with_digit(token) && !text_starts_with(token, "-"))
+        return false;
+    json_error_t error;
+    json_t *number = json_loadb(token.start, token.length, JSON_DECODE_ANY, &error);
+    const bool is_huge = !number && json_error_code(&error) == json_error_numeric_overflow;
+    json_decref(number);
+    return is_huge;
+}
+
+/* JSON's numbers have no limit, but Jansson refuses those beyond 64 bits. As strings, they keep all
+ * their digits. */
+static json_t *load_with_huge_numbers(Text line, json_error_t *error)
+{
+    g_autofree char *copy = g_strndup(line.start, line.length);
+    g_autoptr(GString) quoted = g_string_new(NULL);
+    for (const char *at = copy; *at;) {
+        const size_t length = token_length(at);
+        const bool is_huge = is_huge_number((Text){at, length});
+        g_string_append(quoted, is_huge ? "\"" : "");
+        g_string_append_len(quoted, at, (gssize)length);
+        g_string_append(quoted, is_huge ? "\"" : "");
+        at += length;
+    }
+    return json_loadb(quoted->str, quoted->len, JSON_ALLOW_NUL, error);
+}
+
 static bool next_object(Fields *fields, Input *input)
 {
     Text line;
@@ -7,9 +46,11 @@ static bool next_object(Fields *fields, Input *input)
         return false;
     json_error_t error;
     json_decref(fields->object);
-    fields->object = json_loadb(line.start, line.length, 0, &error);
+    fields->object = json_loadb(line.start, line.length, JSON_ALLOW_NUL, &error);
+    if (!fields->object && json_error_code(&error) == json_error_numeric_overflow)
+        fields->object = load_with_huge_numbers(line, &error);
     if (!fields->object)
-        return input_fail(input, line.start + MAX(error.position - 1, 0),
+        return input_fail(input, line.start + CLAMP(error.position - 1, 0, (int)line.length),
                           "this line is not valid JSON (%s); write one whole object on each line",
                           error.text);
     return json_is_object(fields->object) ||
@@ -18,26 +59,61 @@ static bool next_object(Fields *fields, Input *input)
                       "does");
 }
 
-static void add_names(GPtrArray *names, const char *prefix, json_t *object)
+/* Returns whether to go on. */
+typedef bool FieldVisitor(void *context, const char *name, const json_t *value);
+
+/* `path` is that of the object, with a dot after it unless it is empty. */
+static bool visit_fields(GString *path, json_t *object, FieldVisitor *visit, void *context)
 {
+    const size_t length = path->len;
     const char *key = NULL;
     json_t *value = NULL;
     json_object_foreach(object, key, value)
     {
-        g_autofree char *name = g_strconcat(prefix, key, json_is_object(value) ? "." : "", NULL);
-        if (json_is_object(value))
-            add_names(names, name, value);
-        else if (names->len < FIELDS_MOST &&
-                 !g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
-            g_ptr_array_add(names, g_steal_pointer(&name));
+        g_string_append(path, key);
+        const bool goes_on = json_is_object(value)
+                                 ? visit_fields(g_string_append_c(path, '.'), value, visit, context)
+                                 : visit(context, path->str, value);
+        g_string_truncate(path, length);
+        if (!goes_on)
+            return false;
     }
+    return true;
 }
 
-GPtrArray *json_lines_list_names(Fields *fields, Input *input, size_t rows)
+static bool has_name(const GPtrArray *names, const char *name)
+{
+    return g_ptr_array_find_with_equal_func((GPtrArray *)names, name, g_str_equal, NULL);
+}
+
+static bool add_name(void *context, const char *name, const json_t *value)
+{
+    (void)value;
+    GPtrArray *names = context;
+    if (names->len < FIELDS_MOST && !has_name(names, name))
+        g_ptr_array_add(names, g_strdup(name));
+    return names->len < FIELDS_MOST;
+}
+
+static bool lacks_named_field(const TraceSpec *spec, const GPtrArray *names)
+{
+    const char *missing = columns_match(spec, NULL, names).missing;
+    return missing && missing != COLUMN_SETTINGS[COLUMN_KEY].name;
+}
+
+GPtrArray *json_lines_list_names(const TraceSpec *spec, Fields *fields, Input *input, size_t rows)
 {
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
-    for (size_t i = 0; i < rows && fields_next_good_row(next_object, fields, input); i++)
-        add_names(names, "", fields->object);
+    g_autoptr(GString) path = g_string_new(NULL);
+    bool lacks_field = false;
+    for (size_t i = 0; (i < rows || lacks_field) && names->len < FIELDS_MOST &&
+                       fields_next_good_row(next_object, fields, input);
+         i++) {
+        const guint known = names->len;
+        visit_fields(path, fields->object, add_name, names);
+        if (names->len > known)
+            lacks_field = lacks_named_field(spec, names);
+    }
     return names;
 }
 
@@ -77,4 +153,81 @@ bool json_lines_next_row(Fields *fields, Input *input)
             name ? text_of_value(fields, find_value(fields->object, name)) : text_of("");
     }
     return true;
+}
+
+bool json_lines_lacks(const Fields *fields, const char *name)
+{
+    const json_t *value = find_value(fields->object, name);
+    return !value || json_is_null(value);
+}
+
+struct LateFields {
+    const TraceSpec *spec;
+    GPtrArray *names;     /* borrowed from the layout */
+    GHashTable *harmless; /* the names that have been looked at */
+    GString *path;
+    Input *input; /* during a check */
+};
+
+LateFields *late_fields_open(const TraceSpec *spec, const GPtrArray *names)
+{
+    LateFields *late = g_new(LateFields, 1);
+    *late = (LateFields){
+        .spec = spec,
+        .names = g_ptr_array_new(),
+        .harmless = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .path = g_string_new(NULL),
+    };
+    for (guint i = 0; i < names->len; i++)
+        g_ptr_array_add(late->names, names->pdata[i]);
+    return late;
+}
+
+void late_fields_close(LateFields *late)
+{
+    g_ptr_array_unref(late->names);
+    g_hash_table_unref(late->harmless);
+    g_string_free(late->path, TRUE);
+    g_free(late);
+}
+
+/* Whether this name would be taken for the column, if it were added to the others. */
+static bool would_be_taken(LateFields *late, const char *name, TraceColumn column)
+{
+    if (!column_is_usually_called(column, name) || has_name(late->names, name))
+        return false;
+    const guint last = late->names->len;
+    g_ptr_array_add(late->names, (gpointer)name);
+    const ColumnMap map = columns_match(late->spec, NULL, late->names);
+    g_ptr_array_remove_index(late->names, last);
+    return map.field[column] == (int)last;
+}
+
+static bool check_field(void *context, const char *name, const json_t *value)
+{
+    /* Some logs have data in their names, which must not fill the memory. */
+    enum { MOST_REMEMBERED = 1 << 16 };
+    LateFields *late = context;
+    if (json_is_null(value) || g_hash_table_contains(late->harmless, name))
+        return true;
+    for (TraceColumn column = 0; column < TRACE_COLUMNS; column++) {
+        if (!would_be_taken(late, name, column))
+            continue;
+        const char *setting = COLUMN_SETTINGS[column].name;
+        input_fail(
+            late->input, NULL,
+            "'%.60s' could be the %s, but the first rows lack it; set 'columns: {%s: %.60s}' "
+            "to use it, or set '%s' there to another field or none",
+            name, setting, setting, name, setting);
+        return input_stop(late->input);
+    }
+    if (g_hash_table_size(late->harmless) < MOST_REMEMBERED)
+        g_hash_table_add(late->harmless, g_strdup(name));
+    return true;
+}
+
+bool late_fields_check(LateFields *late, const Fields *fields, Input *input)
+{
+    late->input = input;
+    return visit_fields(late->path, fields->object, check_field, late);
 }

@@ -1,10 +1,23 @@
 /* JSON lines: one object a row. A field within another is named by its path, as `request.uri`. */
 #pragma once
 
-#include "trace/fields.h"
+#include "trace/columns.h"
 
-/* The fields that any of the next `rows` objects has, in an array that frees them. */
-GPtrArray *json_lines_list_names(Fields *fields, Input *input, size_t rows);
+/* The fields that any of the next `rows` objects has, in an array that frees them. It reads further
+ * for as long as one that `columns` names has not turned up. */
+GPtrArray *json_lines_list_names(const TraceSpec *spec, Fields *fields, Input *input, size_t rows);
 
 /* Gives the values of the Fields' `names`. One that the object lacks is empty. */
 RowReader json_lines_next_row;
+
+/* Whether the last object has no such field, or null in it. */
+bool json_lines_lacks(const Fields *fields, const char *name);
+
+/* Watches for a field that would have been taken for a column, had it been among the `names`. */
+typedef struct LateFields LateFields;
+
+LateFields *late_fields_open(const TraceSpec *spec, const GPtrArray *names);
+void late_fields_close(LateFields *late);
+
+/* Stops the input if the last object has one. */
+bool late_fields_check(LateFields *late, const Fields *fields, Input *input);

@@ -147,7 +147,7 @@ static bool find_names(const TraceSpec *spec, Input *input, Fields *fields, RowL
         return spec->delimiter || key_lines_check_whole(input, fields);
     case TRACE_JSON_LINES:
         layout->next_row = json_lines_next_row;
-        layout->names = json_lines_list_names(fields, input, SAMPLED_ROWS);
+        layout->names = json_lines_list_names(spec, fields, input, SAMPLED_ROWS);
         fields->names = g_ptr_array_copy(layout->names, NULL, NULL);
         g_ptr_array_set_free_func(fields->names, NULL);
         return check_has_objects(input, fields, layout);

@@ -51,11 +51,14 @@ void trace_file_open(TraceFile *file, const TraceSpec *spec)
     file->operations = operations_list(spec, file->layout.format);
     for (TraceColumn column = COLUMN_SIZE + 1; column < TRACE_COLUMNS; column++)
         file->has_rare_columns |= trace_file_has(file, column);
+    if (file->layout.format == TRACE_JSON_LINES && columns_are_searched(spec))
+        file->late_fields = late_fields_open(spec, file->layout.names);
     choose_units(file);
 }
 
 void trace_file_close(TraceFile *file)
 {
+    g_clear_pointer(&file->late_fields, late_fields_close);
     fields_close(&file->fields);
     row_layout_close(&file->layout);
     time_parser_close(&file->times);
@@ -170,6 +173,29 @@ static inline bool read_size(TraceFile *file, TraceRow *row)
     return true;
 }
 
+static const char *field_name(const TraceFile *file, TraceColumn column)
+{
+    return file->layout.names->pdata[file->layout.columns.field[column]];
+}
+
+static bool is_left_out(const TraceFile *file, TraceColumn column)
+{
+    return file->layout.format == TRACE_JSON_LINES && field_of(file, column).length == 0 &&
+           json_lines_lacks(&file->fields, field_name(file, column));
+}
+
+/* JSON often leaves out a field that has its default. But such a row could also be of another kind,
+ * so it is played only if the scenario names the field. */
+static bool accept_left_out(TraceFile *file, TraceColumn column, const char *meaning)
+{
+    return file->spec->columns[column] ||
+           input_fail(&file->input, NULL,
+                      "this row has no '%.60s'; add it, or set 'columns: {%s: %.60s}' to play such "
+                      "a row as %s",
+                      field_name(file, column), COLUMN_SETTINGS[column].name,
+                      field_name(file, column), meaning);
+}
+
 /* A log leaves the operation empty in a row that is no request. HTTP's caches treat a method that
  * they do not know as one that changes things (RFC 9111, section 4.4). */
 __attribute__((noinline)) static bool read_unknown_operation(TraceFile *file, Text text,
@@ -180,6 +206,8 @@ __attribute__((noinline)) static bool read_unknown_operation(TraceFile *file, Te
         row->operation = OPERATION_SKIP;
         return true;
     }
+    if (is_left_out(file, COLUMN_OPERATION))
+        return accept_left_out(file, COLUMN_OPERATION, "a read");
     if (text.length == 0)
         return input_fail(&file->input, text.start,
                           "the operation is empty; fill it in, or drop the row");
@@ -230,6 +258,8 @@ static inline bool read_time(TraceFile *file, Time *time)
 static bool read_count(TraceFile *file, TraceRow *row)
 {
     const Text text = field_of(file, COLUMN_COUNT);
+    if (is_left_out(file, COLUMN_COUNT))
+        return accept_left_out(file, COLUMN_COUNT, "one request");
     uint64_t count = 0;
     if (!parse_whole(text, &count) || count > UINT32_MAX)
         return input_fail(&file->input, text.start,
@@ -303,7 +333,8 @@ static inline bool read_fields(TraceFile *file, TraceRow *row)
 {
     Input *input = &file->input;
     *row = (TraceRow){.count = 1};
-    if (is_header_again(file))
+    if (is_header_again(file) ||
+        (file->late_fields && !late_fields_check(file->late_fields, &file->fields, input)))
         return false;
     /* Otherwise, any other header stops the run as a row without a time. */
     if ((!trace_file_has(file, COLUMN_TIME) || file->spec->skip_bad_rows) &&

@@ -1,6 +1,7 @@
 /* A trace's rows, in the order of the file. */
 #pragma once
 
+#include "trace/json_lines.h"
 #include "trace/row_layout.h"
 
 /* Is told the text of each key that is not its own number. */
@@ -22,7 +23,8 @@ typedef struct TraceFile {
     Time duration_unit;
     bool has_rare_columns; /* any after the size */
     GArray *operations;
-    GString *joined; /* the text of a column that has two fields */
+    GString *joined;         /* the text of a column that has two fields */
+    LateFields *late_fields; /* only of JSON lines whose columns are searched for */
     Fields fields;
 } TraceFile;
 

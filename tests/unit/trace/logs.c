@@ -150,3 +150,50 @@ Test(trace_logs, faults_name_their_line_and_cause)
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
         expect_trace_problem(cases[i][0], cases[i][1], cases[i][2]);
 }
+
+/* 150 plain rows, and then 50 with this field too. */
+static char *json_with_late(const char *field)
+{
+    GString *file = g_string_new(NULL);
+    for (int i = 0; i < 200; i++)
+        g_string_append_printf(file, "{\"time\": %d, \"key\": \"a\"%s}\n", i, i < 150 ? "" : field);
+    return g_string_free(file, FALSE);
+}
+
+Test(trace_logs, a_json_field_that_turns_up_late_is_not_dropped)
+{
+    static const struct {
+        const char *field;
+        const char *problem;
+        const char *columns;
+        const char *metric;
+        double expected;
+    } cases[] = {
+        {", \"op\": \"set\"", "set 'columns: {op: op}'", "columns: {op: op}", "db.requests", 51},
+        {", \"op\": \"set\"", "trace:151:1: ", "columns: {op: none}", "db.requests", 1},
+        {", \"http\": {\"method\": \"PUT\"}", "set 'columns: {op: http.method}'",
+         "columns: {op: http.method}", "db.requests", 51},
+        {", \"count\": 3", "set 'columns: {count: count}'", "columns: {count: count}", "w.requests",
+         300},
+        {", \"note\": 1, \"url\": \"b\", \"op\": null", NULL, "", "db.requests", 1},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *file = json_with_late(cases[i].field);
+        if (cases[i].problem)
+            expect_trace_problem(file, "skip_bad_rows: true", cases[i].problem);
+        expect_trace_problem(file, "columns: {size: mistyped}", "there is no field 'mistyped'");
+        g_autofree char *scenario = RECORDING(file, cases[i].columns);
+        g_autoptr(Trial) trial = TRIAL(scenario);
+        expect_exactly(trial, NULL, cases[i].metric, cases[i].expected);
+    }
+    expect_trace_problem("{\"time\": 1, \"key\": 1}\n{\"time\": 2, \"key\": 1, \"op\": \"set\"}\n",
+                         "", "set 'columns: {op: op}' to play such a row as a read");
+}
+
+Test(trace_logs, json_may_hold_huge_numbers_and_zero_bytes)
+{
+    expect_rows("{\"time\": 0, \"key\": 9007199254740993, \"a\": \"\\\" 99999999999999999999\", "
+                "\"span\": 9223372036854775808, \"b\": [-1e999, true]}\n"
+                "{\"time\": 1, \"key\": 18446744073709551616, \"a\": \"x\\u0000y\"}\n",
+                "", "0 9007199254740993 r 0|1000000000 text r 0|");
+}
