@@ -81,8 +81,8 @@ static inline bool is_status(Text text)
     return text.length == 3 && text_starts_with_digit(text);
 }
 
-/* nginx's and Apache's common and combined formats, with nginx's names. Apache's vhost_combined
- * has the virtual host before them. */
+/* nginx's and Apache's common and combined formats, with nginx's names. Apache's vhost_common and
+ * vhost_combined have the virtual host before them. */
 static const char *const ACCESS_LOG_NAMES[] = {
     "method",          "url",        "path",    "vhost",  "remote_addr",     "ident",
     "remote_user",     "time_local", "request", "status", "body_bytes_sent", "http_referer",
@@ -98,6 +98,82 @@ enum {
     ACCESS_BYTES,
 };
 
+static bool is_ip_address(Text text)
+{
+    char copy[64] = "";
+    memcpy(copy, text.start, MIN(text.length, sizeof copy - 1));
+    return g_hostname_is_ip_address(copy);
+}
+
+/* A name or an address, with or without a port. */
+static bool is_host(Text text)
+{
+    const char *colon = memrchr(text.start, ':', text.length);
+    uint64_t port = 0;
+    if (colon && !digits_parse(colon + 1, (size_t)(text_end(text) - colon - 1), &port))
+        return false;
+    const Text name = colon ? text_between(text.start, colon) : text;
+    for (const char *at = name.start; at < text_end(name); at++)
+        if (!g_ascii_isalnum(*at) && !strchr("-._*~", *at))
+            return is_ip_address(name);
+    return name.length > 0;
+}
+
+/* Finds the client and any virtual host in what comes before the ident. They may be in either
+ * order, and the client may be a list, as X-Forwarded-For is. False if there is more than that. */
+static bool split_hosts(Text hosts, Text *list)
+{
+    Text client = NOTHING;
+    Text names[2] = {NOTHING, NOTHING};
+    size_t count = 0;
+    for (bool is_listed = false; hosts.length > 0; hosts = text_trim(hosts)) {
+        const Text word = take_word(&hosts);
+        const char *comma = find(word, ',');
+        const bool is_client = is_listed || comma || text_is_absent(word) || is_ip_address(word) ||
+                               text_is(word, "unix:");
+        is_listed = comma && text_end(word)[-1] == ',';
+        if (is_client && text_is_absent(client))
+            client = comma ? text_between(word.start, comma) : word;
+        if (is_client)
+            continue;
+        if (count == G_N_ELEMENTS(names) || !is_host(word))
+            return false;
+        names[count++] = word;
+    }
+    /* Apache may log a client by its name. */
+    if (client.length == 0 && count > 0)
+        client = names[--count];
+    list[ACCESS_ADDRESS] = client;
+    list[ACCESS_VHOST] = count > 0 ? names[0] : NOTHING;
+    return count < G_N_ELEMENTS(names);
+}
+
+/* Splits what comes before the time. False if it has a prefix that is no part of the format. */
+static inline bool split_client(Text before, Text *list)
+{
+    Text rest = before;
+    const Text first = take_word(&rest);
+    list[ACCESS_VHOST] = NOTHING;
+    list[ACCESS_ADDRESS] = first;
+    list[ACCESS_IDENT] = take_word(&rest);
+    list[ACCESS_USER] = rest;
+    if (text_is_absent(list[ACCESS_IDENT]) && !find(rest, ' ') && !find(first, ':') &&
+        !find(first, ','))
+        return true;
+    /* The ident is nearly always a dash, and a user's name may have spaces. */
+    const char *ident = g_strrstr_len(before.start, (gssize)before.length, " - ");
+    if (!ident) {
+        const char *user = memrchr(before.start, ' ', before.length);
+        list[ACCESS_IDENT] = NOTHING;
+        list[ACCESS_USER] = user ? text_between(user + 1, text_end(before)) : NOTHING;
+        return split_hosts(user ? text_between(before.start, user) : before, list);
+    }
+    list[ACCESS_IDENT] = (Text){ident + 1, 1};
+    list[ACCESS_USER] = text_between(ident + strlen(" - "), text_end(before));
+    return split_hosts(text_between(before.start, ident), list);
+}
+
+/* All but what comes before the time, which is left in the address. */
 static inline bool split_access_log(Text line, Fields *fields)
 {
     Text *list = fields->list;
@@ -107,17 +183,7 @@ static inline bool split_access_log(Text line, Fields *fields)
     const char *close = open ? find(text_between(open, text_end(line)), ']') : NULL;
     if (!close)
         return false;
-    Text before = text_trim(text_between(line.start, open));
-    list[ACCESS_VHOST] = NOTHING;
-    list[ACCESS_ADDRESS] = take_word(&before);
-    list[ACCESS_IDENT] = take_word(&before);
-    if (!text_is_absent(list[ACCESS_IDENT]) && text_starts_with(before, "- ") &&
-        find(list[ACCESS_ADDRESS], ':')) {
-        list[ACCESS_VHOST] = list[ACCESS_ADDRESS];
-        list[ACCESS_ADDRESS] = list[ACCESS_IDENT];
-        list[ACCESS_IDENT] = take_word(&before);
-    }
-    list[ACCESS_USER] = before;
+    list[ACCESS_ADDRESS] = text_trim(text_between(line.start, open));
     list[ACCESS_TIME] = text_between(open + 1, close);
     fields->count = ACCESS_REQUEST;
     const Text rest = text_between(close + 1, text_end(line));
@@ -132,11 +198,19 @@ static inline bool split_access_log(Text line, Fields *fields)
 static bool next_access_log_row(Fields *fields, Input *input)
 {
     Text line;
-    return fields_next_line(fields, input, &line) &&
-           (split_access_log(line, fields) ||
-            input_fail(input, NULL,
-                       "this line is not in the common or combined log format, which is ADDRESS - "
-                       "USER [TIME] \"REQUEST\" STATUS BYTES; correct it, or check 'format'"));
+    if (!fields_next_line(fields, input, &line))
+        return false;
+    if (!split_access_log(line, fields))
+        return input_fail(input, NULL,
+                          "this line is not in the common or combined log format, which is ADDRESS "
+                          "- USER [TIME] \"REQUEST\" STATUS BYTES; correct it, or check 'format'");
+    const Text before = fields->list[ACCESS_ADDRESS];
+    return split_client(before, fields->list) ||
+           input_fail(
+               input, NULL,
+               "'%.*s' has a prefix before the client's address, as syslog, Docker Compose "
+               "and grep add; remove it, as with cut or sed, and leave at most a virtual host",
+               TEXT_SHOWN(before));
 }
 
 /* An Application Load Balancer's fields, by AWS's names. */
@@ -357,12 +431,21 @@ static bool splits(bool (*split)(Text line, Fields *fields), Text line)
     return ok;
 }
 
-/* A row of a table may have a whole line of such a log in one of its later fields. */
+/* A row of a table may have a whole line of such a log in one of its later fields. But a comma
+ * after an address is that of a list of proxies, and Docker Compose begins each line with "name |
+ * ". */
 static bool is_access_log(Text line)
 {
-    for (const char *at = line.start; at < text_end(line) && *at != '['; at++)
-        if (strchr(USUAL_DELIMITERS, *at))
+    Text rest = line;
+    take_word(&rest);
+    rest = text_trim(rest);
+    const char *word = text_starts_with(rest, "| ") ? rest.start + 1 : line.start;
+    for (const char *at = word; at < text_end(line) && *at != '['; at++) {
+        if (*at == ' ' || (*at == ',' && is_ip_address(text_between(word, at))))
+            word = at + 1;
+        else if (strchr(USUAL_DELIMITERS, *at))
             return false;
+    }
     return splits(split_access_log, line);
 }
 

@@ -96,15 +96,50 @@ Test(trace_logs, a_table_that_quotes_a_log_is_still_a_table)
         "", "0 7 r 0|");
 }
 
+#define AFTER_USER " [01/May/2024:12:00:00 +0000] \"GET / HTTP/1.1\" 200 7\n"
+
+/* The first two differ in their virtual host, and the first and the last in their client. */
 Test(trace_logs, virtual_hosts_have_keys_of_their_own)
 {
+    static const char *const starts[][3] = {
+        {"a:80 10.0.0.1 - -", "b:80 10.0.0.1 - -", "a:80 10.0.0.2 - -"},
+        {"a.com 10.0.0.1 - -", "b.com 10.0.0.1 - ann lee", "a.com ::1 - ann"},
+        {"a.com - - -", "b.com - - -", "a.com pc.example - -"},
+        {"10.0.0.1 a.com -", "10.0.0.1 b.com -", "10.0.0.2 a.com ann"},
+        {"10.0.0.1 a.com - -", "10.0.0.1 b.com - -", "10.0.0.2, ::1 a.com - -"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(starts); i++) {
+        g_autofree char *file = g_strconcat(starts[i][0], AFTER_USER, starts[i][1], AFTER_USER,
+                                            starts[i][2], AFTER_USER, NULL);
+        g_autofree char *scenario = RECORDING(file, "");
+        g_autoptr(Trial) hosts = TRIAL(scenario);
+        expect_exactly(hosts, NULL, "cache.fetches", 2);
+        g_autoptr(Trial) clients = TRIAL(scenario, "w.trace.columns.key=remote_addr");
+        expect_exactly(clients, NULL, "cache.fetches", 2);
+    }
+}
+
+Test(trace_logs, the_client_is_the_first_of_a_list_of_addresses)
+{
     g_autofree char *scenario =
-        RECORDING("a:80 10.0.0.1 - - [01/May/2024:12:00:00 +0000] \"GET / HTTP/1.1\" 200 7\n"
-                  "b:80 10.0.0.1 - - [01/May/2024:12:00:00 +0000] \"GET / HTTP/1.1\" 200 7\n"
-                  "a:80 10.0.0.2 - - [01/May/2024:12:00:00 +0000] \"GET / HTTP/1.1\" 200 7\n",
+        RECORDING("10.0.0.1, 10.1.1.1 - -" AFTER_USER "10.0.0.2,10.1.1.1 - -" AFTER_USER
+                  "10.0.0.1 10.1.1.2 - -" AFTER_USER "10.0.0.2 - -" AFTER_USER,
                   "");
-    g_autoptr(Trial) trial = TRIAL(scenario);
-    expect_exactly(trial, NULL, "cache.fetches", 2);
+    g_autoptr(Trial) urls = TRIAL(scenario);
+    expect_exactly(urls, NULL, "cache.fetches", 1);
+    g_autoptr(Trial) clients = TRIAL(scenario, "w.trace.columns.key=remote_addr");
+    expect_exactly(clients, NULL, "cache.fetches", 2);
+}
+
+Test(trace_logs, a_prefix_on_the_lines_of_an_access_log_is_refused)
+{
+    static const char *const prefixes[] = {
+        "May  1 12:00:00 web nginx: ", "May 11 12:00:00 web nginx[7]: ", "web-1  | ",
+        "2024-05-01T12:00:00.5Z ",     "2024-05-01T12:00:00+00:00 ",     "access.log.1:"};
+    for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++) {
+        g_autofree char *file = g_strconcat(prefixes[i], "10.0.0.1 - -" AFTER_USER, NULL);
+        expect_trace_problem(file, "", "has a prefix before the client's address");
+    }
 }
 
 Test(trace_logs, redis_commands_give_a_row_for_each_key)
