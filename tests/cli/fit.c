@@ -198,7 +198,7 @@ Test(trace, each_command_reads_standard_input_and_says_what_it_took)
     g_free(scratch_write("t.csv", "id,ts,url,agent\n1,0,/a,x\n2,1,/a,y\n"));
     g_free(scratch_write("s.yaml", "replications: 3\nworkloads: {w: {to: db, trace: '-'}}\n"
                                    "tiers: {db: {kind: store}}"));
-    static const char *const commands[] = {"check s.yaml", "fit -",
+    static const char *const commands[] = {"check s.yaml", "check s.yaml --set w.trace=-", "fit -",
                                            "run s.yaml --db r.db --format json"};
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
         g_autofree char *command = g_strconcat("gzip < t.csv | \"$0\" ", commands[i], NULL);
