@@ -70,6 +70,12 @@ static bool visit_fields(GString *path, json_t *object, FieldVisitor *visit, voi
     json_t *value = NULL;
     json_object_foreach(object, key, value)
     {
+        /* Most fields are at the top, and need no path. */
+        if (length == 0 && !json_is_object(value)) {
+            if (!visit(context, key, value))
+                return false;
+            continue;
+        }
         g_string_append(path, key);
         const bool goes_on = json_is_object(value)
                                  ? visit_fields(g_string_append_c(path, '.'), value, visit, context)
