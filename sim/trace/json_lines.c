@@ -200,7 +200,7 @@ void late_fields_close(LateFields *late)
 /* Whether this name would be taken for the column, if it were added to the others. */
 static bool would_be_taken(LateFields *late, const char *name, TraceColumn column)
 {
-    if (!column_is_usually_called(column, name) || has_name(late->names, name))
+    if (column_name_fit(column, name) == FIT_NONE || has_name(late->names, name))
         return false;
     const guint last = late->names->len;
     g_ptr_array_add(late->names, (gpointer)name);
