@@ -13,7 +13,7 @@ static const Scenario *read_again(Reader *reader, const RunRecord *run)
     for (size_t i = 0; i < run->variant_count; i++)
         variants[i] = run->variants[i].name;
     return scenario_read(reader, *run->file ? run->file : run->scenario, run->source,
-                         strlen(run->source), (Choices){.variants = variants});
+                         strlen(run->source), (Choices){.variants = variants, .was_checked = true});
 }
 
 static const char *describe(Arena *arena, const RunRecord *first, int64_t second,

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-/* Chunks double up to about 2 MiB: a small run stays small, and a backlog gets huge pages. */
-enum { FIRST_CHUNK_FRAMES = 227, MOST_DOUBLINGS = 6 };
+/* Chunks double up to just under 2 MiB: a small run stays small, and a backlog gets huge pages. */
+enum { MOST_DOUBLINGS = 6, FIRST_CHUNK_FRAMES = (2 << 20 >> MOST_DOUBLINGS) / FRAME_BYTES };
 
 static size_t frames_in_chunk(size_t chunk)
 {
@@ -33,23 +33,42 @@ static int by_age(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
+void frame_pool_for_each(FramePool *pool, void (*visit)(Frame *frame, void *context), void *context)
+{
+    for (size_t chunk = 0; chunk < pool->chunk_count; chunk++)
+        for (size_t i = 0; i < frames_in_chunk(chunk); i++)
+            if (frame_at(pool, chunk, i)->actor.serial != 0)
+                visit(frame_at(pool, chunk, i), context);
+}
+
+typedef struct FrameSearch {
+    Memory *memory;
+    bool (*matches)(const Frame *frame, const void *context);
+    const void *context;
+    Handle *found;
+    size_t count;
+    size_t capacity;
+} FrameSearch;
+
+static void keep_if_matching(Frame *frame, void *context)
+{
+    FrameSearch *search = context;
+    if (!search->matches(frame, search->context))
+        return;
+    search->found = memory_reserve(search->memory, search->found, &search->capacity, search->count,
+                                   sizeof(Handle));
+    search->found[search->count++] = frame_handle(frame);
+}
+
 Handle *frame_pool_find(FramePool *pool, bool (*matches)(const Frame *frame, const void *context),
                         const void *context, size_t *count)
 {
-    size_t capacity = 0;
-    Handle *found = memory_reserve(pool->memory, NULL, &capacity, 0, sizeof *found);
-    *count = 0;
-    for (size_t chunk = 0; chunk < pool->chunk_count; chunk++) {
-        for (size_t i = 0; i < frames_in_chunk(chunk); i++) {
-            Frame *frame = frame_at(pool, chunk, i);
-            if (frame->actor.serial == 0 || !matches(frame, context))
-                continue;
-            found = memory_reserve(pool->memory, found, &capacity, *count, sizeof *found);
-            found[(*count)++] = frame_handle(frame);
-        }
-    }
-    qsort(found, *count, sizeof *found, by_age);
-    return found;
+    FrameSearch search = {.memory = pool->memory, .matches = matches, .context = context};
+    search.found = memory_reserve(pool->memory, NULL, &search.capacity, 0, sizeof(Handle));
+    frame_pool_for_each(pool, keep_if_matching, &search);
+    qsort(search.found, search.count, sizeof(Handle), by_age);
+    *count = search.count;
+    return search.found;
 }
 
 bool frame_is_wanted(const Frame *frame)

@@ -79,6 +79,10 @@ void frame_pool_grow(FramePool *pool);
 Handle *frame_pool_find(FramePool *pool, bool (*matches)(const Frame *frame, const void *context),
                         const void *context, size_t *count);
 
+/* Visits every frame that is in use, in no particular order. `visit` must not begin or end any. */
+void frame_pool_for_each(FramePool *pool, void (*visit)(Frame *frame, void *context),
+                         void *context);
+
 static inline Handle frame_handle(Frame *frame)
 {
     return (Handle){frame, frame->actor.serial};

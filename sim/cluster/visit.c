@@ -275,25 +275,20 @@ void visits_stretch(Tier *tier, NodeRange nodes, Time since, double factor)
     memory_free(cluster->memory, held);
 }
 
-static bool is_visit_of(const Frame *frame, const void *tier)
+static void count_unfinished(Frame *frame, void *context)
 {
-    return frame->owner == tier;
+    Tier *tier = context;
+    if (frame->owner != tier)
+        return;
+    const Visit *visit = (const Visit *)frame;
+    if (visit->stage == STAGE_WAITING)
+        server_times_leave_queue(&tier->times, visit->arrived, OUTCOME_UNFINISHED, tier_now(tier));
+    if (visit->is_timed)
+        server_times_end(&tier->times, visit->arrived, OUTCOME_UNFINISHED, tier_now(tier));
 }
 
 void visits_close(Tier *tier)
 {
-    if (server_times_are_settled(&tier->times) && tier->waiting == 0)
-        return;
-    Cluster *cluster = tier_cluster(tier);
-    const Time now = cluster->clock.now;
-    size_t count = 0;
-    Handle *visits = frame_pool_find(&cluster->frames, is_visit_of, tier, &count);
-    for (size_t i = 0; i < count; i++) {
-        const Visit *visit = (const Visit *)visits[i].frame;
-        if (visit->stage == STAGE_WAITING)
-            server_times_leave_queue(&tier->times, visit->arrived, OUTCOME_UNFINISHED, now);
-        if (visit->is_timed)
-            server_times_end(&tier->times, visit->arrived, OUTCOME_UNFINISHED, now);
-    }
-    memory_free(cluster->memory, visits);
+    if (!server_times_are_settled(&tier->times) || tier->waiting > 0)
+        frame_pool_for_each(&tier_cluster(tier)->frames, count_unfinished, tier);
 }

@@ -97,8 +97,9 @@ static bool check_complete(const Gathering *gathering, GError **error)
 static const Scenario *read_scenario(Reader *reader, const PartRecord *part, GError **error)
 {
     g_auto(GStrv) chosen = g_strsplit(part->chosen, "\n", -1);
-    const Scenario *scenario = scenario_read(reader, part->file, part->source, strlen(part->source),
-                                             (Choices){.variants = (const char *const *)chosen});
+    const Scenario *scenario =
+        scenario_read(reader, part->file, part->source, strlen(part->source),
+                      (Choices){.variants = (const char *const *)chosen, .was_checked = true});
     if (!scenario)
         g_set_error(error, HERDSIM_ERROR, STATUS_BAD_INPUT, "in the parts' scenario, %s",
                     (const char *)reader->problems->pdata[0]);

@@ -79,7 +79,8 @@ const Scenario *solve_prepare(Reader *reader, const Scenario *scenario, Question
     const Value *root = assignment_apply_item(
         reader, scenario->root,
         (Item){range->path, value_text(reader->arena, range->path->at, safest.label)});
-    scenario = root ? scenario_from_tree(reader, root, scenario->chosen) : NULL;
+    scenario =
+        root ? scenario_from_tree(reader, root, (Choices){.variants = scenario->chosen}) : NULL;
     return scenario && check_points(scenario, question, error) ? scenario : NULL;
 }
 
@@ -120,7 +121,8 @@ static const Scenario *scenario_of(const Answers *answers, const Scenario *asked
     root =
         value_with_setting(arena, root, "baseline", value_text(arena, root->at, asked->baseline));
     root = value_with_setting(arena, root, "variants", answers->variants);
-    const Scenario *scenario = scenario_from_tree(answers->reader, root, NULL);
+    const Scenario *scenario =
+        scenario_from_tree(answers->reader, root, (Choices){.was_checked = true});
     if (!scenario)
         g_set_error_literal(error, HERDSIM_ERROR, STATUS_BAD_INPUT,
                             answers->reader->problems->pdata[0]);

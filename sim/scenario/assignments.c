@@ -106,9 +106,17 @@ const Value *assignment_apply_item(Reader *reader, const Value *root, Item chang
     return path_set(reader, root, change);
 }
 
+/* Stands in place of a file's name, before the assignment itself. */
+static const char OPTION[] = "--set ";
+
+bool assignment_gave(const Value *value)
+{
+    return g_str_has_prefix(value->at.file, OPTION);
+}
+
 const Value *assignment_apply(Reader *reader, const Value *root, const char *assignment)
 {
-    const Location at = {arena_printf(reader->arena, "--set %.200s", assignment), 0, 0};
+    const Location at = {arena_printf(reader->arena, "%s%.200s", OPTION, assignment), 0, 0};
     const char *sign = strchr(assignment + (assignment[0] != '\0'), '=');
     if (!sign || !g_utf8_validate(assignment, -1, NULL)) {
         reader_fail(reader, at,

@@ -12,3 +12,6 @@ const Value *assignment_apply_item(Reader *reader, const Value *root, Item chang
 
 /* A copy of a variant's overrides in which `change` comes last. */
 const Value *overrides_append(Arena *arena, const Value *overrides, Item change);
+
+/* Whether the value was written in an assignment, and not in the scenario's file. */
+bool assignment_gave(const Value *value);

@@ -1,6 +1,7 @@
 #include "scenario/idle_settings.h"
 
 #include "cluster/tier.h"
+#include "scenario/assignments.h"
 #include "scenario/points.h"
 
 #include <assert.h>
@@ -115,11 +116,25 @@ static bool has_own_settings(const TierSpec *tier)
     return false;
 }
 
+/* Whether `--set` has sent some traffic another way, as to try a design without its cache. */
+static bool is_rerouted(const Model *model)
+{
+    for (size_t i = 0; i < model->workload_count; i++)
+        if (assignment_gave(model->workloads[i].to_name))
+            return true;
+    for (size_t i = 0; i < model->tier_count; i++)
+        if (model->tiers[i].next && assignment_gave(model->tiers[i].next_name))
+            return true;
+    return false;
+}
+
 /* A raft holds elections even without clients. */
-static void survey_tier(Survey *survey, const TierSpec *tier)
+static void survey_tier(Survey *survey, const TierSpec *tier, bool has_new_routes)
 {
     Use use = {value_get(tier->source, "kind"), tier->source->at, NULL};
-    if (tier->keys.demand_count == 0 && !tier->kind->idle_rate && has_own_settings(tier))
+    const bool is_bypassed = has_new_routes && !assignment_gave(use.written);
+    if (tier->keys.demand_count == 0 && !tier->kind->idle_rate && !is_bypassed &&
+        has_own_settings(tier))
         use.problem = arena_printf(survey->arena,
                                    "no request reaches '%s', so its settings have no effect; name "
                                    "it in a workload's 'to' or a tier's 'next', or remove it",
@@ -146,8 +161,9 @@ static void survey_workload(Survey *survey, const WorkloadSpec *workload)
 static GArray *survey_model(Arena *arena, const Model *model)
 {
     Survey survey = {arena, g_array_new(FALSE, FALSE, sizeof(Use))};
+    const bool has_new_routes = is_rerouted(model);
     for (size_t i = 0; i < model->tier_count; i++)
-        survey_tier(&survey, &model->tiers[i]);
+        survey_tier(&survey, &model->tiers[i], has_new_routes);
     for (size_t i = 0; i < model->workload_count; i++)
         survey_workload(&survey, &model->workloads[i]);
     return survey.uses;

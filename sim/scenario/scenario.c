@@ -123,17 +123,18 @@ static const Value *with_name(Reader *reader, const Value *root, const char *fil
                               value_text(reader->arena, root->at, stem));
 }
 
-const Scenario *scenario_from_tree(Reader *reader, const Value *root, const char *const *chosen)
+const Scenario *scenario_from_tree(Reader *reader, const Value *root, Choices choices)
 {
     Scenario *scenario = ARENA_NEW(reader->arena, Scenario, 1);
     scenario->root = root;
     scenario->reader = reader;
     if (!sweep_read(reader, root, &scenario->sweep) || !read_families(reader, scenario))
         return NULL;
-    idle_settings_check(reader, scenario);
+    if (!choices.was_checked)
+        idle_settings_check(reader, scenario);
     asked_results_check(reader, scenario);
     expectations_check(reader, scenario);
-    selection_make(reader, scenario, chosen);
+    selection_make(reader, scenario, choices.variants);
     if (reader->failures > 0 || !reader_check_name(reader, value_get(root, "name")))
         return NULL;
     const Value *description = value_get(root, "description");
@@ -158,7 +159,7 @@ const Scenario *scenario_read(Reader *reader, const char *file, const char *byte
         root = assignment_apply(reader, root, *each);
     if (!root)
         return NULL;
-    return scenario_from_tree(reader, with_name(reader, root, file), choices.variants);
+    return scenario_from_tree(reader, with_name(reader, root, file), choices);
 }
 
 const Scenario *scenario_read_file(Reader *reader, const char *file, Choices choices)

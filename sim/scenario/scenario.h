@@ -37,6 +37,7 @@ typedef struct Scenario {
 typedef struct Choices {
     const char *const *assignments; /* PATH=VALUE */
     const char *const *variants;    /* keep only these, or these points of a sweep */
+    bool was_checked; /* for settings without an effect, as before it was stored or changed */
 } Choices;
 
 /* NULL after problems, which are in `reader`. `file` names the text in messages. */
@@ -45,8 +46,8 @@ const Scenario *scenario_read(Reader *reader, const char *file, const char *byte
 
 const Scenario *scenario_read_file(Reader *reader, const char *file, Choices choices);
 
-/* The same from a tree that has a name. */
-const Scenario *scenario_from_tree(Reader *reader, const Value *root, const char *const *chosen);
+/* The same from a tree that has a name, and any assignments already. */
+const Scenario *scenario_from_tree(Reader *reader, const Value *root, Choices choices);
 
 /* By name, in any letter case unless one matches exactly; NULL if there is none. */
 const Family *scenario_family(const Scenario *scenario, const char *name);

@@ -160,3 +160,13 @@ Test(run, an_example_can_be_printed_checked_and_run)
     expect_status(unknown, 2);
     expect_text(unknown->err, "did you mean 'stampede'?");
 }
+
+Test(run, a_tier_that_set_bypasses_is_only_noted_and_the_run_can_be_repeated)
+{
+    g_autoptr(Process) process = HERDSIM("run", SMALL, "--set", "readers.to=db", "--set",
+                                         "replications=1", "--set", "readers.rate=10/s");
+    cr_assert_leq(process->status, 1, "%s", process->err);
+    expect_text(process->out, "No request reaches 'cache'");
+    g_autoptr(Process) again = HERDSIM("rerun", "1");
+    expect_status(again, 0);
+}
