@@ -328,11 +328,10 @@ static inline bool is_header_again(const TraceFile *file)
            g_ascii_strncasecmp(text_end(line) - length, file->layout.header, length) == 0;
 }
 
-/* False for a row that is not played, and after a problem. */
-static inline bool read_fields(TraceFile *file, TraceRow *row)
+/* False for a header or a comment, and after a problem. */
+static inline bool is_data_row(TraceFile *file)
 {
     Input *input = &file->input;
-    *row = (TraceRow){.count = 1};
     if (is_header_again(file) ||
         (file->late_fields && !late_fields_check(file->late_fields, &file->fields, input)))
         return false;
@@ -345,7 +344,14 @@ static inline bool read_fields(TraceFile *file, TraceRow *row)
                (input_fail(input, NULL,
                            "these fields differ from those at the top; play each part alone") ||
                 input_stop(input));
-    if ((file->fields.count != file->layout.width && !check_width(file)) ||
+    return true;
+}
+
+/* False for a row that is not played, and after a problem. */
+static inline bool read_fields(TraceFile *file, TraceRow *row)
+{
+    *row = (TraceRow){.count = 1};
+    if (!is_data_row(file) || (file->fields.count != file->layout.width && !check_width(file)) ||
         (trace_file_has(file, COLUMN_TIME) && !read_time(file, &row->time)) ||
         (trace_file_has(file, COLUMN_OPERATION) && !read_operation(file, row)))
         return false;
