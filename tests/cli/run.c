@@ -168,5 +168,6 @@ Test(run, a_tier_that_set_bypasses_is_only_noted_and_the_run_can_be_repeated)
     cr_assert_leq(process->status, 1, "%s", process->err);
     expect_text(process->out, "No request reaches 'cache'");
     g_autoptr(Process) again = HERDSIM("rerun", "1");
-    expect_status(again, 0);
+    expect_status(again, process->status);
+    expect_text(again->out, "came out the same");
 }
