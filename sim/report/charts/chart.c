@@ -69,7 +69,7 @@ static void add_rule(GArray *rules, Rule rule, size_t most_alike)
 
 void chart_add_limit(Chart *chart, double y, const char *label)
 {
-    add_rule(chart->limits, (Rule){y, label}, 1);
+    add_rule(chart->limits, (Rule){.at = y, .label = label}, 1);
 }
 
 void chart_add_gates(Chart *chart, const Comparison *comparison, const char *metric)
@@ -110,7 +110,7 @@ void panel_add_tile(Panel *panel, Tile tile)
 void panel_add_event(Panel *panel, double x, const char *label)
 {
     enum { MOST_AT_ONCE = 2 };
-    add_rule(panel->events, (Rule){x, label}, MOST_AT_ONCE);
+    add_rule(panel->events, (Rule){.at = x, .label = label}, MOST_AT_ONCE);
 }
 
 void panel_add_events(Panel *panel, const Column *column)
@@ -128,7 +128,8 @@ void trace_add(Trace *trace, double x, double y)
 
 void trace_add_estimate(Trace *trace, double x, Estimate estimate)
 {
-    g_array_append_vals(trace->dots, &(Dot){x, estimate.mean, estimate.low, estimate.high}, 1);
+    g_array_append_vals(trace->dots, &(Dot){x, estimate.mean, estimate.low, estimate.high, false},
+                        1);
 }
 
 /* A slope from one wide point to the next would show an effect before its cause. */

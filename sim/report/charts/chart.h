@@ -13,6 +13,8 @@ typedef enum ChartKind {
     CHART_AREAS, /* stacked; the traces of a panel have the same x values */
     CHART_BARS,  /* `x` has categories; drawn sideways, with a whisker from `low` to `high` */
     CHART_TILES, /* a heat map or a timeline: `y` has categories, and `z` gives the colour */
+    CHART_RINGS, /* tiles bent into concentric rings; `x` runs from 0 to 1, clockwise from the top
+                  */
 } ChartKind;
 
 typedef struct Axis {
@@ -35,6 +37,7 @@ typedef struct Dot {
     double y;   /* NaN breaks a line */
     double low; /* NaN for no band or whisker */
     double high;
+    bool is_lower_bound; /* the true `y` may be higher, so it is shown with ≥ */
 } Dot;
 
 typedef struct Trace {
@@ -58,6 +61,7 @@ typedef struct Tile {
 typedef struct Rule {
     double at;
     const char *label;
+    uint64_t columns; /* a bit for the index of each variant that has it; 0 if it always shows */
 } Rule;
 
 /* The panels of a chart share its axes. */

@@ -121,7 +121,7 @@ static Stroke make_stroke(Draft *draft, const Trace *trace, GArray *stack)
         const double low = ruler_position(&draft->y, dot.low);
         const double high = ruler_position(&draft->y, dot.high);
         dot = (Dot){ruler_position(&draft->x, dot.x), y, isnan(low) ? y : low,
-                    isnan(high) ? y : high};
+                    isnan(high) ? y : high, dot.is_lower_bound};
         stroke.has_band |= dot.high > dot.low;
         if (!isnan(dot.x))
             dots[stroke.count++] = dot;
@@ -222,7 +222,8 @@ static Scene make_scene(Draft *draft, const Panel *panel)
     for (size_t i = 0; i < scene.event_count; i++) {
         const Rule *event = &g_array_index(panel->events, Rule, i);
         events[i] = (Rule){ruler_position(&draft->x, event->at),
-                           arena_adopt(draft->arena, text_shorten(event->label, LONGEST_LABEL))};
+                           arena_adopt(draft->arena, text_shorten(event->label, LONGEST_LABEL)),
+                           event->columns};
     }
     scene.events = events;
     return scene;
@@ -286,7 +287,9 @@ const Figure *figure_make(Arena *arena, const Chart *chart)
                        is_sideways ? draft.x : draft.y,
                        scenes,
                        chart->panels->len,
-                       .scenes_abreast = chart->panels->len > 1 ? 2 : 1};
+                       .scenes_abreast = chart->panels->len > 1 ? 2 : 1,
+                       .focus = EXTENT_EMPTY,
+                       .is_round = chart->kind == CHART_RINGS};
     figure->scene_height = scene_height(figure);
     add_limits(&draft, figure);
     figure->legend = arena_adopt_array(arena, draft.legend, &figure->legend_count);

@@ -66,6 +66,11 @@ typedef struct Figure {
     size_t limit_count;
     const Swatch *legend;
     size_t legend_count;
+    /* The positions along `across` that are in view at first. EXTENT_EMPTY shows all of it. */
+    Extent focus;
+    /* Boxes are arcs: `left` and `right` are fractions of a turn, clockwise from the top, and row 0
+     * is the innermost ring. */
+    bool is_round;
 } Figure;
 
 const Figure *figure_make(Arena *arena, const Chart *chart);
