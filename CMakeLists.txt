@@ -46,7 +46,8 @@ file(GLOB_RECURSE SCENARIOS CONFIGURE_DEPENDS scenarios/*.yaml)
 
 add_library(sim STATIC ${SOURCES})
 embed_files(sim SCENARIO_FILES ${PROJECT_SOURCE_DIR}/scenarios ${SCENARIOS})
-embed_files(sim FORMAT_FILES ${PROJECT_SOURCE_DIR}/sim/results ${PROJECT_SOURCE_DIR}/sim/results/format.sql)
+embed_files(sim FORMAT_FILES ${PROJECT_SOURCE_DIR}/sim/results
+            ${PROJECT_SOURCE_DIR}/sim/results/format_1.sql ${PROJECT_SOURCE_DIR}/sim/results/format_2.sql)
 embed_files(sim CHART_JS_FILES ${CHART_JS_FOLDER} ${CHART_JS_FOLDER}/chart.min.js)
 embed_files(sim PAGE_FILES ${PROJECT_SOURCE_DIR}/plots/templates
     ${PROJECT_SOURCE_DIR}/plots/templates/report.css ${PROJECT_SOURCE_DIR}/plots/templates/report.js)

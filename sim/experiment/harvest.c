@@ -42,7 +42,7 @@ double harvest_expected_memory(const Variant *variant)
            bins * sizeof(Bin) * (double)MIN(model->replications, POOL_MOST_GROUPS) +
            (double)(catalog->count * (sizeof(CatalogEntry) + sizeof(MetricRecord))) +
            (double)(catalog->series_count * model->grid.point_count *
-                    (sizeof(PointSum) + sizeof(PointRecord)));
+                    (sizeof(PointSum) + sizeof(SeriesPoint) + 2 * sizeof(PointRecord)));
 }
 
 Harvest *harvest_create(const Variant *variant)
@@ -211,6 +211,11 @@ void harvest_add(Harvest *harvest, const Replication *replication)
         for (size_t i = 0; i < grid->point_count; i++)
             add_point(&harvest->series[first + i], time_seconds((Time)i * grid->point_width),
                       replication->series[first + i]);
+    if (replication->number == 1)
+        harvest->first_series =
+            arena_adopt(harvest->arena, g_memdup2(replication->series, model->catalog.series_count *
+                                                                           grid->point_count *
+                                                                           sizeof(SeriesPoint)));
     if (replication->halt == HALT_MEMORY_LIMIT && harvest->overloads++ == 0)
         harvest->first_overload =
             arena_printf(harvest->arena, "at %s, %s",
@@ -328,24 +333,34 @@ Estimate harvest_gate_estimate(const Harvest *harvest, size_t gate, double tail)
                              : estimate_values(harvest, entry, values, tail);
 }
 
+/* `first` has replication 1's value for each sum, or is NULL. */
 static SeriesRecord defined_points(Arena *arena, SeriesRecord series, const PointSum *sums,
-                                   size_t count)
+                                   const SeriesPoint *first, size_t count)
 {
     PointRecord *points = ARENA_NEW(arena, PointRecord, count);
+    PointRecord *first_points = first ? ARENA_NEW(arena, PointRecord, count) : NULL;
+    for (size_t i = 0; i < count; i++) {
+        const PointSum *sum = &sums[i];
+        if (sum->count == 0)
+            continue;
+        if (first)
+            first_points[series.count] =
+                (PointRecord){sum->x, first[i].mean, first[i].min, first[i].max};
+        points[series.count++] = (PointRecord){sum->x, sum->total / sum->count, sum->min, sum->max};
+    }
     series.points = points;
-    for (const PointSum *sum = sums; sum < sums + count; sum++)
-        if (sum->count > 0)
-            points[series.count++] =
-                (PointRecord){sum->x, sum->total / sum->count, sum->min, sum->max};
+    series.first_points = first_points;
     return series;
 }
 
 SeriesRecord harvest_series(const Harvest *harvest, const CatalogEntry *entry)
 {
     const size_t count = harvest->variant->model.grid.point_count;
+    const size_t start = (size_t)entry->series * count;
     return defined_points(harvest->arena,
                           (SeriesRecord){.name = entry->name, .unit = entry->metric->unit},
-                          harvest->series + (size_t)entry->series * count, count);
+                          harvest->series + start,
+                          harvest->first_series ? harvest->first_series + start : NULL, count);
 }
 
 static bool is_worth_keeping(SeriesRecord series, unsigned traits)
@@ -385,7 +400,7 @@ Measurements harvest_measurements(const Harvest *harvest, bool has_series)
         const CurveSum *curve = harvest->curves->pdata[i];
         series[kept] =
             defined_points(harvest->arena, (SeriesRecord){.name = curve->name, .is_curve = true},
-                           curve->points, curve->count);
+                           curve->points, NULL, curve->count);
         kept += series[kept].count > 0;
     }
     return (Measurements){metrics, catalog->count, series, kept};

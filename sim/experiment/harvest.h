@@ -45,13 +45,14 @@ typedef struct Harvest {
     double *values;     /* for each entry of the catalog, `capacity` of them */
     GatedValues *gated; /* for each gate */
     EntrySum *sums;
-    PooledTimes *times; /* by CatalogEntry.times */
-    GPtrArray *steps;   /* as in a Replication, of each that finished */
-    GArray *finished;   /* the numbers of those, as size_t */
-    Backlog *backlogs;  /* for each component, from harvest_conclude */
-    PointSum *series;   /* as in a Replication */
-    GPtrArray *curves;  /* CurveSum */
-    GArray *events;     /* EventRecord, from the first replication */
+    PooledTimes *times;        /* by CatalogEntry.times */
+    GPtrArray *steps;          /* as in a Replication, of each that finished */
+    GArray *finished;          /* the numbers of those, as size_t */
+    Backlog *backlogs;         /* for each component, from harvest_conclude */
+    PointSum *series;          /* as in a Replication */
+    SeriesPoint *first_series; /* replication 1's own; NULL if it is missing */
+    GPtrArray *curves;         /* CurveSum */
+    GArray *events;            /* EventRecord, from the first replication */
     GPtrArray *notes;
     size_t overloads;
     const char *first_overload;

@@ -6,6 +6,7 @@
 
 typedef struct Recalled {
     const char *name;
+    bool is_first_replication;
     const SeriesRecord *series;
     struct Recalled *next;
 } Recalled;
@@ -83,19 +84,34 @@ double column_mean(const Column *column, const char *name, ...)
     return metric ? metric->estimate.mean : NAN;
 }
 
+static const SeriesRecord *recall_series(const Column *column, const char *name,
+                                         bool is_first_replication)
+{
+    for (const Recalled *earlier = *column->recalled; earlier; earlier = earlier->next)
+        if (earlier->is_first_replication == is_first_replication &&
+            g_str_equal(earlier->name, name))
+            return earlier->series;
+    const SeriesRecord *series =
+        is_first_replication
+            ? results_read_first_series(column->results, column->arena, column->variant, name)
+            : results_read_series(column->results, column->arena, column->variant, name);
+    Recalled *recalled = ARENA_NEW(column->arena, Recalled, 1);
+    *recalled = (Recalled){arena_copy(column->arena, name), is_first_replication, series,
+                           *column->recalled};
+    *column->recalled = recalled;
+    return series;
+}
+
 const SeriesRecord *column_series(const Column *column, const char *name, ...)
 {
     FORMATTED(text, name);
-    for (const Recalled *earlier = *column->recalled; earlier; earlier = earlier->next)
-        if (g_str_equal(earlier->name, text))
-            return earlier->series;
-    const SeriesRecord *series =
-        results_read_series(column->results, column->arena, column->variant, text);
-    Recalled *recalled = ARENA_NEW(column->arena, Recalled, 1);
-    *recalled = (Recalled){arena_copy(column->arena, text),
-                           series && series->count > 0 ? series : NULL, *column->recalled};
-    *column->recalled = recalled;
-    return recalled->series;
+    return recall_series(column, text, false);
+}
+
+const SeriesRecord *column_first_series(const Column *column, const char *name, ...)
+{
+    FORMATTED(text, name);
+    return recall_series(column, text, true);
 }
 
 const char *column_setting(const Column *column, const char *path, ...)

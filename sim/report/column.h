@@ -38,6 +38,10 @@ const MetricRecord *column_metric(const Column *column, const char *name, ...) G
 double column_mean(const Column *column, const char *name, ...) G_GNUC_PRINTF(2, 3);
 /* A series or a curve, with at least one point. */
 const SeriesRecord *column_series(const Column *column, const char *name, ...) G_GNUC_PRINTF(2, 3);
+/* The same series in replication 1 alone, whose events the variant has. Runs that were stored in
+ * format 1 have none. */
+const SeriesRecord *column_first_series(const Column *column, const char *name, ...)
+    G_GNUC_PRINTF(2, 3);
 /* As the scenario wrote it, so NULL for a default. */
 const char *column_setting(const Column *column, const char *path, ...) G_GNUC_PRINTF(2, 3);
 

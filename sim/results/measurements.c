@@ -67,16 +67,16 @@ static void read_point(sqlite3_stmt *row, Arena *arena, void *element)
         (PointRecord){sql_real(row, 0), sql_real(row, 1), sql_real(row, 2), sql_real(row, 3)};
 }
 
-const SeriesRecord *results_read_series(Results *results, Arena *arena,
-                                        const VariantRecord *variant, const char *name)
+#define POINTS_OF_SERIES                                                                           \
+    "FROM stored_series s JOIN stored_points p ON p.series = s.id WHERE variant = ? AND name = ?"
+
+static const SeriesRecord *read_with_points(Results *results, Arena *arena,
+                                            const VariantRecord *variant, const char *name,
+                                            Query points)
 {
     static const Query heads = {
         "SELECT name, unit, is_curve FROM stored_series WHERE variant = ? AND name = ?",
         read_series, sizeof(SeriesRecord)};
-    static const Query points = {
-        "SELECT x, mean, min, max FROM stored_series s JOIN stored_points p ON p.series = s.id "
-        "WHERE variant = ? AND name = ? ORDER BY x",
-        read_point, sizeof(PointRecord)};
     size_t count = 0;
     SeriesRecord *series =
         sql_read(results, arena, heads, DATA(INTEGER(variant->id), TEXT(name)), &count);
@@ -84,7 +84,24 @@ const SeriesRecord *results_read_series(Results *results, Arena *arena,
         return NULL;
     series->points =
         sql_read(results, arena, points, DATA(INTEGER(variant->id), TEXT(name)), &series->count);
-    return series;
+    return series->count > 0 ? series : NULL;
+}
+
+const SeriesRecord *results_read_series(Results *results, Arena *arena,
+                                        const VariantRecord *variant, const char *name)
+{
+    static const Query points = {"SELECT x, mean, min, max " POINTS_OF_SERIES " ORDER BY x",
+                                 read_point, sizeof(PointRecord)};
+    return read_with_points(results, arena, variant, name, points);
+}
+
+const SeriesRecord *results_read_first_series(Results *results, Arena *arena,
+                                              const VariantRecord *variant, const char *name)
+{
+    static const Query points = {"SELECT x, first_mean, first_min, first_max " POINTS_OF_SERIES
+                                 " AND first_mean IS NOT NULL ORDER BY x",
+                                 read_point, sizeof(PointRecord)};
+    return results->format >= 2 ? read_with_points(results, arena, variant, name, points) : NULL;
 }
 
 const PointRecord *results_read_peaks(Results *results, Arena *arena, const VariantRecord *variant,

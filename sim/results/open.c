@@ -5,8 +5,9 @@
 
 #include <errno.h>
 
-enum { APPLICATION_ID = 0x48455244 /* "HERD" */, FORMAT = 1 };
+enum { APPLICATION_ID = 0x48455244 /* "HERD" */, FORMAT = 2 };
 
+/* Script N takes a database from format N to format N + 1, where a blank one has format 0. */
 extern const EmbeddedFile FORMAT_FILES[];
 
 typedef struct Identity {
@@ -22,8 +23,8 @@ static void read_identity(sqlite3_stmt *row, Arena *arena, void *element)
                                       sqlite3_column_int(row, 2)};
 }
 
-/* Returns whether it is blank, and fails unless it is that or ours. */
-static bool identify(Results *results)
+/* Sets `results->format`. Fails unless the database is blank, or ours and not too new. */
+static void identify(Results *results)
 {
     static const Query query = {
         "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema) "
@@ -33,27 +34,31 @@ static bool identify(Results *results)
     size_t count = 0;
     const Identity *identity = sql_read(results, arena, query, NULL, 0, &count);
     if (results->error)
-        return false;
-    if (identity->application == 0 && identity->format == 0 && identity->objects == 0)
-        return true;
-    if (identity->application != APPLICATION_ID)
-        return sql_succeeded(results, SQLITE_NOTADB);
-    if (identity->format > FORMAT)
-        return FAIL(
-            &results->error, STATUS_BAD_INPUT,
+        return;
+    results->format = identity->format;
+    const bool is_blank =
+        identity->application == 0 && identity->format == 0 && identity->objects == 0;
+    const bool is_ours = identity->application == APPLICATION_ID && identity->format > 0;
+    if (is_blank ? results->access == ACCESS_READ : !is_ours)
+        sql_succeeded(results, SQLITE_NOTADB);
+    else if (identity->format > FORMAT)
+        g_set_error(
+            &results->error, HERDSIM_ERROR, STATUS_BAD_INPUT,
             "%s: this database has format %d, and this herdsim knows up to %d; upgrade herdsim",
             results->path, identity->format, FORMAT);
-    return false;
 }
 
-/* Another process may be doing the same, so it looks again once it holds the lock. */
-static void create_tables(Results *results)
+/* Brings a blank or older database to the current format, in one transaction. Another process may
+ * be doing the same, so it looks again once it holds the lock. */
+static void migrate(Results *results)
 {
     sql_script(results, "BEGIN IMMEDIATE");
-    if (identify(results)) {
-        g_autofree char *marks = g_strdup_printf(
-            "PRAGMA application_id = %d; PRAGMA user_version = %d", APPLICATION_ID, FORMAT);
-        sql_script(results, FORMAT_FILES[0].text);
+    identify(results);
+    for (; !results->error && results->format < FORMAT; results->format++) {
+        g_autofree char *marks =
+            g_strdup_printf("PRAGMA application_id = %d; PRAGMA user_version = %d", APPLICATION_ID,
+                            results->format + 1);
+        sql_script(results, FORMAT_FILES[results->format].text);
         sql_script(results, marks);
     }
     sql_end_transaction(results);
@@ -93,14 +98,11 @@ static void open_file(Results *results)
     if (!prepare_path(results->path, results->access, &results->error))
         return;
     connection_open(results, results->access);
-    const bool is_blank = identify(results);
-    if (results->access == ACCESS_READ) {
-        if (is_blank)
-            sql_succeeded(results, SQLITE_NOTADB);
+    identify(results);
+    if (results->access == ACCESS_READ)
         return;
-    }
-    if (is_blank)
-        create_tables(results);
+    if (results->format < FORMAT)
+        migrate(results);
     connection_choose_journal(results, results->access);
 }
 
@@ -143,7 +145,7 @@ bool results_retry_in_memory(Results *results, int64_t run)
     g_autoptr(Results) memory = create(results->path, ACCESS_WRITE);
     sql_succeeded(memory, sqlite3_open_v2(":memory:", &memory->db,
                                           SQLITE_OPEN_READWRITE | SQLITE_OPEN_URI, NULL));
-    create_tables(memory);
+    migrate(memory);
     if (run > 0)
         copy_run(memory, run);
     if (memory->error || results_last_run(memory) != run)

@@ -52,6 +52,8 @@ typedef struct SeriesRecord {
     Unit unit;
     bool is_curve;
     const PointRecord *points; /* only those that are defined */
+    /* Only for writing a series: the same points in replication 1 alone, NaN where it has none. */
+    const PointRecord *first_points;
     size_t count;
 } SeriesRecord;
 

@@ -93,6 +93,10 @@ const MetricRecord *results_read_metrics_like(Results *results, Arena *arena,
 const SeriesRecord *results_read_series(Results *results, Arena *arena,
                                         const VariantRecord *variant, const char *name);
 
+/* The series of replication 1 alone. NULL also for a run that was stored in format 1. */
+const SeriesRecord *results_read_first_series(Results *results, Arena *arena,
+                                              const VariantRecord *variant, const char *name);
+
 /* A series in stretches of `stride` points: the start of each, and its highest `mean`, which is NaN
  * where it has none. */
 const PointRecord *results_read_peaks(Results *results, Arena *arena, const VariantRecord *variant,

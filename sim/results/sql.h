@@ -16,6 +16,7 @@ struct Results {
     char *path;
     GHashTable *statements; /* by the address of their text */
     Access access;
+    int format; /* a file that is only read keeps the one that it has */
     GError *error;
     bool is_out_of_room;   /* the error may be that of a full disk */
     GError *storing_error; /* why `db` is in memory; NULL if it is the file */

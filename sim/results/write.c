@@ -1,6 +1,8 @@
 #include "results/sql.h"
 #include "results/writing.h"
 
+#include <math.h>
+
 int64_t results_begin_run(Results *results, const RunRecord *run)
 {
     return sql_write(results,
@@ -61,17 +63,22 @@ static void write_metrics(Results *results, int64_t variant, size_t replications
 
 static void write_series(Results *results, int64_t variant, const SeriesRecord *series)
 {
-    enum { WIDTH = 5 };
+    enum { WIDTH = 8 };
     const int64_t id = sql_write(results, "INSERT INTO stored_series VALUES (NULL, ?, ?, ?, ?)",
                                  DATA(INTEGER(variant), TEXT(series->name),
                                       TEXT(unit_name(series->unit)), INTEGER(series->is_curve)));
     g_autoptr(GArray) rows =
         g_array_sized_new(FALSE, FALSE, WIDTH * sizeof(Datum), (guint)series->count);
-    for (const PointRecord *point = series->points; point < series->points + series->count; point++)
+    for (size_t i = 0; i < series->count; i++) {
+        const PointRecord point = series->points[i];
+        const PointRecord first =
+            series->first_points ? series->first_points[i] : (PointRecord){point.x, NAN, NAN, NAN};
         g_array_append_vals(rows,
-                            (Datum[WIDTH]){INTEGER(id), REAL(point->x), REAL(point->mean),
-                                           REAL(point->min), REAL(point->max)},
+                            (Datum[WIDTH]){INTEGER(id), REAL(point.x), REAL(point.mean),
+                                           REAL(point.min), REAL(point.max), REAL(first.mean),
+                                           REAL(first.min), REAL(first.max)},
                             1);
+    }
     sql_insert_rows(results, "INSERT OR FAIL INTO stored_points VALUES", (void *)rows->data, WIDTH,
                     rows->len);
 }

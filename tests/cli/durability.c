@@ -255,7 +255,7 @@ static void expect_refused_untouched(const char *db, const char *sql, const char
 
 Test(durability, a_newer_format_or_a_foreign_database_is_refused_untouched)
 {
-    expect_refused_untouched("a.db", "PRAGMA user_version = 2", "upgrade herdsim");
+    expect_refused_untouched("a.db", "PRAGMA user_version = 99", "upgrade herdsim");
     expect_refused_untouched("b.db", "CREATE TABLE runs (run); INSERT INTO runs VALUES (1)",
                              "not a herdsim database");
 }
