@@ -7,7 +7,7 @@ workloads:
   readers: {to: cache, rate: 50000/s, keys: {count: 1}, timeout: 1s}
 
 tiers:
-  cache: {kind: cache, service_time: 1ms, ttl: 60s, start: filled, next: db}
+  cache: {kind: cache, workers: unlimited, service_time: 1ms, ttl: 60s, start: filled, next: db}
   db: {kind: store, nodes: 4, workers: 64, service_time: 200ms}
 
 variants:

@@ -3,18 +3,17 @@
 
 static Status compare(const Command *command, char **arguments)
 {
-    g_autofree char *db = NULL;
-    g_autofree char *format_name = NULL;
-    const GOptionEntry options[] = {OPTION_DB(&db), OPTION_FORMAT(&format_name), {0}};
-    g_auto(GStrv) names = command_parse(command, arguments, options, 0, G_MAXUINT);
-    Format format = FORMAT_TABLE;
-    if (!names || !command_read_format(format_name, &format))
+    g_auto(OutputOptions) options = {0};
+    const GOptionEntry entries[] = {OUTPUT_OPTIONS(options), {0}};
+    g_auto(GStrv) names = command_parse(command, arguments, entries, 0, G_MAXUINT);
+    if (!names || !output_options_read(&options))
         return STATUS_BAD_INPUT;
 
     g_autoptr(GError) error = NULL;
-    g_autoptr(Results) results = stored_open(db, &error);
+    g_autoptr(Results) results = stored_open(options.db, &error);
     if (!results)
         return command_fail(error);
+    options.names_its_run = names[0] != NULL;
     const size_t count = MAX(g_strv_length(names), 1);
     g_autofree int64_t *ids = g_new(int64_t, count);
     for (size_t i = 0; i < count; i++) {
@@ -22,8 +21,8 @@ static Status compare(const Command *command, char **arguments)
         if (ids[i] == 0)
             return command_fail(error);
     }
-    return count == 1 ? output_run(results, ids[0], format)
-                      : output_runs(results, ids, count, format);
+    return count == 1 ? output_run(results, ids[0], &options)
+                      : output_runs(results, ids, count, &options);
 }
 
 const Command COMMAND_COMPARE = {

@@ -5,19 +5,17 @@
 
 static Status merge(const Command *command, char **arguments)
 {
-    g_autofree char *db = NULL;
-    g_autofree char *format_name = NULL;
-    const GOptionEntry options[] = {OPTION_DB(&db), OPTION_FORMAT(&format_name), {0}};
-    g_auto(GStrv) paths = command_parse(command, arguments, options, 1, G_MAXUINT);
-    Format format = FORMAT_TABLE;
-    if (!paths || !command_read_format(format_name, &format))
+    g_auto(OutputOptions) options = {0};
+    const GOptionEntry entries[] = {OUTPUT_OPTIONS(options), {0}};
+    g_auto(GStrv) paths = command_parse(command, arguments, entries, 1, G_MAXUINT);
+    if (!paths || !output_options_read(&options))
         return STATUS_BAD_INPUT;
 
     g_autoptr(GError) error = NULL;
     const int64_t id =
-        merge_parts((const char *const *)paths, stored_path(db), interrupt_catch(), &error);
-    g_autoptr(Results) results = id > 0 ? stored_open(db, &error) : NULL;
-    return results ? output_run(results, id, format) : command_fail(error);
+        merge_parts((const char *const *)paths, stored_path(options.db), interrupt_catch(), &error);
+    g_autoptr(Results) results = id > 0 ? stored_open(options.db, &error) : NULL;
+    return results ? output_run(results, id, &options) : command_fail(error);
 }
 
 const Command COMMAND_MERGE = {

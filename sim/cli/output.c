@@ -1,10 +1,44 @@
 #include "cli/output.h"
 
 #include "cli/stored.h"
-#include "report/digest.h"
+#include "report/printout.h"
 #include "report/run_json.h"
 #include "report/study/study.h"
 #include "report/table.h"
+#include "report/terminal.h"
+
+bool output_options_read(OutputOptions *options)
+{
+    return command_read_format(options->format_name, &options->format);
+}
+
+void output_options_clear(OutputOptions *options)
+{
+    g_free(options->db);
+    g_free(options->format_name);
+}
+
+/* Only the terminal is ever brief. */
+static bool is_brief(const OutputOptions *options)
+{
+    return options->format == FORMAT_TABLE && !options->is_verbose;
+}
+
+/* The commands that show more of a stored run; NULL for a run that is only in memory. */
+static const char *suggest_next(Results *results, Arena *arena, const RunRecord *run,
+                                const OutputOptions *options, bool has_account)
+{
+    if (run->is_unstored)
+        return NULL;
+    const char *number = !options->names_its_run || run->id == results_last_run(results)
+                             ? ""
+                             : arena_printf(arena, " %" G_GINT64_FORMAT, run->id);
+    return arena_printf(
+        arena, "%s'herdsim report%s' draws the charts%s.",
+        options->db ? "with the same --db, " : "", number,
+        has_account ? arena_printf(arena, "; 'herdsim compare%s --verbose' says more", number)
+                    : "");
+}
 
 static Status conclude(Results *results, bool is_as_expected)
 {
@@ -14,21 +48,31 @@ static Status conclude(Results *results, bool is_as_expected)
     return is_as_expected ? STATUS_OK : STATUS_UNEXPECTED;
 }
 
-static void print_comparison(const Comparison *comparison, Format format, json_t *extra)
+static void print_comparison(const Comparison *comparison, const OutputOptions *options,
+                             json_t *extra)
 {
+    const Format format = options->format;
     if (format == FORMAT_JSON) {
         json_t *json = json_from_comparison(comparison);
         json_object_update(json, extra);
         json_print(json, stdout);
     } else if (format == FORMAT_CSV) {
         table_print_csv(comparison, stdout);
+    } else if (!is_brief(options)) {
+        printout_full(comparison, format, stdout);
+    } else if (comparison->run_count > 1) {
+        printout_brief(comparison,
+                       "add --verbose for the differences, every note, and what happened.", stdout);
     } else {
-        digest_print(comparison, format, stdout);
+        printout_brief(
+            comparison,
+            suggest_next(comparison->results, comparison->arena, comparison->run, options, true),
+            stdout);
     }
 }
 
-static Status print_side_by_side(Results *results, const int64_t *ids, size_t count, Format format,
-                                 json_t *extra)
+static Status print_side_by_side(Results *results, const int64_t *ids, size_t count,
+                                 const OutputOptions *options, json_t *extra)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(Arena) arena = arena_create();
@@ -42,29 +86,35 @@ static Status print_side_by_side(Results *results, const int64_t *ids, size_t co
     }
     const Comparison comparison = comparison_across(results, arena, runs, count);
     if (results_check(results, NULL))
-        print_comparison(&comparison, format, extra);
+        print_comparison(&comparison, options, extra);
     return conclude(results, is_as_expected);
 }
 
-Status output_runs(Results *results, const int64_t *ids, size_t count, Format format)
+Status output_runs(Results *results, const int64_t *ids, size_t count, const OutputOptions *options)
 {
-    return print_side_by_side(results, ids, count, format, NULL);
+    return print_side_by_side(results, ids, count, options, NULL);
 }
 
-Status output_run_with(Results *results, int64_t id, Format format, json_t *extra)
+Status output_run_with(Results *results, int64_t id, const OutputOptions *options, json_t *extra)
 {
     g_autoptr(Arena) arena = arena_create();
     const Study *study = study_find(results, arena, id);
     if (!study)
-        return print_side_by_side(results, &id, 1, format, extra);
-    if (format == FORMAT_JSON)
+        return print_side_by_side(results, &id, 1, options, extra);
+    if (options->format == FORMAT_JSON)
         study_print_json(study, extra, stdout);
     else
-        study_print(study, format, stdout);
+        study_print(study, options->format, !is_brief(options), stdout);
+    const char *next =
+        is_brief(options) ? suggest_next(results, arena, study->run, options, false) : NULL;
+    if (next) {
+        putchar('\n');
+        terminal_print_wrapped(stdout, "Next: ", next);
+    }
     return conclude(results, study_is_as_expected(study));
 }
 
-Status output_run(Results *results, int64_t id, Format format)
+Status output_run(Results *results, int64_t id, const OutputOptions *options)
 {
-    return output_run_with(results, id, format, NULL);
+    return output_run_with(results, id, options, NULL);
 }

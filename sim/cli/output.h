@@ -1,12 +1,33 @@
-/* Stored runs, printed to standard output. Each returns the exit status that the verdicts call for.
- */
+/* Stored runs, printed to standard output. Each function that prints returns the exit status that
+ * the verdicts call for. */
 #pragma once
 
 #include "cli/command.h"
 #include "results/results.h"
 
-Status output_run(Results *results, int64_t id, Format format);
+/* The options of every command that prints a run. */
+typedef struct OutputOptions {
+    char *db;
+    char *format_name;
+    gboolean is_verbose;
+
+    Format format;      /* from output_options_read */
+    bool names_its_run; /* as `compare 3` does, so that the next command may have to name it too */
+} OutputOptions;
+
+#define OUTPUT_OPTIONS(options)                                                                    \
+    OPTION_DB(&(options).db), OPTION_FORMAT(&(options).format_name),                               \
+        OPTION_FLAG("verbose", &(options).is_verbose,                                              \
+                    "Add the differences, every note, and what happened")
+
+/* False after it has reported a problem. */
+bool output_options_read(OutputOptions *options);
+void output_options_clear(OutputOptions *options);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OutputOptions, output_options_clear)
+
+Status output_run(Results *results, int64_t id, const OutputOptions *options);
 /* As JSON, it also has the members of `extra`. */
-Status output_run_with(Results *results, int64_t id, Format format, json_t *extra);
+Status output_run_with(Results *results, int64_t id, const OutputOptions *options, json_t *extra);
 /* Side by side, against the first one's baseline. */
-Status output_runs(Results *results, const int64_t *ids, size_t count, Format format);
+Status output_runs(Results *results, const int64_t *ids, size_t count,
+                   const OutputOptions *options);

@@ -33,15 +33,16 @@ static const char *describe(Arena *arena, const RunRecord *first, int64_t second
 }
 
 static Status print_outcome(Results *results, Arena *arena, const RunRecord *first, int64_t id,
-                            Format format)
+                            const OutputOptions *options)
 {
+    const Format format = options->format;
     g_autoptr(GError) error = NULL;
     const Agreement agreement = results_agreement(results, arena, first->id, id);
     if (!results_check(results, &error))
         return command_fail(error);
     const bool is_same = agreement.differing == 0;
     json_t *extra = json_pack("{sI sb}", "rerun_of", (json_int_t)first->id, "same", is_same);
-    const Status status = output_run_with(results, id, format, extra);
+    const Status status = output_run_with(results, id, options, extra);
     json_decref(extra);
     const char *sentence = describe(arena, first, id, agreement);
     prose_print_heading(format, stdout, "Rerun");
@@ -64,7 +65,7 @@ static Status run_again(const char *name, const RunOptions *options)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(Reader) reader = reader_create();
-    const RunRecord *first = read_first(reader->arena, options->db, name, &error);
+    const RunRecord *first = read_first(reader->arena, options->output.db, name, &error);
     if (!first)
         return command_fail(error);
     const Scenario *scenario = read_again(reader, first);
@@ -73,7 +74,7 @@ static Status run_again(const char *name, const RunOptions *options)
     if (!cost_allows(scenario, options->is_forced, &error))
         return command_fail(error);
     g_autoptr(Results) results =
-        results_open(stored_path(options->db), ACCESS_WRITE_OR_MEMORY, &error);
+        results_open(stored_path(options->output.db), ACCESS_WRITE_OR_MEMORY, &error);
     if (!results)
         return command_fail(error);
     const int64_t id = experiment_run(scenario, results, progress_begin(options->jobs), &error);
@@ -82,8 +83,8 @@ static Status run_again(const char *name, const RunOptions *options)
         return command_fail(error);
     /* A run that is only in memory cannot be compared with the stored one. */
     return results_check_stored(results, NULL)
-               ? print_outcome(results, reader->arena, first, id, options->format)
-               : output_run(results, id, options->format);
+               ? print_outcome(results, reader->arena, first, id, &options->output)
+               : output_run(results, id, &options->output);
 }
 
 static Status rerun(const Command *command, char **arguments)

@@ -46,7 +46,7 @@ static Status run_scenario(const Scenario *scenario, const RunOptions *options, 
     g_autoptr(GError) error = NULL;
     const Access access = part.count > 0 ? ACCESS_WRITE_PART : ACCESS_WRITE_OR_MEMORY;
     g_autoptr(Results) results = cost_allows(scenario, options->is_forced, &error)
-                                     ? results_open(stored_path(options->db), access, &error)
+                                     ? results_open(stored_path(options->output.db), access, &error)
                                      : NULL;
     if (!results)
         return command_fail(error);
@@ -56,8 +56,8 @@ static Status run_scenario(const Scenario *scenario, const RunOptions *options, 
     progress_end();
     if (id == 0)
         return command_fail(error);
-    return part.count > 0 ? print_part(scenario, id, part, options->format)
-                          : output_run(results, id, options->format);
+    return part.count > 0 ? print_part(scenario, id, part, options->output.format)
+                          : output_run(results, id, &options->output);
 }
 
 static Status run(const Command *command, char **arguments)

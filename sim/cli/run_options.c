@@ -12,14 +12,13 @@ bool run_options_read(RunOptions *options)
         return false;
     }
     options->jobs = (unsigned)jobs;
-    return command_read_format(options->format_name, &options->format);
+    return output_options_read(&options->output);
 }
 
 void run_options_clear(RunOptions *options)
 {
     g_strfreev(options->assignments);
     g_strfreev(options->variants);
-    g_free(options->db);
-    g_free(options->format_name);
+    output_options_clear(&options->output);
     g_free(options->jobs_text);
 }

@@ -1,18 +1,16 @@
 /* The options that `run`, `solve` and `rerun` share. */
 #pragma once
 
-#include "cli/command.h"
+#include "cli/output.h"
 
 typedef struct RunOptions {
     char **assignments;
     char **variants;
-    char *db;
-    char *format_name;
+    OutputOptions output;
     char *jobs_text;
     gboolean is_forced;
 
-    Format format; /* these two from run_options_read */
-    unsigned jobs;
+    unsigned jobs; /* from run_options_read */
 } RunOptions;
 
 /* Those that say what is run, and those that say how. */
@@ -21,7 +19,7 @@ typedef struct RunOptions {
 #define RUN_OPTIONS(options)                                                                       \
     OPTION_TEXT("jobs", &(options).jobs_text, "Replications at once (one a core)", "N"),           \
         OPTION_FLAG("force", &(options).is_forced, "Run it however large it is"),                  \
-        OPTION_DB(&(options).db), OPTION_FORMAT(&(options).format_name)
+        OUTPUT_OPTIONS((options).output)
 
 /* False after it has reported a problem. */
 bool run_options_read(RunOptions *options);

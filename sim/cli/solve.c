@@ -41,13 +41,13 @@ static Status answer(const Scenario *scenario, const Question *question, const R
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(Results) results =
-        results_open(stored_path(options->db), ACCESS_WRITE_OR_MEMORY, &error);
+        results_open(stored_path(options->output.db), ACCESS_WRITE_OR_MEMORY, &error);
     if (!results)
         return command_fail(error);
     const int64_t id =
         solve_run(scenario, question, results, progress_begin(options->jobs), &error);
     progress_end();
-    return id > 0 ? output_run(results, id, options->format) : command_fail(error);
+    return id > 0 ? output_run(results, id, &options->output) : command_fail(error);
 }
 
 static guint length(char **list)

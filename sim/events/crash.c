@@ -110,7 +110,8 @@ static bool plan_restart(Planner *planner, const EventSpec *event, Interval *whe
     Time at = when->from;
     for (uint32_t node = 0; node < target.nodes.count; node++, at = time_add(at, rolling)) {
         action.nodes = (NodeRange){node, 1};
-        when->to = MIN(plan_one_restart(planner, action, at), TIME_NEVER - 1);
+        const Time up_again = plan_one_restart(planner, action, at);
+        when->to = MIN(up_again, TIME_NEVER - 1);
     }
     return true;
 }

@@ -83,6 +83,14 @@ static void note_cold_start(Harvest *harvest, const CatalogEntry *peak)
                  unit_format(UNIT_RATE, later).text);
 }
 
+static bool is_gated(const Variant *variant, const CatalogEntry *entry)
+{
+    for (size_t i = 0; i < variant->gate_count; i++)
+        if (variant->gates[i].entry == entry)
+            return true;
+    return false;
+}
+
 static void note_shown_metric(Harvest *harvest, const CatalogEntry *entry)
 {
     const size_t defined = estimate_mean(harvest_values(harvest, entry), harvest->count).count;
@@ -95,11 +103,14 @@ static void note_shown_metric(Harvest *harvest, const CatalogEntry *entry)
         gate_notes_too_little(harvest, entry);
     if (strcmp(entry->metric->name, "peak_rate") != 0)
         return;
-    if (is_poisson_noise(harvest, entry))
-        harvest_note(harvest, "%s is no more than Poisson noise around the mean rate.",
-                     entry->name);
-    else
+    if (!is_poisson_noise(harvest, entry)) {
         note_cold_start(harvest, entry);
+        return;
+    }
+    const size_t first = harvest->notes->len;
+    harvest_note(harvest, "%s is no more than Poisson noise around the mean rate.", entry->name);
+    if (!is_gated(harvest->variant, entry))
+        harvest_mark_details(harvest, first);
 }
 
 static void note_two_fates(Harvest *harvest, const CatalogEntry *recovered)
@@ -179,5 +190,5 @@ void caveats_add(Harvest *harvest, const VariantRecord *record)
          tier < variant->model.tiers + variant->model.tier_count; tier++)
         if (tier->keys.demand_count == 0 && !tier->kind->idle_rate)
             harvest_note(harvest, "No request reaches '%s'.", tier->name);
-    gate_notes_add(harvest);
+    gate_notes_add(harvest, record);
 }

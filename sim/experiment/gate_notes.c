@@ -62,25 +62,34 @@ static void note_extreme(Harvest *harvest, const Gate *gate, const Judgement *ju
             gate->text);
 }
 
-/* Names the tiers that a latency gate takes to have no queue. */
+/* Names the tiers that a latency gate takes to have no queue. A cache's service time is mostly the
+ * network's, so there it is only a detail, and none if the scenario says 'unlimited' itself. */
 static void note_unlimited_workers(Harvest *harvest, const Gate *gate)
 {
     const Model *model = &harvest->variant->model;
     const WorkloadSpec *workload = &model->workloads[gate->entry->component - model->tier_count];
-    for (const TierSpec *tier = workload->to; tier; tier = tier->next)
-        if (tier->workers == UNLIMITED && (delay_typical(&tier->service_time) > 0 || !tier->next))
-            harvest_note(
-                harvest,
-                "The latency gate rests on '%s' having unlimited workers, so that it never queues.",
-                tier->name);
+    for (const TierSpec *tier = workload->to; tier; tier = tier->next) {
+        const bool is_cache = g_str_equal(tier->kind->name, "cache");
+        if (tier->workers != UNLIMITED || (delay_typical(&tier->service_time) == 0 && tier->next) ||
+            (is_cache && value_get(tier->source, "workers")))
+            continue;
+        const size_t first = harvest->notes->len;
+        harvest_note(
+            harvest,
+            "The latency gate rests on '%s' having unlimited workers, so that it never queues.",
+            tier->name);
+        if (is_cache)
+            harvest_mark_details(harvest, first);
+    }
 }
 
 static void note_latency(Harvest *harvest, const Gate *gate, const GateRecord *record)
 {
+    const size_t first = harvest->notes->len;
     if (isinf(record->judged.mean))
-        harvest_note(harvest,
-                     "In the gate on %s, requests that were not ok count as infinitely slow.",
+        harvest_note(harvest, "In the gate on %s, failed requests count as infinitely slow.",
                      gate->metric);
+    harvest_mark_details(harvest, first); /* as the decision says so too */
     if (record->verdict != VERDICT_FAIL && gate->entry->subject == SUBJECT_WORKLOAD)
         note_unlimited_workers(harvest, gate);
 }
@@ -138,12 +147,24 @@ static void note_backlogs(Harvest *harvest)
                          model->tiers[i].name);
 }
 
-void gate_notes_add(Harvest *harvest)
+/* Of the gates that decide the variant's verdict, or of the others. */
+static void note_gates(Harvest *harvest, const VariantRecord *record, bool are_deciding)
 {
-    const Variant *variant = harvest->variant;
-    note_backlogs(harvest);
-    for (size_t i = 0; harvest->overloads == 0 && i < variant->gate_count; i++) {
+    for (size_t i = 0; i < record->gate_count; i++) {
+        if ((record->gates[i].verdict == record->verdict) != are_deciding)
+            continue;
         const Judgement judgement = judge_gate(harvest, i, TAIL_OF_95);
-        note_gate(harvest, &variant->gates[i], &judgement);
+        note_gate(harvest, &harvest->variant->gates[i], &judgement);
     }
+}
+
+void gate_notes_add(Harvest *harvest, const VariantRecord *record)
+{
+    note_backlogs(harvest);
+    if (harvest->overloads > 0)
+        return;
+    note_gates(harvest, record, true);
+    const size_t first = harvest->notes->len;
+    note_gates(harvest, record, false);
+    harvest_mark_details(harvest, first);
 }

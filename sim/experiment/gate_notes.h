@@ -3,8 +3,8 @@
 
 #include "experiment/harvest.h"
 
-/* Adds to the harvest's notes, after harvest_conclude. */
-void gate_notes_add(Harvest *harvest);
+/* Adds to the harvest's notes, after harvest_conclude. `record` has the verdicts. */
+void gate_notes_add(Harvest *harvest, const VariantRecord *record);
 
 /* For a check that has had fewer trials than its metric's `evidence` asks for. */
 void gate_notes_too_little(Harvest *harvest, const CatalogEntry *entry);

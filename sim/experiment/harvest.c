@@ -68,7 +68,7 @@ Harvest *harvest_create(const Variant *variant)
         ARENA_NEW(arena, PointSum, model->catalog.series_count * model->grid.point_count);
     harvest->curves = g_ptr_array_new();
     harvest->events = g_array_new(FALSE, FALSE, sizeof(EventRecord));
-    harvest->notes = g_ptr_array_new();
+    harvest->notes = g_array_new(FALSE, FALSE, sizeof(NoteRecord));
     return harvest;
 }
 
@@ -86,7 +86,7 @@ void harvest_destroy(Harvest *harvest)
     g_array_unref(harvest->finished);
     g_ptr_array_unref(harvest->curves);
     g_array_unref(harvest->events);
-    g_ptr_array_unref(harvest->notes);
+    g_array_unref(harvest->notes);
     arena_destroy(harvest->arena);
     g_free(harvest);
 }
@@ -97,8 +97,19 @@ void harvest_note(Harvest *harvest, const char *format, ...)
     va_start(arguments, format);
     g_autofree char *note = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    if (!g_ptr_array_find_with_equal_func(harvest->notes, note, g_str_equal, NULL))
-        g_ptr_array_add(harvest->notes, arena_adopt(harvest->arena, g_steal_pointer(&note)));
+    for (guint i = 0; i < harvest->notes->len; i++) {
+        NoteRecord *known = &g_array_index(harvest->notes, NoteRecord, i);
+        if (g_str_equal(known->text, note))
+            return;
+    }
+    const NoteRecord record = {.text = arena_adopt(harvest->arena, g_steal_pointer(&note))};
+    g_array_append_vals(harvest->notes, &record, 1);
+}
+
+void harvest_mark_details(Harvest *harvest, size_t first)
+{
+    for (size_t i = first; i < harvest->notes->len; i++)
+        g_array_index(harvest->notes, NoteRecord, i).is_detail = true;
 }
 
 static void add_point(PointSum *sum, double x, SeriesPoint point)
@@ -125,11 +136,11 @@ static CurveSum *find_curve(Harvest *harvest, const Curve *curve)
 }
 
 /* A note's first sentence is its finding. One replication's details of it are enough. */
-static bool is_told(const GPtrArray *notes, guint count, const char *note)
+static bool is_told(const GArray *notes, guint count, const char *note)
 {
     const char *end = strstr(note, ". ");
     for (guint i = 0; end && i < count; i++)
-        if (strncmp(notes->pdata[i], note, (size_t)(end - note) + 2) == 0)
+        if (strncmp(g_array_index(notes, NoteRecord, i).text, note, (size_t)(end - note) + 2) == 0)
             return true;
     return false;
 }

@@ -53,7 +53,7 @@ typedef struct Harvest {
     SeriesPoint *first_series; /* replication 1's own; NULL if it is missing */
     GPtrArray *curves;         /* CurveSum */
     GArray *events;            /* EventRecord, from the first replication */
-    GPtrArray *notes;
+    GArray *notes;             /* NoteRecord */
     size_t overloads;
     const char *first_overload;
 } Harvest;
@@ -71,7 +71,11 @@ void harvest_add(Harvest *harvest, const Replication *replication);
  * before reading any result. More replications may be added afterwards. */
 void harvest_conclude(Harvest *harvest);
 
+/* Keeps a repeated note once. */
 void harvest_note(Harvest *harvest, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Marks the notes from this index on as details, which bear on no verdict. */
+void harvest_mark_details(Harvest *harvest, size_t first);
 
 static inline size_t harvest_index(const Harvest *harvest, const CatalogEntry *entry)
 {

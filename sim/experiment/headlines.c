@@ -45,10 +45,11 @@ static void add_tier(Chooser *chooser, const TierSpec *tier)
     add(chooser, tier->name, has_many_nodes ? "/max.utilization" : ".utilization");
     add(chooser, tier->name, ".queue_max");
     add(chooser, tier->name, ".wasted_work");
-    if (has_many_nodes) {
+    /* Fewer keys than nodes cannot be spread evenly, whatever the placement. */
+    if (has_many_nodes && tier->keys.key_count >= tier->roster.count)
         add(chooser, tier->name, ".imbalance");
+    if (has_many_nodes)
         add(chooser, tier->name, ".remap_fraction");
-    }
 }
 
 static bool alters_attempts(const CallSpec *calls)

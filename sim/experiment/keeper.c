@@ -64,7 +64,7 @@ static VariantRecord describe(Harvest *harvest)
     paths_visit(harvest->arena, variant->tree, add_setting, settings);
     record.settings = arena_adopt_array(harvest->arena, settings, &record.setting_count);
     caveats_add(harvest, &record);
-    record.notes = (const char *const *)harvest->notes->pdata;
+    record.notes = (const void *)harvest->notes->data;
     record.note_count = harvest->notes->len;
     return record;
 }

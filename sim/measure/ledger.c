@@ -3,8 +3,6 @@
 #include <assert.h>
 #include <math.h>
 
-/* A point of a series gets percentiles of its own from this many requests. */
-enum { POINT_SAMPLES = 100 };
 /* However few its requests, a slice ends here, or thin traffic would keep every cohort. */
 enum { MOST_COHORTS = 4096 };
 
@@ -207,7 +205,7 @@ void ledger_cut(Ledger *ledger, const Cut *cut)
     ledger->since_full_slice += ledger->cohort->counts.requests;
 
     const bool is_full = cut->ends_window && ledger->since_full_slice >= LEDGER_TAIL_SAMPLES;
-    const bool fills_point = cut->ends_point && ledger->newest->requests >= POINT_SAMPLES;
+    const bool fills_point = cut->ends_point && ledger->newest->requests >= LEDGER_POINT_SAMPLES;
     if (is_full)
         ledger->since_full_slice = 0;
     if (is_full || fills_point || cut->ends_span || ++ledger->newest->cohorts == MOST_COHORTS)

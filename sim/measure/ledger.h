@@ -9,6 +9,8 @@
 
 /* The fewest samples on which a `worst_p99` may rest. */
 enum { LEDGER_TAIL_SAMPLES = 1000 };
+/* Points of a series share their percentiles until they have this many requests together. */
+enum { LEDGER_POINT_SAMPLES = 100 };
 
 typedef struct RequestCounts {
     uint64_t requests;

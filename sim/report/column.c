@@ -84,6 +84,13 @@ double column_mean(const Column *column, const char *name, ...)
     return metric ? metric->estimate.mean : NAN;
 }
 
+double column_first(const Column *column, const char *name, ...)
+{
+    FORMATTED(text, name);
+    const MetricRecord *metric = column_metric(column, "%s", text);
+    return metric && column->variant->replications > 0 ? metric->samples[0] : NAN;
+}
+
 static const SeriesRecord *recall_series(const Column *column, const char *name,
                                          bool is_first_replication)
 {
@@ -121,6 +128,27 @@ const char *column_setting(const Column *column, const char *path, ...)
         if (g_str_equal(column->variant->settings[i].path, text))
             return column->variant->settings[i].value;
     return NULL;
+}
+
+bool column_has_row(const Column *column, const Part *part, const char *metric)
+{
+    g_autofree char *name = g_strconcat(part->name, metric, NULL);
+    for (size_t i = 0; i < column->variant->row_count; i++)
+        if (g_str_has_prefix(column->variant->rows[i].metric, name))
+            return true;
+    return false;
+}
+
+bool column_shows_imbalance(const Column *column, const Part *tier)
+{
+    static const char *const metrics[] = {".imbalance", ".hottest_share", ".usable_capacity",
+                                          ".spread", "/max.rate"};
+    bool has_row = false;
+    for (size_t i = 0; i < G_N_ELEMENTS(metrics); i++)
+        has_row |= column_has_row(column, tier, metrics[i]);
+    /* Among up to thousands of equal nodes, the busiest is rarely five standard errors above. */
+    const double requests = column_mean(column, "%s/max.requests", tier->name);
+    return has_row && column_mean(column, "%s.imbalance", tier->name) > 1.05 + 5 / sqrt(requests);
 }
 
 const NodeValue *column_nodes(const Column *column, const char *tier, const char *metric,

@@ -36,6 +36,8 @@ Column column_make(Results *results, Arena *arena, const RunRecord *run,
 const Part *column_part(const Column *column, const char *name);
 const MetricRecord *column_metric(const Column *column, const char *name, ...) G_GNUC_PRINTF(2, 3);
 double column_mean(const Column *column, const char *name, ...) G_GNUC_PRINTF(2, 3);
+/* The metric's value in replication 1. */
+double column_first(const Column *column, const char *name, ...) G_GNUC_PRINTF(2, 3);
 /* A series or a curve, with at least one point. */
 const SeriesRecord *column_series(const Column *column, const char *name, ...) G_GNUC_PRINTF(2, 3);
 /* The same series in replication 1 alone, whose events the variant has. Runs that were stored in
@@ -44,6 +46,13 @@ const SeriesRecord *column_first_series(const Column *column, const char *name, 
     G_GNUC_PRINTF(2, 3);
 /* As the scenario wrote it, so NULL for a default. */
 const char *column_setting(const Column *column, const char *path, ...) G_GNUC_PRINTF(2, 3);
+
+/* Whether the table has a row for this part's metric, such as ".success", in any phase. */
+bool column_has_row(const Column *column, const Part *part, const char *metric);
+
+/* Whether the table has a row on the balance of this tier, and its busiest node is busier than
+ * chance alone would make it. */
+bool column_shows_imbalance(const Column *column, const Part *tier);
 
 typedef struct NodeValue {
     const char *node; /* without its tier */

@@ -1,11 +1,7 @@
 #include "report/digest.h"
 
-#include "report/decision/decision.h"
 #include "report/lists.h"
 #include "report/phrases.h"
-#include "report/prose.h"
-#include "report/table.h"
-#include "report/terminal.h"
 
 static const char *describe_replications(Arena *arena, const RunRecord *run)
 {
@@ -18,7 +14,7 @@ static const char *describe_replications(Arena *arena, const RunRecord *run)
     return phrase_replications(arena, fewest, most);
 }
 
-static const char *describe_run(const Comparison *comparison, const RunRecord *run)
+const char *digest_describe_run(const Comparison *comparison, const RunRecord *run)
 {
     Arena *arena = comparison->arena;
     const VariantRecord *variant =
@@ -37,41 +33,99 @@ const char *const *digest_method(const Comparison *comparison)
 {
     GPtrArray *lines = g_ptr_array_new();
     for (size_t i = 0; i < comparison->run_count; i++)
-        g_ptr_array_add(lines, (gpointer)describe_run(comparison, comparison->runs[i]));
+        g_ptr_array_add(lines, (gpointer)digest_describe_run(comparison, comparison->runs[i]));
     const bool has_intervals = comparison->columns[comparison->baseline].variant->replications > 1;
-    g_ptr_array_add(lines,
-                    (gpointer)(has_intervals ? "± or a range is the 95% interval, ≥ a lower bound, "
-                                               "and a time after a name the window of a peak."
-                                             : "One replication gives no intervals. ≥ is a lower "
-                                               "bound, and a time in brackets a peak's window."));
+    g_ptr_array_add(
+        lines, (gpointer)(has_intervals ? "± or a range is the 95% interval, and ≥ a lower bound. "
+                                          "A peak or a maximum is the mean of each replication's "
+                                          "own, and a time after its name is its window."
+                                        : "One replication gives no intervals. ≥ is a lower "
+                                          "bound, and a time after a peak's name is its window."));
     return list_finish(comparison->arena, lines);
 }
 
-static const char *attribute_note(const Comparison *comparison, const char *note)
+/* The variants that have one note, or notes that are alike. */
+typedef struct NoteGroup {
+    const char *key;
+    const char *text;
+    GPtrArray *names;  /* of those that have this very text */
+    GPtrArray *others; /* of those whose figures differ */
+} NoteGroup;
+
+static void clear_group(gpointer data)
 {
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (size_t i = 0; i < comparison->column_count; i++) {
-        const VariantRecord *variant = comparison->columns[i].variant;
-        for (size_t n = 0; n < variant->note_count; n++)
-            if (g_str_equal(variant->notes[n], note))
-                g_ptr_array_add(names, (gpointer)comparison->columns[i].label);
+    g_ptr_array_unref(((NoteGroup *)data)->names);
+    g_ptr_array_unref(((NoteGroup *)data)->others);
+}
+
+static bool has_variant(const NoteGroup *group, const char *label)
+{
+    return g_ptr_array_find(group->names, label, NULL) ||
+           g_ptr_array_find(group->others, label, NULL);
+}
+
+static void add_to_group(GArray *groups, const char *key, const char *text, const char *label)
+{
+    for (guint i = 0; i < groups->len; i++) {
+        const NoteGroup *group = &g_array_index(groups, NoteGroup, i);
+        if (g_str_equal(group->key, key) && !has_variant(group, label)) {
+            g_ptr_array_add(g_str_equal(group->text, text) ? group->names : group->others,
+                            (gpointer)label);
+            return;
+        }
     }
-    if (names->len == comparison->column_count)
-        return note;
-    return arena_printf(comparison->arena, "%s: %s", phrase_list(comparison->arena, names), note);
+    const NoteGroup group = {key, text, g_ptr_array_new(), g_ptr_array_new()};
+    g_ptr_array_add(group.names, (gpointer)label);
+    g_array_append_vals(groups, &group, 1);
+}
+
+static const char *describe_group(const Comparison *comparison, const NoteGroup *group)
+{
+    Arena *arena = comparison->arena;
+    if (group->names->len == comparison->column_count)
+        return group->text;
+    const char *likewise = group->others->len > 0 ? arena_printf(arena, " Likewise for %s.",
+                                                                 phrase_list(arena, group->others))
+                                                  : "";
+    return arena_printf(arena, "%s: %s%s", phrase_list(arena, group->names), group->text, likewise);
+}
+
+static const char *const *list_notes(const Comparison *comparison, bool is_brief)
+{
+    Arena *arena = comparison->arena;
+    /* Notes are alike if they differ only in their figures, or after their first sentence. */
+    g_autoptr(GRegex) particulars =
+        g_regex_new(" ≥?[0-9][^ ]*[^ .]| [0-9]|\\. .*|\\.$", 0, 0, NULL);
+    g_autoptr(GArray) groups = g_array_new(FALSE, FALSE, sizeof(NoteGroup));
+    g_array_set_clear_func(groups, clear_group);
+    for (const Column *column = comparison->columns;
+         column < comparison->columns + comparison->column_count; column++) {
+        for (size_t n = 0; n < column->variant->note_count; n++) {
+            const NoteRecord *note = &column->variant->notes[n];
+            if (is_brief && note->is_detail)
+                continue;
+            const char *key =
+                is_brief ? arena_adopt(arena, g_regex_replace_literal(particulars, note->text, -1,
+                                                                      0, "", 0, NULL))
+                         : NULL;
+            add_to_group(groups, key ? key : note->text, note->text, column->label);
+        }
+    }
+    GPtrArray *notes = g_ptr_array_new();
+    for (guint i = 0; i < groups->len; i++)
+        g_ptr_array_add(notes,
+                        (gpointer)describe_group(comparison, &g_array_index(groups, NoteGroup, i)));
+    return list_finish(arena, notes);
 }
 
 const char *const *digest_notes(const Comparison *comparison)
 {
-    GPtrArray *notes = g_ptr_array_new();
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    for (size_t i = 0; i < comparison->column_count; i++) {
-        const VariantRecord *variant = comparison->columns[i].variant;
-        for (size_t n = 0; n < variant->note_count; n++)
-            if (g_hash_table_add(seen, (gpointer)variant->notes[n]))
-                g_ptr_array_add(notes, (gpointer)attribute_note(comparison, variant->notes[n]));
-    }
-    return list_finish(comparison->arena, notes);
+    return list_notes(comparison, false);
+}
+
+const char *const *digest_main_notes(const Comparison *comparison)
+{
+    return list_notes(comparison, true);
 }
 
 static gboolean is_same_story(gconstpointer a, gconstpointer b)
@@ -80,7 +134,7 @@ static gboolean is_same_story(gconstpointer a, gconstpointer b)
     const Story *second = b;
     bool is_same = first->moment_count == second->moment_count;
     for (size_t i = 0; is_same && i < first->moment_count; i++)
-        is_same = first->moments[i].time == second->moments[i].time &&
+        is_same = g_str_equal(first->moments[i].when, second->moments[i].when) &&
                   g_str_equal(first->moments[i].text, second->moments[i].text);
     return is_same;
 }
@@ -105,51 +159,4 @@ const Story *const *digest_stories(const Comparison *comparison, size_t most, si
         ((Story *)stories->pdata[i])->names = phrase_list(comparison->arena, casts->pdata[i]);
     *untold = comparison->column_count - told;
     return list_finish(comparison->arena, stories);
-}
-
-static void print_stories(const Comparison *comparison, Format format, FILE *out)
-{
-    enum { MOST_STORIES = 6 };
-    Arena *arena = comparison->arena;
-    size_t untold = 0;
-    prose_print_heading(format, out, "What happened");
-    for (const Story *const *story = digest_stories(comparison, MOST_STORIES, &untold); *story;
-         story++) {
-        if (comparison->column_count > 1)
-            prose_print(format, out, arena_printf(arena, "%s:", (*story)->names));
-        for (size_t i = 0; i < (*story)->moment_count; i++) {
-            const Moment *moment = &(*story)->moments[i];
-            const UnitText time = account_time(moment->time);
-            if (format == FORMAT_TABLE)
-                terminal_print_wrapped(out, arena_printf(arena, "  %10s  ", time.text),
-                                       moment->text);
-            else
-                prose_print_item(format, out,
-                                 arena_printf(arena, "%s: %s", time.text, moment->text));
-        }
-    }
-    if (untold > 0)
-        prose_print(format, out,
-                    arena_printf(arena, "For the other %zu, see 'herdsim report'.", untold));
-}
-
-void digest_print(const Comparison *comparison, Format format, FILE *out)
-{
-    if (comparison->run_count == 1)
-        prose_print(format, out, phrase_title(comparison->arena, comparison->run));
-    for (const char *const *line = digest_method(comparison); *line; line++)
-        prose_print(format, out, *line);
-    fputc('\n', out);
-    g_autoptr(Sheet) table = table_make(comparison);
-    sheet_print(table, format, out);
-
-    print_stories(comparison, format, out);
-    const char *const *notes = digest_notes(comparison);
-    if (*notes)
-        prose_print_heading(format, out, "Notes");
-    prose_print_items(format, out, notes);
-    const Decision decision = decision_make(comparison);
-    prose_print_heading(format, out, "Decision");
-    prose_print(format, out, decision.headline);
-    prose_print_items(format, out, decision.reasons);
 }

@@ -5,6 +5,8 @@
 #include "report/comparison.h"
 #include "report/sheet.h"
 
+#define ACCOUNT_HEADING "What happened in replication 1"
+
 /* The account of the variants that have the same one. */
 typedef struct Story {
     const char *names;
@@ -16,9 +18,12 @@ typedef struct Story {
 
 /* For each run, its seed, length and replications; then how to read the table. */
 const char *const *digest_method(const Comparison *comparison);
+/* The first of those lines alone, for each run. */
+const char *digest_describe_run(const Comparison *comparison, const RunRecord *run);
+
 const char *const *digest_notes(const Comparison *comparison);
+/* Without the details. Variants whose notes are alike share one. */
+const char *const *digest_main_notes(const Comparison *comparison);
+
 /* The first `most` different ones. `*untold` is the count of the variants after them. */
 const Story *const *digest_stories(const Comparison *comparison, size_t most, size_t *untold);
-
-/* The whole comparison, for a terminal or as Markdown. */
-void digest_print(const Comparison *comparison, Format format, FILE *out);

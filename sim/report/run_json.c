@@ -75,7 +75,7 @@ static json_t *from_variant(const Comparison *comparison, size_t index,
     const VariantRecord *variant = comparison->columns[index].variant;
     json_t *notes = json_array();
     for (size_t i = 0; i < variant->note_count; i++)
-        json_array_append_new(notes, json_string(variant->notes[i]));
+        json_array_append_new(notes, json_string(variant->notes[i].text));
     return json_pack(
         "{ss so ss? ss? sb sI sf so so so so so}", "name", variant->name, "run",
         from_run_number(comparison->columns[index].run), "verdict", verdict_name(variant->verdict),

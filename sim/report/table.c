@@ -93,6 +93,13 @@ static void add_worst_replications(Sheet *sheet, const Comparison *comparison, c
     const bool is_count = strstr(row->metric, ".lost_writes");
     if (!is_count && !strstr(row->metric, ".linearizable"))
         return;
+    bool is_ever_broken = false;
+    for (size_t i = 0; i < comparison->column_count; i++) {
+        const double mean = row->cells[i].metric ? row->cells[i].metric->estimate.mean : NAN;
+        is_ever_broken |= is_count ? mean > 0 : mean < 1;
+    }
+    if (!is_ever_broken)
+        return;
     add_label(sheet, "  worst replication", TONE_FAINT);
     for (size_t i = 0; i < comparison->column_count; i++) {
         const MetricRecord *metric = row->cells[i].metric;
@@ -115,15 +122,12 @@ static void add_worst_replications(Sheet *sheet, const Comparison *comparison, c
 static void add_sparklines(Sheet *sheet, const Comparison *comparison)
 {
     const char *metric = comparison_main_load(comparison);
-    const Sparklines lines = sparklines_make(comparison, metric);
-    if (!(lines.top > 0))
+    const char *const *lines = sparklines_make(comparison, metric);
+    if (!lines)
         return;
     add_label(sheet, arena_printf(comparison->arena, "%s over time", metric), TONE_PLAIN);
     for (size_t i = 0; i < comparison->column_count; i++)
-        sheet_text(sheet, "%s", lines.texts[i]);
-    add_label(sheet,
-              arena_printf(comparison->arena, "  █ is %s", unit_format(UNIT_RATE, lines.top).text),
-              TONE_FAINT);
+        sheet_text(sheet, "%s", lines[i]);
 }
 
 static void add_gate(Sheet *sheet, const Comparison *comparison, const char *text)
@@ -166,14 +170,34 @@ static void add_verdicts(Sheet *sheet, const Comparison *comparison)
     }
 }
 
-Sheet *table_make(const Comparison *comparison)
+static Sheet *start_table(const Comparison *comparison)
 {
-    READ_AT_ONCE(comparison->results);
     Sheet *sheet = sheet_create((const char *const[]){"", NULL});
     for (size_t i = 0; i < comparison->column_count; i++) {
         sheet_text(sheet, "%s", comparison->columns[i].label);
         sheet_tone(sheet, TONE_STRONG);
     }
+    return sheet;
+}
+
+Sheet *table_make_brief(const Comparison *comparison, size_t row_count, bool has_context)
+{
+    READ_AT_ONCE(comparison->results);
+    Sheet *sheet = start_table(comparison);
+    if (has_context)
+        add_settings(sheet, comparison);
+    for (size_t i = 0; i < row_count; i++)
+        add_values(sheet, comparison, &comparison->rows[i]);
+    if (has_context)
+        add_sparklines(sheet, comparison);
+    add_verdicts(sheet, comparison);
+    return sheet;
+}
+
+Sheet *table_make(const Comparison *comparison)
+{
+    READ_AT_ONCE(comparison->results);
+    Sheet *sheet = start_table(comparison);
     add_settings(sheet, comparison);
     for (const Row *row = comparison->rows; row < comparison->rows + comparison->row_count; row++) {
         add_values(sheet, comparison, row);

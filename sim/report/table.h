@@ -4,8 +4,13 @@
 #include "report/comparison.h"
 #include "report/sheet.h"
 
-/* For people: the settings that differ, the metrics, a sparkline, and the gates. */
+/* For people: the settings that differ, the metrics with their differences from the baseline, a
+ * sparkline, and the gates. */
 Sheet *table_make(const Comparison *comparison);
+
+/* Only the first `row_count` metrics and the gates; `has_context` adds the settings and the
+ * sparkline. */
+Sheet *table_make_brief(const Comparison *comparison, size_t row_count, bool has_context);
 
 /* For programs: a row for each variant and metric, with every metric. */
 void table_print_csv(const Comparison *comparison, FILE *out);

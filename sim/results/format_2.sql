@@ -12,3 +12,6 @@ FROM stored_variants v
 JOIN stored_series s ON s.variant = v.id AND NOT s.is_curve
 JOIN stored_points p ON p.series = s.id
 WHERE p.first_mean IS NOT NULL;
+
+-- A detail is a note that bears on no verdict, which the terminal prints only under --verbose.
+ALTER TABLE stored_notes ADD COLUMN is_detail INTEGER NOT NULL DEFAULT 0;

@@ -98,6 +98,11 @@ static void read_event(sqlite3_stmt *row, Arena *arena, void *element)
     *(EventRecord *)element = (EventRecord){sql_real(row, 0), sql_text(row, 1, arena)};
 }
 
+static void read_note(sqlite3_stmt *row, Arena *arena, void *element)
+{
+    *(NoteRecord *)element = (NoteRecord){sql_text(row, 0, arena), sqlite3_column_int(row, 1)};
+}
+
 static void read_setting(sqlite3_stmt *row, Arena *arena, void *element)
 {
     *(SettingRecord *)element = (SettingRecord){sql_text(row, 0, arena), sql_text(row, 1, arena)};
@@ -115,8 +120,10 @@ static void read_lists(Results *results, Arena *arena, const RunRecord *run, Var
                                sizeof(RowRecord)};
     static const Query events = {"SELECT time, description FROM stored_events" IN_ORDER, read_event,
                                  sizeof(EventRecord)};
-    static const Query notes = {"SELECT note FROM stored_notes" IN_ORDER, sql_read_text,
-                                sizeof(char *)};
+    static const Query notes = {"SELECT note, is_detail FROM stored_notes" IN_ORDER, read_note,
+                                sizeof(NoteRecord)};
+    static const Query format_1_notes = {"SELECT note, 0 FROM stored_notes" IN_ORDER, read_note,
+                                         sizeof(NoteRecord)};
     static const Query settings = {"SELECT path, value FROM stored_settings" IN_ORDER, read_setting,
                                    sizeof(SettingRecord)};
     const Datum id = INTEGER(variant->id);
@@ -124,7 +131,8 @@ static void read_lists(Results *results, Arena *arena, const RunRecord *run, Var
                               &variant->gate_count);
     variant->rows = sql_read(results, arena, rows, &id, 1, &variant->row_count);
     variant->events = sql_read(results, arena, events, &id, 1, &variant->event_count);
-    variant->notes = sql_read(results, arena, notes, &id, 1, &variant->note_count);
+    variant->notes = sql_read(results, arena, results->format < 2 ? format_1_notes : notes, &id, 1,
+                              &variant->note_count);
     variant->settings = sql_read(results, arena, settings, &id, 1, &variant->setting_count);
 }
 

@@ -62,6 +62,11 @@ typedef struct EventRecord {
     const char *description;
 } EventRecord;
 
+typedef struct NoteRecord {
+    const char *text;
+    bool is_detail; /* it bears on no verdict, and qualifies no figure in the table */
+} NoteRecord;
+
 typedef struct SettingRecord {
     const char *path;
     const char *value;
@@ -86,7 +91,7 @@ typedef struct VariantRecord {
     size_t row_count;
     const EventRecord *events;
     size_t event_count;
-    const char *const *notes;
+    const NoteRecord *notes;
     size_t note_count;
     const SettingRecord *settings;
     size_t setting_count;

@@ -53,15 +53,16 @@ const char *const *results_read_families(Results *results, Arena *arena, int64_t
 /* The metrics that any variant has for its table, but for optional ones that are always zero. */
 const char *const *results_read_shown(Results *results, Arena *arena, int64_t run, size_t *count);
 
-typedef struct NoteRecord {
+/* A note, and the variants of a run that have it. */
+typedef struct SharedNote {
     const char *note;
     const char *first_variant;
     size_t variants;
-} NoteRecord;
+} SharedNote;
 
 /* The commonest first. */
-const NoteRecord *results_read_notes(Results *results, Arena *arena, int64_t run, size_t most,
-                                     size_t *count);
+const SharedNote *results_read_notes(Results *results, Arena *arena, int64_t run, bool with_details,
+                                     size_t most, size_t *count);
 
 typedef enum Finding {
     FINDING_ANSWER,

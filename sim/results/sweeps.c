@@ -137,16 +137,23 @@ const char *const *results_read_shown(Results *results, Arena *arena, int64_t ru
 
 static void read_note(sqlite3_stmt *row, Arena *arena, void *element)
 {
-    *(NoteRecord *)element =
-        (NoteRecord){sql_text(row, 0, arena), sql_text(row, 1, arena), sql_size(row, 2)};
+    *(SharedNote *)element =
+        (SharedNote){sql_text(row, 0, arena), sql_text(row, 1, arena), sql_size(row, 2)};
 }
 
-const NoteRecord *results_read_notes(Results *results, Arena *arena, int64_t run, size_t most,
-                                     size_t *count)
+#define NOTES_OF_RUN                                                                               \
+    "SELECT note, name, count(*), min(id) FROM stored_variants JOIN stored_notes ON variant = id " \
+    "WHERE run = ?"
+#define COMMONEST_FIRST " ORDER BY 3 DESC, 4 LIMIT ?"
+
+const SharedNote *results_read_notes(Results *results, Arena *arena, int64_t run, bool with_details,
+                                     size_t most, size_t *count)
 {
-    static const Query query = {
-        "SELECT note, name, count(*), min(id) FROM stored_variants JOIN stored_notes "
-        "ON variant = id WHERE run = ? GROUP BY note ORDER BY 3 DESC, 4 LIMIT ?",
-        read_note, sizeof(NoteRecord)};
-    return sql_read(results, arena, query, DATA(INTEGER(run), INTEGER(most)), count);
+    static const Query all = {NOTES_OF_RUN " GROUP BY note" COMMONEST_FIRST, read_note,
+                              sizeof(SharedNote)};
+    static const Query main = {NOTES_OF_RUN
+                               " GROUP BY note HAVING NOT min(is_detail)" COMMONEST_FIRST,
+                               read_note, sizeof(SharedNote)};
+    return sql_read(results, arena, with_details || results->format < 2 ? all : main,
+                    DATA(INTEGER(run), INTEGER(most)), count);
 }

@@ -106,8 +106,9 @@ static void write_lists(Results *results, int64_t id, const VariantRecord *varia
                   DATA(INTEGER(id), INTEGER(i), REAL(variant->events[i].time),
                        TEXT(variant->events[i].description)));
     for (size_t i = 0; i < variant->note_count; i++)
-        sql_write(results, "INSERT INTO stored_notes VALUES (?, ?, ?)",
-                  DATA(INTEGER(id), INTEGER(i), TEXT(variant->notes[i])));
+        sql_write(results, "INSERT INTO stored_notes VALUES (?, ?, ?, ?)",
+                  DATA(INTEGER(id), INTEGER(i), TEXT(variant->notes[i].text),
+                       INTEGER(variant->notes[i].is_detail)));
     for (size_t i = 0; i < variant->setting_count; i++)
         sql_write(results, "INSERT INTO stored_settings VALUES (?, ?, ?, ?)",
                   DATA(INTEGER(id), INTEGER(i), TEXT(variant->settings[i].path),

@@ -1,5 +1,6 @@
 /* Every built-in scenario, as it ships. */
 #include "cli/builtin.h"
+#include "support/account_check.h"
 #include "support/trial.h"
 
 #include <criterion/parameterized.h>
@@ -34,6 +35,7 @@ ParameterizedTest(const size_t *place, scenarios, give_the_verdicts_that_they_ex
         strstr(file->text, "\nreplications:") ? "name=built-in" : "replications=auto";
     g_autoptr(Trial) trial = TRIAL(file->text, count, assignment);
     cr_expect(run_is_as_expected(trial->run), "%s has an unexpected verdict", file->name);
+    expect_true_accounts(trial);
 }
 
 #endif

@@ -94,6 +94,8 @@ static void expect_table_unstored(const Process *process)
     g_autoptr(Process) stored = HERDSIM("compare", "1", "--db", "a.db");
     g_autoptr(GString) expected = g_string_new(stored->out);
     cr_assert_eq(g_string_replace(expected, "Run 1", "Run (not stored)", 0), 1);
+    /* No command can show more of it. */
+    g_string_truncate(expected, (gsize)(strstr(expected->str, "\nNext: ") - expected->str));
     /* The longer name may move a line's end. */
     g_autofree char *printed = g_strdelimit(g_strdup(process->out), "\n", ' ');
     cr_expect_str_eq(printed, g_strdelimit(expected->str, "\n", ' '));

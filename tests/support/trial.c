@@ -48,22 +48,40 @@ static const Scenario *read_with_few_replications(Reader *reader,
     return read_or_fail(reader, (const char *const[]){scenario->source, "replications=5", NULL});
 }
 
-Trial *trial_run(const char *const *scenario_and_assignments)
+static Trial *try_to_run(const char *const *scenario_and_assignments, GError **error)
 {
     gsl_set_error_handler_off();
     Trial *trial = g_new0(Trial, 1);
     trial->reader = reader_create();
     trial->scenario = read_with_few_replications(trial->reader, scenario_and_assignments);
 
-    g_autoptr(GError) error = NULL;
     g_autofree char *path = scratch_path("trial.db");
-    trial->results = results_open(path, ACCESS_WRITE, &error);
+    trial->results = results_open(path, ACCESS_WRITE, error);
     cr_assert_not_null(trial->results);
     atomic_bool interrupt = false;
     const int64_t id = experiment_run(trial->scenario, trial->results,
-                                      (PoolOptions){.jobs = 1, .interrupt = &interrupt}, &error);
-    cr_assert_gt(id, 0, "%s", error ? error->message : "");
+                                      (PoolOptions){.jobs = 1, .interrupt = &interrupt}, error);
+    if (id == 0) {
+        trial_destroy(trial);
+        return NULL;
+    }
     trial->run = results_read_run(trial->results, trial->reader->arena, id);
+    return trial;
+}
+
+Trial *trial_run(const char *const *scenario_and_assignments)
+{
+    g_autoptr(GError) error = NULL;
+    Trial *trial = try_to_run(scenario_and_assignments, &error);
+    cr_assert_not_null(trial, "%s", error ? error->message : "");
+    return trial;
+}
+
+Trial *trial_run_if_valid(const char *const *scenario_and_assignments)
+{
+    g_autoptr(GError) error = NULL;
+    Trial *trial = try_to_run(scenario_and_assignments, &error);
+    cr_assert(trial || g_error_matches(error, HERDSIM_ERROR, STATUS_BAD_INPUT));
     return trial;
 }
 
@@ -109,7 +127,7 @@ bool trial_has_note(const Trial *trial, const char *variant, const char *part)
 {
     const VariantRecord *record = trial_variant(trial, variant);
     for (size_t i = 0; i < record->note_count; i++)
-        if (strstr(record->notes[i], part))
+        if (strstr(record->notes[i].text, part))
             return true;
     return false;
 }

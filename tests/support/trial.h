@@ -18,6 +18,9 @@ typedef struct Trial {
  * `replications=auto`. */
 #define TRIAL(...) trial_run((const char *const[]){__VA_ARGS__, NULL})
 Trial *trial_run(const char *const *scenario_and_assignments);
+/* The same, but NULL if running it reveals bad input, as a loop that runs away does. */
+#define TRIAL_IF_VALID(...) trial_run_if_valid((const char *const[]){__VA_ARGS__, NULL})
+Trial *trial_run_if_valid(const char *const *scenario_and_assignments);
 void trial_destroy(Trial *trial);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trial, trial_destroy)
 

@@ -1,19 +1,126 @@
 #include "report/account/account.h"
 
+#include "report/decision/misses.h"
 #include "report/lists.h"
+#include "report/phrases.h"
 
 #include <stdarg.h>
 
-enum { MOST_EVENTS = 6 };
+enum { MOST_EVENTS = 10, MOST_REPEATS = 3 };
+
+/* Declares `text`, made from a function's variable arguments. */
+#define FORMATTED(text, format)                                                                    \
+    va_list arguments;                                                                             \
+    va_start(arguments, format);                                                                   \
+    g_autofree char *(text) = g_strdup_vprintf(format, arguments);                                 \
+    va_end(arguments)
+
+/* With more digits than unit_format's three, which would merge moments late in a long run. */
+static const char *format_time(Arena *arena, double time)
+{
+    const long milliseconds = lround(time * 1000);
+    const long seconds = milliseconds / 1000;
+    if (seconds < 600)
+        return arena_printf(arena, "%.6gs", (double)milliseconds / 1000);
+    const char *fraction = arena_printf(arena, "%.3g", (double)(milliseconds % 1000) / 1000);
+    return arena_printf(arena, "%ld:%02ld:%02ld%s", seconds / 3600, seconds / 60 % 60, seconds % 60,
+                        fraction + 1);
+}
+
+static const char *format_span(const Column *column, double from, double to)
+{
+    Arena *arena = column->arena;
+    if (isinf(from))
+        return from < 0 ? "throughout" : "overall";
+    const char *start = format_time(arena, from);
+    if (!(to > from))
+        return start;
+    const char *end = to >= column->variant->duration ? "the end" : format_time(arena, to);
+    return g_str_equal(start, end) ? start : arena_printf(arena, "%s to %s", start, end);
+}
+
+static void add_moment(Account *account, double from, double to, const char *sentence)
+{
+    const Column *column = account->column;
+    const Moment moment = {from, to, format_span(column, from, to),
+                           arena_printf(column->arena, "%s.", sentence)};
+    g_array_append_vals(account->moments, &moment, 1);
+}
 
 void account_add(Account *account, double time, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    const Moment moment = {
-        time, arena_adopt(account->column->arena, g_strdup_vprintf(format, arguments))};
-    va_end(arguments);
-    g_array_append_vals(account->moments, &moment, 1);
+    FORMATTED(sentence, format);
+    add_moment(account, time, NAN, sentence);
+}
+
+void account_add_span(Account *account, double from, double to, const char *format, ...)
+{
+    FORMATTED(sentence, format);
+    add_moment(account, from, to, sentence);
+}
+
+/* A workload's series file each request under the time at which it was sent. This is how long those
+ * of one point stayed in flight, where a later event could still reach them. */
+static double time_in_flight(const Account *account, double time)
+{
+    if (!part_is(account->part, "workload"))
+        return 0;
+    const SeriesRecord *latency =
+        column_first_series(account->column, "%s.latency_p99", account->part->name);
+    const PointRecord *point = series_point_at(latency, time);
+    return point ? point->max : 0;
+}
+
+/* An episode's first point may open before its cause: a point covers a stretch of time, and
+ * requests that were sent before a crash fail in it. The episode is then dated from that cause,
+ * which is the nearby event if there is one, and otherwise the last episode that was told before it
+ * and begins within one point. */
+static double date_from_cause(const Account *account, double from, double to, double blur)
+{
+    const VariantRecord *variant = account->column->variant;
+    const double width = variant->point_width;
+    const double reach = width + blur + time_in_flight(account, from);
+    for (size_t i = 0; i < variant->event_count; i++) {
+        const double time = variant->events[i].time;
+        if (time > from - width && time < from + reach && time < to + width / 1000)
+            return fmax(from, time);
+    }
+    double start = from;
+    for (guint i = 0; i < account->cause_times->len; i++) {
+        const double time = g_array_index(account->cause_times, double, i);
+        if (time < from + 1.001 * width + blur && time < to - width / 2)
+            start = fmax(start, time);
+    }
+    return start;
+}
+
+static const char *describe_repeats(const Account *account, const Episode *episode)
+{
+    Arena *arena = account->column->arena;
+    if (episode->repeat_count == 0)
+        return "";
+    g_autoptr(GPtrArray) times = g_ptr_array_new();
+    for (size_t i = 0; i < MIN(episode->repeat_count, MOST_REPEATS); i++) {
+        const Episode *repeat = &episode->repeats[i];
+        g_ptr_array_add(times,
+                        (gpointer)format_time(arena, date_from_cause(account, repeat->from,
+                                                                     repeat->to, episode->blur)));
+    }
+    if (episode->repeat_count > MOST_REPEATS)
+        g_ptr_array_add(times, (gpointer) "later");
+    return arena_printf(arena, ". This happens again at %s", phrase_list(arena, times));
+}
+
+void account_add_episode(Account *account, const Episode *episode, const char *format, ...)
+{
+    FORMATTED(claim, format);
+    g_autofree char *sentence = g_strconcat(claim, episode->is_on_and_off ? ", on and off" : "",
+                                            describe_repeats(account, episode), NULL);
+    const double start = episode->is_throughout
+                             ? THROUGHOUT
+                             : date_from_cause(account, episode->from, episode->to, episode->blur);
+    add_moment(account, start, episode->to, sentence);
+    g_array_append_vals(account->cause_times, &start, 1);
 }
 
 static void tell_events(Account *account, const VariantRecord *variant)
@@ -21,10 +128,40 @@ static void tell_events(Account *account, const VariantRecord *variant)
     const size_t count = variant->event_count;
     const size_t told = count > MOST_EVENTS ? MOST_EVENTS - 1 : count;
     for (size_t i = 0; i < told; i++)
-        account_add(account, variant->events[i].time, "%s.", variant->events[i].description);
+        account_add(account, variant->events[i].time, "%s", variant->events[i].description);
     if (told < count)
-        account_add(account, variant->events[count - 1].time, "%s (after %zu more events).",
-                    variant->events[count - 1].description, count - told - 1);
+        account_add_span(account, variant->events[told].time, variant->events[count - 1].time,
+                         "%zu more events follow", count - told);
+}
+
+static void tell_measurements(Account *account, const Column *column)
+{
+    g_autoptr(GPtrArray) narrators = list_in_order(NARRATORS);
+    for (guint i = 0; i < narrators->len; i++) {
+        const Narrator *narrator = narrators->pdata[i];
+        for (size_t p = 0; p < column->part_count; p++) {
+            account->part = &column->parts[p];
+            narrator->tell(account, column, account->part);
+        }
+    }
+}
+
+/* Whether the run was stored in format 1, which has only the means of its series. */
+static bool lacks_first_series(const Column *column)
+{
+    const char *name = column->part_count > 0 ? column->parts[0].name : "";
+    return column_series(column, "%s.rate", name) && !column_first_series(column, "%s.rate", name);
+}
+
+static void tell_verdict(Account *account, const Column *column)
+{
+    const VariantRecord *variant = column->variant;
+    if (variant->is_overloaded)
+        account_add(account, OVERALL,
+                    "At least one replication outgrows 'limits.memory', and is stopped");
+    else if (variant->verdict == VERDICT_FAIL || variant->verdict == VERDICT_UNCLEAR)
+        account_add(account, OVERALL, "Judged over all replications, it %s",
+                    misses_of_variant(column));
 }
 
 static int by_time(gconstpointer a, gconstpointer b)
@@ -36,33 +173,19 @@ static int by_time(gconstpointer a, gconstpointer b)
 
 const Moment *account_tell(const Column *column, size_t *count)
 {
-    Account account = {column, g_array_new(FALSE, FALSE, sizeof(Moment))};
-    g_autoptr(GPtrArray) narrators = list_in_order(NARRATORS);
-
+    g_autoptr(GArray) cause_times = g_array_new(FALSE, FALSE, sizeof(double));
+    Account account = {.column = column,
+                       .moments = g_array_new(FALSE, FALSE, sizeof(Moment)),
+                       .cause_times = cause_times};
     tell_events(&account, column->variant);
-    for (guint i = 0; i < narrators->len; i++)
-        for (const Part *part = column->parts; part < column->parts + column->part_count; part++)
-            ((const Narrator *)narrators->pdata[i])->tell(&account, column, part);
-    if (column->variant->is_overloaded)
-        account_add(&account, AT_THE_END,
-                    "The simulation outgrows 'limits.memory', and is stopped.");
+    tell_measurements(&account, column);
+    tell_verdict(&account, column);
+    if (!column->variant->is_overloaded && lacks_first_series(column))
+        account_add(&account, OVERALL,
+                    "This run was stored without the series of a single replication; 'herdsim "
+                    "rerun' tells its whole story");
     if (account.moments->len == 0)
-        account_add(&account, THROUGHOUT, "Nothing stands out: no surge, saturation or failure.");
-    g_array_sort(account.moments, by_time); /* stable */
+        account_add(&account, THROUGHOUT, "Nothing stands out");
+    g_array_sort(account.moments, by_time); /* stable, so causes stay before their effects */
     return arena_adopt_array(column->arena, account.moments, count);
-}
-
-UnitText account_time(double time)
-{
-    if (isinf(time))
-        return time < 0 ? (UnitText){"throughout"} : (UnitText){"at the end"};
-    /* More digits than unit_format's three, which would merge moments late in a long run. */
-    UnitText out;
-    const long whole = (long)time;
-    if (time < 600)
-        g_snprintf(out.text, sizeof out.text, "%.5gs", time);
-    else
-        g_snprintf(out.text, sizeof out.text, "%ld:%02ld:%02ld", whole / 3600, whole / 60 % 60,
-                   whole % 60);
-    return out;
 }

@@ -1,39 +1,51 @@
-/* "What happened": a short account of one variant in time order, from its measurements.
+/* "What happened": the story of one variant's first replication, in time order.
  *
- * To add to it, define a `const Narrator` in a new file in this folder; saturation.c is an example.
- * Say only what was measured, and nothing if nothing of note happened. Scenario events, saturation,
- * queues, load surges, herds, failures and recovery are told already. */
+ * A mean over the replications is no run that ever happened, so narrators read only
+ * column_first_series and column_first. A sentence that is about all the replications says so.
+ *
+ * To add to the account, define a `const Narrator` in this folder; load.c has examples. Say only
+ * what was measured, put a part's name in quotes, and say nothing if nothing of note happened.
+ * tests/support/account_check.c checks each sentence against the stored results, and has to learn
+ * a new one. */
 #pragma once
 
-#include "report/column.h"
+#include "report/account/episodes.h"
 
 #include <math.h>
 
-/* Times for what has no moment of its own. */
+/* Times for what has no moment of its own: a condition, told first, and a result, told last. */
 #define THROUGHOUT (-INFINITY)
-#define AT_THE_END INFINITY
+#define OVERALL INFINITY
 
 typedef struct Moment {
     double time;
+    double until;     /* NaN for an instant */
+    const char *when; /* "60s", "60s to 62.5s", "throughout" or "overall" */
     const char *text;
 } Moment;
 
 typedef struct Account {
     const Column *column;
+    const Part *part; /* that is being told of */
     GArray *moments;
+    GArray *cause_times; /* when the episodes that have been told so far begin */
 } Account;
 
 typedef struct Narrator {
-    int order; /* among moments at one time: events are 0, causes 10, load 20, and outcomes 30 */
+    /* Causes come before their effects: events are 0, routing and caches 10, load 20, and what the
+     * clients see 30. */
+    int order;
     void (*tell)(Account *account, const Column *column, const Part *part); /* for each part */
 } Narrator;
 
 extern const Narrator *const NARRATORS[]; /* ended by NULL */
 
-/* One sentence, with its full stop. */
+/* Each of these takes one sentence, without its full stop. */
 void account_add(Account *account, double time, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void account_add_span(Account *account, double from, double to, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
+/* Also says whether the episode is on and off, and when it happens again. */
+void account_add_episode(Account *account, const Episode *episode, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
 
 const Moment *account_tell(const Column *column, size_t *count);
-
-/* "60.1s", "throughout" or "at the end". */
-UnitText account_time(double time);

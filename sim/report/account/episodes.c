@@ -1,102 +1,205 @@
 #include "report/account/episodes.h"
 
-#include "report/account/account.h"
-
 #include <gsl/gsl_statistics_double.h>
+#include <math.h>
 
-static bool is_thinned(const VariantRecord *variant)
+/* Times are sums of point widths, so two that are meant to be equal may differ by this much. */
+static const double ROUNDING = 1e-10;
+
+/* The index of the first point that starts at `time` or later. */
+static size_t first_from(const SeriesRecord *series, double time)
 {
-    return variant->point_width > variant->window;
+    size_t low = 0;
+    size_t high = series ? series->count : 0;
+    while (low < high) {
+        const size_t middle = (low + high) / 2;
+        if (series->points[middle].x < time - ROUNDING)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
 }
 
-static double furthest(const VariantRecord *variant, const PointRecord *point, double sign)
+const PointRecord *series_point_at(const SeriesRecord *series, double time)
 {
-    if (!is_thinned(variant))
-        return point->mean;
-    return sign > 0 ? point->max : point->min;
+    const size_t index = first_from(series, time);
+    const bool exists =
+        series && index < series->count && series->points[index].x < time + ROUNDING;
+    return exists ? &series->points[index] : NULL;
 }
 
-/* `sign` is 1 for those above `level`, and -1 for those below. */
-static Episodes find(const Column *column, const SeriesRecord *series, double level, double sign)
+double series_median(const SeriesRecord *series, double from, double to)
+{
+    const size_t first = first_from(series, from);
+    const size_t end = first_from(series, to);
+    if (!series || first >= end)
+        return NAN;
+    g_autofree double *values = g_new(double, end - first);
+    for (size_t i = first; i < end; i++)
+        values[i - first] = series->points[i].mean;
+    return gsl_stats_median(values, 1, end - first);
+}
+
+double series_highest_window(const SeriesRecord *series, double from, double to)
+{
+    double highest = NAN;
+    for (size_t i = first_from(series, from), end = first_from(series, to); series && i < end; i++)
+        highest = fmax(highest, series->points[i].max);
+    return highest;
+}
+
+double series_usual(const Column *column, const SeriesRecord *series)
 {
     const VariantRecord *variant = column->variant;
-    const double lull = fmax(2.5 * variant->point_width, variant->duration / 50);
-    Episodes found = {0};
-    for (size_t i = 0; series && i < series->count; i++) {
+    const double width = variant->point_width;
+    const bool has_calm_start =
+        variant->event_count > 0 && variant->events[0].time >= variant->warmup + width;
+    return series_median(series, variant->warmup,
+                         has_calm_start ? variant->events[0].time - width / 2 : INFINITY);
+}
+
+typedef struct Search {
+    const VariantRecord *variant;
+    const SeriesRecord *series;
+    Threshold threshold;
+} Search;
+
+static double judged_value(const Search *search, const PointRecord *point)
+{
+    if (!search->threshold.is_for_windows)
+        return point->mean;
+    return search->threshold.direction == DIRECTION_ABOVE ? point->max : point->min;
+}
+
+/* Four standard errors, and three requests more for when the variance is zero. */
+static double chance_margin(const Search *search, const PointRecord *point)
+{
+    if (!search->threshold.rate)
+        return 0;
+    const PointRecord *rate = series_point_at(search->threshold.rate, point->x);
+    const double requests = rate ? fmax(rate->mean * search->variant->point_width, 1) : 1;
+    return 4 * sqrt(search->threshold.variance / requests) + 3 / requests;
+}
+
+/* How far a value passes the level; negative if it does not. */
+static double excess(const Search *search, double value)
+{
+    return search->threshold.direction * (value - search->threshold.level);
+}
+
+static bool is_beyond(const Search *search, const PointRecord *point)
+{
+    const Threshold *threshold = &search->threshold;
+    const PointRecord *second = series_point_at(threshold->second, point->x);
+    if (threshold->second && !(second && second->max > threshold->second_level))
+        return false;
+    return excess(search, judged_value(search, point)) > chance_margin(search, point);
+}
+
+/* Each run of points beyond the threshold. A lull of up to two points, or of a tenth of the episode
+ * so far, does not end one. */
+static GArray *find_all(const Search *search)
+{
+    const VariantRecord *variant = search->variant;
+    const SeriesRecord *series = search->series;
+    GArray *found = g_array_new(FALSE, FALSE, sizeof(Episode));
+    Episode *last = NULL;
+    for (size_t i = first_from(series, variant->warmup); series && i < series->count; i++) {
         const PointRecord *point = &series->points[i];
-        if (point->x < variant->warmup || sign * point->mean <= sign * level)
+        if (!is_beyond(search, point))
             continue;
-        const double extreme = furthest(variant, point, sign);
-        Episode *now = &found.last;
-        if (found.count == 0 || point->x - now->to > lull) {
-            *now = (Episode){point->x, 0, extreme, point->x};
-            found.count++;
+        const double value = judged_value(search, point);
+        if (!last ||
+            point->x - last->to > fmax(2.5 * variant->point_width, (last->to - last->from) / 10)) {
+            g_array_append_vals(
+                found, &(Episode){.from = point->x, .extreme = value, .extreme_at = point->x}, 1);
+            last = &g_array_index(found, Episode, found->len - 1);
         }
-        now->to = fmin(point->x + variant->point_width, variant->duration);
-        if (sign * extreme > sign * now->extreme)
-            *now = (Episode){now->from, now->to, extreme, point->x};
-        if (found.count == 1)
-            found.first = *now;
-        if (found.count == 1 || sign * now->extreme >= sign * found.worst.extreme)
-            found.worst = *now;
+        last->to = point->x + variant->point_width;
+        last->size += excess(search, value);
+        if (excess(search, value) > excess(search, last->extreme)) {
+            last->extreme = value;
+            last->extreme_at = point->x;
+        }
     }
-    found.lasts_to_end =
-        found.count > 0 && found.last.to > series->points[series->count - 1].x &&
-        (variant->is_overloaded || found.last.to > variant->duration - variant->point_width / 2);
-    found.is_throughout = found.count == 1 && found.lasts_to_end &&
-                          found.first.from < variant->warmup + 1.5 * variant->point_width;
     return found;
 }
 
-Episodes episodes_above(const Column *column, const SeriesRecord *series, double level)
+/* Whether over a quarter of its time is on the ordinary side of the level. Its first and last
+ * points may be so only because it begins or ends within them. */
+static bool is_on_and_off(const Search *search, const Episode *episode)
 {
-    return find(column, series, level, 1);
+    const double width = search->variant->point_width;
+    const size_t first = first_from(search->series, episode->from + width / 2);
+    const size_t end = first_from(search->series, episode->to - 1.5 * width);
+    size_t ordinary = 0;
+    for (size_t i = first; i < end; i++)
+        ordinary += excess(search, search->series->points[i].mean) <= 0;
+    return first < end && 4 * ordinary > end - first;
 }
 
-Episodes episodes_below(const Column *column, const SeriesRecord *series, double level)
+static void describe(const Search *search, Episode *episode, double previous_end)
 {
-    return find(column, series, level, -1);
+    const VariantRecord *variant = search->variant;
+    const double width = variant->point_width;
+    episode->before = series_median(search->series, previous_end, episode->from - width / 2);
+    episode->median = series_median(search->series, episode->from, episode->to - width / 2);
+    episode->is_on_and_off = is_on_and_off(search, episode);
+    if (episode->to > variant->duration - width / 2)
+        episode->to = variant->duration;
+    episode->is_throughout =
+        episode->from < variant->warmup + width - ROUNDING && episode->to == variant->duration;
 }
 
-double episodes_start(Episodes episodes)
+static const Episode *find_significant(const Column *column, const Search *search, size_t *count)
 {
-    return episodes.is_throughout ? THROUGHOUT : episodes.first.from;
+    g_autoptr(GArray) all = find_all(search);
+    double largest = 0;
+    for (guint i = 0; i < all->len; i++)
+        largest = fmax(largest, g_array_index(all, Episode, i).size);
+    GArray *kept = g_array_new(FALSE, FALSE, sizeof(Episode));
+    double previous_end = column->variant->warmup;
+    for (guint i = 0; i < all->len; i++) {
+        Episode episode = g_array_index(all, Episode, i);
+        if (episode.size < largest / 10)
+            continue;
+        describe(search, &episode, previous_end);
+        previous_end = episode.to - column->variant->point_width / 2;
+        g_array_append_vals(kept, &episode, 1);
+    }
+    return arena_adopt_array(column->arena, kept, count);
 }
 
-const char *episodes_length(const Column *column, Episodes episodes)
+Episodes episodes_find(const Column *column, const SeriesRecord *series, Threshold threshold)
 {
-    if (episodes.is_throughout)
-        return "";
-    if (episodes.count == 1 && episodes.lasts_to_end)
-        return " until the end";
-    /* What fills only a few points may be far shorter than they are. */
-    const double seconds = episodes.first.to - episodes.first.from;
-    const bool is_bound =
-        seconds < (is_thinned(column->variant) ? 5.5 : 1.5) * column->variant->point_width;
-    const char *length = arena_printf(column->arena, " for %s%s", is_bound ? "at most " : "",
-                                      unit_format(UNIT_SECONDS, seconds).text);
-    if (episodes.count == 1)
-        return length;
-    if (episodes.lasts_to_end)
-        return arena_printf(column->arena, "%s (and %s from %s until the end)", length,
-                            episodes.count == 2 ? "again" : "on and off, then",
-                            account_time(episodes.last.from).text);
-    if (episodes.count == 2)
-        return arena_printf(column->arena, "%s (and again at %s)", length,
-                            account_time(episodes.last.from).text);
-    return arena_printf(column->arena, "%s (and %zu more times)", length, episodes.count - 1);
-}
-
-double series_typical(const Column *column, const SeriesRecord *series)
-{
-    const VariantRecord *variant = column->variant;
-    const bool has_calm = variant->event_count > 0 &&
-                          variant->events[0].time >= variant->warmup + variant->point_width;
-    const double end = has_calm ? variant->events[0].time - variant->point_width / 2 : INFINITY;
-    g_autofree double *means = g_new(double, series ? series->count : 0);
+    enum { MOST_DISTINCT = 5 };
+    const Search search = {column->variant, series, threshold};
     size_t count = 0;
-    for (size_t i = 0; series && i < series->count; i++)
-        if (series->points[i].x >= variant->warmup && series->points[i].x < end)
-            means[count++] = series->points[i].mean;
-    return count > 0 ? gsl_stats_median(means, 1, count) : NAN;
+    const Episode *significant = find_significant(column, &search, &count);
+    Episode *told = ARENA_NEW(column->arena, Episode, count);
+    Episodes episodes = {told, .are_distinct = count > 0 && count <= MOST_DISTINCT &&
+                                               !significant->is_throughout};
+    for (size_t i = 0; i < count; i++) {
+        if (i > 0 && significant[i].size <= 2 * told[episodes.count - 1].size) {
+            told[episodes.count - 1].repeat_count++;
+            continue;
+        }
+        told[episodes.count] = significant[i];
+        told[episodes.count++].repeats = &significant[i + 1];
+    }
+    return episodes;
+}
+
+const char *episode_change(Arena *arena, const Episode *episode, Direction direction, Unit unit,
+                           bool is_bound)
+{
+    const bool is_rise = direction == DIRECTION_ABOVE;
+    const char *qualifier = is_rise ? "as high as" : "as low as";
+    const char *extreme = arena_printf(arena, "%s %s", is_bound ? "at least" : qualifier,
+                                       unit_format(unit, episode->extreme).text);
+    if (!(direction * (episode->extreme - episode->before) > 0))
+        return arena_printf(arena, "is %s", extreme);
+    return arena_printf(arena, "%s from %s to %s", is_rise ? "rises" : "falls",
+                        unit_format(unit, episode->before).text, extreme);
 }

@@ -1,33 +1,60 @@
-/* Stretches of a series that stand out, for narrators. Series are means over the replications. */
+/* An episode is a stretch of time in which a series stays beyond a threshold. */
 #pragma once
 
 #include "report/column.h"
 
+typedef enum Direction { DIRECTION_BELOW = -1, DIRECTION_ABOVE = 1 } Direction;
+
+typedef struct Threshold {
+    Direction direction;
+    double level;
+    /* Judges a point by its most extreme window, so that a long run hides no spike. */
+    bool is_for_windows;
+    /* For a share of requests, their rate. A point must then pass the level by more than chance
+     * explains, given `variance` for each request. */
+    const SeriesRecord *rate;
+    double variance;
+    /* If not NULL, a point counts only where this series also passes `second_level`. */
+    const SeriesRecord *second;
+    double second_level;
+} Threshold;
+
 typedef struct Episode {
     double from;
     double to;
-    double extreme; /* of a point's mean, or of any window where a point spans several */
+    double before; /* the median since the previous episode; NaN if this one opens the series */
+    double median;
+    double extreme;
     double extreme_at;
+    double size; /* the sum of how far its points pass the level */
+    double blur; /* how long before its real start it may show, as percentiles pool their points */
+    bool is_on_and_off;
+    bool is_throughout;            /* from the warm-up's end to the run's */
+    const struct Episode *repeats; /* the later ones that it stands for */
+    size_t repeat_count;
 } Episode;
 
+/* Those worth telling: the first, and any that is over twice the size of the last one told. The
+ * others are their repeats. One with under a tenth of the largest size is left out. */
 typedef struct Episodes {
-    size_t count; /* those with only a short lull between them count as one */
-    Episode first;
-    Episode worst;
-    Episode last;
-    bool lasts_to_end;
-    bool is_throughout; /* one, from the warm-up's end to the run's */
+    const Episode *items;
+    size_t count;
+    bool are_distinct; /* there are a few, with ordinary times between or around them */
 } Episodes;
 
-/* After the warm-up. `series` may be NULL. */
-Episodes episodes_above(const Column *column, const SeriesRecord *series, double level);
-Episodes episodes_below(const Column *column, const SeriesRecord *series, double level);
+/* After the warm-up. `series` may be NULL, here and below. */
+Episodes episodes_find(const Column *column, const SeriesRecord *series, Threshold threshold);
 
-/* The first one's start, or THROUGHOUT. */
-double episodes_start(Episodes episodes);
+/* "rises from 1ms to as much as 2s", "is as low as 40%". A bound is "at least 2s". */
+const char *episode_change(Arena *arena, const Episode *episode, Direction direction, Unit unit,
+                           bool is_bound);
 
-/* " for 2s", " for 2s (and 3 more times)", " until the end", or nothing if it is throughout. */
-const char *episodes_length(const Column *column, Episodes episodes);
+/* The median from the warm-up to the first event, or else to the end; NaN without any points. */
+double series_usual(const Column *column, const SeriesRecord *series);
 
-/* The median point from the warm-up to the first event, or else to the end; NaN without any. */
-double series_typical(const Column *column, const SeriesRecord *series);
+/* These are of the points that start from `from` until before `to`; NaN if there are none. */
+double series_median(const SeriesRecord *series, double from, double to);
+double series_highest_window(const SeriesRecord *series, double from, double to);
+
+/* The point that starts at this time, or NULL. */
+const PointRecord *series_point_at(const SeriesRecord *series, double time);

@@ -1,86 +1,188 @@
+/* What a workload's clients see: latency, failures, retries, stale reads and recovery. */
+#include "measure/ledger.h"
 #include "report/account/account.h"
-#include "report/account/episodes.h"
 #include "report/phrases.h"
 
-static const double HEALTHY = 0.99;
+/* A fall counts from the same level as that to which `recovered` must return. */
+static const double FALLEN = 0.95;
+static const double WORTH_TELLING = 1e-4;
 
-static void tell_waiting(Account *account, const Column *column, const Part *workload)
+static const SeriesRecord *series_of(const Account *account, const char *metric)
 {
-    const MetricRecord *worst = column_metric(column, "%s.worst_p99", workload->name);
-    if (!worst ||
-        !(worst->estimate.mean > 3 * column_mean(column, "%s.latency_p50", workload->name)))
+    return column_first_series(account->column, "%s.%s", account->part->name, metric);
+}
+
+static double value_at(const SeriesRecord *series, double time)
+{
+    const PointRecord *point = series_point_at(series, time);
+    return point ? point->mean : 0;
+}
+
+/* Where some share always fails, only a fall below that is news. A collapse that no event causes
+ * may fill most of the run, so without events the run's opening counts too. */
+static double usual_success(const Column *column, const SeriesRecord *success)
+{
+    const VariantRecord *variant = column->variant;
+    const double usual = series_usual(column, success);
+    if (variant->event_count > 0)
+        return isnan(usual) ? 1 : usual;
+    const double opening_end = variant->warmup + (variant->duration - variant->warmup) / 20;
+    return fmax(usual, series_median(success, variant->warmup, opening_end));
+}
+
+static void tell_latency(Account *account, const Column *column, const Part *workload)
+{
+    if (!part_is(workload, "workload"))
         return;
-    const SeriesRecord *p99 = column_series(column, "%s.latency_p99", workload->name);
-    const double usual = series_typical(column, p99);
-    const Episodes spells = episodes_above(column, p99, 3 * usual);
+    const SeriesRecord *p99 = series_of(account, "latency_p99");
+    const double level = 3 * series_usual(column, p99);
     /* A point may rest on a handful of requests, where `worst_p99` rests on enough. */
-    if (spells.count > 0 && worst->estimate.mean > 3 * usual)
-        account_add(account, episodes_start(spells),
-                    "The p99 of %s rises%s, from a usual %s to %s at worst.", workload->name,
-                    episodes_length(column, spells), unit_format(UNIT_SECONDS, usual).text,
-                    phrase_value(column->arena, worst));
-}
-
-static const char *commonest_failure(const Column *column, const Part *workload)
-{
-    static const char *const kinds[][2] = {{"timed_out", "timeouts"},
-                                           {"rejected", "rejections"},
-                                           {"failed", "errors"},
-                                           {"unfinished", "requests left waiting"}};
-    size_t commonest = 0;
-    double most = 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
-        const double count = column_mean(column, "%s.%s", workload->name, kinds[i][0]);
-        commonest = count > most ? i : commonest;
-        most = fmax(most, count);
+    if (!(column_first(column, "%s.worst_p99", workload->name) > level))
+        return;
+    const SeriesRecord *success = series_of(account, "success");
+    const Episodes rises = episodes_find(column, p99, (Threshold){DIRECTION_ABOVE, .level = level});
+    for (size_t i = 0; i < rises.count; i++) {
+        Episode rise = rises.items[i];
+        /* With many failures the p99 is only the timeout, and the success rate tells more. */
+        if (series_median(success, rise.from, rise.to) < FALLEN * usual_success(column, success))
+            continue;
+        rise.blur = fmin(LEDGER_POINT_SAMPLES /
+                             series_median(series_of(account, "rate"), rise.from, rise.to),
+                         rise.to - rise.from);
+        const bool is_cut_short =
+            series_highest_window(series_of(account, "timed_out_share"), rise.from, rise.to) > 0 ||
+            series_highest_window(series_of(account, "unfinished_share"), rise.from, rise.to) > 0;
+        account_add_episode(
+            account, &rise, "The p99 latency of '%s' %s", workload->name,
+            episode_change(column->arena, &rise, DIRECTION_ABOVE, UNIT_SECONDS, is_cut_short));
     }
-    return kinds[commonest][1];
 }
 
-static void tell_recovery(Account *account, const Column *column, const Part *workload,
-                          Episodes dips)
+/* The kind of failure that most requests met in an episode, or in the whole run if it is NULL. */
+static const char *commonest_failure(const Account *account, const Episode *episode)
 {
-    const MetricRecord *recovered = column_metric(column, "%s.recovered", workload->name);
-    const double share = recovered ? recovered->estimate.mean : NAN;
-    if (share > 0 && share < 1)
-        account_add(account, AT_THE_END, "%s has recovered in only %s replications.",
-                    workload->name, phrase_value(column->arena, recovered));
-    else if (dips.lasts_to_end && !dips.is_throughout)
-        account_add(account, AT_THE_END, "%s has not %srecovered.", workload->name,
-                    share == 1 ? "fully " : "");
-    else if (!dips.lasts_to_end)
-        account_add(account, dips.last.to, "Success of %s recovers, %s.", workload->name,
-                    share == 0 ? "but not its latency" : "for the rest of the run");
+    static const struct {
+        const char *metric;
+        const char *words;
+    } kinds[] = {{"timed_out_share", "timeouts"},
+                 {"rejected_share", "rejections"},
+                 {"failed_share", "errors"},
+                 {"unfinished_share", "requests that never finish"}};
+    const SeriesRecord *rate = series_of(account, "rate");
+    const char *commonest = kinds[0].words;
+    double most = 0;
+    for (size_t k = 0; k < G_N_ELEMENTS(kinds); k++) {
+        const SeriesRecord *shares = series_of(account, kinds[k].metric);
+        double amount =
+            episode ? 0
+                    : column_first(account->column, "%s.%s", account->part->name, kinds[k].metric);
+        for (size_t i = 0; episode && shares && i < shares->count; i++)
+            if (shares->points[i].x >= episode->from && shares->points[i].x < episode->to)
+                amount += shares->points[i].mean * value_at(rate, shares->points[i].x);
+        if (amount > most) {
+            most = amount;
+            commonest = kinds[k].words;
+        }
+    }
+    return commonest;
 }
 
 static void tell_failures(Account *account, const Column *column, const Part *workload)
 {
-    const double overall = column_mean(column, "%s.success", workload->name);
-    if (!part_is(workload, "workload") || !(overall < 1))
+    const double failing = 1 - column_first(column, "%s.success", workload->name);
+    if (!part_is(workload, "workload") || !(failing > 0))
         return;
-    const SeriesRecord *success = column_series(column, "%s.success", workload->name);
-    /* Where some share always fails, only a fall below that is news. The first point counts too, as
-     * a collapse with no event behind it may fill most of the run. */
-    const double before =
-        success && success->points[0].mean == 1 && column->variant->event_count == 0
-            ? 1
-            : series_typical(column, success);
-    const double requests =
-        column_mean(column, "%s.rate", workload->name) * column->variant->point_width;
-    const double noise = 5 * sqrt(before * (1 - before) / requests);
-    const Episodes dips =
-        episodes_below(column, success, before < 1 ? 0.95 * before - noise : HEALTHY);
-    const char *cause = commonest_failure(column, workload);
-    if (dips.count == 0 || dips.is_throughout || dips.count > 5) {
-        account_add(account, THROUGHOUT, "%s of the requests of %s are not ok, mostly %s.",
-                    unit_format(UNIT_SHARE, 1 - overall).text, workload->name, cause);
-        return;
-    }
-    account_add(account, dips.first.from, "Success of %s falls%s, to as low as %s; mostly %s.",
-                workload->name, episodes_length(column, dips),
-                unit_format(UNIT_SHARE, dips.worst.extreme).text, cause);
-    tell_recovery(account, column, workload, dips);
+    const SeriesRecord *success = series_of(account, "success");
+    const double usual = usual_success(column, success);
+    const Episodes falls = episodes_find(column, success,
+                                         (Threshold){DIRECTION_BELOW, FALLEN * usual,
+                                                     .rate = series_of(account, "rate"),
+                                                     .variance = usual * (1 - usual)});
+    for (size_t i = 0; falls.are_distinct && i < falls.count; i++)
+        account_add_episode(
+            account, &falls.items[i], "The success rate of '%s' %s, mainly through %s",
+            workload->name,
+            episode_change(column->arena, &falls.items[i], DIRECTION_BELOW, UNIT_SHARE, false),
+            commonest_failure(account, &falls.items[i]));
+    if (!falls.are_distinct && failing >= WORTH_TELLING)
+        account_add(account, OVERALL, "%s of the requests of '%s' fail, mainly through %s",
+                    unit_format(UNIT_SHARE, failing).text, workload->name,
+                    commonest_failure(account, NULL));
 }
 
-const Narrator NARRATOR_WAITING = {.order = 28, .tell = tell_waiting};
+static void tell_attempts(Account *account, const Column *column, const Part *workload)
+{
+    if (!part_is(workload, "workload"))
+        return;
+    const SeriesRecord *attempts = series_of(account, "amplification");
+    const SeriesRecord *rate = series_of(account, "rate");
+    /* A fan-out multiplies attempts, and coalescing saves some, even when all is well. */
+    const bool is_one_for_one = !column_setting(column, "%s.fanout", workload->name) &&
+                                !column_setting(column, "%s.coalesce", workload->name);
+    const double usual = is_one_for_one ? 1 : series_usual(column, attempts);
+    const Episodes more =
+        episodes_find(column, attempts, (Threshold){DIRECTION_ABOVE, 1.2 * usual, .rate = rate});
+    for (const Episode *spell = more.items; spell < more.items + more.count; spell++)
+        account_add_episode(account, spell, "'%s' makes up to %s attempts for each request",
+                            workload->name, unit_format(UNIT_NUMBER, spell->extreme).text);
+    if (!is_one_for_one || !column_setting(column, "%s.breaker", workload->name))
+        return;
+    const Episodes fewer =
+        episodes_find(column, attempts, (Threshold){DIRECTION_BELOW, 0.5, .rate = rate});
+    for (const Episode *spell = fewer.items; spell < fewer.items + fewer.count; spell++)
+        account_add_episode(account, spell, "The circuit breaker of '%s' stops most calls",
+                            workload->name);
+}
+
+static void tell_stale_reads(Account *account, const Column *column, const Part *workload)
+{
+    const double share = column_first(column, "%s.stale_reads", workload->name);
+    if (!(share > 0))
+        return;
+    const SeriesRecord *stale = series_of(account, "stale_reads");
+    const double usual = fmin(series_usual(column, stale), share);
+    const Episodes spells = episodes_find(column, stale,
+                                          (Threshold){DIRECTION_ABOVE, 2 * usual + 0.01,
+                                                      .rate = series_of(account, "rate"),
+                                                      .variance = usual * (1 - usual)});
+    for (size_t i = 0; spells.are_distinct && i < spells.count; i++)
+        account_add_episode(account, &spells.items[i],
+                            "Typically %s of the reads of '%s' are stale",
+                            unit_format(UNIT_SHARE, spells.items[i].median).text, workload->name);
+    if (!spells.are_distinct)
+        account_add(account, OVERALL, "%s of the reads of '%s' are stale",
+                    unit_format(UNIT_SHARE, share).text, workload->name);
+}
+
+/* From the metrics that the table shows, so that the two cannot disagree. */
+static void tell_recovery(Account *account, const Column *column, const Part *workload)
+{
+    Arena *arena = column->arena;
+    const MetricRecord *recovered = column_metric(column, "%s.recovered", workload->name);
+    const MetricRecord *time = column_metric(column, "%s.recovery_time", workload->name);
+    if (!recovered || !time || isnan(recovered->samples[0]))
+        return;
+    const double share = recovered->estimate.mean;
+    const char *others = "";
+    if (share > 0 && share < 1)
+        others = arena_printf(arena, " (%s replications recover)", phrase_value(arena, recovered));
+    else if (share == 1 && !g_str_equal(unit_format(UNIT_SECONDS, time->samples[0]).text,
+                                        phrase_value(arena, time)))
+        others =
+            arena_printf(arena, " (the mean of all replications is %s)", phrase_value(arena, time));
+    if (recovered->samples[0] == 0)
+        account_add(account, OVERALL,
+                    "'%s' does not recover: its success rate or latency does not settle at the "
+                    "earlier level%s",
+                    workload->name, others);
+    else if (time->samples[0] > column->variant->point_width || share < 1 ||
+             column_has_row(column, workload, ".recovery_time"))
+        account_add(account, OVERALL, "'%s' recovers %s after the last event%s", workload->name,
+                    unit_format(UNIT_SECONDS, time->samples[0]).text, others);
+}
+
+const Narrator NARRATOR_LATENCY = {.order = 28, .tell = tell_latency};
 const Narrator NARRATOR_FAILURES = {.order = 30, .tell = tell_failures};
+const Narrator NARRATOR_ATTEMPTS = {.order = 32, .tell = tell_attempts};
+const Narrator NARRATOR_STALE_READS = {.order = 36, .tell = tell_stale_reads};
+const Narrator NARRATOR_RECOVERY = {.order = 50, .tell = tell_recovery};

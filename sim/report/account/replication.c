@@ -1,64 +1,80 @@
+/* Leaders, lost writes and linearizability. */
 #include "report/account/account.h"
 
-/* A node's curve has two points, (time, term), for each time that it led. */
-static size_t count_reigns(const Column *column, const Part *tier, const NodeValue *node)
+/* A stretch of time in which one node led. */
+typedef struct Leadership {
+    const char *node;
+    double term;
+    double from;
+    double to;
+} Leadership;
+
+static int by_start(gconstpointer a, gconstpointer b)
 {
-    const SeriesRecord *curve = column_series(column, "%s/%s.leads", tier->name, node->node);
-    return curve ? curve->count / 2 : 0;
+    const double first = ((const Leadership *)a)->from;
+    const double second = ((const Leadership *)b)->from;
+    return (first > second) - (first < second);
 }
 
-static void tell_reigns(Account *account, const Column *column, const Part *tier, const char *node)
+/* A node's curve has two points, (time, term), for each time that it led in replication 1. */
+static GArray *list_leaderships(const Column *column, const Part *tier)
 {
-    const SeriesRecord *curve = column_series(column, "%s/%s.leads", tier->name, node);
-    for (size_t i = 0; curve && i + 1 < curve->count; i += 2) {
-        const PointRecord *start = &curve->points[i];
-        const double end = start[1].x;
-        if (start->x > 0)
-            account_add(account, start->x, "In the first replication, %s/%s wins term %.0f.",
-                        tier->name, node, start->mean);
-        if (end < column->variant->duration)
-            account_add(account, end, "In the first replication, %s/%s stops leading.", tier->name,
-                        node);
+    GArray *all = g_array_new(FALSE, FALSE, sizeof(Leadership));
+    size_t count = 0;
+    const NodeValue *nodes = column_nodes(column, tier->name, "rate", &count);
+    for (const NodeValue *node = nodes; node < nodes + count; node++) {
+        const char *name = arena_printf(column->arena, "%s/%s", tier->name, node->node);
+        const SeriesRecord *curve = column_series(column, "%s.leads", name);
+        for (size_t i = 0; curve && i + 1 < curve->count; i += 2) {
+            const PointRecord *ends = &curve->points[i];
+            g_array_append_vals(all, &(Leadership){name, ends[0].mean, ends[0].x, ends[1].x}, 1);
+        }
     }
+    g_array_sort(all, by_start);
+    return all;
+}
+
+static void tell_election(Account *account, const Leadership *all, guint index)
+{
+    const Leadership *winner = &all[index];
+    if (winner->from > 0)
+        account_add(account, winner->from, "'%s' is elected leader for term %.0f", winner->node,
+                    winner->term);
+    for (const Leadership *old = all; old < winner; old++)
+        if (old->to > winner->from)
+            account_add_span(account, winner->from, fmin(old->to, winner->to),
+                             "There are two leaders: '%s' still claims to lead in term %.0f",
+                             old->node, old->term);
 }
 
 static void tell_leaders(Account *account, const Column *column, const Part *tier)
 {
     enum { MOST_TOLD = 4 };
-    size_t count = 0;
-    const NodeValue *nodes = column_nodes(column, tier->name, "rate", &count);
-    size_t reigns = 0;
-    for (size_t i = 0; i < count; i++)
-        reigns += count_reigns(column, tier, &nodes[i]);
-    for (size_t i = 0; reigns <= MOST_TOLD && i < count; i++)
-        tell_reigns(account, column, tier, nodes[i].node);
-    if (reigns > MOST_TOLD)
-        account_add(
-            account, THROUGHOUT, "%s changes its leader %s times, in %s elections.", tier->name,
-            unit_format(UNIT_COUNT, column_mean(column, "%s.leader_changes", tier->name)).text,
-            unit_format(UNIT_COUNT, column_mean(column, "%s.elections", tier->name)).text);
-    const double failover = column_mean(column, "%s.failover_time", tier->name);
-    if (!isnan(failover))
-        account_add(account, AT_THE_END, "A failover of %s took %s on average.", tier->name,
-                    unit_format(UNIT_SECONDS, failover).text);
-}
-
-static void tell(Account *account, const Column *column, const Part *tier)
-{
-    if (!part_is(tier, "quorum") && !part_is(tier, "raft"))
+    if (!part_is(tier, "raft"))
         return;
-    if (part_is(tier, "raft"))
-        tell_leaders(account, column, tier);
-    const double replications = (double)column->variant->replications;
-    const double linearizable = column_mean(column, "%s.linearizable", tier->name);
-    if (linearizable < 1)
-        account_add(account, AT_THE_END,
-                    "What clients saw of %s was not linearizable in %.0f of %.0f replications.",
-                    tier->name, (1 - linearizable) * replications, replications);
-    const double lost = column_mean(column, "%s.lost_writes", tier->name);
-    if (lost > 0)
-        account_add(account, AT_THE_END, "%s has lost %s acknowledged writes on average.",
-                    tier->name, unit_format(UNIT_COUNT, lost).text);
+    g_autoptr(GArray) all = list_leaderships(column, tier);
+    for (guint i = 0; i < MIN(all->len, MOST_TOLD); i++)
+        tell_election(account, (const void *)all->data, i);
+    if (all->len > MOST_TOLD)
+        account_add(
+            account, OVERALL, "'%s' changes its leader %s times", tier->name,
+            unit_format(UNIT_COUNT, column_first(column, "%s.leader_changes", tier->name)).text);
 }
 
-const Narrator NARRATOR_REPLICATION = {.order = 10, .tell = tell};
+static void tell_consistency(Account *account, const Column *column, const Part *tier)
+{
+    const double lost = column_first(column, "%s.lost_writes", tier->name);
+    if (lost > 0)
+        account_add(account, OVERALL, "'%s' loses %s of the writes that it acknowledged",
+                    tier->name, unit_format(UNIT_COUNT, lost).text);
+    const MetricRecord *linearizable = column_metric(column, "%s.linearizable", tier->name);
+    if (!linearizable || !(linearizable->estimate.mean < 1))
+        return;
+    const double replications = (double)linearizable->estimate.count;
+    account_add(account, OVERALL, "'%s' is not linearizable in %.0f of %.0f replications%s",
+                tier->name, (1 - linearizable->estimate.mean) * replications, replications,
+                linearizable->samples[0] == 1 ? ", though it is in this one" : "");
+}
+
+const Narrator NARRATOR_LEADERS = {.order = 8, .tell = tell_leaders};
+const Narrator NARRATOR_CONSISTENCY = {.order = 40, .tell = tell_consistency};

@@ -1,30 +1,60 @@
+/* Where keys go: imbalance, hot keys, and the keys that move when nodes join or leave. */
 #include "report/account/account.h"
-#include "report/phrases.h"
+
+#include <string.h>
+
+static void tell_imbalance(Account *account, const Column *column, const Part *tier)
+{
+    const double imbalance = column_first(column, "%s.imbalance", tier->name);
+    const bool has_moved_keys = column_first(column, "%s.remap_fraction", tier->name) >= 0;
+    if (imbalance >= 1.3 && !has_moved_keys && column_shows_imbalance(column, tier))
+        account_add(
+            account, THROUGHOUT, "The busiest node of '%s' takes %s of its requests, %s the mean",
+            tier->name,
+            unit_format(UNIT_SHARE, column_first(column, "%s.hottest_share", tier->name)).text,
+            unit_format(UNIT_FACTOR, imbalance).text);
+}
 
 static void tell_hot_keys(Account *account, const Column *column, const Part *tier)
 {
-    const double cost = column_mean(column, "%s.hot_key_cost", tier->name);
-    if (!(cost >= 1.01))
-        return;
-    const bool splits = column_setting(column, "%s.hot_keys.split", tier->name) != NULL;
-    account_add(account, THROUGHOUT,
-                "%s, so the nodes of %s get %s as many requests as it has calls.",
-                splits ? "A read of a hot key gathers all its sub-keys"
-                       : "A write of a hot key goes to all its copies",
-                tier->name, unit_format(UNIT_FACTOR, cost).text);
+    const double cost = column_first(column, "%s.hot_key_cost", tier->name);
+    if (cost >= 1.01)
+        account_add(account, THROUGHOUT,
+                    "Spreading its hot keys costs '%s' %s requests at its nodes for each call",
+                    tier->name, unit_format(UNIT_NUMBER, cost).text);
+}
+
+static void tell_remapping(Account *account, const Column *column, const Part *tier)
+{
+    const double moved = column_first(column, "%s.remap_fraction", tier->name);
+    g_autofree char *subject = g_strconcat(": ", tier->name, "/", NULL);
+    double time = NAN;
+    size_t changes = 0;
+    for (size_t i = 0; i < column->variant->event_count; i++) {
+        const EventRecord *event = &column->variant->events[i];
+        if (strstr(event->description, subject) &&
+            (strstr(event->description, " joins") || strstr(event->description, " leaves"))) {
+            time = event->time;
+            changes++;
+        }
+    }
+    if (changes > 0 && moved >= 0)
+        account_add(account, changes > 1 ? OVERALL : time, "%s of the keys of '%s' change node%s",
+                    unit_format(UNIT_SHARE, moved).text, tier->name,
+                    changes > 1 ? " in the average join or leave" : "");
 }
 
 static void tell_migration(Account *account, const Column *column, const Part *tier)
 {
-    const MetricRecord *keys = column_metric(column, "%s.migrated_keys", tier->name);
+    const double keys = column_first(column, "%s.migrated_keys", tier->name);
     const MetricRecord *time = column_metric(column, "%s.migration_time", tier->name);
-    if (keys && time && time->estimate.mean > 0)
-        account_add(account, AT_THE_END,
-                    "%s has moved %s keys in %s, each for a read and a write%s.", tier->name,
-                    phrase_value(column->arena, keys),
-                    unit_format(UNIT_SECONDS, time->estimate.mean).text,
-                    time->at_least ? ", and has not finished" : "");
+    if (keys > 0 && time && time->samples[0] > 0)
+        account_add(account, OVERALL, "'%s' moves %s keys, and its longest migration takes %s%s",
+                    tier->name, unit_format(UNIT_COUNT, keys).text, time->at_least ? "≥" : "",
+                    unit_format(UNIT_SECONDS, time->samples[0]).text);
 }
 
+const Narrator NARRATOR_REMAPPING = {.order = 5, .tell = tell_remapping};
 const Narrator NARRATOR_HOT_KEYS = {.order = 9, .tell = tell_hot_keys};
-const Narrator NARRATOR_MIGRATION = {.order = 20, .tell = tell_migration};
+const Narrator NARRATOR_IMBALANCE = {.order = 10, .tell = tell_imbalance};
+const Narrator NARRATOR_MIGRATION = {.order = 11, .tell = tell_migration};

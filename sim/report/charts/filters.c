@@ -7,7 +7,8 @@ static bool changes(const Comparison *comparison, const Part *filter)
     for (size_t i = 0; i < comparison->column_count; i++) {
         const Column *column = &comparison->columns[i];
         const SeriesRecord *fill = column_series(column, "%s.fill", filter->name);
-        if (episodes_below(column, fill, 0.9 * column_mean(column, "%s.fill", filter->name)).count)
+        const double level = 0.9 * column_mean(column, "%s.fill", filter->name);
+        if (episodes_find(column, fill, (Threshold){DIRECTION_BELOW, .level = level}).count > 0)
             return true;
     }
     return false;

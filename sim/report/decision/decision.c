@@ -1,13 +1,9 @@
 #include "report/decision/decision.h"
 
+#include "report/decision/misses.h"
 #include "report/decision/weighing.h"
 #include "report/lists.h"
 #include "report/phrases.h"
-
-#include <math.h>
-#include <string.h>
-
-enum { MOST_EXPLAINED = 6 };
 
 static GPtrArray *columns_with(const Comparison *comparison, Verdict verdict)
 {
@@ -57,77 +53,73 @@ static const char *make_headline(const Comparison *comparison, guint passes)
     return arena_adopt(comparison->arena, g_string_free(g_string_append_c(text, '.'), FALSE));
 }
 
-static const char *explain_gate(const Column *column, const GateRecord *gate)
+static size_t count_differing_settings(const Column *a, const Column *b, const char *const *paths)
 {
-    Arena *arena = column->arena;
-    const MetricRecord *metric = column_metric(column, "%s", gate->metric);
-    const Estimate judged = gate->judged;
-    if (!metric || isnan(judged.mean))
-        return arena_printf(arena, "%s (%s)", gate->text,
-                            gate->verdict == VERDICT_FAIL ? "a backlog is still growing"
-                                                          : "there was too little to judge");
-    if (isinf(judged.mean) && gate->verdict == VERDICT_FAIL)
-        return arena_printf(arena, "%s (%s)", gate->text,
-                            strstr(gate->metric, ".latency_") || strstr(gate->metric, ".worst_p99")
-                                ? "too many requests were not ok"
-                                : "never, in one replication or more");
-    const Unit unit = metric->unit;
-    if (gate->worst_replication > 0)
-        return arena_printf(arena, "%s (%s in replication %" G_GUINT64_FORMAT ")", gate->text,
-                            unit_format(unit, judged.mean).text, gate->worst_replication);
-    if (gate->verdict == VERDICT_UNCLEAR && !isnan(judged.low) && !isfinite(judged.high))
-        return arena_printf(arena, "%s (%s or more)", gate->text,
-                            unit_format(unit, judged.low).text);
-    if (gate->verdict == VERDICT_UNCLEAR && !isnan(judged.low))
-        return arena_printf(arena, "%s (between %s and %s)", gate->text,
-                            unit_format(unit == UNIT_YES_NO ? UNIT_SHARE : unit, judged.low).text,
-                            unit_format(unit == UNIT_YES_NO ? UNIT_SHARE : unit, judged.high).text);
-    return arena_printf(arena, "%s (%s)", gate->text,
-                        unit == UNIT_YES_NO ? phrase_value(arena, metric)
-                                            : unit_format(unit, judged.mean).text);
+    size_t count = 0;
+    for (; *paths; paths++)
+        count += g_strcmp0(column_setting(a, "%s", *paths), column_setting(b, "%s", *paths)) != 0;
+    return count;
 }
 
-static const char *explain_verdict(const Column *column)
-{
-    const VariantRecord *variant = column->variant;
-    if (variant->is_overloaded)
-        return arena_printf(column->arena, "%s is overloaded: it outgrew 'limits.memory'.",
-                            column->label);
-    g_autoptr(GPtrArray) gates = g_ptr_array_new();
-    for (const GateRecord *gate = variant->gates; gate < variant->gates + variant->gate_count;
-         gate++)
-        if (gate->verdict == variant->verdict)
-            g_ptr_array_add(gates, (gpointer)explain_gate(column, gate));
-    return arena_printf(column->arena, "%s %s %s.", column->label,
-                        variant->verdict == VERDICT_FAIL ? "misses" : "may or may not meet",
-                        phrase_list(column->arena, gates));
-}
-
-static void add_trade_offs(const Comparison *comparison, const GPtrArray *passing,
-                           GPtrArray *reasons)
+/* What a passing variant is weighed against. That is the baseline, unless the baseline passes too
+ * and a failing variant is nearer in its settings: a cure shows its gain only beside the problem.
+ * NULL if there is nothing. */
+static const Column *choose_reference(const Comparison *comparison, const Column *column)
 {
     const Column *baseline = &comparison->columns[comparison->baseline];
-    if (comparison->column_count < 2 || passing->len == 0)
-        return;
+    const Column *reference =
+        baseline == column || baseline->variant->is_overloaded ? NULL : baseline;
+    if (reference && baseline->variant->verdict != VERDICT_PASS)
+        return reference;
+    const char *const *paths = comparison_differing_settings(comparison);
+    size_t fewest = reference ? count_differing_settings(column, reference, paths) : SIZE_MAX;
     for (size_t i = 0; i < comparison->column_count; i++) {
-        if (comparison->columns[i].variant->replications < 2) {
-            g_ptr_array_add(reasons,
-                            (gpointer) "One replication cannot tell a difference from chance; "
-                                       "run more to see what each variant costs.");
-            return;
+        const Column *other = &comparison->columns[i];
+        if (other->variant->verdict != VERDICT_FAIL || other->variant->is_overloaded)
+            continue;
+        const size_t differences = count_differing_settings(column, other, paths);
+        if (differences < fewest) {
+            fewest = differences;
+            reference = other;
         }
     }
-    g_autoptr(GArray) measures = weighing_measures(comparison);
-    for (guint i = 0; i < MIN(passing->len, MOST_EXPLAINED) && !baseline->variant->is_overloaded;
-         i++)
-        if (passing->pdata[i] != baseline)
-            g_ptr_array_add(
-                reasons, (gpointer)weigh_against_baseline(comparison, measures, passing->pdata[i]));
-    if (passing->len > (g_ptr_array_find((GPtrArray *)passing, baseline, NULL) ? 2U : 1U))
-        g_ptr_array_add(reasons, (gpointer)weigh_rivals(comparison, measures, passing));
+    return reference;
 }
 
-Decision decision_make(const Comparison *comparison)
+static bool has_intervals(const Comparison *comparison)
+{
+    for (size_t i = 0; i < comparison->column_count; i++)
+        if (comparison->columns[i].variant->replications < 2)
+            return false;
+    return true;
+}
+
+static void add_trade_offs(const Comparison *comparison, const GPtrArray *candidates,
+                           size_t most_weighed, bool is_brief, GPtrArray *reasons)
+{
+    if (comparison->column_count < 2 || candidates->len == 0)
+        return;
+    if (!has_intervals(comparison)) {
+        g_ptr_array_add(reasons, (gpointer) "One replication cannot tell a difference from chance; "
+                                            "run more to see what each variant costs.");
+        return;
+    }
+    g_autoptr(GArray) measures = weighing_measures(comparison);
+    for (size_t i = 0, weighed = 0; i < candidates->len && weighed < most_weighed; i++) {
+        const Column *column = candidates->pdata[i];
+        const Column *reference = choose_reference(comparison, column);
+        if (!reference)
+            continue;
+        g_ptr_array_add(reasons, (gpointer)weigh_against(measures, column, reference, is_brief));
+        weighed++;
+    }
+    const char *leads =
+        !is_brief && candidates->len > 1 ? weigh_rivals(comparison, measures, candidates) : NULL;
+    if (leads)
+        g_ptr_array_add(reasons, (gpointer)leads);
+}
+
+static Decision decide(const Comparison *comparison, size_t most_weighed, bool is_brief)
 {
     READ_AT_ONCE(comparison->results);
     g_autoptr(GPtrArray) passing = columns_with(comparison, VERDICT_PASS);
@@ -135,15 +127,19 @@ Decision decision_make(const Comparison *comparison)
     g_autoptr(GPtrArray) ungated = columns_with(comparison, VERDICT_NONE);
     const bool is_ungated = passing->len == 0 && run_is_complete(comparison->run);
     GPtrArray *reasons = g_ptr_array_new();
-    add_trade_offs(comparison, is_ungated ? ungated : passing, reasons);
-    for (size_t i = 0, explained = 0; i < comparison->column_count && explained < MOST_EXPLAINED;
-         i++) {
-        const Verdict verdict = comparison->columns[i].variant->verdict;
-        if (verdict == VERDICT_FAIL || verdict == VERDICT_UNCLEAR) {
-            g_ptr_array_add(reasons, (gpointer)explain_verdict(&comparison->columns[i]));
-            explained++;
-        }
-    }
+    misses_explain(comparison, reasons);
+    add_trade_offs(comparison, is_ungated ? ungated : passing, most_weighed, is_brief, reasons);
     return (Decision){make_headline(comparison, passing->len),
                       list_finish(comparison->arena, reasons)};
+}
+
+Decision decision_make(const Comparison *comparison)
+{
+    enum { MOST_WEIGHED = 6 };
+    return decide(comparison, MOST_WEIGHED, false);
+}
+
+Decision decision_make_brief(const Comparison *comparison, size_t most_weighed)
+{
+    return decide(comparison, most_weighed, true);
 }

@@ -5,7 +5,12 @@
 
 typedef struct Decision {
     const char *headline;
-    const char *const *reasons; /* ended by NULL */
+    /* Why the failing variants fail, and then the trade-offs of those that pass; ended by NULL. */
+    const char *const *reasons;
 } Decision;
 
 Decision decision_make(const Comparison *comparison);
+
+/* With only the main gain and costs of each variant that passes, and of no more than
+ * `most_weighed` of them. */
+Decision decision_make_brief(const Comparison *comparison, size_t most_weighed);

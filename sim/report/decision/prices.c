@@ -1,48 +1,80 @@
 #include "report/decision/price.h"
 
-static bool is_last_tier(const Part *part)
+#include <math.h>
+
+static bool is_last_tier(const Column *column, const Part *part)
 {
+    (void)column;
     return !part->next;
 }
 
-static bool is_workload(const Part *part)
+static bool is_workload(const Column *column, const Part *part)
 {
+    (void)column;
     return part_is(part, "workload");
 }
 
-static bool is_filter(const Part *part)
+static bool is_filter(const Column *column, const Part *part)
 {
+    (void)column;
     return part_is(part, "filter");
 }
 
-const Price PRICE_SUCCESS = {10, ".success", "success of", true, is_workload};
-const Price PRICE_RECOVERED = {11, ".recovered", "recovery of", true, NULL};
-const Price PRICE_RECOVERY_TIME = {12, ".recovery_time", "recovery time of", false, NULL};
-const Price PRICE_LOST_WRITES = {12, ".lost_writes", "writes lost by", false, NULL};
-const Price PRICE_FALSE_NEGATIVES = {13, ".false_negatives", "false negatives of", false,
-                                     is_filter};
-const Price PRICE_REJECTIONS = {13, ".rejected_share", "rejected requests of", false, NULL};
+/* Whether the last tier has a peak that neither its mean rate nor Poisson noise explains. */
+static bool has_a_surge(const Column *column, const Part *part)
+{
+    const double rate = column_mean(column, "%s.rate", part->name);
+    const double noise = 5 * sqrt(rate / column->variant->window);
+    return !part->next && column_mean(column, "%s.peak_rate", part->name) > 1.2 * rate + noise;
+}
 
-const Price PRICE_MEAN_WAIT = {20, ".latency_mean", "mean latency of", false, is_workload};
-const Price PRICE_WORST_WAIT = {21, ".worst_p99", "worst p99 latency of", false, NULL};
-const Price PRICE_FAILOVER = {22, ".failover_time", "failover time of", false, NULL};
+/* A recovery within one point is worth naming only if the table has it. */
+static bool is_slow_to_recover(const Column *column, const Part *part)
+{
+    return column_mean(column, "%s.recovery_time", part->name) > column->variant->point_width ||
+           column_has_row(column, part, ".recovery_time");
+}
 
-const Price PRICE_STALE_READS = {30, ".stale_reads", "stale reads by", false, NULL};
-const Price PRICE_EXPIRED_ANSWERS = {31, ".stale_share", "expired answers from", false, NULL};
-const Price PRICE_STALE_AGE = {32, ".stale_age_mean", "age of stale reads by", false, NULL};
-const Price PRICE_LINEARIZABLE = {32, ".linearizable", "linearizability of", true, NULL};
-const Price PRICE_SIBLINGS = {33, ".siblings", "reads with siblings from", false, NULL};
+const Price PRICE_SUCCESS = {10, ".success", "the success rate of", true, .matters = is_workload};
+const Price PRICE_RECOVERED = {11, ".recovered", "the chance of recovery for",
+                               .is_more_better = true};
+const Price PRICE_RECOVERY_TIME = {12, ".recovery_time", "the recovery time of",
+                                   .matters = is_slow_to_recover};
+const Price PRICE_LOST_WRITES = {12, ".lost_writes", .words = "the lost writes of"};
+const Price PRICE_FALSE_NEGATIVES = {13, ".false_negatives", .words = "the false negatives of"};
+const Price PRICE_REJECTIONS = {13, ".rejected_share", .words = "the rejected requests of"};
 
-const Price PRICE_LOAD = {40, ".rate", "mean load on", false, is_last_tier};
-const Price PRICE_PEAK_LOAD = {41, ".peak_rate", "peak load on", false, is_last_tier};
-const Price PRICE_IMBALANCE = {42, ".imbalance", "imbalance of", false, is_last_tier};
-const Price PRICE_ATTEMPTS = {43, ".amplification", "attempts a request by", false, NULL};
-const Price PRICE_ELECTIONS = {43, ".elections", "elections in", false, NULL};
-const Price PRICE_HOT_KEY_COST = {43, ".hot_key_cost", "requests for each call to", false, NULL};
-const Price PRICE_WASTE = {44, ".wasted_work", "wasted work at", false, NULL};
-const Price PRICE_FILTER_SIZE = {45, ".bytes", "memory of", false, is_filter};
-const Price PRICE_BURST = {45, ".worst_burst", "worst burst through", false, NULL};
+/* A variant may pass by pausing or throttling its own clients. */
+const Price PRICE_TRAFFIC = {14, ".requests", "the requests sent by", true, .matters = is_workload};
 
-const Price PRICE_MOVED_KEYS = {50, ".remap_fraction", "keys moved in", false, NULL};
-const Price PRICE_NEEDLESS_MOVES = {51, ".remap_needless", "keys moved needlessly in", false, NULL};
-const Price PRICE_MIGRATION_TIME = {52, ".migration_time", "time to move the keys of", false, NULL};
+const Price PRICE_MEAN_LATENCY = {20, ".latency_mean", "the mean latency of",
+                                  .falls_with_traffic = true, .matters = is_workload};
+const Price PRICE_WORST_LATENCY = {21, ".worst_p99", "the worst p99 latency of",
+                                   .falls_with_traffic = true};
+const Price PRICE_FAILOVER = {22, ".failover_time", .words = "the failover time of"};
+
+const Price PRICE_STALE_READS = {30, ".stale_reads", .words = "the stale reads of"};
+const Price PRICE_EXPIRED_ANSWERS = {31, ".stale_share", .words = "the expired answers of"};
+const Price PRICE_STALE_AGE = {32, ".stale_age_mean", .words = "the age of the stale reads of"};
+const Price PRICE_LINEARIZABLE = {32, ".linearizable", "the linearizable runs of",
+                                  .is_more_better = true};
+const Price PRICE_SIBLINGS = {33, ".siblings", .words = "the reads with siblings from"};
+
+const Price PRICE_LOAD = {40, ".rate", "the mean load on", .falls_with_traffic = true,
+                          .matters = is_last_tier};
+const Price PRICE_PEAK_LOAD = {41, ".peak_rate", "the peak load on", .falls_with_traffic = true,
+                               .matters = has_a_surge};
+const Price PRICE_IMBALANCE = {42, ".imbalance", "the imbalance of",
+                               .matters = column_shows_imbalance};
+const Price PRICE_ATTEMPTS = {43, ".amplification", "the attempts per request of",
+                              .falls_with_traffic = true};
+const Price PRICE_ELECTIONS = {43, ".elections", .words = "the elections in"};
+const Price PRICE_HOT_KEY_COST = {43, ".hot_key_cost", .words = "the requests per call to"};
+const Price PRICE_WASTE = {44, ".wasted_work", "the wasted work of", .falls_with_traffic = true};
+const Price PRICE_FILTER_SIZE = {45, ".bytes", "the memory of", .matters = is_filter};
+const Price PRICE_BURST = {45, ".worst_burst", "the worst burst through",
+                           .falls_with_traffic = true};
+
+const Price PRICE_MOVED_KEYS = {50, ".remap_fraction", .words = "the keys moved in"};
+const Price PRICE_NEEDLESS_MOVES = {51, ".remap_needless", .words = "the keys moved needlessly in"};
+const Price PRICE_MIGRATION_TIME = {52, ".migration_time", .words = "the time to move the keys of"};

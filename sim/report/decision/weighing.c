@@ -4,10 +4,12 @@
 #include "report/phrases.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Paired replications can make a difference clear that nobody would care about. */
-static const double LEAST_THAT_MATTERS = 0.01;
-enum { MOST_GAINS = 3, MOST_LEADS = 4 };
+static const double LEAST_THAT_MATTERS = 0.05;
+static const double LEAST_SHARE_THAT_MATTERS = 1e-4;
+enum { MOST_GAINS = 3, MOST_BRIEF_GAINS = 1, MOST_BRIEF_COSTS = 2, MOST_LEADS = 3 };
 
 static Measure *find_measure(const GArray *measures, const char *metric)
 {
@@ -17,18 +19,44 @@ static Measure *find_measure(const GArray *measures, const char *metric)
     return NULL;
 }
 
+/* `metric` is the price's own, for the whole run or for a phase. */
+static void add_measure(const Comparison *comparison, GArray *measures, const Price *price,
+                        const Part *part, const char *metric)
+{
+    const char *phase = strchr(metric + strlen(part->name), '@');
+    Measure measure = {
+        .words =
+            arena_printf(comparison->arena, "%s '%s'%s", price->words, part->name,
+                         phase ? arena_printf(comparison->arena, " in phase '%s'", phase + 1) : ""),
+        .row = comparison_row(comparison, metric),
+        .is_more_better = price->is_more_better,
+        .price = price,
+        .part = part};
+    Measure *gated = find_measure(measures, metric);
+    if (!gated) {
+        g_array_append_vals(measures, &measure, 1);
+        return;
+    }
+    /* A gate says which way is better, as one that asks for a high rate does. */
+    measure.is_gated = true;
+    measure.is_more_better = gated->is_more_better;
+    *gated = measure;
+}
+
 static void add_price(const Comparison *comparison, GArray *measures, const Price *price,
                       const Part *part)
 {
     const char *metric = arena_printf(comparison->arena, "%s%s", part->name, price->metric);
-    const char *words = arena_printf(comparison->arena, "%s %s", price->words, part->name);
-    Measure *gated = find_measure(measures, metric);
-    if (gated)
-        *gated = (Measure){words, gated->row, price->is_more_better, price};
-    else if (!price->applies || price->applies(part))
-        g_array_append_vals(
-            measures,
-            &(Measure){words, comparison_row(comparison, metric), price->is_more_better, price}, 1);
+    for (const Row *row = comparison->rows; row < comparison->rows + comparison->row_count; row++)
+        if (g_str_has_prefix(row->metric, metric) && row->metric[strlen(metric)] == '@')
+            add_measure(comparison, measures, price, part, row->metric);
+    add_measure(comparison, measures, price, part, metric);
+}
+
+/* `lost_writes == 0` asks for less and `linearizable == 1` for more, but `== 5` for neither. */
+static bool has_a_direction(const GateRecord *gate)
+{
+    return gate->sign[0] != '=' || gate->limit == 0 || gate->limit == 1;
 }
 
 GArray *weighing_measures(const Comparison *comparison)
@@ -37,11 +65,13 @@ GArray *weighing_measures(const Comparison *comparison)
     const VariantRecord *baseline = comparison->columns[comparison->baseline].variant;
     for (const GateRecord *gate = baseline->gates; gate < baseline->gates + baseline->gate_count;
          gate++)
-        if (gate->sign[0] != '=' && !find_measure(measures, gate->metric))
-            g_array_append_vals(measures,
-                                &(Measure){gate->metric, comparison_row(comparison, gate->metric),
-                                           gate->sign[0] == '>', NULL},
-                                1);
+        if (has_a_direction(gate) && !find_measure(measures, gate->metric))
+            g_array_append_vals(
+                measures,
+                &(Measure){gate->metric, comparison_row(comparison, gate->metric),
+                           gate->sign[0] == '>' || (gate->sign[0] == '=' && gate->limit == 1),
+                           .is_gated = true},
+                1);
     g_autoptr(GPtrArray) prices = list_in_order(PRICES);
     for (guint i = 0; i < prices->len; i++)
         for (size_t p = 0; p < comparison->part_count; p++)
@@ -63,7 +93,10 @@ static Shift shift_that_matters(Cell cell, const MetricRecord *reference)
         return promise_shift(cell.metric, reference);
     const double size = fabs(reference->estimate.mean);
     const double scale = reference->unit == UNIT_SHARE ? fmin(size, fabs(1 - size)) : size;
-    return fabs(cell.difference.mean) < LEAST_THAT_MATTERS * scale ? SHIFT_NONE : cell.shift;
+    /* A share that is nearly whole in both, such as 99.994% against 99.991%, is the same. */
+    const double least = reference->unit == UNIT_SHARE && size > 0.5 ? LEAST_SHARE_THAT_MATTERS : 0;
+    return fabs(cell.difference.mean) < fmax(LEAST_THAT_MATTERS * scale, least) ? SHIFT_NONE
+                                                                                : cell.shift;
 }
 
 /* NULL if the column has no value. */
@@ -71,6 +104,44 @@ static const MetricRecord *metric_of(const Measure *measure, const Column *colum
 {
     const MetricRecord *metric = measure->row.cells[column->index].metric;
     return metric && !isnan(metric->estimate.mean) ? metric : NULL;
+}
+
+/* Whether some workload has clearly fewer of its requests answered in `column` than in `other`. */
+static bool answers_fewer(const Column *column, const Column *other)
+{
+    for (const Part *part = column->parts; part < column->parts + column->part_count; part++)
+        if (part_is(part, "workload") && column_mean(column, "%s.goodput", part->name) <
+                                             0.99 * column_mean(other, "%s.goodput", part->name))
+            return true;
+    return false;
+}
+
+static bool is_closed_loop(const Column *column, const Part *workload)
+{
+    return column_setting(column, "%s.clients", workload->name) != NULL;
+}
+
+/* Whether a workload is a closed loop in `column`, and an open one in `other`. */
+static bool closes_a_loop(const Column *column, const Column *other)
+{
+    for (const Part *part = column->parts; part < column->parts + column->part_count; part++)
+        if (part_is(part, "workload") && column_part(other, part->name) &&
+            is_closed_loop(column, part) && !is_closed_loop(other, part))
+            return true;
+    return false;
+}
+
+/* Whether it is an achievement of `winner` to be better than `loser` in this measure. */
+static bool is_real_lead(const Measure *measure, const Column *winner, const Column *loser)
+{
+    if (closes_a_loop(winner, loser) || closes_a_loop(loser, winner))
+        return false;
+    const Price *price = measure->price;
+    if (measure->is_gated)
+        return true;
+    if (price->falls_with_traffic && answers_fewer(winner, loser))
+        return false;
+    return !price->matters || price->matters(loser, measure->part);
 }
 
 /* 1 if `column` is clearly better than `other`, -1 if it is clearly worse, and otherwise 0. */
@@ -83,7 +154,9 @@ static int advantage(const Measure *measure, const Column *column, const Column 
     const Shift shift = shift_that_matters(cell_make(column, value, other, reference), reference);
     if (!shift_is_clear(shift))
         return 0;
-    return (shift == SHIFT_UP) == measure->is_more_better ? 1 : -1;
+    if ((shift == SHIFT_UP) == measure->is_more_better)
+        return is_real_lead(measure, column, other) ? 1 : 0;
+    return is_real_lead(measure, other, column) ? -1 : 0;
 }
 
 static const char *value_of(const Measure *measure, const Column *column)
@@ -98,33 +171,77 @@ static bool is_first_mention(GHashTable *mentioned, const Measure *measure)
     return !measure->price || g_hash_table_add(mentioned, (gpointer)measure->price);
 }
 
-const char *weigh_against_baseline(const Comparison *comparison, const GArray *measures,
-                                   const Column *column)
+static bool misses_gate_on(const Column *column, const Measure *measure)
 {
-    Arena *arena = comparison->arena;
-    const Column *baseline = &comparison->columns[comparison->baseline];
-    g_autoptr(GPtrArray) gains = g_ptr_array_new();
-    g_autoptr(GPtrArray) costs = g_ptr_array_new();
-    g_autoptr(GHashTable) gained = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) paid = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < measures->len; i++) {
-        const Measure *measure = &g_array_index(measures, Measure, i);
-        const int side = advantage(measure, column, baseline);
-        if ((side < 0 && is_first_mention(paid, measure)) ||
-            (side > 0 && gains->len < MOST_GAINS && is_first_mention(gained, measure)))
-            g_ptr_array_add(side > 0 ? gains : costs,
-                            (gpointer)arena_printf(arena, "%s (%s → %s)", measure->words,
-                                                   value_of(measure, baseline),
-                                                   value_of(measure, column)));
+    const VariantRecord *variant = column->variant;
+    for (size_t i = 0; i < variant->gate_count; i++)
+        if (variant->gates[i].verdict == VERDICT_FAIL &&
+            g_str_equal(variant->gates[i].metric, measure->row.metric))
+            return true;
+    return false;
+}
+
+/* The measures in which `column` is better (`side` is 1) or worse (-1) than `reference`. Those of
+ * the gates that the reference misses come first. */
+static GPtrArray *list_differences(const GArray *measures, const Column *column,
+                                   const Column *reference, int side)
+{
+    g_autoptr(GPtrArray) ordered = g_ptr_array_new();
+    for (guint i = 0, missed = 0; i < measures->len; i++) {
+        Measure *measure = &g_array_index(measures, Measure, i);
+        g_ptr_array_insert(ordered, misses_gate_on(reference, measure) ? (int)missed++ : -1,
+                           measure);
     }
-    if (gains->len + costs->len == 0)
-        return arena_printf(
-            arena, "%s shows no clear difference from %s in success, waiting, staleness or load.",
-            column->label, baseline->label);
+    GPtrArray *differences = g_ptr_array_new();
+    g_autoptr(GHashTable) mentioned = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < ordered->len; i++) {
+        const Measure *measure = ordered->pdata[i];
+        if (advantage(measure, column, reference) != side || !is_first_mention(mentioned, measure))
+            continue;
+        const char *verb = (side > 0) == measure->is_more_better ? "raises" : "lowers";
+        g_ptr_array_add(differences, (gpointer)arena_printf(
+                                         column->arena, "%s %s (%s → %s)", verb, measure->words,
+                                         value_of(measure, reference), value_of(measure, column)));
+    }
+    return differences;
+}
+
+/* NULL unless a workload is a closed loop in `closed`, and an open one in `open`. */
+static const char *explain_loops(const Column *closed, const Column *open)
+{
+    if (!closes_a_loop(closed, open))
+        return NULL;
     return arena_printf(
-        arena, "Against %s, %s %s%s. It %s%s.", baseline->label, column->label,
-        gains->len > 0 ? "improves " : "shows no clear gain", phrase_list(arena, gains),
-        costs->len > 0 ? "pays in " : "shows no clear cost", phrase_list(arena, costs));
+        closed->arena,
+        "%s cannot be ranked against %s: a closed loop sends less while answers are "
+        "slow, so its latency hides stalls (coordinated omission).",
+        closed->label, open->label);
+}
+
+const char *weigh_against(const GArray *measures, const Column *column, const Column *reference,
+                          bool is_brief)
+{
+    Arena *arena = column->arena;
+    const char *warning = explain_loops(column, reference);
+    warning = warning ? warning : explain_loops(reference, column);
+    if (warning)
+        return warning;
+    g_autoptr(GPtrArray) gains = list_differences(measures, column, reference, 1);
+    g_autoptr(GPtrArray) costs = list_differences(measures, column, reference, -1);
+    g_ptr_array_set_size(gains, (int)MIN(gains->len, is_brief ? MOST_BRIEF_GAINS : MOST_GAINS));
+    if (is_brief && costs->len > MOST_BRIEF_COSTS) {
+        g_ptr_array_set_size(costs, MOST_BRIEF_COSTS);
+        g_ptr_array_add(costs, (gpointer) "has other costs");
+    }
+    const char *opening = arena_printf(arena, "Against %s, %s", reference->label, column->label);
+    if (gains->len + costs->len == 0)
+        return arena_printf(arena, "%s makes no clear difference of 5%% or more.", opening);
+    if (costs->len == 0)
+        return arena_printf(arena, "%s %s, at no clear cost.", opening, phrase_list(arena, gains));
+    if (gains->len == 0)
+        return arena_printf(arena, "%s %s, for no clear gain.", opening, phrase_list(arena, costs));
+    return arena_printf(arena, "%s %s, but also %s.", opening, phrase_list(arena, gains),
+                        phrase_list(arena, costs));
 }
 
 static const Column *find_best(const Measure *measure, const GPtrArray *rivals, double sign)
@@ -158,20 +275,22 @@ static Lead find_lead(Arena *arena, const Measure *measure, const GPtrArray *riv
     if (behind->len == 0)
         return (Lead){0};
     /* A wide interval keeps a rival from being behind, but does not make it a leader. */
-    const double bar = sign * metric_of(measure, find_best(measure, behind, sign))->estimate.mean;
+    const Column *nearest = find_best(measure, behind, sign);
+    const double bar = sign * metric_of(measure, nearest)->estimate.mean;
     g_autoptr(GPtrArray) leaders = g_ptr_array_new();
     for (guint i = 0; i < rivals->len; i++) {
         const Column *rival = rivals->pdata[i];
         const MetricRecord *metric = metric_of(measure, rival);
-        if (rival == best || (metric && sign * metric->estimate.mean > bar))
+        if (rival == best || (metric && sign * metric->estimate.mean > bar &&
+                              advantage(measure, rival, nearest) > 0))
             g_ptr_array_add(leaders, (gpointer)rival->label);
     }
     const Column *worst = find_best(measure, behind, -sign);
     return (Lead){arena_printf(arena, "%s %s best", phrase_list(arena, leaders),
                                leaders->len > 1 ? "do" : "does"),
-                  arena_printf(arena, "on %s (%s%s against %s's %s)", measure->words,
-                               value_of(measure, best), leaders->len > 1 ? " at best," : "",
-                               worst->label, value_of(measure, worst))};
+                  arena_printf(arena, "on %s (%s%s, against %s for %s)", measure->words,
+                               value_of(measure, best), leaders->len > 1 ? " at best" : "",
+                               value_of(measure, worst), worst->label)};
 }
 
 const char *weigh_rivals(const Comparison *comparison, const GArray *measures,
@@ -195,8 +314,5 @@ const char *weigh_rivals(const Comparison *comparison, const GArray *measures,
     }
     const char *field =
         rivals->len == comparison->column_count ? "Among them all" : "Among those that pass";
-    return arena_printf(
-        arena, "%s, %s.", field,
-        leads->len > 0 ? leads->str
-                       : "there is no clear difference in success, waiting, staleness or load");
+    return leads->len > 0 ? arena_printf(arena, "%s, %s.", field, leads->str) : NULL;
 }

@@ -9,15 +9,18 @@ typedef struct Measure {
     const char *words;
     Row row;
     bool is_more_better;
+    bool is_gated;
     const Price *price; /* NULL for a gate's metric that is none */
+    const Part *part;   /* whose price it is */
 } Measure;
 
-/* Of Measures: the gates' metrics, and then each price of each part. */
+/* Of Measures: the gates' metrics, and then each price of each part. Where the table has a price
+ * for a phase, that comes before the one for the whole run. */
 GArray *weighing_measures(const Comparison *comparison);
 
-const char *weigh_against_baseline(const Comparison *comparison, const GArray *measures,
-                                   const Column *column);
+const char *weigh_against(const GArray *measures, const Column *column, const Column *reference,
+                          bool is_brief);
 
-/* Where some of `rivals`, two Columns or more, lead the others. */
+/* Where some of `rivals`, two Columns or more, lead the others. NULL if none does. */
 const char *weigh_rivals(const Comparison *comparison, const GArray *measures,
                          const GPtrArray *rivals);

@@ -92,13 +92,13 @@ static void append_remarks(GString *html, const char *const *method, const char 
 static void append_stories(GString *html, const Comparison *comparison)
 {
     size_t untold = 0;
-    g_string_append(html, "<h2>What happened</h2>\n");
+    g_string_append(html, "<h2>" ACCOUNT_HEADING "</h2>\n");
     for (const Story *const *story = digest_stories(comparison, MOST_VARIANTS, &untold); *story;
          story++) {
         html_append(html, "<h3>%s</h3>\n<dl>\n", (*story)->names);
         for (size_t i = 0; i < (*story)->moment_count; i++)
-            html_append(html, "<dt>%s</dt><dd>%s</dd>\n",
-                        account_time((*story)->moments[i].time).text, (*story)->moments[i].text);
+            html_append(html, "<dt>%s</dt><dd>%s</dd>\n", (*story)->moments[i].when,
+                        (*story)->moments[i].text);
         g_string_append(html, "</dl>\n");
     }
 }

@@ -40,16 +40,16 @@ const char *const *study_method(const Study *study)
     return lines;
 }
 
-const char *const *study_notes(const Study *study)
+static const char *const *list_notes(const Study *study, bool with_details)
 {
     Arena *arena = study->arena;
     size_t count = 0;
-    const NoteRecord *notes =
-        results_read_notes(study->results, arena, study->run->id, MOST_NOTES + 1, &count);
+    const SharedNote *notes = results_read_notes(study->results, arena, study->run->id,
+                                                 with_details, MOST_NOTES + 1, &count);
     const size_t variants =
         study->sweep ? study->sweep->census.variants : study->run->variant_count;
     GPtrArray *lines = g_ptr_array_new();
-    for (const NoteRecord *note = notes; note < notes + MIN(count, MOST_NOTES); note++) {
+    for (const SharedNote *note = notes; note < notes + MIN(count, MOST_NOTES); note++) {
         const char *others =
             note->variants > 1 ? arena_printf(arena, " and %zu more", note->variants - 1) : "";
         const char *line =
@@ -61,6 +61,11 @@ const char *const *study_notes(const Study *study)
     if (count > MOST_NOTES)
         g_ptr_array_add(lines, (gpointer) "The database's 'notes' view has more.");
     return list_finish(arena, lines);
+}
+
+const char *const *study_notes(const Study *study)
+{
+    return list_notes(study, true);
 }
 
 const char *const *study_decision(const Study *study)
@@ -90,7 +95,7 @@ static void print_tables(const Study *study, Format format, FILE *out)
     }
 }
 
-void study_print(const Study *study, Format format, FILE *out)
+void study_print(const Study *study, Format format, bool is_verbose, FILE *out)
 {
     prose_print(format, out, phrase_title(study->arena, study->run));
     for (const char *const *line = study_method(study); *line; line++)
@@ -98,7 +103,7 @@ void study_print(const Study *study, Format format, FILE *out)
     if (format != FORMAT_CSV)
         fputc('\n', out);
     print_tables(study, format, out);
-    const char *const *notes = study_notes(study);
+    const char *const *notes = list_notes(study, is_verbose);
     if (*notes)
         prose_print_heading(format, out, "Notes");
     prose_print_items(format, out, notes);

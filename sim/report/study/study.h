@@ -15,7 +15,7 @@ typedef struct Study {
 const Study *study_find(Results *results, Arena *arena, int64_t run);
 
 /* A sweep of any size is printed in the same memory. */
-void study_print(const Study *study, Format format, FILE *out);
+void study_print(const Study *study, Format format, bool is_verbose, FILE *out);
 /* With the members of `extra` too, which may be NULL. */
 void study_print_json(const Study *study, json_t *extra, FILE *out);
 

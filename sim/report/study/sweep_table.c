@@ -1,4 +1,5 @@
 #include "report/csv.h"
+#include "report/phrases.h"
 #include "report/study/cells.h"
 #include "report/study/sweep_text.h"
 
@@ -11,9 +12,10 @@ const char *sweep_method(const SweepView *view)
         return "a sweep.";
     return arena_printf(
         view->arena,
-        "a sweep of %zu point%s, the first being %zu × %s on seed %" G_GUINT64_FORMAT
-        ", with peaks over %s windows.",
-        view->census.variants, view->census.variants == 1 ? "" : "s", run->variants->replications,
+        "a sweep of %zu point%s. The first has %s of %s, seed %" G_GUINT64_FORMAT
+        " and %s windows.",
+        view->census.variants, view->census.variants == 1 ? "" : "s",
+        phrase_replications(view->arena, run->variants->replications, run->variants->replications),
         unit_format(UNIT_SECONDS, run->variants->duration).text, run->variants->seed,
         unit_format(UNIT_SECONDS, run->variants->window).text);
 }

@@ -1,0 +1,131 @@
+/* The load on a tier: surges, saturation, rejections and wasted work. */
+#include "report/account/account.h"
+
+static const double SATURATED = 0.95;
+
+static void tell_surges(Account *account, const Column *column, const Part *tier)
+{
+    if (part_is(tier, "workload"))
+        return;
+    const SeriesRecord *rate = column_first_series(column, "%s.rate", tier->name);
+    const double usual = series_usual(column, rate);
+    /* Half as much again as the usual, and well past what Poisson arrivals would bring in one
+     * window. */
+    const double window = column->variant->window;
+    const double level = fmax(1.5 * usual, usual + (10 + 5 * sqrt(usual * window)) / window);
+    const Episodes surges =
+        episodes_find(column, rate, (Threshold){DIRECTION_ABOVE, level, .is_for_windows = true});
+    for (const Episode *surge = surges.items; surge < surges.items + surges.count; surge++)
+        account_add_episode(
+            account, surge, "The load on '%s' %s", tier->name,
+            episode_change(column->arena, surge, DIRECTION_ABOVE, UNIT_RATE, false));
+}
+
+/* "'db/2'" if the node that is busiest over all is also the one that is saturated then. */
+static const char *name_busiest_node(const Column *column, const Part *tier, const Episode *episode)
+{
+    size_t count = 0;
+    const NodeValue *nodes = column_nodes(column, tier->name, "utilization", &count);
+    size_t busiest = 0;
+    for (size_t i = 0; i < count; i++)
+        if (nodes[i].estimate.mean > nodes[busiest].estimate.mean)
+            busiest = i;
+    const SeriesRecord *own = count > 0 ? column_first_series(column, "%s/%s.utilization",
+                                                              tier->name, nodes[busiest].node)
+                                        : NULL;
+    if (series_median(own, episode->from, episode->to) > SATURATED)
+        return arena_printf(column->arena, "'%s/%s'", tier->name, nodes[busiest].node);
+    return arena_printf(column->arena, "The busiest node of '%s'", tier->name);
+}
+
+static double unusual_queue(const Column *column, const SeriesRecord *queue)
+{
+    enum { SHORT_QUEUE = 5 };
+    return fmax(SHORT_QUEUE, 3 * series_usual(column, queue));
+}
+
+/* Any server is fully busy for a moment now and then, and among many nodes there is always one that
+ * is. So it is saturation only where the queue is well past its usual length, unless the queue
+ * cannot show that: it is long all the time, or kept short by a bound. */
+static Episodes find_saturation(const Column *column, const Part *tier, const SeriesRecord *queue,
+                                bool is_one_node)
+{
+    const char *metric =
+        arena_printf(column->arena, "%s%s.utilization", tier->name, is_one_node ? "/max" : "");
+    const SeriesRecord *utilization = column_first_series(column, "%s", metric);
+    Threshold threshold = {DIRECTION_ABOVE, .level = SATURATED};
+    const Episodes busy = episodes_find(column, utilization, threshold);
+    if (column_first(column, "%s", metric) > SATURATED &&
+        series_usual(column, utilization) > SATURATED)
+        return busy;
+    threshold.second = queue;
+    threshold.second_level = unusual_queue(column, queue);
+    const Episodes queued = queue ? episodes_find(column, utilization, threshold) : (Episodes){0};
+    if (queued.count > 0 || is_one_node || busy.count == 0)
+        return queued;
+    const bool is_lasting = busy.items->to - busy.items->from >= column->variant->duration / 10;
+    return is_lasting ? busy : queued;
+}
+
+static void tell_saturation(Account *account, const Column *column, const Part *tier)
+{
+    const SeriesRecord *queue = column_first_series(column, "%s.queue_max", tier->name);
+    Episodes spells = find_saturation(column, tier, queue, false);
+    const bool is_one_node = spells.count == 0;
+    if (is_one_node)
+        spells = find_saturation(column, tier, queue, true);
+    for (size_t i = 0; i < spells.count; i++) {
+        Episode spell = spells.items[i];
+        /* The workers run out partway through the point in which the queue first builds up. */
+        const double earlier = spell.from - column->variant->point_width;
+        if (earlier >= column->variant->warmup &&
+            series_highest_window(queue, earlier, spell.from) > unusual_queue(column, queue))
+            spell.from = earlier;
+        const double longest = series_highest_window(queue, spell.from, spell.to);
+        account_add_episode(account, &spell, "%s is saturated%s",
+                            is_one_node ? name_busiest_node(column, tier, &spell)
+                                        : arena_printf(column->arena, "'%s'", tier->name),
+                            longest > 0
+                                ? arena_printf(column->arena, ", with a queue of up to %s%s",
+                                               unit_format(UNIT_COUNT, longest).text,
+                                               is_one_node ? " in the tier" : "")
+                                : "");
+    }
+}
+
+static void tell_rejections(Account *account, const Column *column, const Part *limiter)
+{
+    const double admitted = column_first(column, "%s.admitted", limiter->name);
+    if (!(admitted < 1))
+        return;
+    const Episodes spells =
+        episodes_find(column, column_first_series(column, "%s.admitted", limiter->name),
+                      (Threshold){DIRECTION_BELOW, 0.99,
+                                  .rate = column_first_series(column, "%s.rate", limiter->name)});
+    if (!spells.are_distinct) {
+        account_add(account, OVERALL, "'%s' rejects %s of its requests", limiter->name,
+                    unit_format(UNIT_SHARE, 1 - admitted).text);
+        return;
+    }
+    for (const Episode *spell = spells.items; spell < spells.items + spells.count; spell++)
+        account_add_episode(account, spell, "'%s' rejects up to %s of its requests", limiter->name,
+                            unit_format(UNIT_SHARE, 1 - spell->extreme).text);
+}
+
+static void tell_wasted_work(Account *account, const Column *column, const Part *tier)
+{
+    if (!(column_first(column, "%s.wasted_work", tier->name) >= 0.01))
+        return;
+    const Episodes spells =
+        episodes_find(column, column_first_series(column, "%s.wasted_work", tier->name),
+                      (Threshold){DIRECTION_ABOVE, .level = 0.5});
+    for (const Episode *spell = spells.items; spell < spells.items + spells.count; spell++)
+        account_add_episode(account, spell,
+                            "Up to %s of the work of '%s' is for callers that have given up",
+                            unit_format(UNIT_SHARE, spell->extreme).text, tier->name);
+}
+
+const Narrator NARRATOR_SURGES = {.order = 20, .tell = tell_surges};
+const Narrator NARRATOR_SATURATION = {.order = 25, .tell = tell_saturation};
+const Narrator NARRATOR_REJECTIONS = {.order = 27, .tell = tell_rejections};
+const Narrator NARRATOR_WASTED_WORK = {.order = 35, .tell = tell_wasted_work};

@@ -1,0 +1,162 @@
+#include "report/printout.h"
+
+#include "report/decision/decision.h"
+#include "report/digest.h"
+#include "report/phrases.h"
+#include "report/prose.h"
+#include "report/table.h"
+#include "report/terminal.h"
+#include "report/text.h"
+
+#include <stdlib.h>
+
+static void print_story(Arena *arena, const Story *story, Format format, FILE *out)
+{
+    size_t width = 0;
+    for (size_t i = 0; i < story->moment_count; i++)
+        width = MAX(width, text_width(story->moments[i].when));
+    for (const Moment *moment = story->moments; moment < story->moments + story->moment_count;
+         moment++) {
+        if (format == FORMAT_TABLE)
+            terminal_print_wrapped(out, arena_printf(arena, "  %-*s  ", (int)width, moment->when),
+                                   moment->text);
+        else
+            prose_print_item(format, out,
+                             arena_printf(arena, "%s: %s", moment->when, moment->text));
+    }
+}
+
+static void print_stories(const Comparison *comparison, Format format, FILE *out)
+{
+    size_t untold = 0;
+    prose_print_heading(format, out, ACCOUNT_HEADING);
+    for (const Story *const *story = digest_stories(comparison, SIZE_MAX, &untold); *story;
+         story++) {
+        if (comparison->column_count > 1)
+            prose_print(format, out, arena_printf(comparison->arena, "%s:", (*story)->names));
+        print_story(comparison->arena, *story, format, out);
+    }
+}
+
+static void print_notes(const char *const *notes, Format format, FILE *out)
+{
+    if (*notes)
+        prose_print_heading(format, out, "Notes");
+    prose_print_items(format, out, notes);
+}
+
+static void print_decision(Decision decision, Format format, FILE *out)
+{
+    prose_print_heading(format, out, "Decision");
+    prose_print(format, out, decision.headline);
+    prose_print_items(format, out, decision.reasons);
+}
+
+void printout_full(const Comparison *comparison, Format format, FILE *out)
+{
+    if (comparison->run_count == 1)
+        prose_print(format, out, phrase_title(comparison->arena, comparison->run));
+    for (const char *const *line = digest_method(comparison); *line; line++)
+        prose_print(format, out, *line);
+    fputc('\n', out);
+    g_autoptr(Sheet) table = table_make(comparison);
+    sheet_print(table, format, out);
+    print_decision(decision_make(comparison), format, out);
+    print_notes(digest_notes(comparison), format, out);
+    print_stories(comparison, format, out);
+}
+
+/* How much a brief printout has. */
+typedef struct Layout {
+    bool has_context; /* the description, the settings that differ, and the sparkline */
+    size_t most_weighed;
+    size_t row_count;
+} Layout;
+
+static void print_heading(const Comparison *comparison, bool has_context, FILE *out)
+{
+    Arena *arena = comparison->arena;
+    if (has_context && comparison->run_count == 1)
+        prose_print(FORMAT_TABLE, out, phrase_title(arena, comparison->run));
+    const bool has_intervals = comparison->columns[comparison->baseline].variant->replications > 1;
+    for (size_t i = 0; i < comparison->run_count; i++) {
+        const bool explains = has_intervals && i + 1 == comparison->run_count;
+        prose_print(FORMAT_TABLE, out,
+                    arena_printf(arena, "%s%s",
+                                 digest_describe_run(comparison, comparison->runs[i]),
+                                 explains ? " ± is the 95% interval." : ""));
+    }
+    fputc('\n', out);
+}
+
+static void print_layout(const Comparison *comparison, Layout layout, const char *next, FILE *out)
+{
+    print_heading(comparison, layout.has_context, out);
+    g_autoptr(Sheet) table = table_make_brief(comparison, layout.row_count, layout.has_context);
+    sheet_print(table, FORMAT_TABLE, out);
+    print_notes(digest_main_notes(comparison), FORMAT_TABLE, out);
+    print_decision(decision_make_brief(comparison, layout.most_weighed), FORMAT_TABLE, out);
+    if (next) {
+        fputc('\n', out);
+        terminal_print_wrapped(out, "Next: ", next);
+    }
+}
+
+static bool fits(const Comparison *comparison, Layout layout, const char *next)
+{
+    enum { MOST_LINES = 40 };
+    char *text = NULL;
+    size_t size = 0;
+    FILE *draft = open_memstream(&text, &size);
+    g_assert(draft);
+    print_layout(comparison, layout, next, draft);
+    (void)fclose(draft);
+    size_t lines = 0;
+    for (size_t i = 0; i < size; i++)
+        lines += text[i] == '\n';
+    free(text);
+    return lines <= MOST_LINES;
+}
+
+/* The rows up to the last one that a gate judges. Those come first in the table. */
+static size_t count_gated_rows(const Comparison *comparison)
+{
+    size_t count = 1;
+    for (size_t c = 0; c < comparison->column_count; c++) {
+        const VariantRecord *variant = comparison->columns[c].variant;
+        for (size_t g = 0; g < variant->gate_count; g++)
+            for (size_t r = count; r < comparison->row_count; r++)
+                if (g_str_equal(comparison->rows[r].metric, variant->gates[g].metric))
+                    count = r + 1;
+    }
+    return count;
+}
+
+/* Leaves out the next thing in turn: the context, the trade-offs of all but two variants, and then
+ * the last rows that no gate judges. False if there is nothing more to leave out. */
+static bool shorten(const Comparison *comparison, Layout *layout)
+{
+    enum { FEWEST_WEIGHED = 2 };
+    if (layout->has_context)
+        layout->has_context = false;
+    else if (layout->most_weighed > FEWEST_WEIGHED)
+        layout->most_weighed--;
+    else if (layout->row_count > count_gated_rows(comparison))
+        layout->row_count--;
+    else
+        return false;
+    return true;
+}
+
+void printout_brief(const Comparison *comparison, const char *next, FILE *out)
+{
+    enum { MOST_WEIGHED = 4, MOST_VARIANTS_FITTED = 6 };
+    Layout layout = {true, MOST_WEIGHED, comparison->row_count};
+    /* Runs are compared to see what differs between them, so their settings always stay. */
+    if (comparison->run_count == 1 && comparison->column_count > MOST_VARIANTS_FITTED)
+        layout = (Layout){false, MOST_WEIGHED, comparison->row_count};
+    else if (comparison->run_count == 1)
+        while (!fits(comparison, layout, next) && shorten(comparison, &layout))
+            continue;
+    print_layout(comparison, layout, next, out);
+}

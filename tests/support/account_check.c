@@ -1,0 +1,349 @@
+#include "support/account_check.h"
+
+#include "report/account/account.h"
+#include "report/comparison.h"
+
+#include <gsl/gsl_statistics_double.h>
+#include <string.h>
+
+/* Which figure a sentence gives. All but the last two are of the points in its span of time. */
+typedef enum Figure {
+    FIGURE_HIGHEST_WINDOW,
+    FIGURE_HIGHEST,
+    FIGURE_LOWEST,
+    FIGURE_ONE_LESS_LOWEST,
+    FIGURE_MEDIAN,
+    FIGURE_SAMPLE,
+    FIGURE_ONE_LESS_SAMPLE,
+} Figure;
+
+/* In `pattern`, PART stands for a quoted name, VALUE for the figure, and CHANGE for words such as
+ * "rises from 1ms to as high as 2s". Every row that matches a sentence is checked. */
+typedef struct Claim {
+    const char *pattern;
+    const char *metric;
+    Figure figure;
+    Unit unit;
+} Claim;
+
+static const Claim CLAIMS[] = {
+    {"^The load on PART CHANGE", "rate", FIGURE_HIGHEST_WINDOW, UNIT_RATE},
+    {"he hit ratio of PART CHANGE", "hit_ratio", FIGURE_LOWEST, UNIT_SHARE},
+    {"^The success rate of PART CHANGE", "success", FIGURE_LOWEST, UNIT_SHARE},
+    {"^The p99 latency of PART CHANGE", "latency_p99", FIGURE_HIGHEST, UNIT_SECONDS},
+    {"'(?<part>[^'/]+)(/[^']+)?' is saturated, with a queue of up to VALUE", "queue_max",
+     FIGURE_HIGHEST_WINDOW, UNIT_COUNT},
+    {"^PART sends herds of up to VALUE", "herd_max", FIGURE_HIGHEST_WINDOW, UNIT_COUNT},
+    {"^PART answers up to VALUE of its reads from", "stale_share", FIGURE_HIGHEST, UNIT_SHARE},
+    {"^PART rejects up to VALUE", "admitted", FIGURE_ONE_LESS_LOWEST, UNIT_SHARE},
+    {"^Up to VALUE of the work of PART", "wasted_work", FIGURE_HIGHEST, UNIT_SHARE},
+    {"^PART makes up to VALUE attempts", "amplification", FIGURE_HIGHEST, UNIT_NUMBER},
+    {"^Typically VALUE of the reads of PART", "stale_reads", FIGURE_MEDIAN, UNIT_SHARE},
+    {"^PART holds up to VALUE the keys", "fill", FIGURE_HIGHEST, UNIT_FACTOR},
+
+    {"^PART answers VALUE of its reads from", "stale_share", FIGURE_SAMPLE, UNIT_SHARE},
+    {"^PART rejects VALUE of", "admitted", FIGURE_ONE_LESS_SAMPLE, UNIT_SHARE},
+    {"^VALUE of the requests of PART fail", "success", FIGURE_ONE_LESS_SAMPLE, UNIT_SHARE},
+    {"^VALUE of the reads of PART are stale", "stale_reads", FIGURE_SAMPLE, UNIT_SHARE},
+    {"^PART recovers VALUE after", "recovery_time", FIGURE_SAMPLE, UNIT_SECONDS},
+    {"^A write overtakes VALUE of the fetches of PART", "stale_sets", FIGURE_SAMPLE, UNIT_COUNT},
+    {"^The busiest node of PART takes VALUE", "hottest_share", FIGURE_SAMPLE, UNIT_SHARE},
+    {"^The busiest node of PART takes .*, VALUE the mean", "imbalance", FIGURE_SAMPLE, UNIT_FACTOR},
+    {"^Spreading its hot keys costs PART VALUE", "hot_key_cost", FIGURE_SAMPLE, UNIT_NUMBER},
+    {"^VALUE of the keys of PART change node", "remap_fraction", FIGURE_SAMPLE, UNIT_SHARE},
+    {"^PART moves VALUE keys", "migrated_keys", FIGURE_SAMPLE, UNIT_COUNT},
+    {"^PART moves .* takes ≥?VALUE", "migration_time", FIGURE_SAMPLE, UNIT_SECONDS},
+    {"^PART answers VALUE of its reads itself", "screened_share", FIGURE_SAMPLE, UNIT_SHARE},
+    {"^PART answers .* lets through VALUE", "false_positive_rate", FIGURE_SAMPLE, UNIT_SHARE},
+    {"^VALUE of the counters of PART", "saturated", FIGURE_SAMPLE, UNIT_COUNT},
+    {"^PART turns away VALUE", "false_negatives", FIGURE_SAMPLE, UNIT_COUNT},
+    {"^PART changes its leader VALUE", "leader_changes", FIGURE_SAMPLE, UNIT_COUNT},
+    {"^PART loses VALUE of the writes", "lost_writes", FIGURE_SAMPLE, UNIT_COUNT},
+};
+
+/* One line of an account. */
+typedef struct Line {
+    const Column *column;
+    const Moment *moment;
+    double from;
+    double to;
+    const char *source; /* of the scenario, for a failure's message */
+} Line;
+
+#define EXPECT(line, condition)                                                                    \
+    cr_expect(condition, "%s fails for %s, \"%s  %s\", in:\n%s", #condition,                       \
+              (line)->column->label, (line)->moment->when, (line)->moment->text, (line)->source)
+
+/* Times are printed to the millisecond. */
+static const double PRINTED = 0.00051;
+
+static double parse_time(const char *text)
+{
+    char *end = NULL;
+    double time = g_ascii_strtod(text, &end);
+    while (*end == ':')
+        time = 60 * time + g_ascii_strtod(end + 1, &end);
+    return time;
+}
+
+static Line read_line(const Column *column, const Moment *moment, const char *source)
+{
+    Line line = {column, moment, column->variant->warmup, column->variant->duration, source};
+    if (!g_ascii_isdigit(moment->when[0]))
+        return line;
+    const char *end = strstr(moment->when, " to ");
+    line.from = parse_time(moment->when);
+    if (!end)
+        line.to = line.from;
+    else if (g_ascii_isdigit(end[4]))
+        line.to = parse_time(end + 4);
+    return line;
+}
+
+/* NULL if the line does not match. */
+static GMatchInfo *match(const Line *line, const char *pattern)
+{
+    g_autoptr(GString) full = g_string_new(pattern);
+    g_string_replace(
+        full, "CHANGE",
+        "(is|(rises|falls) from (?<before>\\S+) to) (as high as|as low as|at least) VALUE", 0);
+    g_string_replace(full, "PART", "'(?<part>[^']+)'", 0);
+    g_string_replace(full, "VALUE", "(?<value>[0-9]\\S*?)[,.]?(?= |$)", 0);
+    g_autoptr(GRegex) regex = g_regex_new(full->str, 0, 0, NULL);
+    cr_assert_not_null(regex, "%s", full->str);
+    g_autoptr(GMatchInfo) found = NULL;
+    return g_regex_match(regex, line->moment->text, 0, &found) ? g_steal_pointer(&found) : NULL;
+}
+
+static const char *field(const Line *line, const GMatchInfo *found, const char *name)
+{
+    char *text = g_match_info_fetch_named(found, name);
+    return text ? arena_adopt(line->column->arena, text) : "";
+}
+
+/* Of the points from index `first` until before `end`. */
+static double figure_of(Figure figure, const SeriesRecord *series, size_t first, size_t end)
+{
+    g_autofree double *values = g_new(double, end - first);
+    for (size_t i = first; i < end; i++)
+        values[i - first] =
+            figure == FIGURE_HIGHEST_WINDOW ? series->points[i].max : series->points[i].mean;
+    if (figure == FIGURE_MEDIAN)
+        return gsl_stats_median(values, 1, end - first);
+    if (figure == FIGURE_HIGHEST || figure == FIGURE_HIGHEST_WINDOW)
+        return gsl_stats_max(values, 1, end - first);
+    const double lowest = gsl_stats_min(values, 1, end - first);
+    return figure == FIGURE_LOWEST ? lowest : 1 - lowest;
+}
+
+static size_t count_before(const SeriesRecord *series, double time)
+{
+    size_t count = 0;
+    while (count < series->count && series->points[count].x < time)
+        count++;
+    return count;
+}
+
+static bool is_event_time(const Line *line, double time)
+{
+    const VariantRecord *variant = line->column->variant;
+    for (size_t i = 0; i < variant->event_count; i++)
+        if (fabs(variant->events[i].time - time) < PRINTED)
+            return true;
+    return false;
+}
+
+/* The earliest time that a line's figures may come from. An episode is dated from its cause, so it
+ * may open a point earlier. A workload's requests that were sent still earlier can meet the cause,
+ * or share their percentiles with those that do. */
+static double earliest_source(const Line *line, const char *part)
+{
+    const double width = line->column->variant->point_width;
+    if (!part_is(column_part(line->column, part), "workload"))
+        return line->from - width - PRINTED;
+    const double longest = column_first(line->column, "%s.latency_max", part);
+    const double pooling = strstr(line->moment->text, "p99") ? line->column->variant->duration : 0;
+    return line->from - width - PRINTED - pooling -
+           (is_event_time(line, line->from) ? fmax(longest, 0) : 0);
+}
+
+/* Whether the median of some stretch that ends at index `end` prints as `text`. */
+static bool is_earlier_level(const Claim *claim, const SeriesRecord *series, size_t end,
+                             const char *text)
+{
+    for (size_t first = 0; first < end; first++)
+        if (g_str_equal(
+                text, unit_format(claim->unit, figure_of(FIGURE_MEDIAN, series, first, end)).text))
+            return true;
+    return false;
+}
+
+static void check_span(const Line *line, const Claim *claim, const GMatchInfo *found)
+{
+    const char *part = field(line, found, "part");
+    const char *before = field(line, found, "before");
+    const SeriesRecord *series = column_first_series(line->column, "%s.%s", part, claim->metric);
+    cr_assert_not_null(series, "%s", line->moment->text);
+    const size_t end = count_before(series, line->to - PRINTED);
+    const size_t latest = count_before(series, line->from + line->column->variant->point_width);
+    bool is_borne_out = false;
+    for (size_t first = count_before(series, earliest_source(line, part));
+         !is_borne_out && first <= latest && first < end; first++)
+        is_borne_out =
+            g_str_equal(
+                field(line, found, "value"),
+                unit_format(claim->unit, figure_of(claim->figure, series, first, end)).text) &&
+            (!*before || is_earlier_level(claim, series, first, before));
+    EXPECT(line, is_borne_out);
+}
+
+static bool check_claim(const Line *line, const Claim *claim)
+{
+    g_autoptr(GMatchInfo) found = match(line, claim->pattern);
+    if (found && claim->figure < FIGURE_SAMPLE) {
+        check_span(line, claim, found);
+    } else if (found) {
+        const double sample =
+            column_first(line->column, "%s.%s", field(line, found, "part"), claim->metric);
+        const double value = claim->figure == FIGURE_SAMPLE ? sample : 1 - sample;
+        EXPECT(line,
+               g_str_equal(field(line, found, "value"), unit_format(claim->unit, value).text));
+    }
+    return found != NULL;
+}
+
+/* Of the points that the line's span touches. */
+static double figure_in_span(const Line *line, Figure figure, const char *part, const char *metric)
+{
+    const SeriesRecord *series = column_first_series(line->column, "%s%s", part, metric);
+    if (!series)
+        return NAN;
+    const size_t first =
+        count_before(series, line->from - line->column->variant->point_width - PRINTED);
+    const size_t end = count_before(series, line->to - PRINTED);
+    return first < end ? figure_of(figure, series, first, end) : NAN;
+}
+
+static bool check_saturation(const Line *line)
+{
+    g_autoptr(GMatchInfo) found =
+        match(line, "^(?<busiest>The busiest node of )?PART is saturated");
+    if (found) {
+        const char *metric = *field(line, found, "busiest") ? "/max.utilization" : ".utilization";
+        EXPECT(line,
+               figure_in_span(line, FIGURE_HIGHEST, field(line, found, "part"), metric) > 0.95);
+    }
+    return found != NULL;
+}
+
+static bool check_breaker(const Line *line)
+{
+    g_autoptr(GMatchInfo) found = match(line, "^The circuit breaker of PART stops most calls");
+    if (found)
+        EXPECT(line, figure_in_span(line, FIGURE_LOWEST, field(line, found, "part"),
+                                    ".amplification") < 0.5);
+    return found != NULL;
+}
+
+static bool check_leader(const Line *line)
+{
+    g_autoptr(GMatchInfo) found =
+        match(line, "PART (is elected leader for|still claims to lead in) term VALUE");
+    if (!found)
+        return false;
+    const SeriesRecord *curve = column_series(line->column, "%s.leads", field(line, found, "part"));
+    const double term = g_ascii_strtod(field(line, found, "value"), NULL);
+    bool leads = false;
+    for (size_t i = 0; curve && i + 1 < curve->count; i += 2)
+        leads |= curve->points[i].mean == term && curve->points[i].x < line->from + PRINTED &&
+                 curve->points[i + 1].x > line->to - PRINTED;
+    EXPECT(line, leads);
+    return true;
+}
+
+/* Those that are about all the replications. */
+static bool check_counts(const Line *line)
+{
+    const Column *column = line->column;
+    g_autoptr(GMatchInfo) broken = match(line, "^PART is not linearizable in VALUE of");
+    g_autoptr(GMatchInfo) down = match(line, "^PART does not recover");
+    g_autoptr(GMatchInfo) mean =
+        match(line, "^PART recovers .* all replications is (?<value>.*)\\)");
+    if (broken) {
+        const MetricRecord *metric =
+            column_metric(column, "%s.linearizable", field(line, broken, "part"));
+        double count = 0;
+        for (size_t k = 0; k < column->variant->replications; k++)
+            count += metric->samples[k] == 0;
+        EXPECT(line, count == g_ascii_strtod(field(line, broken, "value"), NULL));
+    }
+    if (down)
+        EXPECT(line, column_first(column, "%s.recovered", field(line, down, "part")) == 0);
+    if (mean) {
+        const double time = column_mean(column, "%s.recovery_time", field(line, mean, "part"));
+        EXPECT(line, g_str_equal(field(line, mean, "value"), unit_format(UNIT_SECONDS, time).text));
+    }
+    return broken || down;
+}
+
+static bool check_event(const Line *line)
+{
+    const VariantRecord *variant = line->column->variant;
+    for (const EventRecord *event = variant->events; event < variant->events + variant->event_count;
+         event++)
+        if (g_str_has_prefix(line->moment->text, event->description) &&
+            fabs(event->time - line->from) < PRINTED)
+            return true;
+    return strstr(line->moment->text, " more events follow") && is_event_time(line, line->from);
+}
+
+static bool check_verdict(const Line *line)
+{
+    const char *text = line->moment->text;
+    const VariantRecord *variant = line->column->variant;
+    if (g_str_has_prefix(text, "Nothing stands out"))
+        return variant->verdict == VERDICT_PASS || variant->verdict == VERDICT_NONE;
+    if (g_str_has_prefix(text, "At least one replication outgrows"))
+        return variant->is_overloaded;
+    return g_str_has_prefix(text, "Judged over all") && variant->verdict != VERDICT_PASS;
+}
+
+/* Each repeat comes after the episode that it repeats, and within the run. */
+static void check_repeats(const Line *line)
+{
+    g_autoptr(GMatchInfo) found = match(line, "This happens again at (?<times>.*)\\.$");
+    g_auto(GStrv) words = g_strsplit(found ? field(line, found, "times") : "", " ", -1);
+    for (char **word = words; *word; word++)
+        if (g_ascii_isdigit(**word))
+            EXPECT(line, parse_time(*word) >= line->to &&
+                             parse_time(*word) <= line->column->variant->duration);
+}
+
+static void check_line(const Line *line)
+{
+    bool is_known = check_event(line) || check_verdict(line);
+    for (size_t i = 0; i < G_N_ELEMENTS(CLAIMS); i++)
+        is_known |= check_claim(line, &CLAIMS[i]);
+    is_known |= check_saturation(line);
+    is_known |= check_breaker(line);
+    is_known |= check_leader(line);
+    is_known |= check_counts(line);
+    EXPECT(line, is_known);
+    EXPECT(line, line->from <= line->to);
+    check_repeats(line);
+}
+
+void expect_true_accounts(const Trial *trial)
+{
+    g_autoptr(Arena) arena = arena_create();
+    const Comparison comparison = comparison_make(trial->results, arena, trial->run);
+    for (size_t c = 0; c < comparison.column_count; c++) {
+        size_t count = 0;
+        const Moment *moments = account_tell(&comparison.columns[c], &count);
+        for (size_t i = 0; i < count; i++) {
+            const Line line = read_line(&comparison.columns[c], &moments[i], trial->run->source);
+            check_line(&line);
+            EXPECT(&line, i == 0 || moments[i - 1].time <= moments[i].time);
+        }
+    }
+}
