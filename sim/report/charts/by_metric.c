@@ -1,123 +1,275 @@
-/* The charts that need only a metric's name. */
-#include "report/charts/chart.h"
+#include "report/charts/by_metric.h"
+
+#include "report/phrases.h"
 
 #include <math.h>
+#include <string.h>
 
-enum { MOST_BANDS = 8 };
+/* How a series is presented. One that has no row is called by its own name. */
+typedef struct SeriesWords {
+    const char *metric;
+    const char *file_stem;
+    const char *title;
+    const char *y_title;
+} SeriesWords;
 
-static bool is_crowded(const Panel *panel)
+static const SeriesWords SERIES_WORDS[] = {
+    {"rate", "load", "Load", "Requests"},
+    {"queue_max", "queue", "Queue length", "Requests queued"},
+    {"utilization", "utilization", "Utilization", "Busy workers"},
+    {"wasted_work", "wasted-work", "Work for requests that had already timed out", "Service time"},
+    {"success", "outcomes", "Request outcomes", "Requests"},
+    {"goodput", "goodput", "Goodput", "Replies"},
+    {"amplification", "amplification", "Attempts for each request", "Amplification"},
+    {"latency_mean", "latency", "Mean latency", "Latency"},
+    {"latency_p50", "latency", "p50 latency", "Latency"},
+    {"latency_p90", "latency", "p90 latency", "Latency"},
+    {"latency_p99", "latency", "p99 latency", "Latency"},
+    {"stale_reads", "stale-reads", "Stale reads", "Stale reads"},
+    {"hit_ratio", "hits", "Hit ratio", "Hit ratio"},
+    {"stale_share", "expired", "Reads served from expired entries", "Reads"},
+    {"herd_max", "herd", "Largest herd of fetches for one key", "Fetches"},
+    {"false_positive_rate", "false-positives", "False-positive rate", "False positives"},
+    {"admitted", "admitted", "Share of requests admitted", "Admitted"},
+    {"admitted_rate", "admitted", "Rate admitted", "Requests"},
+};
+
+/* The metrics that are read from the series of another. */
+static const char *const SOURCES[][2] = {
+    {"peak_rate", "rate"},    {"worst_p99", "latency_p99"}, {"worst_success", "success"},
+    {"recovered", "success"}, {"recovery_time", "success"},
+};
+
+typedef struct Layer {
+    const char *label;
+    const char *metric;
+    size_t colour;
+} Layer;
+
+static const Layer OUTCOME_LAYERS[] = {
+    {"ok", "success", 5},
+    {"rejected", "rejected_share", 4},
+    {"timed out", "timed_out_share", 1},
+    {"failed", "failed_share", 8},
+    {"unfinished", "unfinished_share", 3},
+};
+
+/* "db/max" and "rate" for "db/max.rate@outage". */
+typedef struct MetricName {
+    const char *owner;
+    const char *base;
+} MetricName;
+
+static MetricName split_name(Arena *arena, const char *metric)
 {
-    if (panel->traces->len <= MOST_BANDS)
-        return false;
-    const Trace *first = panel->traces->pdata[0];
-    for (guint t = 1; t < panel->traces->len; t++) {
-        const VariantRecord *variant = ((const Trace *)panel->traces->pdata[t])->column->variant;
-        if (variant->point_width != first->column->variant->point_width)
-            return false;
-    }
-    return true;
+    const char *whole = metric_without_phase(arena, metric);
+    const char *dot = strrchr(whole, '.');
+    if (!dot)
+        return (MetricName){"", whole};
+    return (MetricName){arena_printf(arena, "%.*s", (int)(dot - whole), whole), dot + 1};
 }
 
-/* The lowest and highest of any trace's series at each point, with the highest for its mean. */
-static SeriesRecord range_of_all(Arena *arena, const Panel *panel, const char *metric)
+const char *metric_series(Arena *arena, const char *metric)
 {
-    const double width = ((const Trace *)panel->traces->pdata[0])->column->variant->point_width;
-    GArray *points = g_array_new(FALSE, FALSE, sizeof(PointRecord));
-    for (guint t = 0; t < panel->traces->len; t++) {
-        const Column *column = ((const Trace *)panel->traces->pdata[t])->column;
-        const SeriesRecord *series = column_series(column, "%s", metric);
-        for (const PointRecord *own = series->points; own < series->points + series->count; own++) {
-            const guint index = (guint)lround(own->x / width);
-            while (points->len <= index)
-                g_array_append_vals(points, &(PointRecord){points->len * width, NAN, NAN, NAN}, 1);
-            PointRecord *all = &g_array_index(points, PointRecord, index);
-            all->min = fmin(all->min, own->min);
-            all->mean = all->max = fmax(all->max, own->max);
-        }
-    }
-    SeriesRecord range = {0};
-    range.points = arena_adopt_array(arena, points, &range.count);
-    return range;
+    MetricName name = split_name(arena, metric);
+    for (size_t i = 0; i < G_N_ELEMENTS(SOURCES); i++)
+        if (g_str_equal(name.base, SOURCES[i][0]))
+            name.base = SOURCES[i][1];
+    return arena_printf(arena, "%s.%s", name.owner, name.base);
 }
 
-/* Many bands hide each other and the lines, so one behind them all takes their place. */
-static void merge_bands(Arena *arena, Panel *panel, const char *metric)
+bool series_changes(const Comparison *comparison, const char *series)
 {
-    const SeriesRecord range = range_of_all(arena, panel, metric);
-    const Column *longest = ((const Trace *)panel->traces->pdata[0])->column;
-    for (guint t = 0; t < panel->traces->len; t++) {
-        const Trace *trace = panel->traces->pdata[t];
-        if (trace->column->variant->duration > longest->variant->duration)
-            longest = trace->column;
-        for (guint i = 0; i < trace->dots->len; i++)
-            g_array_index(trace->dots, Dot, i).low = g_array_index(trace->dots, Dot, i).high = NAN;
-    }
-    Trace *backdrop = panel_add_trace(panel, "range of all", 0);
-    backdrop->is_backdrop = true;
-    trace_add_series(backdrop, longest, &range);
-}
-
-Chart *gallery_add_series(Gallery *gallery, const char *metric, const char *title,
-                          const char *y_title)
-{
-    const Comparison *comparison = gallery->comparison;
-    Chart *chart = gallery_add(
-        gallery,
-        (Chart){.name = metric,
-                .title = title,
-                .caption = arena_printf(gallery->arena,
-                                        "%s. Lines are means over the replications; shading "
-                                        "reaches the lowest and highest window of any.",
-                                        metric),
-                .x = AXIS_TIME,
-                .y = {.title = y_title}});
-    Panel *panel = chart_add_panel(chart, NULL);
+    static const double LEAST_VISIBLE = 0.05; /* of the axis */
+    enum { BANDS_OF_NOISE = 3 };
+    double top = 0;
+    double largest_change = 0;
     for (size_t i = 0; i < comparison->column_count; i++) {
-        const Column *column = &comparison->columns[i];
-        const SeriesRecord *series = column_series(column, "%s", metric);
-        if (!series)
-            continue;
-        chart->y.unit = series->unit;
-        trace_add_series(panel_add_variant(panel, column), column, series);
-        panel_add_events(panel, column);
+        const VariantRecord *variant = comparison->columns[i].variant;
+        const SeriesRecord *own = column_series(&comparison->columns[i], "%s", series);
+        Extent values = EXTENT_EMPTY;
+        double band = 0;
+        for (size_t p = 0; own && p < own->count; p++) {
+            const PointRecord *point = &own->points[p];
+            if (point->x < variant->warmup)
+                continue;
+            /* The mean of a point of several windows flattens a spike in one of them. */
+            const bool is_wide = variant->point_width > variant->window;
+            extent_add(&values, is_wide ? point->min : point->mean);
+            extent_add(&values, is_wide ? point->max : point->mean);
+            band += (point->max - point->min) / (double)own->count;
+        }
+        top = fmax(top, values.most);
+        if (values.most - values.least > BANDS_OF_NOISE * band)
+            largest_change = fmax(largest_change, values.most - values.least);
     }
-    if (is_crowded(panel))
-        merge_bands(gallery->arena, panel, metric);
-    chart_add_gates(chart, comparison, metric);
+    return largest_change > LEAST_VISIBLE * top;
+}
+
+/* "12ms, pass", "12ms" without a gate, "fail" without a value, or NULL with neither. */
+static const char *describe_result(const Column *column, const char *metric)
+{
+    const MetricRecord *record = column_metric(column, "%s", metric);
+    const GateRecord *gate = column_gate(column, metric);
+    const char *verdict = gate ? verdict_name(gate->verdict) : NULL;
+    if (!record || isnan(record->estimate.mean))
+        return verdict;
+    const char *value = phrase_value(column->arena, record);
+    return verdict ? arena_printf(column->arena, "%s, %s", value, verdict) : value;
+}
+
+static int compare_time(const void *time, const void *point)
+{
+    const double difference = *(const double *)time - ((const PointRecord *)point)->x;
+    return (difference > 0) - (difference < 0);
+}
+
+/* The highest value in the point that starts at this time. A share that is not stored is zero. */
+static double share_at(const SeriesRecord *series, double time)
+{
+    const PointRecord *point =
+        series ? bsearch(&time, series->points, series->count, sizeof *point, compare_time) : NULL;
+    return point ? point->max : 0;
+}
+
+static void mark_lower_bounds(Trace *trace, const Column *column, MetricName name)
+{
+    const SeriesRecord *timed_out = column_series(column, "%s.timed_out_share", name.owner);
+    const SeriesRecord *unfinished = column_series(column, "%s.unfinished_share", name.owner);
+    const SeriesRecord *rejected = column_series(column, "%s.rejected_share", name.owner);
+    /* One request that was cut short is enough to make a mean a lower bound. */
+    const double quantile = isnan(metric_quantile(name.base)) ? 1 : metric_quantile(name.base);
+    for (guint i = 0; i < trace->dots->len; i++) {
+        Dot *dot = &g_array_index(trace->dots, Dot, i);
+        const double cut_short = share_at(timed_out, dot->x) + share_at(unfinished, dot->x);
+        dot->is_lower_bound =
+            latency_is_lower_bound(quantile, cut_short, share_at(rejected, dot->x));
+    }
+}
+
+static void add_traces(Chart *chart, Panel *panel, MetricName name)
+{
+    const Column *column = panel->column;
+    if (chart->kind == CHART_AREAS) {
+        for (size_t i = 0; i < G_N_ELEMENTS(OUTCOME_LAYERS); i++) {
+            const Layer *layer = &OUTCOME_LAYERS[i];
+            trace_add_steps(panel_add_trace(panel, layer->label, layer->colour), column,
+                            column_series(column, "%s.%s", name.owner, layer->metric));
+        }
+        return;
+    }
+    Trace *trace = panel_add_variant(panel, column);
+    trace_add_steps(trace, column, column_series(column, "%s.%s", name.owner, name.base));
+    if (chart->y.is_log)
+        mark_lower_bounds(trace, column, name);
+}
+
+static const char *explain_series(const Chart *chart, Arena *arena, const char *metric)
+{
+    bool has_empty_panel = false;
+    bool is_gated = false;
+    Extent widths = EXTENT_EMPTY;
+    for (guint i = 0; i < chart->panels->len; i++) {
+        const Panel *panel = chart->panels->pdata[i];
+        has_empty_panel |= panel->may_be_empty;
+        is_gated |= column_gate(panel->column, metric) != NULL;
+        extent_add(&widths, panel->column->variant->point_width);
+    }
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%s, in steps of %s%s: the mean over the replications%s.", chart->title,
+                    widths.least < widths.most ? "up to " : "",
+                    unit_format(UNIT_SECONDS, widths.most).text,
+                    chart->kind == CHART_AREAS ? "" : ", shaded from the lowest to the highest");
+    if (chart->kind == CHART_AREAS || chart->y.is_log)
+        g_string_append(text, " A request counts at its arrival.");
+    if (chart->y.is_log)
+        g_string_append(text, " A timeout makes latency a lower bound.");
+    if (has_empty_panel)
+        g_string_append(text, " An empty panel is zero throughout.");
+    g_string_append_printf(text, " Beside each name is its %s%s.", metric,
+                           is_gated ? ", and its verdict at that gate" : "");
+    return arena_adopt(arena, g_string_free(text, FALSE));
+}
+
+static Chart describe_series(Arena *arena, const char *series)
+{
+    const MetricName name = split_name(arena, series);
+    const char **metrics = ARENA_NEW(arena, const char *, 2);
+    metrics[0] = series;
+    Chart chart = {.name = series,
+                   .title = series,
+                   .kind = g_str_equal(name.base, "success") ? CHART_AREAS : CHART_STEPS,
+                   .x = AXIS_TIME,
+                   .y = {.title = name.base, .is_log = g_str_has_prefix(name.base, "latency_")},
+                   .metrics = metrics};
+    for (size_t i = 0; i < G_N_ELEMENTS(SERIES_WORDS); i++) {
+        const SeriesWords *words = &SERIES_WORDS[i];
+        if (!g_str_equal(words->metric, name.base))
+            continue;
+        chart.name = arena_printf(arena, "%s-%s", words->file_stem, name.owner);
+        chart.title = arena_printf(arena, "%s (%s)", words->title, name.owner);
+        chart.y.title = words->y_title;
+    }
     return chart;
 }
 
-const char *const *gallery_variant_names(const Gallery *gallery)
+Chart *gallery_add_series(Gallery *gallery, const char *metric)
 {
     const Comparison *comparison = gallery->comparison;
-    const char **names = ARENA_NEW(gallery->arena, const char *, comparison->column_count + 1);
-    for (size_t i = 0; i < comparison->column_count; i++)
-        names[i] = comparison->columns[i].label;
-    return names;
+    Arena *arena = gallery->arena;
+    const char *series = metric_series(arena, metric);
+    Chart *chart = gallery_add(gallery, describe_series(arena, series));
+    for (size_t i = 0; i < comparison->column_count; i++) {
+        const Column *column = &comparison->columns[i];
+        const MetricRecord *whole_run = column_metric(column, "%s", series);
+        if (!whole_run)
+            continue;
+        chart->y.unit = whole_run->unit;
+        Panel *panel = chart_add_panel(chart, column);
+        /* A series that is zero throughout is not stored, and so neither are its gaps. */
+        panel->may_be_empty = whole_run->estimate.mean == 0 && !column_series(column, "%s", series);
+        const char *result = describe_result(column, metric);
+        if (result)
+            panel->title = arena_printf(arena, "%s: %s", column->label, result);
+        panel_add_events(panel, column);
+        add_traces(chart, panel, split_name(arena, series));
+    }
+    chart->caption = explain_series(chart, arena, metric);
+    /* A gate on recovery is not in the unit of the series that it is read from. */
+    for (size_t i = 0; i < comparison->row_count; i++) {
+        const char *row = comparison->rows[i].metric;
+        if (g_str_equal(metric_series(arena, row), series) &&
+            !g_str_has_prefix(split_name(arena, row).base, "recover"))
+            chart_add_gates(chart, comparison, row);
+    }
+    return chart;
 }
 
-Chart *gallery_add_bars(Gallery *gallery, const char *const *metrics, const char *title,
-                        const char *y_title)
+Chart *gallery_add_bars(Gallery *gallery, const char *metric)
 {
     const Comparison *comparison = gallery->comparison;
-    Chart *chart = gallery_add(gallery, (Chart){.name = metrics[0],
-                                                .title = title,
-
+    Chart *chart = gallery_add(gallery, (Chart){.name = metric,
+                                                .title = metric,
                                                 .kind = CHART_BARS,
-                                                .x = {.categories = gallery_variant_names(gallery)},
-                                                .y = {.title = y_title}});
-    Panel *panel = chart_add_panel(chart, NULL);
-    for (size_t m = 0; metrics[m]; m++) {
-        Trace *trace = panel_add_trace(panel, metrics[m], m);
-        for (size_t i = 0; i < comparison->column_count; i++) {
-            const MetricRecord *metric = column_metric(&comparison->columns[i], "%s", metrics[m]);
-            if (!metric)
-                continue;
-            chart->y.unit = metric->unit;
-            trace_add_estimate(trace, (double)i, metric->estimate);
-        }
-        chart_add_gates(chart, comparison, metrics[m]);
+                                                .x = gallery_variant_axis(gallery),
+                                                .y = {.title = metric}});
+    Trace *trace = panel_add_trace(chart_add_panel(chart, NULL), NULL, 0);
+    trace->texts = ARENA_NEW(gallery->arena, const char *, comparison->column_count);
+    bool judges_worst = false;
+    for (size_t i = 0; i < comparison->column_count; i++) {
+        const Column *column = &comparison->columns[i];
+        const MetricRecord *record = column_metric(column, "%s", metric);
+        if (!record)
+            continue;
+        const GateRecord *gate = column_gate(column, metric);
+        judges_worst |= gate && gate->worst_replication > 0;
+        chart->y.unit = record->unit;
+        trace->texts[trace->dots->len] = describe_result(column, metric);
+        trace_add_estimate(trace, (double)i, record->estimate, record->at_least);
     }
-    chart->caption = chart_describe_intervals(chart);
+    chart_add_gates(chart, comparison, metric);
+    chart->caption =
+        arena_printf(gallery->arena, "%s%s", chart_describe_intervals(chart, gallery->arena),
+                     judges_worst ? " The gate judges the worst replication." : "");
     return chart;
 }

@@ -36,12 +36,52 @@ void chart_destroy(gpointer data)
     g_free(chart);
 }
 
+bool gallery_table_has(const Gallery *gallery, const char *owner, const char *const *names)
+{
+    const Comparison *comparison = gallery->comparison;
+    for (const char *const *name = names; *name; name++) {
+        g_autofree char *prefix = g_strconcat(owner, ".", *name, NULL);
+        for (size_t i = 0; i < comparison->row_count; i++)
+            if (g_str_has_prefix(comparison->rows[i].metric, prefix))
+                return true;
+    }
+    return false;
+}
+
+Axis gallery_variant_axis(const Gallery *gallery)
+{
+    const Comparison *comparison = gallery->comparison;
+    const char **names = ARENA_NEW(gallery->arena, const char *, comparison->column_count + 1);
+    for (size_t i = 0; i < comparison->column_count; i++)
+        names[i] = comparison->columns[i].label;
+    return (Axis){.categories = names, .columns = comparison->columns};
+}
+
+const char *metric_without_phase(Arena *arena, const char *metric)
+{
+    return arena_printf(arena, "%.*s", (int)strcspn(metric, "@"), metric);
+}
+
+const GateRecord *column_gate(const Column *column, const char *metric)
+{
+    const VariantRecord *variant = column->variant;
+    const GateRecord *found = NULL;
+    for (const GateRecord *gate = variant->gates; gate < variant->gates + variant->gate_count;
+         gate++)
+        if (g_str_equal(gate->metric, metric) &&
+            (!found || found->verdict == VERDICT_PASS || gate->verdict == VERDICT_FAIL))
+            found = gate;
+    return found;
+}
+
 Panel *chart_add_panel(Chart *chart, const Column *column)
 {
     Panel *panel = g_new(Panel, 1);
-    *panel =
-        (Panel){column, g_ptr_array_new_with_free_func(destroy_trace),
-                g_array_new(FALSE, FALSE, sizeof(Tile)), g_array_new(FALSE, FALSE, sizeof(Rule))};
+    *panel = (Panel){.column = column,
+                     .title = column ? column->label : NULL,
+                     .traces = g_ptr_array_new_with_free_func(destroy_trace),
+                     .tiles = g_array_new(FALSE, FALSE, sizeof(Tile)),
+                     .events = g_array_new(FALSE, FALSE, sizeof(Rule))};
     g_ptr_array_add(chart->panels, panel);
     return panel;
 }
@@ -74,12 +114,12 @@ void chart_add_limit(Chart *chart, double y, const char *label)
 
 void chart_add_gates(Chart *chart, const Comparison *comparison, const char *metric)
 {
+    enum { MOST_LIMITS = 4 };
     for (size_t i = 0; i < comparison->column_count; i++) {
         const VariantRecord *variant = comparison->columns[i].variant;
         for (const GateRecord *gate = variant->gates; gate < variant->gates + variant->gate_count;
              gate++)
-            if (strcspn(gate->metric, "@") == strlen(metric) &&
-                g_str_has_prefix(gate->metric, metric))
+            if (g_str_equal(gate->metric, metric) && chart->limits->len < MOST_LIMITS)
                 chart_add_limit(chart, gate->limit,
                                 arena_printf(comparison->arena, "gate: %s", gate->text));
     }
@@ -96,7 +136,7 @@ Trace *panel_add_trace(Panel *panel, const char *label, size_t colour)
 
 Trace *panel_add_variant(Panel *panel, const Column *column)
 {
-    Trace *trace = panel_add_trace(panel, column->label, column->index);
+    Trace *trace = panel_add_trace(panel, NULL, column->index);
     trace->column = column;
     return trace;
 }
@@ -110,7 +150,9 @@ void panel_add_tile(Panel *panel, Tile tile)
 void panel_add_event(Panel *panel, double x, const char *label)
 {
     enum { MOST_AT_ONCE = 2 };
-    add_rule(panel->events, (Rule){.at = x, .label = label}, MOST_AT_ONCE);
+    const Column *column = panel->column;
+    const uint64_t columns = column && column->index < 64 ? UINT64_C(1) << column->index : 0;
+    add_rule(panel->events, (Rule){x, label, columns}, MOST_AT_ONCE);
 }
 
 void panel_add_events(Panel *panel, const Column *column)
@@ -119,86 +161,58 @@ void panel_add_events(Panel *panel, const Column *column)
     const VariantRecord *variant = column->variant;
     for (size_t i = 0; i < variant->event_count && panel->events->len < MOST_MARKED; i++)
         panel_add_event(panel, variant->events[i].time, variant->events[i].description);
+    if (variant->warmup > 0)
+        panel_add_event(panel, variant->warmup, "warm-up ends");
 }
 
 void trace_add(Trace *trace, double x, double y)
 {
-    trace_add_estimate(trace, x, (Estimate){y, NAN, NAN, 1});
+    trace_add_estimate(trace, x, (Estimate){y, NAN, NAN, 1}, false);
 }
 
-void trace_add_estimate(Trace *trace, double x, Estimate estimate)
+void trace_add_estimate(Trace *trace, double x, Estimate estimate, bool is_lower_bound)
 {
-    g_array_append_vals(trace->dots, &(Dot){x, estimate.mean, estimate.low, estimate.high, false},
-                        1);
+    const Dot dot = {x, estimate.mean, estimate.low, estimate.high, is_lower_bound};
+    g_array_append_vals(trace->dots, &dot, 1);
 }
 
-/* A slope from one wide point to the next would show an effect before its cause. */
-static void add_steps(Trace *trace, const VariantRecord *variant, const SeriesRecord *series)
+static void add_point(Trace *trace, const PointRecord *point)
 {
-    const double width = variant->point_width;
-    for (size_t i = 0; i < series->count; i++) {
+    trace_add_estimate(trace, point->x, (Estimate){point->mean, point->min, point->max, 1}, false);
+}
+
+void trace_add_steps(Trace *trace, const Column *column, const SeriesRecord *series)
+{
+    const double width = column->variant->point_width;
+    for (size_t i = 0; series && i < series->count; i++) {
         const PointRecord *point = &series->points[i];
-        const Estimate estimate = {point->mean, point->min, point->max, 1};
-        const bool has_next = i + 1 < series->count;
-        const bool touches_next = has_next && point[1].x - point->x < 1.5 * width;
-        const double end = touches_next ? point[1].x : fmin(point->x + width, variant->duration);
-        trace_add_estimate(trace, point->x, estimate);
-        trace_add_estimate(trace, end, estimate);
-        if (has_next && !touches_next)
-            trace_add(trace, end, NAN);
+        add_point(trace, point);
+        if (i + 1 == series->count || point[1].x - point->x > 1.5 * width)
+            trace_add(trace, fmin(point->x + width, column->variant->duration), NAN);
     }
 }
 
-static void add_slopes(Trace *trace, double width, const SeriesRecord *series)
+void trace_add_curve(Trace *trace, const SeriesRecord *curve)
 {
-    size_t lone = 0;
-    for (size_t i = 0; i < series->count; i++) {
-        const PointRecord *point = &series->points[i];
-        const Estimate estimate = {point->mean, point->min, point->max, 1};
-        trace_add_estimate(trace, point->x, estimate);
-        const bool is_last = i + 1 == series->count;
-        if (series->is_curve || (!is_last && point[1].x - point->x < 1.5 * width))
-            continue;
-        /* With no neighbour, as after a single burst, it needs its own width to be seen. */
-        if (i == 0 || point->x - point[-1].x > 1.5 * width) {
-            trace_add_estimate(trace, point->x + width, estimate);
-            lone++;
-        }
-        if (!is_last)
-            trace_add(trace, point->x + width, NAN);
-    }
-    trace->has_markers |= 4 * lone > series->count;
+    for (size_t i = 0; curve && i < curve->count; i++)
+        add_point(trace, &curve->points[i]);
 }
 
-void trace_add_series(Trace *trace, const Column *column, const SeriesRecord *series)
+const char *chart_describe_intervals(const Chart *chart, Arena *arena)
 {
-    enum { MOST_STEPS = 120 };
-    const VariantRecord *variant = column->variant;
-    if (!series)
-        return;
-    if (!series->is_curve && variant->duration <= MOST_STEPS * variant->point_width)
-        add_steps(trace, variant, series);
-    else
-        add_slopes(trace, variant->point_width, series);
-}
-
-static bool lacks_an_upper_end(const Trace *trace)
-{
-    for (guint i = 0; i < trace->dots->len; i++) {
-        const Dot *dot = &g_array_index(trace->dots, Dot, i);
-        if (!isnan(dot->low) && isnan(dot->high))
-            return true;
-    }
-    return false;
-}
-
-const char *chart_describe_intervals(const Chart *chart)
-{
+    bool lacks_upper_end = false;
+    bool has_lower_bound = false;
     for (guint p = 0; p < chart->panels->len; p++) {
         const Panel *panel = chart->panels->pdata[p];
-        for (guint t = 0; t < panel->traces->len; t++)
-            if (lacks_an_upper_end(panel->traces->pdata[t]))
-                return "With 95% intervals. One that stops at its point has no known upper end.";
+        const GArray *dots = ((const Trace *)panel->traces->pdata[0])->dots;
+        for (guint i = 0; i < dots->len; i++) {
+            const Dot *dot = &g_array_index(dots, Dot, i);
+            lacks_upper_end |= !isnan(dot->low) && isnan(dot->high);
+            has_lower_bound |= dot->is_lower_bound;
+        }
     }
-    return "With 95% intervals.";
+    return arena_printf(
+        arena, "Whiskers are 95%% intervals.%s%s",
+        lacks_upper_end ? " One that stops at its value has no known upper end." : "",
+        has_lower_bound && chart->kind == CHART_POINTS ? " A triangle is a lower bound." : "");
 }

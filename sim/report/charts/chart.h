@@ -1,20 +1,22 @@
 /* A chart is described once, in base units, and drawn both by gnuplot and in the page.
  *
  * To add one, define a `const ChartMaker` in a new file in this folder. It looks at what the
- * comparison contains, and adds the charts that have something to show; load.c is an example. A
- * chart or panel that is left without data is dropped. Long traces are thinned, keeping their
- * spikes. Text is copied nowhere, so it must live in the comparison's arena. */
+ * comparison contains, and adds the charts that bear on its table; tail.c is an example. A chart or
+ * panel that is left without data is dropped. Long series are thinned, keeping their spikes. Text
+ * is copied nowhere, so it must live in the comparison's arena. */
 #pragma once
 
 #include "report/comparison.h"
 
 typedef enum ChartKind {
-    CHART_LINES, /* with a band from `low` to `high` */
-    CHART_AREAS, /* stacked; the traces of a panel have the same x values */
-    CHART_BARS,  /* `x` has categories; drawn sideways, with a whisker from `low` to `high` */
-    CHART_TILES, /* a heat map or a timeline: `y` has categories, and `z` gives the colour */
-    CHART_RINGS, /* tiles bent into concentric rings; `x` runs from 0 to 1, clockwise from the top
-                  */
+    CHART_LINES,  /* with a band from `low` to `high` */
+    CHART_STEPS,  /* the same, but each dot holds until the next, and a dot of NaN is the last */
+    CHART_AREAS,  /* steps that are stacked */
+    CHART_POINTS, /* separate measurements, with a whisker from `low` to `high` */
+    CHART_BARS,   /* one trace; `x` has categories; sideways, with a whisker from `low` to `high` */
+    CHART_TILES,  /* a heat map or a timeline: `y` has categories, and `z` gives the colour */
+    CHART_RINGS,  /* tiles bent into concentric rings; `x` runs from 0 to 1, clockwise from the top
+                   */
 } ChartKind;
 
 typedef struct Axis {
@@ -23,6 +25,7 @@ typedef struct Axis {
     bool is_log;                   /* what is not above zero is left out */
     bool is_percentile;            /* values are quantiles, spaced by their nines */
     const char *const *categories; /* the names of the values 0, 1, 2...; ended by NULL */
+    const Column *columns;         /* if the categories are variants, one for each */
 } Axis;
 
 #define AXIS_TIME ((Axis){.title = "Time", .unit = UNIT_SECONDS})
@@ -44,17 +47,20 @@ typedef struct Trace {
     const char *label;
     const Column *column; /* whose toggle hides it, or NULL */
     size_t colour;        /* a variant's is its column's index */
-    bool is_dashed;       /* for theory, or a second measure of one variant */
-    bool has_markers;     /* for a few separate measurements, as of a sweep */
-    bool is_backdrop;     /* a grey band with no line */
     GArray *dots;
+    const char *
+        *texts; /* for bars, what to write beside each dot in place of its value; optional */
 } Trace;
+
+/* The part of its row's height that a tile fills. A stripe is drawn over the tiles before it. */
+typedef enum Stripe { STRIPE_WHOLE, STRIPE_UPPER, STRIPE_LOWER } Stripe;
 
 typedef struct Tile {
     double from; /* along x; a category i reaches from i - 0.5 to i + 0.5 */
     double to;
     size_t row;
     double z;
+    Stripe stripe;
 } Tile;
 
 /* A line across a panel. */
@@ -66,8 +72,10 @@ typedef struct Rule {
 
 /* The panels of a chart share its axes. */
 typedef struct Panel {
-    const Column *column; /* if it shows one variant, whose name is then its title */
-    GPtrArray *traces;
+    const Column *column; /* if it shows one variant */
+    const char *title;    /* may be NULL; a variant's begins with its name */
+    bool may_be_empty;    /* it is kept even without data, as the caption says what that means */
+    GPtrArray *traces;    /* if they are steps, all have the same x values */
     GArray *tiles;
     GArray *events; /* Rules at an x */
 } Panel;
@@ -80,6 +88,8 @@ typedef struct Chart {
     Axis x;
     Axis y;
     Axis z;
+    /* The metrics and series that it stands for, so that they need no other; ended by NULL. */
+    const char *const *metrics;
 
     GPtrArray *panels;
     GArray *limits; /* Rules at a y */
@@ -89,12 +99,13 @@ typedef struct Gallery {
     const Comparison *comparison;
     Arena *arena;
     GPtrArray *charts;
+    Chart *headline; /* it ends up first, and its title is the run's finding */
     bool is_closed;  /* set by a maker whose charts stand in for those of all later ones */
     size_t left_out; /* charts past the most that a report has */
 } Gallery;
 
 typedef struct ChartMaker {
-    int order; /* in the report: load is 10, latency 20, outcomes 30, nodes 40 and placement 50 */
+    int order; /* by importance: the gates are 10, the table's other rows 40, and the tail 50 */
     void (*add)(Gallery *gallery, const Comparison *comparison);
 } ChartMaker;
 
@@ -105,17 +116,27 @@ Chart *gallery_add(Gallery *gallery, Chart description);
 /* For the gallery's array. */
 void chart_destroy(gpointer data);
 
-/* `column` is NULL for a panel that overlays variants. */
+/* Whether the table has a row for one of these metrics of `owner`, in any phase. A name matches
+ * every metric that begins with it. `names` is ended by NULL. */
+bool gallery_table_has(const Gallery *gallery, const char *owner, const char *const *names);
+
+/* "db.rate" for "db.rate@outage". */
+const char *metric_without_phase(Arena *arena, const char *metric);
+/* The variant's gate on exactly this metric, or NULL. Of several, one that it does not pass. */
+const GateRecord *column_gate(const Column *column, const char *metric);
+
+/* Lines of several variants would hide each other, so each variant has a panel of its own. `column`
+ * is NULL for a panel that is not about one variant. */
 Panel *chart_add_panel(Chart *chart, const Column *column);
 void chart_add_limit(Chart *chart, double y, const char *label);
-/* A limit for each gate on the metric, in any phase. */
+/* A limit for each gate on exactly this metric. */
 void chart_add_gates(Chart *chart, const Comparison *comparison, const char *metric);
 
-/* A sentence for the caption of a chart whose traces are estimates. */
-const char *chart_describe_intervals(const Chart *chart);
+/* For the caption of a chart whose panels each have one trace of estimates. */
+const char *chart_describe_intervals(const Chart *chart, Arena *arena);
 
 Trace *panel_add_trace(Panel *panel, const char *label, size_t colour);
-/* With the variant's name, colour and toggle. */
+/* With the variant's colour and toggle. The panel's title names it, and so the legend does not. */
 Trace *panel_add_variant(Panel *panel, const Column *column);
 void panel_add_tile(Panel *panel, Tile tile);
 void panel_add_event(Panel *panel, double x, const char *label);
@@ -123,18 +144,11 @@ void panel_add_event(Panel *panel, double x, const char *label);
 void panel_add_events(Panel *panel, const Column *column);
 
 void trace_add(Trace *trace, double x, double y);
-void trace_add_estimate(Trace *trace, double x, Estimate estimate);
-/* A series or curve of `column`: the mean, banded by the extremes. `series` may be NULL. */
-void trace_add_series(Trace *trace, const Column *column, const SeriesRecord *series);
+void trace_add_estimate(Trace *trace, double x, Estimate estimate, bool is_lower_bound);
+/* A series of `column` as steps: the mean, banded by the extremes. `series` may be NULL. */
+void trace_add_steps(Trace *trace, const Column *column, const SeriesRecord *series);
+/* A dot for each point of a curve, which may be NULL. */
+void trace_add_curve(Trace *trace, const SeriesRecord *curve);
 
-/* Two charts that need only a metric's name. Each has the metric's unit, and draws its gates. */
-
-/* The series of every variant that has it, overlaid, with events marked. */
-Chart *gallery_add_series(Gallery *gallery, const char *metric, const char *title,
-                          const char *y_title);
-/* A bar for each variant and metric. The metrics, ended by NULL, have one unit. */
-Chart *gallery_add_bars(Gallery *gallery, const char *const *metrics, const char *title,
-                        const char *y_title);
-
-/* The columns' labels, as an axis's categories. */
-const char *const *gallery_variant_names(const Gallery *gallery);
+/* An axis whose categories are the variants. */
+Axis gallery_variant_axis(const Gallery *gallery);

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_CHARTS = 40, MOST_PANELS = 24, MOST_EVENTS = 200, LONGEST_FILE_NAME = 60 };
+enum { MOST_CHARTS = 6, MOST_PANELS = 24, MOST_EVENTS = 200, LONGEST_FILE_NAME = 60 };
 
 static bool can_draw(Axis axis, double value)
 {
@@ -23,16 +23,22 @@ static bool has_data(const Chart *chart, const Trace *trace)
     return false;
 }
 
+/* If no panel has data, it drops them all. */
 static void drop_empty_panels(Chart *chart)
 {
+    bool has_any = false;
     for (guint p = chart->panels->len; p-- > 0;) {
         Panel *panel = chart->panels->pdata[p];
         for (guint t = panel->traces->len; t-- > 0;)
             if (!has_data(chart, panel->traces->pdata[t]))
                 g_ptr_array_remove_index(panel->traces, t);
-        if (panel->traces->len == 0 && panel->tiles->len == 0)
+        if (panel->traces->len > 0 || panel->tiles->len > 0)
+            has_any = true;
+        else if (!panel->may_be_empty)
             g_ptr_array_remove_index(chart->panels, p);
     }
+    if (!has_any)
+        g_ptr_array_set_size(chart->panels, 0);
 }
 
 static void add_remark(Chart *chart, Arena *arena, const char *remark)
@@ -40,28 +46,48 @@ static void add_remark(Chart *chart, Arena *arena, const char *remark)
     chart->caption = arena_printf(arena, "%s %s", remark, chart->caption ? chart->caption : "");
 }
 
-static bool have_same_bytes(GArray *a, const GArray *b)
+static bool is_same_number(double a, double b)
 {
-    return a->len == b->len &&
-           (a->len == 0 ||
-            memcmp(a->data, b->data, (size_t)a->len * g_array_get_element_size(a)) == 0);
+    return a == b || (isnan(a) && isnan(b));
+}
+
+static bool are_same_traces(const Trace *a, const Trace *b)
+{
+    bool is_same = a->dots->len == b->dots->len && g_strcmp0(a->label, b->label) == 0;
+    for (guint i = 0; is_same && i < a->dots->len; i++) {
+        const Dot *one = &g_array_index(a->dots, Dot, i);
+        const Dot *other = &g_array_index(b->dots, Dot, i);
+        is_same = one->x == other->x && is_same_number(one->y, other->y) &&
+                  is_same_number(one->low, other->low) && is_same_number(one->high, other->high) &&
+                  one->is_lower_bound == other->is_lower_bound;
+    }
+    return is_same;
+}
+
+/* What its title adds to the variant's name. */
+static const char *title_suffix(const Panel *panel)
+{
+    return panel->title + strlen(panel->column->label);
 }
 
 static bool show_the_same(const Panel *a, const Panel *b)
 {
-    bool is_same = a->traces->len == b->traces->len && a->events->len == b->events->len &&
-                   have_same_bytes(a->tiles, b->tiles);
+    bool is_same = a->column && b->column && g_str_equal(title_suffix(a), title_suffix(b)) &&
+                   a->traces->len == b->traces->len && a->events->len == b->events->len &&
+                   a->tiles->len == b->tiles->len;
     for (guint i = 0; is_same && i < a->events->len; i++) {
         const Rule *one = &g_array_index(a->events, Rule, i);
         const Rule *other = &g_array_index(b->events, Rule, i);
         is_same = one->at == other->at && g_str_equal(one->label, other->label);
     }
-    for (guint i = 0; is_same && i < a->traces->len; i++) {
-        const Trace *one = a->traces->pdata[i];
-        const Trace *other = b->traces->pdata[i];
-        is_same = have_same_bytes(one->dots, other->dots) &&
-                  (one->column || g_str_equal(one->label, other->label));
+    for (guint i = 0; is_same && i < a->tiles->len; i++) {
+        const Tile *one = &g_array_index(a->tiles, Tile, i);
+        const Tile *other = &g_array_index(b->tiles, Tile, i);
+        is_same = one->from == other->from && one->to == other->to && one->row == other->row &&
+                  one->z == other->z;
     }
+    for (guint i = 0; is_same && i < a->traces->len; i++)
+        is_same = are_same_traces(a->traces->pdata[i], b->traces->pdata[i]);
     return is_same;
 }
 
@@ -75,13 +101,12 @@ static void merge_equal_panels(Chart *chart, const Comparison *comparison)
         if (!show_the_same(first, chart->panels->pdata[p]))
             return;
     g_ptr_array_set_size(chart->panels, 1);
+    first->title = arena_printf(comparison->arena, "every variant%s", title_suffix(first));
     first->column = NULL;
-    for (guint t = 0; t < first->traces->len; t++) {
-        Trace *trace = first->traces->pdata[t];
-        trace->label = trace->column ? "every variant" : trace->label;
-        trace->column = NULL;
-    }
-    add_remark(chart, comparison->arena, "This is the same in every variant.");
+    for (guint t = 0; t < first->traces->len; t++)
+        ((Trace *)first->traces->pdata[t])->column = NULL;
+    for (guint i = 0; i < first->events->len; i++)
+        g_array_index(first->events, Rule, i).columns = 0;
 }
 
 static void limit_panels(Chart *chart, Arena *arena)
@@ -135,9 +160,15 @@ Gallery *gallery_create(const Comparison *comparison)
     for (guint i = 0; i < makers->len && !gallery->is_closed; i++)
         ((const ChartMaker *)makers->pdata[i])->add(gallery, comparison);
 
+    guint place = 0;
+    if (g_ptr_array_find(charts, gallery->headline, &place))
+        g_ptr_array_insert(charts, 0, g_ptr_array_steal_index(charts, place));
     for (guint i = charts->len; i-- > 0;) {
         Chart *chart = charts->pdata[i];
         drop_empty_panels(chart);
+        /* The finding is still to be stated, even if no variant has a value to draw. */
+        if (chart->panels->len == 0 && chart == gallery->headline)
+            chart_add_panel(chart, NULL);
         merge_equal_panels(chart, comparison);
         limit_panels(chart, gallery->arena);
         limit_events(chart, gallery->arena);

@@ -53,7 +53,7 @@ static void add_bars(Gallery *gallery, const Comparison *comparison, const NodeL
     Chart *chart = gallery_add(
         gallery,
         (Chart){.name = arena_printf(gallery->arena, "nodes-%s", list->tier),
-                .title = arena_printf(gallery->arena, "Load on each node of %s", list->tier),
+                .title = arena_printf(gallery->arena, "Load on each node (%s)", list->tier),
                 .caption = "In replication 1, as a mean over several layouts would look "
                            "evener than any of them is.",
                 .kind = CHART_BARS,
@@ -75,19 +75,19 @@ static void add_map(Gallery *gallery, const Comparison *comparison, const NodeLi
     Chart *chart = gallery_add(
         gallery,
         (Chart){.name = arena_printf(gallery->arena, "nodes-%s", list->tier),
-                .title = arena_printf(gallery->arena, "Load on each node of %s", list->tier),
+                .title = arena_printf(gallery->arena, "Load on each node (%s)", list->tier),
                 .caption = "Requests a second in replication 1. Where nodes share a tile, "
                            "it shows the busiest.",
                 .kind = CHART_TILES,
                 .x = {.title = "Node, by its place in the tier", .unit = UNIT_COUNT},
-                .y = {.categories = gallery_variant_names(gallery)},
+                .y = gallery_variant_axis(gallery),
                 .z = {.unit = UNIT_RATE}});
     Panel *panel = chart_add_panel(chart, NULL);
     for (size_t i = 0; i < comparison->column_count; i++)
         for (size_t n = 0; n < list->counts[i]; n++)
-            panel_add_tile(
-                panel, (Tile){(double)n - 0.5, (double)n + 0.5, i,
-                              first_rate(&comparison->columns[i], list, list->rates[i][n].node)});
+            panel_add_tile(panel, (Tile){(double)n - 0.5, (double)n + 0.5, i,
+                                         .z = first_rate(&comparison->columns[i], list,
+                                                         list->rates[i][n].node)});
 }
 
 static void add_row(Panel *panel, size_t row, const char *metric, size_t most_tiles)
@@ -101,7 +101,7 @@ static void add_row(Panel *panel, size_t row, const char *metric, size_t most_ti
         results_read_peaks(column->results, arena, variant, metric, (size_t)stride, &count);
     for (const PointRecord *peak = peaks; peak < peaks + count; peak++) {
         const double end = fmin(peak->x + stride * variant->point_width, variant->duration);
-        panel_add_tile(panel, (Tile){peak->x, end, row, peak->mean});
+        panel_add_tile(panel, (Tile){peak->x, end, row, .z = peak->mean});
     }
 }
 
@@ -111,7 +111,7 @@ static void add_history(Gallery *gallery, const Comparison *comparison, const No
         gallery,
         (Chart){.name = arena_printf(gallery->arena, "heat-%s", list->tier),
                 .title =
-                    arena_printf(gallery->arena, "Load on each node of %s over time", list->tier),
+                    arena_printf(gallery->arena, "Load on each node over time (%s)", list->tier),
                 .caption = "Requests a second, as means over the replications. A tile shows its "
                            "busiest moment.",
                 .kind = CHART_TILES,
@@ -139,18 +139,34 @@ static bool has_events(const Comparison *comparison)
     return false;
 }
 
+static bool is_about_balance(const Gallery *gallery, const char *tier)
+{
+    static const char *const metrics[] = {"imbalance", "spread", "hottest_share", "usable_capacity",
+                                          NULL};
+    const Comparison *comparison = gallery->comparison;
+    const char *of_a_node = arena_printf(gallery->arena, "%s/", tier);
+    for (size_t i = 0; i < comparison->row_count; i++)
+        if (g_str_has_prefix(comparison->rows[i].metric, of_a_node))
+            return true;
+    return gallery_table_has(gallery, tier, metrics);
+}
+
 static void add(Gallery *gallery, const Comparison *comparison)
 {
     for (const Part *part = comparison->parts; part < comparison->parts + comparison->part_count;
          part++) {
+        if (!is_about_balance(gallery, part->name))
+            continue;
         const NodeList list = list_nodes(comparison, part->name);
-        if (list.count > 1)
-            (list.count <= MOST_BARS ? add_bars : add_map)(gallery, comparison, &list);
-        if (list.count > 1 && list.count <= MOST_WITH_HISTORY &&
-            (list.count > MOST_BARS || has_events(comparison)))
+        /* A node that is there for only part of the run would have a misleading mean. */
+        if (list.count > 1 && list.count <= MOST_WITH_HISTORY && has_events(comparison))
             add_history(gallery, comparison, &list);
+        else if (list.count > MOST_BARS)
+            add_map(gallery, comparison, &list);
+        else if (list.count > 1)
+            add_bars(gallery, comparison, &list);
         g_hash_table_unref(list.indices);
     }
 }
 
-const ChartMaker CHARTS_NODES = {.order = 40, .add = add};
+const ChartMaker CHARTS_NODES = {.order = 30, .add = add};

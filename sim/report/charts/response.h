@@ -3,6 +3,6 @@
 
 #include "report/charts/chart.h"
 
-/* For a chart of one panel, once it has its traces: puts the dots in order, draws the gates on
- * exactly this metric, and makes an axis logarithmic if its values lie far apart. */
+/* For a chart whose panels have one trace each: draws the gates on the metric, and makes an axis
+ * logarithmic if its values lie far apart. */
 void response_finish(Chart *chart, const Comparison *comparison, const char *metric);

@@ -1,5 +1,6 @@
 /* The values that a solve tried, against each gate. */
 #include "report/charts/response.h"
+#include "report/phrases.h"
 #include "results/studies.h"
 
 #include <math.h>
@@ -8,16 +9,15 @@ static void add_probes(Panel *panel, const Column *column, const SolutionRecord 
                        size_t gate)
 {
     Trace *trace = panel_add_variant(panel, column);
-    trace->has_markers = true;
     for (const ProbeRecord *probe = solution->probes;
          probe < solution->probes + solution->probe_count; probe++)
         if (probe->seed == solution->probes->seed && isfinite(probe->judged[gate].mean))
-            trace_add_estimate(trace, probe->value, probe->judged[gate]);
+            trace_add_estimate(trace, probe->value, probe->judged[gate], false);
     panel_add_event(panel, solution->value,
-                    arena_printf(column->arena, "%s: %s", column->label, solution->label));
+                    arena_printf(column->arena, "answer: %s", solution->label));
 }
 
-static void add_gate(Gallery *gallery, const SolutionRecord *const *solutions, const char *metric)
+static Chart *add_gate(Gallery *gallery, const SolutionRecord *const *solutions, const char *metric)
 {
     const Comparison *comparison = gallery->comparison;
     const char *path = solutions[0]->path;
@@ -27,9 +27,9 @@ static void add_gate(Gallery *gallery, const SolutionRecord *const *solutions, c
                 .title = arena_printf(gallery->arena, "%s by %s", metric, path),
                 .caption = "Each value that the search tried, with its 95% interval. One is "
                            "left out where failed requests made the latency infinite.",
+                .kind = CHART_POINTS,
                 .x = {.title = path, .unit = solutions[0]->unit},
                 .y = {.title = metric}});
-    Panel *panel = chart_add_panel(chart, NULL);
     for (const Column *column = comparison->columns;
          column < comparison->columns + comparison->column_count; column++) {
         const MetricRecord *record = column_metric(column, "%s", metric);
@@ -40,9 +40,49 @@ static void add_gate(Gallery *gallery, const SolutionRecord *const *solutions, c
         if (!record || gate == column->variant->gate_count)
             continue;
         chart->y.unit = record->unit;
-        add_probes(panel, column, solutions[column->index], gate);
+        add_probes(chart_add_panel(chart, column), column, solutions[column->index], gate);
     }
     response_finish(chart, comparison, metric);
+    return chart;
+}
+
+static const char *state_finding(const Comparison *comparison,
+                                 const SolutionRecord *const *solutions)
+{
+    Arena *arena = comparison->arena;
+    g_autoptr(GPtrArray) answers = g_ptr_array_new();
+    for (size_t i = 0; i < comparison->column_count; i++) {
+        if (isnan(solutions[i]->value))
+            continue;
+        const char *answer = solutions[i]->label;
+        if (comparison->column_count > 1)
+            answer = arena_printf(arena, "%s in %s", answer, comparison->columns[i].label);
+        g_ptr_array_add(answers, (gpointer)answer);
+    }
+    if (answers->len == 0)
+        return arena_printf(arena, "The search confirmed no value of %s that passes",
+                            solutions[0]->path);
+    return arena_printf(arena, "The %s %s found to pass is %s",
+                        solutions[0]->is_max ? "greatest" : "least", solutions[0]->path,
+                        phrase_list(arena, answers));
+}
+
+/* The metric of the first gate that the nearest failing value misses, which is what limits the
+ * answer. */
+static const char *limiting_metric(const Column *column, const SolutionRecord *solution)
+{
+    const GateRecord *gates = column->variant->gates;
+    for (const ProbeRecord *probe = solution->probes;
+         probe < solution->probes + solution->probe_count; probe++) {
+        for (size_t i = 0; probe->value == solution->failing_value && i < solution->gate_count;
+             i++) {
+            const double value = probe->judged[i].mean;
+            const bool is_minimum = gates[i].sign[0] == '>';
+            if (is_minimum ? value < gates[i].limit : value > gates[i].limit)
+                return gates[i].metric;
+        }
+    }
+    return gates->metric;
 }
 
 static void add(Gallery *gallery, const Comparison *comparison)
@@ -55,7 +95,13 @@ static void add(Gallery *gallery, const Comparison *comparison)
         if (!solutions[i] || comparison->run_count > 1)
             return;
     }
+    if (comparison->columns->variant->gate_count == 0)
+        return;
+    const char *limiting = limiting_metric(comparison->columns, solutions[0]);
+    gallery->headline = add_gate(gallery, solutions, limiting);
+    gallery->headline->title = state_finding(comparison, solutions);
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    g_hash_table_add(seen, (gpointer)limiting);
     for (size_t i = 0; i < comparison->column_count; i++) {
         const VariantRecord *variant = comparison->columns[i].variant;
         for (size_t gate = 0; gate < variant->gate_count; gate++)

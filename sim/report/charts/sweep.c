@@ -1,8 +1,8 @@
-/* A sweep's map of verdicts, and a curve for each metric of its table. */
+/* A sweep's map of verdicts, and a chart for each metric of its table. */
 #include "report/charts/response.h"
 #include "report/study/sweep_view.h"
 
-enum { MOST_CURVES = 8, MOST_METRICS = 8 };
+enum { MOST_LINES = 12, MOST_METRICS = 8 };
 
 static const char *const *ended(Arena *arena, const char *const *labels, size_t count)
 {
@@ -19,12 +19,12 @@ static Axis categories_of(const SweepView *view)
                   .categories = ended(view->arena, along->labels, along->count)};
 }
 
-static void add_map(Gallery *gallery, const SweepView *view)
+static Chart *add_map(Gallery *gallery, const SweepView *view)
 {
     static const char *const verdicts[] = {"pass", "fail", "unclear", NULL};
     const char **rows = ARENA_NEW(gallery->arena, const char *, view->line_count + 1);
     Chart *chart = gallery_add(gallery, (Chart){.name = "sweep-map",
-                                                .title = "Where the gates pass",
+                                                .caption = "Each tile is one simulated point.",
                                                 .kind = CHART_TILES,
                                                 .x = categories_of(view),
                                                 .y = {.title = "", .categories = rows},
@@ -36,18 +36,18 @@ static void add_map(Gallery *gallery, const SweepView *view)
             const PlaceRecord *place = view->lines[row].places[i];
             if (place && place->variant.verdict != VERDICT_NONE)
                 panel_add_tile(panel, (Tile){(double)i - 0.5, (double)i + 0.5, row,
-                                             place->variant.verdict - VERDICT_PASS});
+                                             .z = place->variant.verdict - VERDICT_PASS});
         }
     }
+    return chart;
 }
 
-/* Returns whether any of it is only a lower bound. */
-static bool add_curve(Chart *chart, Trace *trace, const SweepView *view, const SweepLine *line,
-                      const char *name)
+static void add_line(Chart *chart, const SweepView *view, const SweepLine *line, const char *name)
 {
     const double *numbers = view->along->numbers;
-    bool has_bounds = false;
-    trace->has_markers = true;
+    Panel *panel = chart_add_panel(chart, NULL);
+    panel->title = *line->label ? line->label : NULL;
+    Trace *trace = panel_add_trace(panel, NULL, 0);
     for (size_t i = 0; i < view->along->count; i++) {
         const MetricRecord *metric =
             line->places[i]
@@ -56,37 +56,41 @@ static bool add_curve(Chart *chart, Trace *trace, const SweepView *view, const S
         if (!metric)
             continue;
         chart->y.unit = metric->unit;
-        trace_add_estimate(trace, numbers ? numbers[i] : (double)i, metric->estimate);
-        has_bounds |= metric->at_least;
+        trace_add_estimate(trace, numbers ? numbers[i] : (double)i, metric->estimate,
+                           metric->at_least);
     }
-    return has_bounds;
 }
 
-static void add_curves(Gallery *gallery, const SweepView *view, const char *metric)
+static Chart *add_metric(Gallery *gallery, const SweepView *view, const char *metric)
 {
     const AxisRecord *along = view->along;
-    const size_t count = MIN(view->line_count, MOST_CURVES);
+    const size_t count = MIN(view->line_count, MOST_LINES);
     Chart *chart = gallery_add(
         gallery, (Chart){.name = arena_printf(gallery->arena, "sweep-%s", metric),
                          .title = arena_printf(gallery->arena, "%s by %s", metric, along->path),
-                         .kind = along->numbers ? CHART_LINES : CHART_BARS,
+                         .kind = along->numbers ? CHART_POINTS : CHART_BARS,
                          .x = along->numbers ? (Axis){.title = along->path, .unit = along->unit}
                                              : categories_of(view),
                          .y = {.title = metric}});
-    Panel *panel = chart_add_panel(chart, NULL);
-    bool has_bounds = false;
-    for (size_t i = 0; i < count; i++) {
-        const SweepLine *line =
-            &view->lines[count > 1 ? i * (view->line_count - 1) / (count - 1) : 0];
-        has_bounds |=
-            add_curve(chart, panel_add_trace(panel, *line->label ? line->label : metric, i), view,
-                      line, metric);
-    }
+    for (size_t i = 0; i < count; i++)
+        add_line(chart, view,
+                 &view->lines[count > 1 ? i * (view->line_count - 1) / (count - 1) : 0], metric);
     chart->caption = arena_printf(
-        gallery->arena, "%s%s%s", chart_describe_intervals(chart),
-        has_bounds ? " Some values are only lower bounds, which the table marks with ≥." : "",
-        count < view->line_count ? " Only some lines are drawn." : "");
+        gallery->arena, "Only these values were simulated. %s%s",
+        chart_describe_intervals(chart, gallery->arena),
+        count < view->line_count ? " Only some combinations of the other settings are drawn." : "");
     response_finish(chart, gallery->comparison, metric);
+    return chart;
+}
+
+static const char *state_finding(const SweepView *view)
+{
+    const Census census = view->census;
+    const char *unclear =
+        census.unclear > 0 ? arena_printf(view->arena, ", and are unclear at %zu", census.unclear)
+                           : "";
+    return arena_printf(view->arena, "The gates pass at %zu of the sweep's %zu points%s",
+                        census.passed, census.variants, unclear);
 }
 
 static void add(Gallery *gallery, const Comparison *comparison)
@@ -98,10 +102,19 @@ static void add(Gallery *gallery, const Comparison *comparison)
     if (!view || view->census.variants == 1)
         return;
     gallery->is_closed = true;
-    if (sweep_has_map(view))
-        add_map(gallery, view);
-    for (size_t i = 0; i < MIN(view->metric_count, MOST_METRICS); i++)
-        add_curves(gallery, view, view->metrics[i]);
+    if (view->line_count == 0)
+        return;
+    const bool has_verdicts = view->census.gates > 0 && run_is_complete(view->run);
+    if (has_verdicts && sweep_has_map(view))
+        gallery->headline = add_map(gallery, view);
+    /* The table's first metrics are the gated ones. */
+    for (size_t i = 0; i < MIN(view->metric_count, MOST_METRICS); i++) {
+        Chart *chart = add_metric(gallery, view, view->metrics[i]);
+        if (!gallery->headline)
+            gallery->headline = chart;
+    }
+    if (has_verdicts && gallery->headline)
+        gallery->headline->title = state_finding(view);
 }
 
 const ChartMaker CHARTS_SWEEP = {.order = 1, .add = add};

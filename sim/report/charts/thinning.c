@@ -1,80 +1,131 @@
 #include "report/charts/thinning.h"
 
+#include <assert.h>
 #include <math.h>
 
-enum { LEAST_DOTS = 16, FEW_TILES = 800 };
+enum { LEAST_STEPS = 32, FEW_TILES = 800 };
 
-static double height(const Dot *dot)
+/* As shares of the axis's height. The first is under a pixel. */
+static const double FIRST_TOLERANCE = 0.002;
+static const double LAST_TOLERANCE = 0.25;
+
+static bool has_steps(const Chart *chart)
 {
-    return fmax(dot->y, dot->high);
+    return chart->kind == CHART_STEPS || chart->kind == CHART_AREAS;
 }
 
-static double depth(const Dot *dot)
+static Dot *dot_at(const Panel *panel, guint trace, guint index)
 {
-    return fmin(dot->y, dot->low);
+    return &g_array_index(((const Trace *)panel->traces->pdata[trace])->dots, Dot, index);
 }
 
-/* The highest and the lowest dot of each of `buckets` stretches, in order. */
-static GArray *pick_extremes(const GArray *dots, size_t buckets)
+/* Where a value is drawn; NaN if it is not. */
+static double position(const Chart *chart, double value)
 {
-    GArray *picks = g_array_new(FALSE, FALSE, sizeof(size_t));
-    const Dot *all = (const Dot *)(const void *)dots->data;
-    for (size_t bucket = 0; bucket < buckets; bucket++) {
-        size_t highest = bucket * dots->len / buckets;
-        size_t lowest = highest;
-        for (size_t i = highest + 1; i < (bucket + 1) * dots->len / buckets; i++) {
-            if (height(&all[i]) > height(&all[highest]) || isnan(all[highest].y))
-                highest = i;
-            if (depth(&all[i]) <= depth(&all[lowest]) || isnan(all[lowest].y))
-                lowest = i;
+    if (!chart->y.is_log)
+        return value;
+    return value > 0 ? log(value) : NAN;
+}
+
+static double axis_height(const Chart *chart)
+{
+    Extent extent = chart->y.is_log ? EXTENT_EMPTY : (Extent){0, 0};
+    for (guint p = 0; p < chart->panels->len; p++) {
+        const Panel *panel = chart->panels->pdata[p];
+        for (guint t = 0; t < panel->traces->len; t++) {
+            const GArray *dots = ((const Trace *)panel->traces->pdata[t])->dots;
+            for (guint i = 0; i < dots->len; i++)
+                extent_add(&extent, position(chart, fmax(dot_at(panel, t, i)->y,
+                                                         dot_at(panel, t, i)->high)));
         }
-        const size_t pair[] = {MIN(highest, lowest), MAX(highest, lowest)};
-        g_array_append_vals(picks, pair, highest == lowest ? 1 : 2);
     }
-    return picks;
+    return extent.most - extent.least;
 }
 
-static void keep(GArray *dots, const GArray *picks)
+static bool are_close(const Chart *chart, double a, double b, double tolerance)
 {
-    guint kept = 0;
-    for (; kept < picks->len && g_array_index(picks, size_t, kept) < dots->len; kept++)
-        g_array_index(dots, Dot, kept) =
-            g_array_index(dots, Dot, g_array_index(picks, size_t, kept));
-    g_array_set_size(dots, kept);
+    a = position(chart, a);
+    b = position(chart, b);
+    return fabs(a - b) <= tolerance || (isnan(a) && isnan(b));
 }
 
-/* The inside of a level stretch adds nothing to a line. */
-static void drop_level_dots(GArray *dots)
+/* Whether two steps look alike in every trace of the panel. */
+static bool are_alike(const Chart *chart, const Panel *panel, guint first, guint other,
+                      double tolerance)
 {
-    g_autoptr(GArray) picks = g_array_new(FALSE, FALSE, sizeof(size_t));
-    const Dot *all = (const Dot *)(const void *)dots->data;
-    for (size_t i = 0; i < dots->len; i++) {
-        bool is_level = i > 0 && i + 1 < dots->len;
-        for (size_t other = i - 1; is_level && other <= i + 1; other += 2)
-            is_level = all[other].y == all[i].y && height(&all[other]) == height(&all[i]) &&
-                       depth(&all[other]) == depth(&all[i]);
-        if (!is_level)
-            g_array_append_vals(picks, &i, 1);
-    }
-    keep(dots, picks);
-}
-
-static void thin_traces(const Chart *chart, const Panel *panel, size_t most)
-{
-    g_autoptr(GArray) picks = NULL;
     for (guint t = 0; t < panel->traces->len; t++) {
-        const Trace *trace = panel->traces->pdata[t];
-        if (chart->kind == CHART_LINES && trace->dots->len > most)
-            drop_level_dots(trace->dots);
-        if (trace->dots->len <= most)
-            continue;
-        /* Stacked areas must keep the same x values, so the first picks for all. */
-        if (chart->kind == CHART_LINES)
-            g_clear_pointer(&picks, g_array_unref);
-        if (!picks)
-            picks = pick_extremes(trace->dots, most / 2);
-        keep(trace->dots, picks);
+        const Dot *a = dot_at(panel, t, first);
+        const Dot *b = dot_at(panel, t, other);
+        if (isnan(a->y) || isnan(b->y) || a->is_lower_bound != b->is_lower_bound ||
+            !are_close(chart, a->y, b->y, tolerance))
+            return false;
+        /* Areas have no bands. */
+        if (chart->kind == CHART_STEPS && !(are_close(chart, a->low, b->low, tolerance) &&
+                                            are_close(chart, a->high, b->high, tolerance)))
+            return false;
     }
+    return true;
+}
+
+/* The first index of each run of steps that can be drawn as one. No run reaches across an event. */
+static GArray *find_runs(const Chart *chart, const Panel *panel, guint count, double tolerance)
+{
+    GArray *starts = g_array_new(FALSE, FALSE, sizeof(guint));
+    guint first = 0;
+    guint event = 0;
+    for (guint i = 0; i < count; i++) {
+        bool follows_event = false;
+        const double end = dot_at(panel, 0, MIN(i + 1, count - 1))->x;
+        for (; event < panel->events->len && g_array_index(panel->events, Rule, event).at < end;
+             event++)
+            follows_event = true;
+        if (i > 0 && !follows_event && are_alike(chart, panel, first, i, tolerance))
+            continue;
+        first = i;
+        g_array_append_vals(starts, &first, 1);
+    }
+    return starts;
+}
+
+/* Each run becomes one step, at its mean and with a band that reaches its extremes. */
+static void join_runs(GArray *dots, const GArray *starts)
+{
+    Dot *all = (Dot *)(void *)dots->data;
+    for (guint run = 0; run < starts->len; run++) {
+        const guint first = g_array_index(starts, guint, run);
+        const guint end = run + 1 < starts->len ? g_array_index(starts, guint, run + 1) : dots->len;
+        Dot joined = all[first];
+        double excess = 0;
+        for (guint i = first + 1; i < end; i++) {
+            excess += all[i].y - joined.y;
+            joined.low = fmin(joined.low, all[i].low);
+            joined.high = fmax(joined.high, all[i].high);
+        }
+        joined.y += excess / (end - first);
+        all[run] = joined;
+    }
+    g_array_set_size(dots, starts->len);
+}
+
+/* A piecewise constant approximation, whose tolerance doubles until few enough steps are left. A
+ * jump that is larger than the tolerance stays at its time, and so does every gap. */
+static void thin_steps(const Chart *chart, const Panel *panel, size_t most, double height)
+{
+    if (panel->traces->len == 0)
+        return;
+    const guint count = ((const Trace *)panel->traces->pdata[0])->dots->len;
+    for (guint t = 1; t < panel->traces->len; t++)
+        assert(((const Trace *)panel->traces->pdata[t])->dots->len == count);
+    GArray *starts = find_runs(chart, panel, count, 0);
+    double tolerance = FIRST_TOLERANCE;
+    while (starts->len > most && tolerance <= LAST_TOLERANCE) {
+        g_array_unref(starts);
+        starts = find_runs(chart, panel, count, tolerance * height);
+        tolerance *= 2;
+    }
+    for (guint t = 0; t < panel->traces->len; t++)
+        join_runs(((Trace *)panel->traces->pdata[t])->dots, starts);
+    g_array_unref(starts);
 }
 
 /* Joins each `stride` neighbours in a row, and gives them the highest value among them. */
@@ -87,7 +138,7 @@ static void thin_tiles(GArray *tiles, size_t stride)
         Tile *last = kept > 0 ? &all[kept - 1] : NULL;
         if (last && joined < stride && last->row == all[i].row &&
             fabs(last->to - all[i].from) <= 1e-9 * fabs(last->to)) {
-            *last = (Tile){last->from, all[i].to, last->row, fmax(last->z, all[i].z)};
+            *last = (Tile){last->from, all[i].to, last->row, .z = fmax(last->z, all[i].z)};
             joined++;
         } else {
             all[kept++] = all[i];
@@ -110,19 +161,19 @@ void thin_charts(GPtrArray *charts)
         const Chart *chart = charts->pdata[c];
         for (guint p = 0; p < chart->panels->len; p++) {
             const Panel *panel = chart->panels->pdata[p];
-            for (guint t = 0; t < panel->traces->len; t++)
-                traces += ((const Trace *)panel->traces->pdata[t])->dots->len > LEAST_DOTS;
+            traces += has_steps(chart) ? panel->traces->len : 0;
             rows += is_heat_map(chart) ? axis_category_count(&chart->y) : 0;
         }
     }
-    const size_t most_dots = MAX(DOT_BUDGET / MAX(traces, 1), LEAST_DOTS);
+    const size_t most_steps = MAX(STEP_BUDGET / MAX(traces, 1), LEAST_STEPS);
     const size_t most_across = CLAMP(TILE_BUDGET / MAX(rows, 1), 1, MOST_TILES_ACROSS);
     for (guint c = 0; c < charts->len; c++) {
         const Chart *chart = charts->pdata[c];
+        const double height = axis_height(chart);
         for (guint p = 0; p < chart->panels->len; p++) {
             const Panel *panel = chart->panels->pdata[p];
-            if (chart->kind == CHART_LINES || chart->kind == CHART_AREAS)
-                thin_traces(chart, panel, most_dots);
+            if (has_steps(chart))
+                thin_steps(chart, panel, most_steps, height);
             else if (is_heat_map(chart) && panel->tiles->len > FEW_TILES / chart->panels->len)
                 thin_tiles(panel->tiles, 1 + (panel->tiles->len - 1) /
                                                  (most_across * axis_category_count(&chart->y)));

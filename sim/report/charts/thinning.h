@@ -1,10 +1,10 @@
-/* Fewer points, with every spike kept. */
+/* Fewer points, with every spike and gap kept at its time. */
 #pragma once
 
 #include "report/charts/chart.h"
 
-/* A dot takes about 30 bytes of the page, and a tile 55. */
-enum { DOT_BUDGET = 30000, TILE_BUDGET = 7000, MOST_TILES_ACROSS = 200 };
+/* A step takes about 60 bytes of the page, and a tile 55. */
+enum { STEP_BUDGET = 15000, TILE_BUDGET = 7000, MOST_TILES_ACROSS = 200 };
 
-/* Shares a budget of points among the charts' traces, and one of tiles among their heat maps. */
+/* Shares a budget of steps among the charts' traces, and one of tiles among their heat maps. */
 void thin_charts(GPtrArray *charts);

@@ -1,5 +1,6 @@
 #include "report/draw/figure.h"
 
+#include "report/charts/focus.h"
 #include "report/text.h"
 
 #include <math.h>
@@ -21,6 +22,11 @@ typedef struct Extents {
     Extent z;
 } Extents;
 
+static bool has_tiles(const Chart *chart)
+{
+    return chart->kind == CHART_TILES || chart->kind == CHART_RINGS;
+}
+
 static void measure_panel(const Chart *chart, const Panel *panel, Extents *extents)
 {
     g_autoptr(GArray) stack = g_array_new(FALSE, TRUE, sizeof(double));
@@ -29,11 +35,11 @@ static void measure_panel(const Chart *chart, const Panel *panel, Extents *exten
         g_array_set_size(stack, MAX(stack->len, dots->len));
         for (guint i = 0; i < dots->len; i++) {
             Dot dot = g_array_index(dots, Dot, i);
+            extent_include(&extents->x, &chart->x, dot.x);
             if (!isfinite(dot.y))
                 continue;
             if (chart->kind == CHART_AREAS)
                 dot.low = dot.high = g_array_index(stack, double, i) += dot.y;
-            extent_include(&extents->x, &chart->x, dot.x);
             extent_include(&extents->y, &chart->y, dot.y);
             extent_include(&extents->y, &chart->y, dot.low);
             extent_include(&extents->y, &chart->y, dot.high);
@@ -68,9 +74,14 @@ static void make_rulers(Draft *draft)
     const double span = draft->y.to - draft->y.from;
     if (chart->kind == CHART_BARS) {
         draft->y.to += 0.25 * span;
-    } else if (chart->kind == CHART_LINES && !chart->y.categories) {
+    } else if (chart->kind != CHART_AREAS && !chart->y.categories) {
         draft->y.to += 0.04 * span;
-        draft->y.from -= 0.02 * span;
+        draft->y.from -= 0.03 * span;
+    }
+    if (chart->kind == CHART_POINTS && !chart->x.is_log) {
+        const double margin = 0.03 * (draft->x.to - draft->x.from);
+        draft->x.from -= margin;
+        draft->x.to += margin;
     }
 }
 
@@ -87,28 +98,28 @@ static void add_swatch(Draft *draft, Swatch swatch)
     g_array_append_vals(draft->legend, &swatch, 1);
 }
 
-/* A dot with no neighbour draws no line. */
-static bool is_mostly_lone_dots(const Dot *dots, size_t count)
+static Dot place_dot(const Draft *draft, Dot dot)
 {
-    size_t drawn = 0;
-    size_t lone = 0;
-    for (size_t i = 0; i < count; i++) {
-        drawn += isnan(dots[i].y) ? 0 : 1;
-        lone += !isnan(dots[i].y) && (i == 0 || isnan(dots[i - 1].y)) &&
-                (i + 1 == count || isnan(dots[i + 1].y));
-    }
-    return 4 * lone > drawn;
+    const double y = ruler_position(&draft->y, dot.y);
+    const double low = ruler_position(&draft->y, dot.low);
+    const double high = ruler_position(&draft->y, dot.high);
+    return (Dot){ruler_position(&draft->x, dot.x), y, isnan(low) ? y : low, isnan(high) ? y : high,
+                 dot.is_lower_bound};
 }
 
 /* `stack` has the areas' height so far at each dot. */
 static Stroke make_stroke(Draft *draft, const Trace *trace, GArray *stack)
 {
-    Dot *dots = ARENA_NEW(draft->arena, Dot, trace->dots->len);
-    Stroke stroke = {trace->label,
-                     trace->column,
-                     trace->is_backdrop ? COLOUR_BACKDROP : palette_colour(trace->colour),
-                     trace->is_dashed ? DASH_LONG : palette_dash(trace->colour),
-                     .is_area = draft->chart->kind == CHART_AREAS,
+    const ChartKind kind = draft->chart->kind;
+    Dot *dots = ARENA_NEW(draft->arena, Dot, 2 * (size_t)trace->dots->len);
+    const Column *column = trace->column;
+    Stroke stroke = {.label = trace->label || !column ? trace->label : column->label,
+                     .column = column,
+                     .colour = palette_colour(trace->colour),
+                     .width = kind == CHART_LINES || kind == CHART_STEPS ? 1.8 : 0,
+                     .has_markers = kind == CHART_POINTS,
+                     .is_points = kind == CHART_POINTS,
+                     .is_area = kind == CHART_AREAS,
                      .dots = dots};
     g_array_set_size(stack, MAX(stack->len, trace->dots->len));
     for (guint i = 0; i < trace->dots->len; i++) {
@@ -117,36 +128,30 @@ static Stroke make_stroke(Draft *draft, const Trace *trace, GArray *stack)
             dot.low = g_array_index(stack, double, i);
             dot.high = g_array_index(stack, double, i) += dot.y;
         }
-        const double y = ruler_position(&draft->y, dot.y);
-        const double low = ruler_position(&draft->y, dot.low);
-        const double high = ruler_position(&draft->y, dot.high);
-        dot = (Dot){ruler_position(&draft->x, dot.x), y, isnan(low) ? y : low,
-                    isnan(high) ? y : high, dot.is_lower_bound};
-        stroke.has_band |= dot.high > dot.low;
-        if (!isnan(dot.x))
-            dots[stroke.count++] = dot;
+        dot = place_dot(draft, dot);
+        if (isnan(dot.x))
+            continue;
+        stroke.has_band |= dot.high > dot.low && !stroke.is_points;
+        /* The step before reaches to here, as a slope would show an effect before its cause. */
+        if ((kind == CHART_STEPS || stroke.is_area) && stroke.count > 0 &&
+            !isnan(dots[stroke.count - 1].y)) {
+            dots[stroke.count] = dots[stroke.count - 1];
+            dots[stroke.count++].x = dot.x;
+        }
+        dots[stroke.count++] = dot;
     }
-    stroke.has_markers = trace->has_markers || is_mostly_lone_dots(dots, stroke.count);
-    add_swatch(draft, (Swatch){trace->label, trace->column, stroke.colour, stroke.dash,
-                               !stroke.is_area && !trace->is_backdrop});
+    add_swatch(draft, (Swatch){trace->label, column, stroke.colour, DASH_NONE, stroke.width > 0});
     return stroke;
 }
 
 static void add_strokes(Draft *draft, const Panel *panel, Scene *scene)
 {
-    const guint count = panel->traces->len;
-    Stroke *strokes = ARENA_NEW(draft->arena, Stroke, count);
+    Stroke *strokes = ARENA_NEW(draft->arena, Stroke, panel->traces->len);
     g_autoptr(GArray) stack = g_array_new(FALSE, TRUE, sizeof(double));
-    for (guint i = 0; i < count; i++) {
-        const Trace *trace = panel->traces->pdata[i];
-        strokes[i] = make_stroke(draft, trace, stack);
-        if (strokes[i].is_area || trace->is_backdrop)
-            continue;
-        /* Each is thinner than the one beneath, so that lines which coincide all show. */
-        strokes[i].width = count > 1 && count <= 6 ? 3.2 - 2.0 * i / (count - 1) : 1.6;
-    }
+    for (guint i = 0; i < panel->traces->len; i++)
+        strokes[i] = make_stroke(draft, panel->traces->pdata[i], stack);
     scene->strokes = strokes;
-    scene->stroke_count = count;
+    scene->stroke_count = panel->traces->len;
 }
 
 static const char *value_text(const Draft *draft, const Axis *axis, double value)
@@ -156,28 +161,32 @@ static const char *value_text(const Draft *draft, const Axis *axis, double value
     return arena_copy(draft->arena, unit_format(axis->unit, value).text);
 }
 
-static void add_bars(Draft *draft, const Panel *panel, GArray *boxes)
+static const char *bar_text(const Draft *draft, const Trace *trace, guint index)
 {
-    const double thickness = 0.76 / panel->traces->len;
-    for (guint t = 0; t < panel->traces->len; t++) {
-        const Trace *trace = panel->traces->pdata[t];
-        for (guint i = 0; i < trace->dots->len; i++) {
-            const Dot *dot = &g_array_index(trace->dots, Dot, i);
-            const Box box = {draft->y.axis.is_log ? draft->y.from : 0,
-                             ruler_position(&draft->y, dot->y),
-                             dot->x + (t - (panel->traces->len - 1) / 2.0) * thickness,
-                             thickness,
-                             palette_colour(trace->colour),
-                             trace->column,
-                             value_text(draft, &draft->chart->y, dot->y),
-                             ruler_position(&draft->y, dot->low),
-                             ruler_position(&draft->y, dot->high)};
-            if (!isnan(box.right))
-                g_array_append_vals(boxes, &box, 1);
-        }
-        if (!panel->column || panel->traces->len > 1)
-            add_swatch(draft, (Swatch){trace->label, trace->column, palette_colour(trace->colour),
-                                       DASH_NONE, false});
+    const Dot *dot = &g_array_index(trace->dots, Dot, index);
+    if (trace->texts)
+        return trace->texts[index];
+    return arena_printf(draft->arena, "%s%s", dot->is_lower_bound ? "≥" : "",
+                        value_text(draft, &draft->chart->y, dot->y));
+}
+
+static void add_bars(Draft *draft, const Trace *trace, GArray *boxes)
+{
+    const Column *variants = draft->chart->x.columns;
+    for (guint i = 0; i < trace->dots->len; i++) {
+        const Dot *dot = &g_array_index(trace->dots, Dot, i);
+        const Column *column = variants ? &variants[(size_t)dot->x] : trace->column;
+        const Box box = {0,
+                         ruler_position(&draft->y, dot->y),
+                         dot->x,
+                         0.76,
+                         palette_colour(column ? column->index : trace->colour),
+                         column,
+                         bar_text(draft, trace, i),
+                         ruler_position(&draft->y, dot->low),
+                         ruler_position(&draft->y, dot->high)};
+        if (!isnan(box.right))
+            g_array_append_vals(boxes, &box, 1);
     }
 }
 
@@ -190,14 +199,16 @@ static Colour tile_colour(const Ruler *z, double position)
 
 static void add_tiles(Draft *draft, const Panel *panel, GArray *boxes)
 {
+    static const double offsets[] = {[STRIPE_UPPER] = -0.19, [STRIPE_LOWER] = 0.19};
+    const Column *variants = draft->chart->y.columns;
     for (guint i = 0; i < panel->tiles->len; i++) {
         const Tile *tile = &g_array_index(panel->tiles, Tile, i);
         const Box box = {ruler_position(&draft->x, tile->from),
                          ruler_position(&draft->x, tile->to),
-                         (double)tile->row,
-                         0.9,
+                         (double)tile->row + offsets[tile->stripe],
+                         tile->stripe == STRIPE_WHOLE ? 0.9 : 0.3,
                          tile_colour(&draft->z, ruler_position(&draft->z, tile->z)),
-                         NULL,
+                         variants ? &variants[tile->row] : NULL,
                          value_text(draft, &draft->chart->z, tile->z),
                          NAN,
                          NAN};
@@ -208,11 +219,12 @@ static void add_tiles(Draft *draft, const Panel *panel, GArray *boxes)
 
 static Scene make_scene(Draft *draft, const Panel *panel)
 {
-    Scene scene = {.column = panel->column, .event_count = panel->events->len};
+    Scene scene = {
+        .column = panel->column, .title = panel->title, .event_count = panel->events->len};
     GArray *boxes = g_array_new(FALSE, FALSE, sizeof(Box));
-    if (draft->chart->kind == CHART_BARS)
-        add_bars(draft, panel, boxes);
-    else if (draft->chart->kind == CHART_TILES)
+    if (draft->chart->kind == CHART_BARS && panel->traces->len > 0)
+        add_bars(draft, panel->traces->pdata[0], boxes);
+    else if (has_tiles(draft->chart))
         add_tiles(draft, panel, boxes);
     else
         add_strokes(draft, panel, &scene);
@@ -257,17 +269,31 @@ static void add_limits(Draft *draft, Figure *figure)
 
 static double scene_height(const Figure *figure)
 {
-    enum { BAR = 19, TILE = 24, TALLEST_MAP = 420, MOST_ROWS = 64 };
+    enum { BAR = 24, TILE = 24, RING = 330, TALLEST_MAP = 420, MOST_ROWS = 64 };
     const Chart *chart = figure->chart;
     const double rows = (double)figure->upright.tick_count;
+    if (chart->kind == CHART_RINGS)
+        return RING;
     if (chart->kind == CHART_TILES)
         return fmin(TILE * rows, figure->scene_count > 1 ? TALLEST_MAP / 2 : TALLEST_MAP);
-    if (chart->kind != CHART_BARS)
-        return figure->scene_count > 1 ? 170 : 320;
-    guint traces = 1;
-    for (guint i = 0; i < chart->panels->len; i++)
-        traces = MAX(traces, ((const Panel *)chart->panels->pdata[i])->traces->len);
-    return BAR * (traces + 0.15) * fmin(rows, MOST_ROWS);
+    if (chart->kind == CHART_BARS)
+        return (figure->scene_count > 1 ? 0.75 * BAR : BAR) * fmin(rows, MOST_ROWS);
+    return figure->scene_count > 1 ? 140 : 300;
+}
+
+/* A few panels over time stand one above the other, so that their moments line up. */
+static size_t scenes_abreast(const Chart *chart)
+{
+    const bool is_over_time = chart->kind != CHART_POINTS && chart->x.unit == UNIT_SECONDS;
+    return chart->panels->len > (is_over_time ? 3 : 1) ? 2 : 1;
+}
+
+static Extent place_focus(const Draft *draft)
+{
+    const Extent focus = chart_find_focus(draft->chart);
+    if (focus.least > focus.most)
+        return EXTENT_EMPTY;
+    return (Extent){ruler_position(&draft->x, focus.least), ruler_position(&draft->x, focus.most)};
 }
 
 const Figure *figure_make(Arena *arena, const Chart *chart)
@@ -277,7 +303,7 @@ const Figure *figure_make(Arena *arena, const Chart *chart)
     Scene *scenes = ARENA_NEW(arena, Scene, chart->panels->len);
     for (guint i = 0; i < chart->panels->len; i++)
         scenes[i] = make_scene(&draft, chart->panels->pdata[i]);
-    if (chart->kind == CHART_TILES)
+    if (has_tiles(chart))
         add_shades(&draft);
 
     const bool is_sideways = chart->kind == CHART_BARS;
@@ -287,8 +313,8 @@ const Figure *figure_make(Arena *arena, const Chart *chart)
                        is_sideways ? draft.x : draft.y,
                        scenes,
                        chart->panels->len,
-                       .scenes_abreast = chart->panels->len > 1 ? 2 : 1,
-                       .focus = EXTENT_EMPTY,
+                       .scenes_abreast = scenes_abreast(chart),
+                       .focus = place_focus(&draft),
                        .is_round = chart->kind == CHART_RINGS};
     figure->scene_height = scene_height(figure);
     add_limits(&draft, figure);

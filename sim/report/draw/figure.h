@@ -11,6 +11,7 @@ typedef struct Stroke {
     Dash dash;
     double width; /* of its line; 0 for none */
     bool has_markers;
+    bool is_points; /* its dots are not joined, and `low` to `high` is a whisker at each */
     bool has_band;
     bool is_area; /* its band is solid */
     const Dot *dots;
@@ -32,6 +33,7 @@ typedef struct Box {
 
 typedef struct Scene {
     const Column *column; /* if it shows one variant */
+    const char *title;    /* may be NULL */
     const Stroke *strokes;
     size_t stroke_count;
     const Box *boxes;

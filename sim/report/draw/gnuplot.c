@@ -64,7 +64,21 @@ static void put_text(const Canvas *canvas, const char *text, Colour colour, doub
                            1 - y / canvas->height, style);
 }
 
-/* These two return the y below what they draw. */
+/* These three return the y below what they draw. */
+
+static double put_title(const Canvas *canvas)
+{
+    enum { TITLE_LETTER = 10, TITLE_LINE = 22, MOST_LETTERS = 250, PADDING = 11 };
+    g_autofree char *title = text_shorten(canvas->figure->chart->title, MOST_LETTERS);
+    double y = PADDING;
+    for (const char *rest = title; *rest; y += TITLE_LINE) {
+        g_autofree char *line = text_take_line(&rest, (WIDTH - 2 * MARGIN) / TITLE_LETTER);
+        if (canvas->script)
+            put_text(canvas, line, COLOUR_INK, MARGIN, y + TITLE_LINE / 2.0,
+                     "left font 'sans-serif Bold,16'");
+    }
+    return y + PADDING;
+}
 
 static double put_paragraph(const Canvas *canvas, const char *text, double y)
 {
@@ -108,6 +122,11 @@ static double share_along(const Ruler *ruler, double position)
     return (position - ruler->from) / (ruler->to - ruler->from);
 }
 
+static bool is_in_view(const Canvas *canvas, const Rule *event)
+{
+    return event->at >= canvas->figure->across.from && event->at <= canvas->figure->across.to;
+}
+
 static char *shorten_to_pixels(const char *text, double room)
 {
     char *shown = g_strdup(text);
@@ -125,6 +144,8 @@ static double put_event_labels(const Canvas *canvas, const Scene *scene, double 
     double ends[EVENT_LANES] = {-INFINITY, -INFINITY, -INFINITY};
     int used = 0;
     for (const Rule *event = scene->events; event < scene->events + scene->event_count; event++) {
+        if (!is_in_view(canvas, event))
+            continue;
         const double at = canvas->scene_width * share_along(&canvas->figure->across, event->at);
         const double after = canvas->scene_width + RIGHT - at;
         g_autofree char *label = shorten_to_pixels(event->label, fmax(canvas->gutter + at, after));
@@ -147,10 +168,11 @@ static double put_event_labels(const Canvas *canvas, const Scene *scene, double 
 static void put_event_lines(const Canvas *canvas, const Scene *scene)
 {
     for (const Rule *event = scene->events; event < scene->events + scene->event_count; event++)
-        g_string_append_printf(canvas->script,
-                               "set arrow from %.9g,graph 0 to %.9g,graph 1 nohead front "
-                               "lc rgb '#%06x' dt (3,4)\n",
-                               event->at, event->at, COLOUR_FAINT);
+        if (is_in_view(canvas, event))
+            g_string_append_printf(canvas->script,
+                                   "set arrow from %.9g,graph 0 to %.9g,graph 1 nohead front "
+                                   "lc rgb '#%06x' dt (3,4)\n",
+                                   event->at, event->at, COLOUR_FAINT);
 }
 
 /* Labels every so many ticks as have room, given the pixels that the ruler and a label take. */
@@ -249,6 +271,21 @@ static void put_bar_ends(const Canvas *canvas, const Scene *scene)
     }
 }
 
+/* In place of axes: equal scales both ways, and each ring's name at its top. */
+static void put_ring_frame(const Canvas *canvas)
+{
+    const Figure *figure = canvas->figure;
+    const double reach = canvas->scene_width / figure->scene_height;
+    g_string_append_printf(canvas->script, "unset border; set xrange [%g:%g]; set yrange [-1:1]\n",
+                           -reach, reach);
+    const Ruler *rows = &figure->upright;
+    for (const Tick *row = rows->ticks; row < rows->ticks + rows->tick_count; row++) {
+        begin_label(canvas, row->label, COLOUR_INK);
+        g_string_append_printf(canvas->script, "at 0,%g center boxed\n",
+                               plot_ring_radius(figure, row->at));
+    }
+}
+
 static void put_scene(const Canvas *canvas, const Scene *scene, double left, double top)
 {
     const double bottom = top + canvas->figure->scene_height;
@@ -257,20 +294,24 @@ static void put_scene(const Canvas *canvas, const Scene *scene, double left, dou
                            "set tmargin at screen %.5f; set bmargin at screen %.5f\n",
                            left / WIDTH, (left + canvas->scene_width) / WIDTH,
                            1 - top / canvas->height, 1 - bottom / canvas->height);
-    if (scene->column) {
+    if (scene->title) {
         g_autofree char *title =
-            text_shorten(scene->column->label, (size_t)canvas->scene_width / (LETTER + 1));
+            text_shorten(scene->title, (size_t)canvas->scene_width / (LETTER + 1));
         put_text(canvas, title, COLOUR_INK, left, top - canvas->headroom + LINE / 2.0,
                  "left font 'sans-serif Bold,12'");
     }
-    put_across(canvas, left, bottom);
-    put_upright(canvas, left, top);
+    if (canvas->figure->is_round) {
+        put_ring_frame(canvas);
+    } else {
+        put_across(canvas, left, bottom);
+        put_upright(canvas, left, top);
+    }
     put_event_lines(canvas, scene);
     put_event_labels(canvas, scene, left, top);
     put_limits(canvas);
     if (canvas->figure->chart->kind == CHART_BARS)
         put_bar_ends(canvas, scene);
-    plot_append(canvas->script, scene);
+    plot_append(canvas->script, canvas->figure, scene);
     g_string_append(canvas->script, "unset label; unset arrow\n");
 }
 
@@ -293,25 +334,29 @@ static void begin_picture(const Canvas *canvas)
 
 void gnuplot_append(GString *script, const Figure *figure, Picture picture)
 {
-    enum { TITLE = 44, FOOT = 2 * LINE + 16 };
+    enum { FOOT = 2 * LINE + 16 };
+    g_autoptr(Arena) arena = arena_create();
+    Figure shown = *figure;
+    if (figure->focus.least < figure->focus.most)
+        shown.across = ruler_zoom(arena, &figure->across, figure->focus);
     const size_t abreast = figure->scenes_abreast;
     const double pitch = (WIDTH - 2.0 * MARGIN) / (double)abreast;
-    Canvas canvas = {.figure = figure, .picture = picture};
-    canvas.gutter = widest_tick(&figure->upright) + 12 + (*figure->upright.title ? LINE + 6 : 0);
+    Canvas canvas = {.figure = &shown, .picture = picture};
+    if (!figure->is_round)
+        canvas.gutter =
+            widest_tick(&figure->upright) + 12 + (*figure->upright.title ? LINE + 6 : 0);
     canvas.scene_width = pitch - canvas.gutter - RIGHT;
     for (const Scene *scene = figure->scenes; scene < figure->scenes + figure->scene_count; scene++)
-        canvas.headroom = fmax(canvas.headroom, (scene->column ? LINE + 3 : 0) +
+        canvas.headroom = fmax(canvas.headroom, (scene->title ? LINE + 3 : 0) +
                                                     put_event_labels(&canvas, scene, 0, 0));
-    const double first = put_legend(&canvas, TITLE) + 12;
-    const double row = canvas.headroom + figure->scene_height + FOOT;
+    const double first = put_legend(&canvas, put_title(&canvas)) + 12;
+    const double row = canvas.headroom + figure->scene_height + (figure->is_round ? LINE : FOOT);
     const double end = first + row * ceil((double)figure->scene_count / (double)abreast);
     canvas.height = ceil(put_paragraph(&canvas, figure->chart->caption, end) + 8);
 
     canvas.script = script;
     begin_picture(&canvas);
-    g_autofree char *title = text_shorten(figure->chart->title, WIDTH / (LETTER + 4));
-    put_text(&canvas, title, COLOUR_INK, MARGIN, TITLE / 2.0, "left font 'sans-serif Bold,16'");
-    put_legend(&canvas, TITLE);
+    put_legend(&canvas, put_title(&canvas));
     put_paragraph(&canvas, figure->chart->caption, end);
     for (size_t i = 0; i < figure->scene_count; i++) {
         const size_t rows_above = i / abreast;

@@ -7,18 +7,14 @@
 
 enum { BLUE = 0x0072b2, VERMILION = 0xd55e00, GREY = 0x999999 };
 
-/* Okabe and Ito's, with grey for their yellow, which is lost on white. */
-static const Colour COLOURS[] = {BLUE,     VERMILION, 0x009e73, 0xcc79a7,
-                                 0xe69f00, 0x56b4e9,  0x000000, GREY};
+/* Okabe and Ito's, with grey for their yellow, which is lost on white; then four darker ones. */
+static const Colour COLOURS[PALETTE_SIZE] = {BLUE,     VERMILION, 0x009e73, 0xcc79a7,
+                                             0xe69f00, 0x56b4e9,  0x000000, GREY,
+                                             0x882255, 0x999933,  0x5e4fa2, 0x8c613c};
 
 Colour palette_colour(size_t index)
 {
     return COLOURS[index % G_N_ELEMENTS(COLOURS)];
-}
-
-Dash palette_dash(size_t index)
-{
-    return (Dash)(index / G_N_ELEMENTS(COLOURS) % DASH_COUNT);
 }
 
 Colour palette_category(const char *name, size_t index)

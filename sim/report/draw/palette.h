@@ -6,18 +6,14 @@
 
 typedef uint32_t Colour;
 
-enum {
-    COLOUR_INK = 0x222222,
-    COLOUR_FAINT = 0x666666,
-    COLOUR_BACKDROP = 0xb0b0b0,
-    COLOUR_GRID = 0xe4e4e4
-};
+enum { COLOUR_INK = 0x222222, COLOUR_FAINT = 0x666666, COLOUR_GRID = 0xe4e4e4 };
 
-/* Eight, which then repeat; lines tell the rounds apart by their dashes. */
+enum { PALETTE_SIZE = 12 };
+
+/* The colours repeat after PALETTE_SIZE. */
 Colour palette_colour(size_t index);
 
 typedef enum Dash { DASH_NONE, DASH_LONG, DASH_DOTTED, DASH_MIXED, DASH_COUNT } Dash;
-Dash palette_dash(size_t index);
 
 /* As palette_colour, except that verdicts have their own. */
 Colour palette_category(const char *name, size_t index);

@@ -59,9 +59,25 @@ static void plot_band(GString *command, const Stroke *stroke, size_t index)
 
 static void plot_line(GString *command, const Stroke *stroke, size_t index)
 {
-    g_string_append_printf(command, ", $line%zu with %s lw %g dt %s lc rgb '#%06x'", index,
-                           stroke->has_markers ? "linespoints pt 7 ps 0.7" : "lines", stroke->width,
-                           plot_dash(stroke->dash), stroke->colour);
+    g_string_append_printf(command, ", $line%zu with lines lw %g lc rgb '#%06x'", index,
+                           stroke->width, stroke->colour);
+}
+
+/* A lower bound is a triangle that points up, and any other point a disc. */
+static void append_points(GString *script, const Dot *first, const Dot *end)
+{
+    enum { DISC = 7, TRIANGLE = 9 };
+    for (const Dot *dot = first; dot < end; dot++)
+        g_string_append_printf(script, "%.9g %.5g %.5g %.5g %d\n", dot->x, dot->y, dot->low,
+                               dot->high - dot->low, dot->is_lower_bound ? TRIANGLE : DISC);
+}
+
+static void plot_points(GString *command, const Stroke *stroke, size_t index)
+{
+    g_string_append_printf(command,
+                           ", $points%zu using 1:3:(0):4 with vectors nohead lw 1.4 lc rgb '#%06x'"
+                           ", $points%zu using 1:2:5 with points pt variable lc rgb '#%06x'",
+                           index, stroke->colour, index, stroke->colour);
 }
 
 static void plot_strokes(GString *script, const Scene *scene)
@@ -73,6 +89,10 @@ static void plot_strokes(GString *script, const Scene *scene)
         if (stroke->has_band) {
             define_data(script, "band", i, stroke, append_band);
             plot_band(bands, stroke, i);
+        }
+        if (stroke->is_points) {
+            define_data(script, "points", i, stroke, append_points);
+            plot_points(lines, stroke, i);
         }
         if (stroke->width > 0) {
             define_data(script, "line", i, stroke, append_line);
@@ -93,9 +113,54 @@ static void plot_boxes(GString *script, const Scene *scene)
     g_string_append(script, "e\n");
 }
 
-void plot_append(GString *script, const Scene *scene)
+double plot_ring_radius(const Figure *figure, double row)
 {
-    if (scene->box_count > 0)
+    static const double HOLE = 0.42;
+    return HOLE + (1 - HOLE) * (row + 0.5) / (double)figure->upright.tick_count;
+}
+
+/* Straight pieces of at most a degree, from one fraction of a turn to another. */
+static void append_arc(GString *script, double radius, double from, double to)
+{
+    const int pieces = 1 + (int)(360 * fabs(to - from));
+    for (int i = 0; i <= pieces; i++) {
+        const double angle = 2 * G_PI * (from + (to - from) * i / pieces);
+        g_string_append_printf(script, "%.4f %.4f\n", radius * sin(angle), radius * cos(angle));
+    }
+}
+
+/* An outline takes the colour of its data set, so there is one set for each entry of the legend. */
+static void plot_arcs(GString *script, const Figure *figure, const Scene *scene)
+{
+    g_autoptr(GString) command = g_string_new("plot NaN");
+    for (size_t i = 0; i < figure->legend_count; i++) {
+        const Colour colour = figure->legend[i].colour;
+        g_autoptr(GString) outlines = g_string_new(NULL);
+        for (const Box *box = scene->boxes; box < scene->boxes + scene->box_count; box++) {
+            if (box->colour != colour)
+                continue;
+            const double half = box->thickness / 2;
+            append_arc(outlines, plot_ring_radius(figure, box->middle + half), box->left,
+                       box->right);
+            append_arc(outlines, plot_ring_radius(figure, box->middle - half), box->right,
+                       box->left);
+            g_string_append_c(outlines, '\n');
+        }
+        if (outlines->len == 0)
+            continue;
+        g_string_append_printf(script, "$arcs%zu << END\n%sEND\n", i, outlines->str);
+        g_string_append_printf(
+            command, ", $arcs%zu with filledcurves closed lc rgb '#%06x' fs solid noborder", i,
+            colour);
+    }
+    g_string_append_printf(script, "%s\n", command->str);
+}
+
+void plot_append(GString *script, const Figure *figure, const Scene *scene)
+{
+    if (figure->is_round)
+        plot_arcs(script, figure, scene);
+    else if (scene->box_count > 0)
         plot_boxes(script, scene);
     else
         plot_strokes(script, scene);

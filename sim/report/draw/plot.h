@@ -3,7 +3,11 @@
 
 #include "report/draw/figure.h"
 
-void plot_append(GString *script, const Scene *scene);
+/* A round figure's scene is drawn within the circle of radius 1 about the origin. */
+void plot_append(GString *script, const Figure *figure, const Scene *scene);
+
+/* For a position along a round figure's rows. */
+double plot_ring_radius(const Figure *figure, double row);
 
 /* For gnuplot's `dt`. */
 const char *plot_dash(Dash dash);

@@ -160,3 +160,16 @@ Ruler ruler_make(Arena *arena, const Axis *axis, Extent extent)
     ruler.ticks = arena_adopt_array(arena, ticks, &ruler.tick_count);
     return ruler;
 }
+
+Ruler ruler_zoom(Arena *arena, const Ruler *whole, Extent part)
+{
+    Ruler ruler = *whole;
+    ruler.from = part.least;
+    ruler.to = part.most;
+    ruler.title = arena_printf(arena, "%s, zoomed in on %.6g to %.6g of %.6g", whole->title,
+                               part.least, part.most, whole->to);
+    GArray *ticks = g_array_new(FALSE, FALSE, sizeof(Tick));
+    mark_steps(arena, &ruler, ticks);
+    ruler.ticks = arena_adopt_array(arena, ticks, &ruler.tick_count);
+    return ruler;
+}

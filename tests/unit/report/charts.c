@@ -1,3 +1,4 @@
+#include "report/charts/focus.h"
 #include "report/draw/gnuplot.h"
 
 #include <criterion/criterion.h>
@@ -9,21 +10,51 @@ static Chart *add_chart(GPtrArray *charts)
                        (Chart){.name = "chart", .title = "", .x = AXIS_TIME});
 }
 
-Test(charts, wide_points_are_steps_so_that_nothing_rises_before_its_time)
+Test(charts, a_series_is_drawn_in_steps_with_no_line_across_a_gap)
 {
     const PointRecord points[] = {{0, 1, 1, 1}, {1, 9, 9, 9}, {3, 5, 5, 5}};
     const Column column = {.variant = &(VariantRecord){.duration = 3.5, .point_width = 1}};
+    g_autoptr(Arena) arena = arena_create();
     g_autoptr(GPtrArray) charts = g_ptr_array_new_with_free_func(chart_destroy);
-    Trace *trace = panel_add_trace(chart_add_panel(add_chart(charts), NULL), "", 0);
-    trace_add_series(trace, &column,
-                     &(SeriesRecord){.points = points, .count = G_N_ELEMENTS(points)});
+    Chart *chart = add_chart(charts);
+    chart->kind = CHART_STEPS;
+    trace_add_steps(panel_add_trace(chart_add_panel(chart, NULL), "", 0), &column,
+                    &(SeriesRecord){.points = points, .count = G_N_ELEMENTS(points)});
 
+    const Stroke *stroke = figure_make(arena, chart)->scenes->strokes;
     g_autoptr(GString) path = g_string_new(NULL);
-    for (guint i = 0; i < trace->dots->len; i++) {
-        const Dot *dot = &g_array_index(trace->dots, Dot, i);
+    for (const Dot *dot = stroke->dots; dot < stroke->dots + stroke->count; dot++)
         g_string_append_printf(path, "%g,%g ", dot->x, dot->y);
+    cr_expect_str_eq(path->str, "0,1 1,1 1,9 2,9 2,nan 3,5 3.5,5 3.5,nan ");
+}
+
+/* 1,000 steps of a second at 10, but for `width` of them at 900 from each of `starts`. */
+static Extent focus_on_spikes(const int *starts, size_t count, int width)
+{
+    g_autoptr(GPtrArray) charts = g_ptr_array_new_with_free_func(chart_destroy);
+    Chart *chart = add_chart(charts);
+    chart->kind = CHART_STEPS;
+    for (size_t i = 0; i < count; i++) {
+        Trace *trace = panel_add_trace(chart_add_panel(chart, NULL), "", 0);
+        for (int second = 0; second < 1000; second++)
+            trace_add(trace, second, second >= starts[i] && second < starts[i] + width ? 900 : 10);
+        trace_add(trace, 1000, NAN);
     }
-    cr_expect_str_eq(path->str, "0,1 1,1 1,9 2,9 2,nan 3,5 3.5,5 ");
+    return chart_find_focus(chart);
+}
+
+Test(charts, zooms_in_only_if_that_leaves_every_panels_spike_in_view)
+{
+    const Extent near = focus_on_spikes((const int[]){500, 504}, 2, 3);
+    cr_expect(near.least < 500 && near.most > 507 && near.most - near.least < 100);
+    const Extent at_the_end = focus_on_spikes((const int[]){998}, 1, 2);
+    cr_expect(at_the_end.least < 998 && at_the_end.most == 1000);
+    const Extent apart = focus_on_spikes((const int[]){200, 800}, 2, 3);
+    cr_expect_gt(apart.least, apart.most);
+    const Extent lasting = focus_on_spikes((const int[]){500}, 1, 100);
+    cr_expect_gt(lasting.least, lasting.most);
+    const Extent flat = focus_on_spikes((const int[]){500}, 1, 0);
+    cr_expect_gt(flat.least, flat.most);
 }
 
 /* Where gnuplot is told to put an event's label, in one of two panels. */

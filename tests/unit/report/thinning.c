@@ -1,38 +1,85 @@
 #include "report/charts/thinning.h"
-#include "report/draw/figure.h"
 
 #include <criterion/criterion.h>
 #include <math.h>
 
-Test(thinning, keeps_a_spike_and_a_dip_wherever_they_are)
+enum { PANELS = 100, STEPS = 2000 };
+
+/* The step that is drawn at this time. */
+static const Dot *step_at(const Trace *trace, double time)
 {
-    enum { TRACES = 100, DOTS = 2000 };
-    g_autoptr(Arena) arena = arena_create();
+    guint index = 0;
+    while (index + 1 < trace->dots->len && g_array_index(trace->dots, Dot, index + 1).x <= time)
+        index++;
+    return &g_array_index(trace->dots, Dot, index);
+}
+
+/* Noise about 50, with a gap and a spike. The spike is in one window of its point, so the mean does
+ * not show it. */
+static Estimate noisy_step(int panel, int step)
+{
+    if (step == 7 * panel + 1 || step == STEPS)
+        return (Estimate){NAN, NAN, NAN, 1};
+    return (Estimate){50 + sin(step), 45, step == 19 * panel ? 900 : 55, 1};
+}
+
+Test(thinning, keeps_each_spike_and_gap_at_its_own_time)
+{
     g_autoptr(GPtrArray) charts = g_ptr_array_new_with_free_func(chart_destroy);
-    Chart *chart = gallery_add(&(Gallery){.charts = charts}, (Chart){.x = AXIS_TIME});
-    Panel *panel = chart_add_panel(chart, NULL);
-    for (int t = 0; t < TRACES; t++) {
-        Trace *trace = panel_add_trace(panel, "", 0);
-        /* The spike is in one window of its point, so the mean hardly shows it. */
-        for (int i = 0; i < DOTS; i++)
-            trace_add_estimate(
-                trace, i,
-                (Estimate){50 + sin(i), i == 7 * t + 1 ? 0 : 45, i == 20 * t ? 900 : 55, 1});
+    Chart *chart =
+        gallery_add(&(Gallery){.charts = charts}, (Chart){.kind = CHART_STEPS, .x = AXIS_TIME});
+    for (int p = 0; p < PANELS; p++) {
+        Trace *trace = panel_add_trace(chart_add_panel(chart, NULL), "", 0);
+        for (int i = 0; i <= STEPS; i++)
+            trace_add_estimate(trace, i, noisy_step(p, i), false);
     }
     thin_charts(charts);
 
-    const Figure *figure = figure_make(arena, chart);
-    cr_expect_geq(figure->upright.to, 900);
-    for (int t = 0; t < TRACES; t++) {
-        const Stroke *stroke = &figure->scenes->strokes[t];
-        int found = 0;
-        for (const Dot *dot = stroke->dots; dot < stroke->dots + stroke->count; dot++) {
-            const long second = lround(dot->x * figure->across.unit_size);
-            found +=
-                (dot->high == 900 && second == 20L * t) + (dot->low == 0 && second == 7 * t + 1);
+    for (int p = 0; p < PANELS; p++) {
+        const Trace *trace = ((const Panel *)chart->panels->pdata[p])->traces->pdata[0];
+        cr_expect_leq(trace->dots->len, STEP_BUDGET / PANELS);
+        int wrong = 0;
+        for (int i = 0; i <= STEPS; i++) {
+            const Estimate measured = noisy_step(p, i);
+            const Dot *drawn = step_at(trace, i);
+            if (isnan(measured.mean))
+                wrong += !isnan(drawn->y);
+            else
+                wrong += !(fabs(drawn->y - measured.mean) <= 2 && drawn->high == measured.high);
         }
-        cr_expect_eq(found, 2);
-        cr_expect_lt(stroke->count, DOTS / 4);
+        cr_expect_eq(wrong, 0, "panel %d", p);
+    }
+}
+
+Test(thinning, moves_no_share_of_an_area_to_before_its_event)
+{
+    g_autoptr(GPtrArray) charts = g_ptr_array_new_with_free_func(chart_destroy);
+    Chart *chart =
+        gallery_add(&(Gallery){.charts = charts}, (Chart){.kind = CHART_AREAS, .x = AXIS_TIME});
+    for (int p = 0; p < PANELS; p++) {
+        Panel *panel = chart_add_panel(chart, NULL);
+        const int event = 900 + p;
+        panel_add_event(panel, event, "slow");
+        Trace *ok = panel_add_trace(panel, "ok", 0);
+        Trace *timed_out = panel_add_trace(panel, "timed out", 1);
+        for (int i = 0; i < STEPS; i++) {
+            const double share = i < event ? 0 : 0.001 * (2 + sin(i));
+            trace_add(ok, i, 1 - share);
+            trace_add(timed_out, i, share);
+        }
+        trace_add(ok, STEPS, NAN);
+        trace_add(timed_out, STEPS, NAN);
+    }
+    thin_charts(charts);
+
+    for (int p = 0; p < PANELS; p++) {
+        const Panel *panel = chart->panels->pdata[p];
+        const Trace *timed_out = panel->traces->pdata[1];
+        cr_expect_lt(timed_out->dots->len, STEPS / 10);
+        cr_expect_eq(step_at(timed_out, 900 + p - 0.5)->y, 0);
+        cr_expect_gt(step_at(timed_out, 900 + p)->y, 0);
+        cr_expect_float_eq(step_at(panel->traces->pdata[0], 1500)->y + step_at(timed_out, 1500)->y,
+                           1, 1e-12);
     }
 }
 
@@ -45,7 +92,7 @@ Test(thinning, gives_joined_tiles_their_highest_value)
                                     (Chart){.kind = CHART_TILES, .y = {.categories = rows}}),
                         NULL);
     for (int i = 0; i < 10000; i++)
-        panel_add_tile(panel, (Tile){i, i + 1, 0, i == 4321 ? 9 : 1});
+        panel_add_tile(panel, (Tile){i, i + 1, 0, .z = i == 4321 ? 9 : 1});
     thin_charts(charts);
     cr_assert_lt(panel->tiles->len, 1000);
     double reached = 0;

@@ -1,0 +1,151 @@
+#include "report/charts/headline.h"
+
+#include "report/charts/chart.h"
+#include "report/phrases.h"
+
+#include <math.h>
+
+/* Some of the variants, and the range of their values in one metric. */
+typedef struct Group {
+    size_t count;
+    const Column *first[2];
+    size_t valued; /* how many of them have a value */
+    const Column *lowest;
+    const Column *highest;
+} Group;
+
+static void group_add(Group *group, const Column *column, const char *metric)
+{
+    if (group->count < G_N_ELEMENTS(group->first))
+        group->first[group->count] = column;
+    group->count++;
+    const double value = column_mean(column, "%s", metric);
+    if (isnan(value))
+        return;
+    if (group->valued == 0 || value < column_mean(group->lowest, "%s", metric))
+        group->lowest = column;
+    if (group->valued == 0 || value > column_mean(group->highest, "%s", metric))
+        group->highest = column;
+    group->valued++;
+}
+
+/* The variants whose gate on the metric has this verdict. */
+static Group group_by_verdict(const Comparison *comparison, const char *metric, Verdict verdict)
+{
+    Group group = {0};
+    for (size_t i = 0; i < comparison->column_count; i++) {
+        const GateRecord *gate = column_gate(&comparison->columns[i], metric);
+        if (gate && gate->verdict == verdict)
+            group_add(&group, &comparison->columns[i], metric);
+    }
+    return group;
+}
+
+typedef enum Interest {
+    INTEREST_NONE,
+    INTEREST_DIFFERS,
+    INTEREST_ALL_PASS,
+    INTEREST_NONE_PASS,
+    INTEREST_SEPARATES
+} Interest;
+
+static Interest interest_of(const Comparison *comparison, Row row)
+{
+    bool any_passes = false;
+    bool any_misses = false;
+    bool differs = false;
+    for (size_t i = 0; i < comparison->column_count; i++) {
+        const GateRecord *gate = column_gate(&comparison->columns[i], row.metric);
+        any_passes |= gate && gate->verdict == VERDICT_PASS;
+        any_misses |= gate && gate->verdict != VERDICT_PASS;
+        differs |= shift_is_clear(row.cells[i].shift);
+    }
+    if (any_misses)
+        return any_passes ? INTEREST_SEPARATES : INTEREST_NONE_PASS;
+    if (any_passes)
+        return INTEREST_ALL_PASS;
+    return differs ? INTEREST_DIFFERS : INTEREST_NONE;
+}
+
+const char *headline_metric(const Comparison *comparison)
+{
+    const char *metric = NULL;
+    Interest highest = INTEREST_NONE;
+    for (size_t i = 0; i < comparison->row_count; i++) {
+        const Interest interest = interest_of(comparison, comparison->rows[i]);
+        if (interest > highest) {
+            highest = interest;
+            metric = comparison->rows[i].metric;
+        }
+    }
+    return metric;
+}
+
+static const char *value_in(const Column *column, const char *metric)
+{
+    return phrase_value(column->arena, column_metric(column, "%s", metric));
+}
+
+/* "12ms" or "12ms to 40ms". Some variant of the group must have a value. */
+static const char *describe_range(Arena *arena, Group group, const char *metric)
+{
+    const char *low = value_in(group.lowest, metric);
+    const char *high = value_in(group.highest, metric);
+    return g_str_equal(low, high) ? low : arena_printf(arena, "%s to %s", low, high);
+}
+
+/* " in a and b (12ms to 40ms)". A range that left out a variant without a value would mislead. */
+static void append_group(GString *text, const Comparison *comparison, Group group,
+                         const char *metric)
+{
+    if (group.count > 2)
+        g_string_append_printf(text, " in %s%zu variants",
+                               group.count == comparison->column_count ? "all " : "", group.count);
+    else if (group.count == 2)
+        g_string_append_printf(text, " in %s and %s", group.first[0]->label, group.first[1]->label);
+    else if (comparison->column_count > 1)
+        g_string_append_printf(text, " in %s", group.first[0]->label);
+    if (group.valued == group.count)
+        g_string_append_printf(text, " (%s)", describe_range(comparison->arena, group, metric));
+}
+
+/* NULL if no variant has a verdict on the metric. */
+static const char *state_verdicts(const Comparison *comparison, const char *metric)
+{
+    static const Verdict verdicts[] = {VERDICT_FAIL, VERDICT_UNCLEAR, VERDICT_PASS};
+    static const char *const first_verbs[] = {"fails its gate", "is unclear at its gate",
+                                              "passes its gate"};
+    static const char *const later_verbs[] = {"fails", "is unclear", "passes"};
+    g_autoptr(GPtrArray) clauses = g_ptr_array_new_with_free_func(g_free);
+    for (size_t i = 0; i < G_N_ELEMENTS(verdicts); i++) {
+        const Group group = group_by_verdict(comparison, metric, verdicts[i]);
+        if (group.count == 0)
+            continue;
+        GString *clause = g_string_new(clauses->len == 0 ? first_verbs[i] : later_verbs[i]);
+        append_group(clause, comparison, group, metric);
+        g_ptr_array_add(clauses, g_string_free(clause, FALSE));
+    }
+    if (clauses->len == 0)
+        return NULL;
+    return arena_printf(comparison->arena, "%s %s", metric,
+                        phrase_list(comparison->arena, clauses));
+}
+
+const char *headline_finding(const Comparison *comparison, const char *metric)
+{
+    Arena *arena = comparison->arena;
+    const char *verdicts = state_verdicts(comparison, metric);
+    if (verdicts)
+        return verdicts;
+    Group all = {0};
+    for (size_t i = 0; i < comparison->column_count; i++)
+        group_add(&all, &comparison->columns[i], metric);
+    if (all.valued == 0)
+        return arena_printf(arena, "%s has no value", metric);
+    const char *low = value_in(all.lowest, metric);
+    const char *high = value_in(all.highest, metric);
+    if (g_str_equal(low, high))
+        return arena_printf(arena, "%s is %s", metric, low);
+    return arena_printf(arena, "%s ranges from %s in %s to %s in %s", metric, low,
+                        all.lowest->label, high, all.highest->label);
+}

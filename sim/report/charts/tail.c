@@ -1,0 +1,49 @@
+/* Latency by percentile, over the whole run. */
+#include "report/charts/by_metric.h"
+
+static void add_tail(Gallery *gallery, const Comparison *comparison, const char *workload)
+{
+    Chart *chart = gallery_add(
+        gallery,
+        (Chart){.name = arena_printf(gallery->arena, "tail-%s", workload),
+                .title = arena_printf(gallery->arena, "Latency by percentile (%s)", workload),
+                .caption = "Over the whole run, as far as ten slower requests remain. "
+                           "Timeouts cut the tail short, and rejected requests are left out.",
+                .x = {"Percentile", .is_percentile = true},
+                .y = {"Latency", UNIT_SECONDS, .is_log = true}});
+    for (size_t i = 0; i < comparison->column_count; i++) {
+        const Column *column = &comparison->columns[i];
+        Trace *trace = panel_add_variant(chart_add_panel(chart, column), column);
+        trace_add_curve(trace, column_series(column, "%s.latency_tail", workload));
+        const double cut_short = column_mean(column, "%s.timed_out_share", workload) +
+                                 column_mean(column, "%s.unfinished_share", workload);
+        const double rejected = column_mean(column, "%s.rejected_share", workload);
+        for (guint d = 0; d < trace->dots->len; d++) {
+            Dot *dot = &g_array_index(trace->dots, Dot, d);
+            dot->is_lower_bound = latency_is_lower_bound(dot->x, cut_short, rejected);
+        }
+    }
+}
+
+/* Whether some variant's slowest requests take over twice as long as its median. */
+static bool has_tail(const Comparison *comparison, const char *workload)
+{
+    for (size_t i = 0; i < comparison->column_count; i++) {
+        const SeriesRecord *tail =
+            column_series(&comparison->columns[i], "%s.latency_tail", workload);
+        if (tail && tail->points[tail->count - 1].mean > 2 * tail->points[0].mean)
+            return true;
+    }
+    return false;
+}
+
+static void add(Gallery *gallery, const Comparison *comparison)
+{
+    static const char *const percentiles[] = {"latency_p9", "latency_max", NULL};
+    for (const Part *part = comparison->parts; part < comparison->parts + comparison->part_count;
+         part++)
+        if (gallery_table_has(gallery, part->name, percentiles) && has_tail(comparison, part->name))
+            add_tail(gallery, comparison, part->name);
+}
+
+const ChartMaker CHARTS_TAIL = {.order = 50, .add = add};
