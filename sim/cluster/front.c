@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { CHECKER_KEY_BYTES = 140 };
+enum { CHECKER_KEY_BYTES = 148 };
 
 static bool is_read(const Call *call)
 {
@@ -50,7 +50,7 @@ static void report(Front *front, const Call *call, Datum datum)
     const Sighting sighting = {is_read(call) ? datum.value : call->ticket, call->began,
                                front->network.clock->now, call->frame.node, is_read(call)};
     if (is_read(call))
-        checker_end_read(&front->checker, call->ticket, &sighting);
+        checker_end_read(&front->checker, call->ticket, &sighting, datum.version);
     else
         checker_end_write(&front->checker, key, &sighting, datum.version,
                           surviving(front, call->record, key));
@@ -141,6 +141,7 @@ void front_open(Front *front, Tier *tier, const Protocol *protocol, Time request
                      .request_timeout = request_timeout};
     key_table_open(&front->records, cluster->memory, protocol->record_bytes(&tier->spec));
     checker_open(&front->checker, cluster->memory, cluster->grid);
+    front->checker.timeline = front->network.timeline;
     tier->state = front;
     tier->entrance.call = enter;
     if (tier->spec.roster.count > 1 && !tier_spec_ever(&tier->spec, has_network))
@@ -159,6 +160,7 @@ static bool is_at_dead_node(const Frame *frame, const void *context)
 void front_outage(Front *front)
 {
     Cluster *cluster = tier_cluster(front->network.tier);
+    network_note_states(&front->network);
     size_t count = 0;
     Handle *calls = frame_pool_find(&cluster->frames, is_at_dead_node, front, &count);
     for (size_t i = 0; i < count; i++)
@@ -169,9 +171,18 @@ void front_outage(Front *front)
 static void record_freshness(const Tier *tier, const Freshness *freshness)
 {
     CurvePoint *points =
-        journal_curve(tier_cluster(tier)->journal, tier->spec.name, "fresh_reads", AGE_BINS);
+        journal_curve(tier_cluster(tier)->journal, tier->spec.name, "stale_by_age", AGE_BINS);
     for (size_t bin = 0; bin < AGE_BINS; bin++)
-        points[bin] = (CurvePoint){freshness_age(bin), freshness_share(freshness, bin)};
+        points[bin] = (CurvePoint){freshness_age(bin), freshness_stale_share(freshness, bin)};
+}
+
+static void record_timeline(const Tier *tier, const NodeTimeline *timeline)
+{
+    const Roster *roster = &tier->spec.roster;
+    for (uint32_t node = 0; node < roster->count; node++) {
+        g_autofree char *owner = g_strconcat(tier->spec.name, "/", roster->nodes[node].name, NULL);
+        node_timeline_record(timeline, node, tier_cluster(tier)->journal, owner);
+    }
 }
 
 static void record_proof(const Tier *tier, const Proof *proof)
@@ -192,6 +203,8 @@ void front_close(Tier *tier)
     }
     checker_audit(&front->checker, surviving_at_end, front);
     record_freshness(tier, &front->checker.freshness);
+    if (front->network.timeline)
+        record_timeline(tier, front->network.timeline);
     if (front->checker.proof.count > 0)
         record_proof(tier, &front->checker.proof);
 }

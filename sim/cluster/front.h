@@ -52,7 +52,7 @@ void front_refuse(Front *front, Handle call, Outcome outcome);
 /* Fails the calls at nodes that are down. */
 void front_outage(Front *front);
 
-/* Completes the checks, and writes the proof of a violation and the curve of freshness. */
+/* Completes the checks, and writes the proof of a violation and the curves for the charts. */
 void front_close(Tier *tier);
 
 /* A kind's `foresee`. */

@@ -2,6 +2,7 @@
 
 #include "cluster/balancing.h"
 #include "cluster/foresight.h"
+#include "cluster/ring_curves.h"
 
 /* Enough for a standard error of 0.05 percentage points. */
 enum { MOST_COMPARED = 1000000 };
@@ -98,6 +99,8 @@ static void record_change(Tier *tier)
                      "%s.remap_fraction and remap_needless are sampled, from %s of the %s keys.",
                      tier->spec.name, unit_format(UNIT_COUNT, (double)keys).text,
                      unit_format(UNIT_COUNT, (double)tier->spec.keys.key_count).text);
+    if (cluster->is_first && tier->change_count == 0)
+        ring_curves_record_change(tier);
     tier->changes = memory_reserve(cluster->memory, tier->changes, &tier->change_capacity,
                                    tier->change_count, sizeof(Change));
     tier->changes[tier->change_count++] = (Change){.at = tier_now(tier), .keys = remap};

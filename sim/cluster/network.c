@@ -2,10 +2,33 @@
 
 Network network_make(Tier *tier, void (*changed)(Tier *tier))
 {
-    return (Network){.tier = tier,
-                     .clock = &tier_cluster(tier)->clock,
-                     .changed = changed,
-                     .random = random_stream(tier->component.seed, "network")};
+    Cluster *cluster = tier_cluster(tier);
+    Network network = {.tier = tier,
+                       .clock = &cluster->clock,
+                       .changed = changed,
+                       .random = random_stream(tier->component.seed, "network")};
+    const uint32_t nodes = tier->spec.roster.count;
+    if (cluster->is_first && nodes <= NODE_TIMELINE_MOST_NODES)
+        network.timeline = node_timeline_create(cluster->memory, nodes, cluster->grid->duration);
+    return network;
+}
+
+/* If several partitions divide a node from others, one of them gives its side. */
+static int64_t state_of(const Network *network, uint32_t node)
+{
+    if (!tier_node_is_up(network->tier, node))
+        return NODE_STATE_DOWN;
+    for (size_t i = 0; i < network->partition_count; i++)
+        if (network->partitions[i]->groups[node] > 0)
+            return network->partitions[i]->groups[node];
+    return NODE_STATE_CONNECTED;
+}
+
+void network_note_states(Network *network)
+{
+    for (uint32_t node = 0; network->timeline && node < network->tier->spec.roster.count; node++)
+        node_timeline_set_state(network->timeline, node, network->clock->now,
+                                state_of(network, node));
 }
 
 Hop network_hop(Network *network, const Delay *delay)
@@ -27,6 +50,7 @@ void network_split(Network *network, const Partition *partition)
         memory_reserve(network->clock->memory, network->partitions, &network->partition_capacity,
                        network->partition_count, sizeof *network->partitions);
     network->partitions[network->partition_count++] = partition;
+    network_note_states(network);
     network->changed(network->tier);
 }
 
@@ -36,5 +60,6 @@ void network_heal(Network *network, const Partition *partition)
     while (network->partitions[index] != partition)
         index++;
     network->partitions[index] = network->partitions[--network->partition_count];
+    network_note_states(network);
     network->changed(network->tier);
 }

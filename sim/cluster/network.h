@@ -3,6 +3,7 @@
 #pragma once
 
 #include "cluster/tier.h"
+#include "measure/node_timeline.h"
 
 typedef struct Partition {
     const uint32_t *groups; /* of each node, from 1; 0 for a node that keeps all its links */
@@ -26,6 +27,7 @@ typedef struct Network {
     const Partition **partitions; /* in force */
     size_t partition_count;
     size_t partition_capacity;
+    NodeTimeline *timeline; /* only in the first replication, and for a tier of few nodes */
 } Network;
 
 /* One kind of message. */
@@ -47,6 +49,9 @@ void network_keep_order(Network *network);
 
 void network_split(Network *network, const Partition *partition);
 void network_heal(Network *network, const Partition *partition);
+
+/* Brings the timeline up to date, after a crash or a restart. */
+void network_note_states(Network *network);
 
 static inline bool network_carries(const Network *network, uint32_t from, uint32_t to)
 {

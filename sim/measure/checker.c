@@ -12,8 +12,9 @@ typedef enum StepKind {
 
 typedef struct Step {
     StepKind kind;
+    bool is_kept; /* for a write, whether it was found in the store when it was acknowledged */
     uint64_t key;
-    Version kept; /* of a write that was found in the store when it was acknowledged */
+    Version version; /* that was read or written; 0 at the end of a read */
     Sighting operation;
 } Step;
 
@@ -34,6 +35,7 @@ typedef struct Register {
     Alive newest;
     Rival *last_rival; /* the newest of the older ones */
     Version kept;
+    Version highest_acknowledged;
     Time acknowledged; /* TIME_NEVER before the first write is */
 } Register;
 
@@ -164,7 +166,9 @@ static void sweep_end(Checker *checker, Ticket now, const Step *step)
         sweep_first_end(checker, key, now, &step->operation);
     if (!step->operation.is_read)
         key->acknowledged = step->operation.ended;
-    key->kept = MAX(key->kept, step->kept);
+    key->highest_acknowledged = MAX(key->highest_acknowledged, step->version);
+    if (step->is_kept)
+        key->kept = MAX(key->kept, step->version);
 }
 
 static const Alive *find_alive(const Register *key, Ticket value)
@@ -238,18 +242,29 @@ static bool admit_read(Checker *checker, Register *key, Ticket now, const Sighti
     return true;
 }
 
+/* By the rule of a workload's `stale_reads`, which asks less than linearizability: a read need not
+ * return a write that was never acknowledged, even if an earlier read did. */
+static void count_freshness(Checker *checker, const Register *key, const Step *step)
+{
+    const Sighting *read = &step->operation;
+    const bool is_stale = step->version < key->highest_acknowledged;
+    freshness_count(&checker->freshness, read->began - key->acknowledged, is_stale);
+    if (is_stale && checker->timeline)
+        node_timeline_add_stale_read(checker->timeline, read->node, read->began);
+}
+
 static void sweep_read(Checker *checker, Ticket now, const Step *step)
 {
     const Sighting *read = &step->operation;
     Register *key = key_table_get(&checker->registers, step->key, 0);
-    const bool is_fresh = admit_read(checker, key, now, read);
+    const bool is_allowed = admit_read(checker, key, now, read);
     if (read->began < checker->violations.grid->warmup)
         return;
     if (key)
         span_sums_add(&checker->checked_reads, read->began, 1);
     if (key && key->acknowledged != TIME_NEVER)
-        freshness_count(&checker->freshness, read->began - key->acknowledged, is_fresh);
-    if (is_fresh)
+        count_freshness(checker, key, step);
+    if (is_allowed)
         return;
     span_sums_add(&checker->violations, read->began, 1);
     if (!checker->proof.is_whole)
@@ -294,17 +309,18 @@ void checker_give_up(Checker *checker, Ticket ticket, bool is_read)
     sweep(checker);
 }
 
-void checker_end_read(Checker *checker, Ticket ticket, const Sighting *read)
+void checker_end_read(Checker *checker, Ticket ticket, const Sighting *read, Version version)
 {
     Step *start = tape_at(&checker->steps, ticket);
     const uint64_t key = start->key;
     start->kind = STEP_READ_BEGINS;
+    start->version = version;
     start->operation = *read;
     /* A value from the future must not pass for that of a write which begins before the sweep. */
     if (read->value >= checker->steps.end)
         start->operation.value = ticket;
     if (is_unended(checker, read->value))
-        *(Step *)tape_push(&checker->steps) = (Step){STEP_ENDS, key, 0, *read};
+        *(Step *)tape_push(&checker->steps) = (Step){STEP_ENDS, false, key, 0, *read};
     sweep(checker);
 }
 
@@ -315,7 +331,7 @@ void checker_end_write(Checker *checker, uint64_t key, const Sighting *write, Ve
     const bool is_lost = surviving < version;
     if (is_lost)
         span_sums_add(&checker->lost_writes, write->ended, 1);
-    *(Step *)tape_push(&checker->steps) = (Step){STEP_ENDS, key, is_lost ? 0 : version, *write};
+    *(Step *)tape_push(&checker->steps) = (Step){STEP_ENDS, !is_lost, key, version, *write};
     sweep(checker);
 }
 

@@ -10,6 +10,7 @@
 #include "engine/slab.h"
 #include "engine/tape.h"
 #include "measure/freshness.h"
+#include "measure/node_timeline.h"
 #include "measure/proof.h"
 #include "measure/span_sums.h"
 #include "measure/versions.h"
@@ -21,6 +22,7 @@ typedef struct Checker {
     SpanSums acknowledged_writes;
     Freshness freshness;
     Proof proof;
+    NodeTimeline *timeline; /* is told of stale reads; NULL unless the owner sets it */
 
     Tape steps;         /* that wait for the sweep */
     KeyTable registers; /* by key */
@@ -37,7 +39,7 @@ Ticket checker_begin(Checker *checker, uint64_t key, bool is_read, Time now, uin
 /* Each operation then gets one of these three. A write that is given up may take effect at any
  * later time. `surviving` is the newest version that the store would now yield for the key. */
 void checker_give_up(Checker *checker, Ticket ticket, bool is_read);
-void checker_end_read(Checker *checker, Ticket ticket, const Sighting *read);
+void checker_end_read(Checker *checker, Ticket ticket, const Sighting *read, Version version);
 void checker_end_write(Checker *checker, uint64_t key, const Sighting *write, Version version,
                        Version surviving);
 

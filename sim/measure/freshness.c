@@ -17,15 +17,15 @@ static size_t age_bin(Time age)
     return MIN((half_bins + 1) / 2, AGE_BINS - 1);
 }
 
-void freshness_count(Freshness *freshness, Time age, bool is_fresh)
+void freshness_count(Freshness *freshness, Time age, bool is_stale)
 {
     const size_t bin = age_bin(age);
     freshness->reads[bin]++;
-    freshness->fresh[bin] += is_fresh;
+    freshness->stale[bin] += is_stale;
 }
 
-double freshness_share(const Freshness *freshness, size_t bin)
+double freshness_stale_share(const Freshness *freshness, size_t bin)
 {
     const double reads = (double)freshness->reads[bin];
-    return reads >= LEAST_READS ? (double)freshness->fresh[bin] / reads : NAN;
+    return reads >= LEAST_READS ? (double)freshness->stale[bin] / reads : NAN;
 }

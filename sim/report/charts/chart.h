@@ -26,6 +26,7 @@ typedef struct Axis {
     bool is_percentile;            /* values are quantiles, spaced by their nines */
     const char *const *categories; /* the names of the values 0, 1, 2...; ended by NULL */
     const Column *columns;         /* if the categories are variants, one for each */
+    const uint32_t *colours;       /* for `z`, each category's as 0xRRGGBB; optional */
 } Axis;
 
 #define AXIS_TIME ((Axis){.title = "Time", .unit = UNIT_SECONDS})
@@ -88,6 +89,7 @@ typedef struct Chart {
     Axis x;
     Axis y;
     Axis z;
+    Extent least_x_range; /* what `x` covers even where there is no data; optional */
     /* The metrics and series that it stands for, so that they need no other; ended by NULL. */
     const char *const *metrics;
 

@@ -63,6 +63,10 @@ static void make_rulers(Draft *draft)
         measure_panel(chart, chart->panels->pdata[i], &extents);
     for (guint i = 0; i < chart->limits->len; i++)
         extent_include(&extents.y, &chart->y, g_array_index(chart->limits, Rule, i).at);
+    if (chart->least_x_range.most > chart->least_x_range.least) {
+        extent_add(&extents.x, chart->least_x_range.least);
+        extent_add(&extents.x, chart->least_x_range.most);
+    }
     /* From zero, so that a small difference looks small. */
     extent_include(&extents.y, &chart->y, 0);
     extent_include(&extents.z, &chart->z, 0);
@@ -192,6 +196,8 @@ static void add_bars(Draft *draft, const Trace *trace, GArray *boxes)
 
 static Colour tile_colour(const Ruler *z, double position)
 {
+    if (z->axis.colours)
+        return z->axis.colours[(size_t)position];
     if (z->axis.categories)
         return palette_category(z->axis.categories[(size_t)position], (size_t)position);
     return palette_shade((position - z->from) / (z->to - z->from));
@@ -241,14 +247,26 @@ static Scene make_scene(Draft *draft, const Panel *panel)
     return scene;
 }
 
+static bool has_tile_of(const Chart *chart, double z)
+{
+    for (guint p = 0; p < chart->panels->len; p++) {
+        const GArray *tiles = ((const Panel *)chart->panels->pdata[p])->tiles;
+        for (guint i = 0; i < tiles->len; i++)
+            if (g_array_index(tiles, Tile, i).z == z)
+                return true;
+    }
+    return false;
+}
+
 static void add_shades(Draft *draft)
 {
     const Ruler *z = &draft->z;
     const bool is_linear = !z->axis.categories && !z->axis.is_log;
     for (const Tick *tick = z->ticks; tick < z->ticks + z->tick_count; tick++)
-        add_swatch(draft, (Swatch){.label = arena_printf(draft->arena, "%s%s", tick->label,
-                                                         is_linear ? z->suffix : ""),
-                                   .colour = tile_colour(z, tick->at)});
+        if (!z->axis.categories || has_tile_of(draft->chart, tick->at))
+            add_swatch(draft, (Swatch){.label = arena_printf(draft->arena, "%s%s", tick->label,
+                                                             is_linear ? z->suffix : ""),
+                                       .colour = tile_colour(z, tick->at)});
 }
 
 static void add_limits(Draft *draft, Figure *figure)

@@ -18,7 +18,31 @@ typedef struct Limiter {
     Pauses *pauses;
     Random forget_random;
     bool has_noted_cost;
+    CurvePoint *levels; /* for each point of the series; NULL unless they are recorded */
 } Limiter;
+
+/* The curve `tokens`: for each point of the series, its start and the lowest level in it. */
+static CurvePoint *open_levels(const Tier *tier)
+{
+    const Cluster *cluster = tier_cluster(tier);
+    const Grid *grid = cluster->grid;
+    if (!cluster->is_first || limiter_spec(&tier->spec)->algorithm != LIMIT_TOKEN_BUCKET)
+        return NULL;
+    CurvePoint *levels =
+        journal_curve(cluster->journal, tier->spec.name, "tokens", grid->point_count);
+    for (size_t i = 0; i < grid->point_count; i++)
+        levels[i] = (CurvePoint){time_seconds((Time)i * grid->point_width), NAN};
+    return levels;
+}
+
+static void record_level(Tier *tier, const Cut *cut)
+{
+    Limiter *limiter = tier->state;
+    if (!limiter->levels)
+        return;
+    CurvePoint *point = &limiter->levels[cut->from / tier_cluster(tier)->grid->point_width];
+    point->y = fmin(point->y, meter_take_lowest_level(&limiter->meter, cut->to));
+}
 
 static void open_limiter(Tier *tier)
 {
@@ -29,6 +53,7 @@ static void open_limiter(Tier *tier)
     limiter->forget_random = random_stream(tier->component.seed, "flush");
     limiter->gauge.log = admissions_make(memory);
     limiter->pauses = pauses_create(tier_cluster(tier));
+    limiter->levels = open_levels(tier);
     meter_open(&limiter->meter, memory, limiter->spec, tier->spec.roster.count);
 }
 
@@ -265,6 +290,7 @@ const TierKind KIND_LIMITER = {
     .expected_memory = expected_memory,
     .open = open_limiter,
     .reconfigure = reconfigure,
+    .before_cut = record_level,
     .served = decide,
     .answer = answer,
     .forget = forget,

@@ -95,6 +95,23 @@ Quote meter_quote(Meter *meter, uint64_t bucket, double cost, Time now)
                    .admission = {now, cost, bucket}};
 }
 
+double meter_take_lowest_level(Meter *meter, Time now)
+{
+    const double lowest = fmax(limiter_size(meter->spec) - meter->most_in_use, 0);
+    meter->most_in_use = fmax(meter->highest - issued_by(meter, now), 0);
+    return lowest;
+}
+
+static double find_highest_mark(const Meter *meter)
+{
+    double highest = 0;
+    for (uint32_t node = 0; meter->node_marks && node < meter->node_count; node++)
+        highest = fmax(highest, meter->node_marks[node]);
+    for (size_t i = 0; i < buckets_slot_count(&meter->buckets); i++)
+        highest = fmax(highest, meter->buckets.slots[i].mark);
+    return highest;
+}
+
 static bool is_chosen(uint64_t tag, double share, uint64_t seed)
 {
     return bits_to_uniform(hash_number(tag ^ seed)) < share;
@@ -112,6 +129,8 @@ void meter_forget(Meter *meter, NodeRange nodes, double share, uint64_t seed)
     for (size_t i = 0; i < buckets_slot_count(&meter->buckets); i++)
         if (is_chosen(meter->buckets.slots[i].tag, share, seed))
             meter->buckets.slots[i].mark = 0;
+    if (limiter_is_bucket(meter->spec))
+        meter->highest = find_highest_mark(meter);
     for (uint64_t i = meter->window.first; i < meter->window.end; i++) {
         Admission *admission = tape_at(&meter->window, i);
         if ((!is_per_node || range_has(nodes, (uint32_t)admission->bucket)) &&

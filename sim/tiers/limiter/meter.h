@@ -17,6 +17,7 @@ typedef struct Meter {
     double issued;      /* by `issued_at` */
     Time issued_at;     /* for a fixed window, when the next one begins */
     double highest;     /* of the marks */
+    double most_in_use; /* of any bucket, since meter_take_lowest_level */
     double *node_marks; /* NULL for keys and sources */
     uint32_t node_count;
     Buckets buckets;
@@ -44,9 +45,13 @@ static inline void meter_take(Meter *meter, const Quote *quote)
 {
     *quote->mark = quote->level;
     meter->highest = MAX(meter->highest, quote->level);
+    meter->most_in_use = MAX(meter->most_in_use, quote->in_use + quote->admission.amount);
     if (meter->spec->algorithm == LIMIT_SLIDING_WINDOW)
         admissions_push(&meter->window, quote->admission);
 }
+
+/* The fewest tokens that any token bucket has held since the last call. */
+double meter_take_lowest_level(Meter *meter, Time now);
 
 void meter_give_back(Meter *meter, uint64_t bucket, double cost);
 

@@ -68,7 +68,7 @@ static void end_one(Checker *checker, uint64_t key, History *history, size_t ind
     operation->ended = now;
     if (operation->is_read) {
         operation->value = some_value(history, random);
-        checker_end_read(checker, ticket, operation);
+        checker_end_read(checker, ticket, operation, 0);
     } else {
         checker_end_write(checker, key, operation, 0, 0);
     }
@@ -151,7 +151,7 @@ static void write_and_read(Checker *checker, Version version, Version surviving)
     const Ticket value = checker_begin(checker, 7, false, 0, 0);
     const Ticket read = checker_begin(checker, 7, true, 0, 0);
     checker_end_write(checker, 7, &(Sighting){.value = value}, version, surviving);
-    checker_end_read(checker, read, &(Sighting){.value = value, .is_read = true});
+    checker_end_read(checker, read, &(Sighting){.value = value, .is_read = true}, 0);
 }
 
 static Version always_four(void *store, uint64_t key)

@@ -1,0 +1,35 @@
+/* The tokens in a limiter's bucket over time. */
+#include "report/charts/by_metric.h"
+
+static void add_level(Gallery *gallery, const Comparison *comparison, const char *limiter)
+{
+    Arena *arena = gallery->arena;
+    Chart *chart = gallery_add(
+        gallery,
+        (Chart){.name = arena_printf(arena, "tokens-%s", limiter),
+                .title = arena_printf(arena, "Tokens in the bucket (%s)", limiter),
+                .caption = "In replication 1. Each step is the lowest level within it, of "
+                           "the emptiest bucket if there are several. Only variants with a "
+                           "token bucket are drawn.",
+                .kind = CHART_STEPS,
+                .x = AXIS_TIME,
+                .y = {.title = "Tokens", .unit = UNIT_NUMBER}});
+    for (size_t i = 0; i < comparison->column_count; i++) {
+        const Column *column = &comparison->columns[i];
+        Panel *panel = chart_add_panel(chart, column);
+        panel_add_events(panel, column);
+        trace_add_steps(panel_add_variant(panel, column), column,
+                        column_series(column, "%s.tokens", limiter));
+    }
+}
+
+static void add(Gallery *gallery, const Comparison *comparison)
+{
+    for (const Part *part = comparison->parts; part < comparison->parts + comparison->part_count;
+         part++)
+        if (part_is(part, "limiter") &&
+            series_changes(comparison, arena_printf(gallery->arena, "%s.tokens", part->name)))
+            add_level(gallery, comparison, part->name);
+}
+
+const ChartMaker CHARTS_BUCKET = {.order = 20, .add = add};

@@ -1,0 +1,44 @@
+/* The chance that a replicated tier's answer is stale, by the time since the write: the curve of
+ * probabilistically bounded staleness. */
+#include "report/charts/chart.h"
+
+static void add_by_age(Gallery *gallery, const Comparison *comparison, const char *tier)
+{
+    Arena *arena = gallery->arena;
+    Chart *chart = gallery_add(
+        gallery,
+        (Chart){.name = arena_printf(arena, "staleness-%s", tier),
+                .title = arena_printf(arena, "Stale reads by time since the write (%s)", tier),
+                .caption = "A stale read misses a write that was acknowledged before it began. "
+                           "Whiskers reach the lowest and highest replication. The first point "
+                           "includes all earlier reads.",
+                .kind = CHART_POINTS,
+                .x = {.title = "Time since the key's last acknowledged write",
+                      .unit = UNIT_SECONDS,
+                      .is_log = true},
+                .y = {.title = "Stale reads", .unit = UNIT_SHARE}});
+    bool any_is_stale = false;
+    for (size_t i = 0; i < comparison->column_count; i++) {
+        const Column *column = &comparison->columns[i];
+        const SeriesRecord *curve = column_series(column, "%s.stale_by_age", tier);
+        trace_add_curve(panel_add_variant(chart_add_panel(chart, column), column), curve);
+        for (size_t p = 0; curve && p < curve->count; p++)
+            any_is_stale |= curve->points[p].mean > 0;
+    }
+    if (!any_is_stale)
+        g_ptr_array_remove(gallery->charts, chart);
+}
+
+static void add(Gallery *gallery, const Comparison *comparison)
+{
+    static const char *const metrics[] = {"stale_reads", NULL};
+    const Part *end = comparison->parts + comparison->part_count;
+    bool is_in_table = false;
+    for (const Part *part = comparison->parts; part < end; part++)
+        is_in_table |= gallery_table_has(gallery, part->name, metrics);
+    for (const Part *part = comparison->parts; is_in_table && part < end; part++)
+        if (part_is(part, "quorum") || part_is(part, "raft"))
+            add_by_age(gallery, comparison, part->name);
+}
+
+const ChartMaker CHARTS_STALENESS = {.order = 45, .add = add};
