@@ -16,10 +16,17 @@ static void add_level(Gallery *gallery, const Comparison *comparison, const char
                 .y = {.title = "Tokens", .unit = UNIT_NUMBER}});
     for (size_t i = 0; i < comparison->column_count; i++) {
         const Column *column = &comparison->columns[i];
-        Panel *panel = chart_add_panel(chart, column);
-        panel_add_events(panel, column);
-        trace_add_steps(panel_add_variant(panel, column), column,
-                        column_series(column, "%s.tokens", limiter));
+        const SeriesRecord *levels = column_series(column, "%s.tokens", limiter);
+        if (!levels)
+            continue;
+        Extent range = EXTENT_EMPTY;
+        for (size_t p = 0; p < levels->count; p++)
+            extent_add(&range, levels->points[p].mean);
+        Panel *panel = chart_add_time_panel(chart, column);
+        panel->title = arena_printf(arena, "%s: %s to %s tokens", column->label,
+                                    unit_format(UNIT_COUNT, round(range.least)).text,
+                                    unit_format(UNIT_COUNT, round(range.most)).text);
+        trace_add_steps(panel_add_variant(panel, column), column, levels);
     }
 }
 

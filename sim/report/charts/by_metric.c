@@ -29,6 +29,10 @@ static const SeriesWords SERIES_WORDS[] = {
     {"hit_ratio", "hits", "Hit ratio", "Hit ratio"},
     {"stale_share", "expired", "Reads served from expired entries", "Reads"},
     {"herd_max", "herd", "Largest herd of fetches for one key", "Fetches"},
+    {"stale_sets", "stale-sets", "Stale sets", "Stale sets in the step"},
+    {"lost_writes", "lost-writes", "Lost writes", "Writes in the step"},
+    {"dirty_max", "dirty", "Unsaved writes", "Keys"},
+    {"fill", "fill", "Keys in the filter", "Fill"},
     {"false_positive_rate", "false-positives", "False-positive rate", "False positives"},
     {"admitted", "admitted", "Share of requests admitted", "Admitted"},
     {"admitted_rate", "admitted", "Rate admitted", "Requests"},
@@ -69,6 +73,11 @@ static MetricName split_name(Arena *arena, const char *metric)
     return (MetricName){arena_printf(arena, "%.*s", (int)(dot - whole), whole), dot + 1};
 }
 
+static bool is_latency(MetricName name)
+{
+    return g_str_has_prefix(name.base, "latency_");
+}
+
 const char *metric_series(Arena *arena, const char *metric)
 {
     MetricName name = split_name(arena, metric);
@@ -106,16 +115,35 @@ bool series_changes(const Comparison *comparison, const char *series)
     return largest_change > LEAST_VISIBLE * top;
 }
 
-/* "12ms, pass", "12ms" without a gate, "fail" without a value, or NULL with neither. */
+const char *describe_value(const Column *column, const char *metric)
+{
+    if (!isnan(column_mean(column, "%s", metric)))
+        return phrase_value(column->arena, column_metric(column, "%s", metric));
+    const MetricName name = split_name(column->arena, metric);
+    const bool never_recovers = g_str_equal(name.base, "recovery_time") &&
+                                column_mean(column, "%s.recovered", name.owner) == 0;
+    return never_recovers ? "no recovery" : "no value";
+}
+
+/* "12ms, pass", or "12ms" without a gate. */
 static const char *describe_result(const Column *column, const char *metric)
 {
-    const MetricRecord *record = column_metric(column, "%s", metric);
     const GateRecord *gate = column_gate(column, metric);
     const char *verdict = gate ? verdict_name(gate->verdict) : NULL;
-    if (!record || isnan(record->estimate.mean))
-        return verdict;
-    const char *value = phrase_value(column->arena, record);
+    const char *value = describe_value(column, metric);
     return verdict ? arena_printf(column->arena, "%s, %s", value, verdict) : value;
+}
+
+/* "plain: peak_rate@outage 900/s, fail". The chart's title names the metric's owner. */
+static const char *title_panel(const Column *column, const char *metric)
+{
+    if (isnan(column_mean(column, "%s", metric)))
+        return arena_printf(column->arena, "%s: %s", column->label,
+                            describe_result(column, metric));
+    const char *owner = split_name(column->arena, metric).owner;
+    return arena_printf(column->arena, "%s: %s %s", column->label,
+                        *owner ? metric + strlen(owner) + 1 : metric,
+                        describe_result(column, metric));
 }
 
 static int compare_time(const void *time, const void *point)
@@ -160,35 +188,22 @@ static void add_traces(Chart *chart, Panel *panel, MetricName name)
     }
     Trace *trace = panel_add_variant(panel, column);
     trace_add_steps(trace, column, column_series(column, "%s.%s", name.owner, name.base));
-    if (chart->y.is_log)
+    if (is_latency(name))
         mark_lower_bounds(trace, column, name);
 }
 
-static const char *explain_series(const Chart *chart, Arena *arena, const char *metric)
+static const char *explain_series(const Chart *chart, Arena *arena, MetricName name, const char *zeros)
 {
-    bool has_empty_panel = false;
-    bool is_gated = false;
     Extent widths = EXTENT_EMPTY;
-    for (guint i = 0; i < chart->panels->len; i++) {
-        const Panel *panel = chart->panels->pdata[i];
-        has_empty_panel |= panel->may_be_empty;
-        is_gated |= column_gate(panel->column, metric) != NULL;
-        extent_add(&widths, panel->column->variant->point_width);
-    }
-    GString *text = g_string_new(NULL);
-    g_string_printf(text, "%s, in steps of %s%s: the mean over the replications%s.", chart->title,
-                    widths.least < widths.most ? "up to " : "",
-                    unit_format(UNIT_SECONDS, widths.most).text,
-                    chart->kind == CHART_AREAS ? "" : ", shaded from the lowest to the highest");
-    if (chart->kind == CHART_AREAS || chart->y.is_log)
-        g_string_append(text, " A request counts at its arrival.");
-    if (chart->y.is_log)
-        g_string_append(text, " A timeout makes latency a lower bound.");
-    if (has_empty_panel)
-        g_string_append(text, " An empty panel is zero throughout.");
-    g_string_append_printf(text, " Beside each name is its %s%s.", metric,
-                           is_gated ? ", and its verdict at that gate" : "");
-    return arena_adopt(arena, g_string_free(text, FALSE));
+    for (guint i = 0; i < chart->panels->len; i++)
+        extent_add(&widths, ((const Panel *)chart->panels->pdata[i])->column->variant->point_width);
+    const bool is_areas = chart->kind == CHART_AREAS;
+    return arena_printf(arena, "Each step is %s%s, and the mean over the replications%s.%s%s%s",
+                        widths.least < widths.most ? "up to " : "",
+                        unit_format(UNIT_SECONDS, widths.most).text,
+                        is_areas ? "" : "; shading reaches the lowest and highest",
+                        is_areas || is_latency(name) ? " A request counts at its arrival." : "",
+                        is_latency(name) ? " Timeouts make latency a lower bound." : "", zeros);
 }
 
 static Chart describe_series(Arena *arena, const char *series)
@@ -200,7 +215,7 @@ static Chart describe_series(Arena *arena, const char *series)
                    .title = series,
                    .kind = g_str_equal(name.base, "success") ? CHART_AREAS : CHART_STEPS,
                    .x = AXIS_TIME,
-                   .y = {.title = name.base, .is_log = g_str_has_prefix(name.base, "latency_")},
+                   .y = {.title = name.base},
                    .metrics = metrics};
     for (size_t i = 0; i < G_N_ELEMENTS(SERIES_WORDS); i++) {
         const SeriesWords *words = &SERIES_WORDS[i];
@@ -213,35 +228,45 @@ static Chart describe_series(Arena *arena, const char *series)
     return chart;
 }
 
+/* A gate on recovery is not in the unit of the series that it is read from. */
+static void add_gates_on_series(Chart *chart, const Comparison *comparison, const char *metric,
+                                const char *series)
+{
+    if (g_str_equal(metric_series(comparison->arena, metric), series) &&
+        !g_str_has_prefix(split_name(comparison->arena, metric).base, "recover"))
+        chart_add_gates(chart, comparison, metric);
+}
+
 Chart *gallery_add_series(Gallery *gallery, const char *metric)
 {
     const Comparison *comparison = gallery->comparison;
     Arena *arena = gallery->arena;
     const char *series = metric_series(arena, metric);
+    const MetricName name = split_name(arena, series);
     Chart *chart = gallery_add(gallery, describe_series(arena, series));
+    const char *zeros = "";
     for (size_t i = 0; i < comparison->column_count; i++) {
         const Column *column = &comparison->columns[i];
         const MetricRecord *whole_run = column_metric(column, "%s", series);
         if (!whole_run)
             continue;
         chart->y.unit = whole_run->unit;
-        Panel *panel = chart_add_panel(chart, column);
+        Panel *panel = chart_add_time_panel(chart, column);
+        panel->title = title_panel(column, metric);
+        add_traces(chart, panel, name);
         /* A series that is zero throughout is not stored, and so neither are its gaps. */
-        panel->may_be_empty = whole_run->estimate.mean == 0 && !column_series(column, "%s", series);
-        const char *result = describe_result(column, metric);
-        if (result)
-            panel->title = arena_printf(arena, "%s: %s", column->label, result);
-        panel_add_events(panel, column);
-        add_traces(chart, panel, split_name(arena, series));
+        if (whole_run->estimate.mean == 0 && !column_series(column, "%s", series)) {
+            panel->may_be_empty = column_gate(column, metric) != NULL;
+            zeros = " A variant that is zero throughout is not drawn.";
+        }
     }
-    chart->caption = explain_series(chart, arena, metric);
-    /* A gate on recovery is not in the unit of the series that it is read from. */
-    for (size_t i = 0; i < comparison->row_count; i++) {
-        const char *row = comparison->rows[i].metric;
-        if (g_str_equal(metric_series(arena, row), series) &&
-            !g_str_has_prefix(split_name(arena, row).base, "recover"))
-            chart_add_gates(chart, comparison, row);
-    }
+    if (is_latency(name))
+        chart_choose_scales(chart);
+    chart->caption = explain_series(chart, arena, name, zeros);
+    /* Its own first, as gates at one level share a line and a label. */
+    add_gates_on_series(chart, comparison, metric, series);
+    for (size_t i = 0; i < comparison->row_count; i++)
+        add_gates_on_series(chart, comparison, comparison->rows[i].metric, series);
     return chart;
 }
 

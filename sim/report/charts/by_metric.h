@@ -11,6 +11,9 @@ const char *metric_series(Arena *arena, const char *metric);
  * replications differ. */
 bool series_changes(const Comparison *comparison, const char *series);
 
+/* As the table has it, but with words such as "no recovery" in place of a dash. */
+const char *describe_value(const Column *column, const char *metric);
+
 /* The metric's series over time. A workload's success is drawn with the other outcomes on top. */
 Chart *gallery_add_series(Gallery *gallery, const char *metric);
 

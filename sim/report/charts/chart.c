@@ -155,14 +155,17 @@ void panel_add_event(Panel *panel, double x, const char *label)
     add_rule(panel->events, (Rule){x, label, columns}, MOST_AT_ONCE);
 }
 
-void panel_add_events(Panel *panel, const Column *column)
+Panel *chart_add_time_panel(Chart *chart, const Column *column)
 {
     enum { MOST_MARKED = 200 }; /* more than the gallery keeps, so that it knows when it cuts */
     const VariantRecord *variant = column->variant;
-    for (size_t i = 0; i < variant->event_count && panel->events->len < MOST_MARKED; i++)
-        panel_add_event(panel, variant->events[i].time, variant->events[i].description);
+    Panel *panel = chart_add_panel(chart, column);
+    chart->duration = fmax(chart->duration, variant->duration);
     if (variant->warmup > 0)
         panel_add_event(panel, variant->warmup, "warm-up ends");
+    for (size_t i = 0; i < variant->event_count && panel->events->len < MOST_MARKED; i++)
+        panel_add_event(panel, variant->events[i].time, variant->events[i].description);
+    return panel;
 }
 
 void trace_add(Trace *trace, double x, double y)
@@ -196,6 +199,30 @@ void trace_add_curve(Trace *trace, const SeriesRecord *curve)
 {
     for (size_t i = 0; curve && i < curve->count; i++)
         add_point(trace, &curve->points[i]);
+}
+
+static bool spans_decades(Extent extent)
+{
+    enum { FAR_APART = 30 };
+    return extent.least > 0 && extent.most >= FAR_APART * extent.least;
+}
+
+void chart_choose_scales(Chart *chart)
+{
+    Extent x = EXTENT_EMPTY;
+    Extent y = EXTENT_EMPTY;
+    for (guint p = 0; p < chart->panels->len; p++) {
+        const Panel *panel = chart->panels->pdata[p];
+        for (guint t = 0; t < panel->traces->len; t++) {
+            const GArray *dots = ((const Trace *)panel->traces->pdata[t])->dots;
+            for (guint i = 0; i < dots->len; i++) {
+                extent_add(&x, g_array_index(dots, Dot, i).x);
+                extent_add(&y, g_array_index(dots, Dot, i).y);
+            }
+        }
+    }
+    chart->x.is_log = chart->duration == 0 && spans_decades(x);
+    chart->y.is_log = spans_decades(y);
 }
 
 const char *chart_describe_intervals(const Chart *chart, Arena *arena)

@@ -89,12 +89,12 @@ typedef struct Chart {
     Axis x;
     Axis y;
     Axis z;
-    Extent least_x_range; /* what `x` covers even where there is no data; optional */
     /* The metrics and series that it stands for, so that they need no other; ended by NULL. */
     const char *const *metrics;
 
     GPtrArray *panels;
     GArray *limits; /* Rules at a y */
+    double duration; /* of the longest variant, if `x` is the time in the run; otherwise 0 */
 } Chart;
 
 typedef struct Gallery {
@@ -130,9 +130,15 @@ const GateRecord *column_gate(const Column *column, const char *metric);
 /* Lines of several variants would hide each other, so each variant has a panel of its own. `column`
  * is NULL for a panel that is not about one variant. */
 Panel *chart_add_panel(Chart *chart, const Column *column);
+/* The same for a chart over time. It marks the variant's events. */
+Panel *chart_add_time_panel(Chart *chart, const Column *column);
 void chart_add_limit(Chart *chart, double y, const char *label);
 /* A limit for each gate on exactly this metric. */
 void chart_add_gates(Chart *chart, const Comparison *comparison, const char *metric);
+
+/* Makes an axis logarithmic if the dots' values on it are all positive and lie far apart. The time
+ * in a run stays linear. */
+void chart_choose_scales(Chart *chart);
 
 /* For the caption of a chart whose panels each have one trace of estimates. */
 const char *chart_describe_intervals(const Chart *chart, Arena *arena);
@@ -142,8 +148,6 @@ Trace *panel_add_trace(Panel *panel, const char *label, size_t colour);
 Trace *panel_add_variant(Panel *panel, const Column *column);
 void panel_add_tile(Panel *panel, Tile tile);
 void panel_add_event(Panel *panel, double x, const char *label);
-/* Marks the variant's events, for a panel over time. */
-void panel_add_events(Panel *panel, const Column *column);
 
 void trace_add(Trace *trace, double x, double y);
 void trace_add_estimate(Trace *trace, double x, Estimate estimate, bool is_lower_bound);

@@ -87,12 +87,10 @@ Extent chart_find_focus(const Chart *chart)
     if (chart->kind != CHART_STEPS && chart->kind != CHART_AREAS)
         return EXTENT_EMPTY;
     double largest = 0;
-    double duration = 0;
+    const double duration = chart->duration;
     for (guint i = 0; i < chart->panels->len; i++) {
         const Steps steps = steps_of(chart, chart->panels->pdata[i]);
         largest = fmax(largest, largest_departure(&steps));
-        if (steps.count > 0)
-            duration = fmax(duration, steps.dots[steps.count - 1].x);
     }
     Extent spikes = EXTENT_EMPTY;
     for (guint i = 0; i < chart->panels->len; i++) {

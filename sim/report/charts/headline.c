@@ -1,7 +1,6 @@
 #include "report/charts/headline.h"
 
-#include "report/charts/chart.h"
-#include "report/phrases.h"
+#include "report/charts/by_metric.h"
 
 #include <math.h>
 
@@ -9,9 +8,9 @@
 typedef struct Group {
     size_t count;
     const Column *first[2];
-    size_t valued; /* how many of them have a value */
-    const Column *lowest;
+    const Column *lowest; /* NULL if none has a value */
     const Column *highest;
+    const Column *valueless; /* one that has no value, or NULL */
 } Group;
 
 static void group_add(Group *group, const Column *column, const char *metric)
@@ -20,13 +19,14 @@ static void group_add(Group *group, const Column *column, const char *metric)
         group->first[group->count] = column;
     group->count++;
     const double value = column_mean(column, "%s", metric);
-    if (isnan(value))
+    if (isnan(value)) {
+        group->valueless = column;
         return;
-    if (group->valued == 0 || value < column_mean(group->lowest, "%s", metric))
+    }
+    if (!group->lowest || value < column_mean(group->lowest, "%s", metric))
         group->lowest = column;
-    if (group->valued == 0 || value > column_mean(group->highest, "%s", metric))
+    if (!group->highest || value > column_mean(group->highest, "%s", metric))
         group->highest = column;
-    group->valued++;
 }
 
 /* The variants whose gate on the metric has this verdict. */
@@ -81,32 +81,35 @@ const char *headline_metric(const Comparison *comparison)
     return metric;
 }
 
-static const char *value_in(const Column *column, const char *metric)
-{
-    return phrase_value(column->arena, column_metric(column, "%s", metric));
-}
-
-/* "12ms" or "12ms to 40ms". Some variant of the group must have a value. */
+/* "12ms", "12ms to 40ms", or "12ms to 40ms, or no value". */
 static const char *describe_range(Arena *arena, Group group, const char *metric)
 {
-    const char *low = value_in(group.lowest, metric);
-    const char *high = value_in(group.highest, metric);
-    return g_str_equal(low, high) ? low : arena_printf(arena, "%s to %s", low, high);
+    if (!group.lowest)
+        return describe_value(group.valueless, metric);
+    const char *low = describe_value(group.lowest, metric);
+    const char *high = describe_value(group.highest, metric);
+    const char *range = g_str_equal(low, high) ? low : arena_printf(arena, "%s to %s", low, high);
+    if (!group.valueless)
+        return range;
+    return arena_printf(arena, "%s, or %s", range, describe_value(group.valueless, metric));
 }
 
-/* " in a and b (12ms to 40ms)". A range that left out a variant without a value would mislead. */
+/* " in 'a' (12ms) and 'b' (40ms)", or " in 3 variants (12ms to 40ms)". Names are quoted, as a
+ * variant may be called `three`. */
 static void append_group(GString *text, const Comparison *comparison, Group group,
                          const char *metric)
 {
-    if (group.count > 2)
-        g_string_append_printf(text, " in %s%zu variants",
-                               group.count == comparison->column_count ? "all " : "", group.count);
-    else if (group.count == 2)
-        g_string_append_printf(text, " in %s and %s", group.first[0]->label, group.first[1]->label);
-    else if (comparison->column_count > 1)
-        g_string_append_printf(text, " in %s", group.first[0]->label);
-    if (group.valued == group.count)
-        g_string_append_printf(text, " (%s)", describe_range(comparison->arena, group, metric));
+    if (comparison->column_count == 1) {
+        g_string_append_printf(text, " (%s)", describe_value(group.first[0], metric));
+    } else if (group.count <= G_N_ELEMENTS(group.first)) {
+        for (size_t i = 0; i < group.count; i++)
+            g_string_append_printf(text, " %s '%s' (%s)", i == 0 ? "in" : "and",
+                                   group.first[i]->label, describe_value(group.first[i], metric));
+    } else {
+        g_string_append_printf(text, " in %s%zu variants (%s)",
+                               group.count == comparison->column_count ? "all " : "", group.count,
+                               describe_range(comparison->arena, group, metric));
+    }
 }
 
 /* NULL if no variant has a verdict on the metric. */
@@ -127,8 +130,13 @@ static const char *state_verdicts(const Comparison *comparison, const char *metr
     }
     if (clauses->len == 0)
         return NULL;
-    return arena_printf(comparison->arena, "%s %s", metric,
-                        phrase_list(comparison->arena, clauses));
+    GString *sentence = g_string_new(metric);
+    for (guint i = 0; i < clauses->len; i++) {
+        if (i > 0)
+            g_string_append(sentence, i + 1 == clauses->len ? ", and" : ",");
+        g_string_append_printf(sentence, " %s", (const char *)clauses->pdata[i]);
+    }
+    return arena_adopt(comparison->arena, g_string_free(sentence, FALSE));
 }
 
 const char *headline_finding(const Comparison *comparison, const char *metric)
@@ -140,12 +148,12 @@ const char *headline_finding(const Comparison *comparison, const char *metric)
     Group all = {0};
     for (size_t i = 0; i < comparison->column_count; i++)
         group_add(&all, &comparison->columns[i], metric);
-    if (all.valued == 0)
+    if (!all.lowest)
         return arena_printf(arena, "%s has no value", metric);
-    const char *low = value_in(all.lowest, metric);
-    const char *high = value_in(all.highest, metric);
+    const char *low = describe_value(all.lowest, metric);
+    const char *high = describe_value(all.highest, metric);
     if (g_str_equal(low, high))
-        return arena_printf(arena, "%s is %s", metric, low);
-    return arena_printf(arena, "%s ranges from %s in %s to %s in %s", metric, low,
+        return arena_printf(arena, "%s is %s", metric, describe_range(arena, all, metric));
+    return arena_printf(arena, "%s ranges from %s in '%s' to %s in '%s'", metric, low,
                         all.lowest->label, high, all.highest->label);
 }

@@ -1,4 +1,4 @@
-#include "report/charts/thinning.h"
+#include "report/charts/chart.h"
 #include "report/lists.h"
 
 #include <math.h>
@@ -90,45 +90,40 @@ static void add_map(Gallery *gallery, const Comparison *comparison, const NodeLi
                                                          list->rates[i][n].node)});
 }
 
-static void add_row(Panel *panel, size_t row, const char *metric, size_t most_tiles)
+/* Returns whether it is of replication 1, which runs that were stored in format 1 lack. */
+static bool add_row(Panel *panel, size_t row, const char *metric)
 {
-    const Column *column = panel->column;
-    const VariantRecord *variant = column->variant;
-    const double stride = ceil(variant->duration / variant->point_width / (double)most_tiles);
-    g_autoptr(Arena) arena = arena_create();
-    size_t count = 0;
-    const PointRecord *peaks =
-        results_read_peaks(column->results, arena, variant, metric, (size_t)stride, &count);
-    for (const PointRecord *peak = peaks; peak < peaks + count; peak++) {
-        const double end = fmin(peak->x + stride * variant->point_width, variant->duration);
-        panel_add_tile(panel, (Tile){peak->x, end, row, .z = peak->mean});
+    const VariantRecord *variant = panel->column->variant;
+    const SeriesRecord *first = column_first_series(panel->column, "%s", metric);
+    const SeriesRecord *series = first ? first : column_series(panel->column, "%s", metric);
+    for (size_t i = 0; series && i < series->count; i++) {
+        const PointRecord *point = &series->points[i];
+        const double end = fmin(point->x + variant->point_width, variant->duration);
+        panel_add_tile(panel, (Tile){point->x, end, row, .z = point->mean});
     }
+    return first || !series;
 }
 
 static void add_history(Gallery *gallery, const Comparison *comparison, const NodeList *list)
 {
+    Arena *arena = gallery->arena;
     Chart *chart = gallery_add(
-        gallery,
-        (Chart){.name = arena_printf(gallery->arena, "heat-%s", list->tier),
-                .title =
-                    arena_printf(gallery->arena, "Load on each node over time (%s)", list->tier),
-                .caption = "Requests a second, as means over the replications. A tile shows its "
-                           "busiest moment.",
-                .kind = CHART_TILES,
-                .x = AXIS_TIME,
-                .y = {"Node", .categories = list->names},
-                .z = {.unit = UNIT_RATE}});
-    /* A few times what thinning will keep, which is far less to read than every point. */
-    const size_t across = CLAMP((size_t)TILE_BUDGET * 4 / (comparison->column_count * list->count),
-                                16, MOST_TILES_ACROSS);
+        gallery, (Chart){.name = arena_printf(arena, "heat-%s", list->tier),
+                         .title = arena_printf(arena, "Load on each node over time (%s)", list->tier),
+                         .kind = CHART_TILES,
+                         .x = AXIS_TIME,
+                         .y = {"Node", .categories = list->names},
+                         .z = {.unit = UNIT_RATE}});
+    bool is_first = true;
     for (size_t i = 0; i < comparison->column_count; i++) {
-        Panel *panel = chart_add_panel(chart, &comparison->columns[i]);
-        panel_add_events(panel, panel->column);
+        Panel *panel = chart_add_time_panel(chart, &comparison->columns[i]);
         for (size_t row = 0; row < list->count; row++)
-            add_row(panel, row,
-                    arena_printf(gallery->arena, "%s/%s.rate", list->tier, list->names[row]),
-                    across);
+            is_first &=
+                add_row(panel, row, arena_printf(arena, "%s/%s.rate", list->tier, list->names[row]));
     }
+    chart->caption =
+        arena_printf(arena, "Requests a second, %s. A tile of several steps shows the busiest.",
+                     is_first ? "in replication 1" : "as means over the replications");
 }
 
 static bool has_events(const Comparison *comparison)

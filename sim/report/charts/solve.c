@@ -1,5 +1,5 @@
 /* The values that a solve tried, against each gate. */
-#include "report/charts/response.h"
+#include "report/charts/chart.h"
 #include "report/phrases.h"
 #include "results/studies.h"
 
@@ -42,7 +42,8 @@ static Chart *add_gate(Gallery *gallery, const SolutionRecord *const *solutions,
         chart->y.unit = record->unit;
         add_probes(chart_add_panel(chart, column), column, solutions[column->index], gate);
     }
-    response_finish(chart, comparison, metric);
+    chart_add_gates(chart, comparison, metric);
+    chart_choose_scales(chart);
     return chart;
 }
 
@@ -56,7 +57,7 @@ static const char *state_finding(const Comparison *comparison,
             continue;
         const char *answer = solutions[i]->label;
         if (comparison->column_count > 1)
-            answer = arena_printf(arena, "%s in %s", answer, comparison->columns[i].label);
+            answer = arena_printf(arena, "%s in '%s'", answer, comparison->columns[i].label);
         g_ptr_array_add(answers, (gpointer)answer);
     }
     if (answers->len == 0)

@@ -1,8 +1,18 @@
 /* A sweep's map of verdicts, and a chart for each metric of its table. */
-#include "report/charts/response.h"
+#include "report/charts/chart.h"
 #include "report/study/sweep_view.h"
 
 enum { MOST_LINES = 12, MOST_METRICS = 8 };
+
+/* Tiles that touched would suggest that the values between them were simulated too. */
+static const double HALF_TILE = 0.42;
+
+/* A few values read better as bars, which give their numbers. */
+static bool has_scale(const SweepView *view)
+{
+    enum { MOST_BARS = 4 };
+    return view->along->numbers && view->along->count > MOST_BARS;
+}
 
 static const char *const *ended(Arena *arena, const char *const *labels, size_t count)
 {
@@ -35,7 +45,7 @@ static Chart *add_map(Gallery *gallery, const SweepView *view)
         for (size_t i = 0; i < view->along->count; i++) {
             const PlaceRecord *place = view->lines[row].places[i];
             if (place && place->variant.verdict != VERDICT_NONE)
-                panel_add_tile(panel, (Tile){(double)i - 0.5, (double)i + 0.5, row,
+                panel_add_tile(panel, (Tile){(double)i - HALF_TILE, (double)i + HALF_TILE, row,
                                              .z = place->variant.verdict - VERDICT_PASS});
         }
     }
@@ -44,7 +54,7 @@ static Chart *add_map(Gallery *gallery, const SweepView *view)
 
 static void add_line(Chart *chart, const SweepView *view, const SweepLine *line, const char *name)
 {
-    const double *numbers = view->along->numbers;
+    const double *numbers = has_scale(view) ? view->along->numbers : NULL;
     Panel *panel = chart_add_panel(chart, NULL);
     panel->title = *line->label ? line->label : NULL;
     Trace *trace = panel_add_trace(panel, NULL, 0);
@@ -68,8 +78,8 @@ static Chart *add_metric(Gallery *gallery, const SweepView *view, const char *me
     Chart *chart = gallery_add(
         gallery, (Chart){.name = arena_printf(gallery->arena, "sweep-%s", metric),
                          .title = arena_printf(gallery->arena, "%s by %s", metric, along->path),
-                         .kind = along->numbers ? CHART_POINTS : CHART_BARS,
-                         .x = along->numbers ? (Axis){.title = along->path, .unit = along->unit}
+                         .kind = has_scale(view) ? CHART_POINTS : CHART_BARS,
+                         .x = has_scale(view) ? (Axis){.title = along->path, .unit = along->unit}
                                              : categories_of(view),
                          .y = {.title = metric}});
     for (size_t i = 0; i < count; i++)
@@ -79,7 +89,9 @@ static Chart *add_metric(Gallery *gallery, const SweepView *view, const char *me
         gallery->arena, "Only these values were simulated. %s%s",
         chart_describe_intervals(chart, gallery->arena),
         count < view->line_count ? " Only some combinations of the other settings are drawn." : "");
-    response_finish(chart, gallery->comparison, metric);
+    chart_add_gates(chart, gallery->comparison, metric);
+    if (chart->kind == CHART_POINTS)
+chart_choose_scales(chart);
     return chart;
 }
 

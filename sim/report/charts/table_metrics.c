@@ -53,7 +53,11 @@ static void add_gates(Gallery *gallery, const Comparison *comparison)
         headline = comparison_main_load(comparison);
         gallery->headline = gallery_add_series(gallery, headline);
     }
-    gallery->headline->title = headline_finding(comparison, headline);
+    /* The finding takes the title's place, so the caption says what is drawn. */
+    Chart *chart = gallery->headline;
+    if (chart->kind != CHART_BARS)
+        chart->caption = arena_printf(gallery->arena, "%s. %s", chart->title, chart->caption);
+    chart->title = headline_finding(comparison, headline);
     for (const Row *row = comparison->rows; row < comparison->rows + comparison->row_count; row++)
         if (!g_str_equal(row->metric, headline) && is_missed(comparison, row->metric))
             ensure_chart(gallery, row->metric);

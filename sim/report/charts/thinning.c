@@ -128,16 +128,28 @@ static void thin_steps(const Chart *chart, const Panel *panel, size_t most, doub
     g_array_unref(starts);
 }
 
-/* Joins each `stride` neighbours in a row, and gives them the highest value among them. */
-static void thin_tiles(GArray *tiles, size_t stride)
+static bool has_event_in(const Panel *panel, const Tile *tile)
 {
+    for (guint i = 0; i < panel->events->len; i++) {
+        const double at = g_array_index(panel->events, Rule, i).at;
+        if (at >= tile->from && at < tile->to)
+            return true;
+    }
+    return false;
+}
+
+/* Joins each `stride` neighbours in a row, and gives them the highest value among them. An event
+ * begins a new tile, so that its effect never shows before it. */
+static void thin_tiles(const Panel *panel, size_t stride)
+{
+    GArray *tiles = panel->tiles;
     Tile *all = (Tile *)(void *)tiles->data;
     guint kept = 0;
     size_t joined = 0;
     for (guint i = 0; i < tiles->len; i++) {
         Tile *last = kept > 0 ? &all[kept - 1] : NULL;
         if (last && joined < stride && last->row == all[i].row &&
-            fabs(last->to - all[i].from) <= 1e-9 * fabs(last->to)) {
+            fabs(last->to - all[i].from) <= 1e-9 * fabs(last->to) && !has_event_in(panel, &all[i])) {
             *last = (Tile){last->from, all[i].to, last->row, .z = fmax(last->z, all[i].z)};
             joined++;
         } else {
@@ -175,7 +187,7 @@ void thin_charts(GPtrArray *charts)
             if (has_steps(chart))
                 thin_steps(chart, panel, most_steps, height);
             else if (is_heat_map(chart) && panel->tiles->len > FEW_TILES / chart->panels->len)
-                thin_tiles(panel->tiles, 1 + (panel->tiles->len - 1) /
+                thin_tiles(panel, 1 + (panel->tiles->len - 1) /
                                                  (most_across * axis_category_count(&chart->y)));
         }
     }

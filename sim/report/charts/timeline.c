@@ -7,6 +7,7 @@
 #include <math.h>
 
 typedef enum Mark {
+    MARK_UP,
     MARK_FIRST_SIDE,
     MARK_SECOND_SIDE,
     MARK_FURTHER_SIDE,
@@ -18,11 +19,11 @@ typedef enum Mark {
 } Mark;
 
 static const char *const MARK_NAMES[MARK_COUNT + 1] = {
-    "partitioned: side 1",     "partitioned: side 2", "partitioned: further sides", "down",
+    "up", "partitioned: side 1",     "partitioned: side 2", "partitioned: further sides", "down",
     "too many faults to draw", "claims to be leader", "answers stale reads"};
 /* Pale for the states, as the stripes lie on top of them. */
-static const uint32_t MARK_COLOURS[MARK_COUNT] = {0xc5e3f6, 0xf8e3a8, 0xe6cfe2, 0x8a8a8a,
-                                                  0xe4e4e4, 0x0072b2, 0xd55e00};
+static const uint32_t MARK_COLOURS[MARK_COUNT] = {0xefefef, 0xc5e3f6, 0xf8e3a8, 0xe6cfe2, 0x8a8a8a,
+                                                  0xd0d0d0, 0x0072b2, 0xd55e00};
 
 static Mark mark_of_state(double state)
 {
@@ -30,7 +31,7 @@ static Mark mark_of_state(double state)
         return MARK_DOWN;
     if (state == NODE_STATE_UNRECORDED)
         return MARK_UNRECORDED;
-    return (Mark)fmin(MARK_FIRST_SIDE + state - 1, MARK_FURTHER_SIDE);
+    return (Mark)fmin(MARK_UP + state, MARK_FURTHER_SIDE);
 }
 
 static void add_lane(Panel *panel, size_t row, const char *node)
@@ -40,7 +41,6 @@ static void add_lane(Panel *panel, size_t row, const char *node)
     for (size_t i = 0; states && i < states->count; i++) {
         const PointRecord *change = &states->points[i];
         const double end = i + 1 < states->count ? change[1].x : column->variant->duration;
-        if (change->mean != NODE_STATE_CONNECTED)
             panel_add_tile(panel,
                            (Tile){change->x, end, row, mark_of_state(change->mean), STRIPE_WHOLE});
     }
@@ -62,8 +62,7 @@ static bool add_variant(Chart *chart, const Column *column, const char *tier, GP
     const NodeValue *nodes = column_nodes(column, tier, "rate", &count);
     if (count == 0 || count > NODE_TIMELINE_MOST_NODES)
         return true;
-    Panel *panel = chart_add_panel(chart, column);
-    panel_add_events(panel, column);
+    Panel *panel = chart_add_time_panel(chart, column);
     for (size_t i = 0; i < count; i++) {
         const char *name = arena_printf(column->arena, "%s/%s", tier, nodes[i].node);
         guint row = 0;
@@ -73,8 +72,6 @@ static bool add_variant(Chart *chart, const Column *column, const char *tier, GP
         }
         add_lane(panel, row, name);
     }
-    chart->least_x_range.least = 0;
-    chart->least_x_range.most = fmax(chart->least_x_range.most, column->variant->duration);
     return column_series(column, "%s/%s.state", tier, nodes[0].node) != NULL;
 }
 
@@ -87,7 +84,7 @@ static bool is_eventful(const Chart *chart)
         for (guint i = 0; i < tiles->len; i++) {
             const Tile *tile = &g_array_index(tiles, Tile, i);
             terms += tile->z == MARK_LEADER;
-            if (tile->stripe == STRIPE_WHOLE || terms > 1)
+            if ((tile->stripe == STRIPE_WHOLE && tile->z != MARK_UP) || terms > 1)
                 return true;
         }
     }
@@ -121,9 +118,9 @@ static void add_timeline(Gallery *gallery, const Comparison *comparison, const c
         has_states &= add_variant(chart, &comparison->columns[i], tier, lanes);
     chart->y.categories = list_finish(arena, lanes);
     chart->caption =
-        has_states ? "A lane for each node, in replication 1. A stale read misses a write that was "
+        has_states ? "In replication 1. A stale read misses a write that was "
                      "acknowledged before it began."
-                   : "A lane for each node, in replication 1. This run was stored by an older "
+                   : "In replication 1. This run was stored by an older "
                      "version, which recorded only the leaders.";
     if (!is_eventful(chart))
         g_ptr_array_remove(gallery->charts, chart);

@@ -63,10 +63,12 @@ static void make_rulers(Draft *draft)
         measure_panel(chart, chart->panels->pdata[i], &extents);
     for (guint i = 0; i < chart->limits->len; i++)
         extent_include(&extents.y, &chart->y, g_array_index(chart->limits, Rule, i).at);
-    if (chart->least_x_range.most > chart->least_x_range.least) {
-        extent_add(&extents.x, chart->least_x_range.least);
-        extent_add(&extents.x, chart->least_x_range.most);
+    if (chart->duration > 0) {
+        extent_add(&extents.x, 0);
+        extent_add(&extents.x, chart->duration);
     }
+    if (chart->y.unit == UNIT_SHARE && extents.y.most > 0.9)
+        extent_add(&extents.y, 1);
     /* From zero, so that a small difference looks small. */
     extent_include(&extents.y, &chart->y, 0);
     extent_include(&extents.z, &chart->z, 0);
@@ -287,7 +289,7 @@ static void add_limits(Draft *draft, Figure *figure)
 
 static double scene_height(const Figure *figure)
 {
-    enum { BAR = 24, TILE = 24, RING = 330, TALLEST_MAP = 420, MOST_ROWS = 64 };
+    enum { BAR = 24, TILE = 24, RING = 390, TALLEST_MAP = 420, MOST_ROWS = 64 };
     const Chart *chart = figure->chart;
     const double rows = (double)figure->upright.tick_count;
     if (chart->kind == CHART_RINGS)
@@ -302,8 +304,7 @@ static double scene_height(const Figure *figure)
 /* A few panels over time stand one above the other, so that their moments line up. */
 static size_t scenes_abreast(const Chart *chart)
 {
-    const bool is_over_time = chart->kind != CHART_POINTS && chart->x.unit == UNIT_SECONDS;
-    return chart->panels->len > (is_over_time ? 3 : 1) ? 2 : 1;
+    return chart->panels->len > (chart->duration > 0 ? 3 : 1) ? 2 : 1;
 }
 
 static Extent place_focus(const Draft *draft)

@@ -10,7 +10,10 @@
 const char *const PICTURE_ENDINGS[PICTURE_COUNT] = {"svg", "png"};
 
 /* In pixels. LETTER is the width of a usual one, and RIGHT the room beside a scene. */
-enum { WIDTH = 960, MARGIN = 16, RIGHT = 22, LINE = 17, LETTER = 7, SWATCH = 26, EVENT_LANES = 3 };
+enum { WIDTH = 960, MARGIN = 16, RIGHT = 22, LINE = 17, LETTER = 7, SWATCH = 26 };
+enum { EVENT_LANES = 4, EVENT_GAP = 4 };
+
+static const double BOLD_WIDENING = 1.1;
 
 typedef struct Canvas {
     GString *script; /* NULL while text is only measured */
@@ -137,10 +140,38 @@ static char *shorten_to_pixels(const char *text, double room)
     return shown;
 }
 
+static bool repeats_events_above(const Figure *figure, const Scene *scene)
+{
+    if ((size_t)(scene - figure->scenes) < figure->scenes_abreast)
+        return false;
+    const Scene *above = scene - figure->scenes_abreast;
+    bool is_same = above->event_count == scene->event_count;
+    for (size_t i = 0; is_same && i < scene->event_count; i++)
+        is_same = above->events[i].at == scene->events[i].at &&
+                  g_str_equal(above->events[i].label, scene->events[i].label);
+    return is_same;
+}
+
+/* With a short stroke that is in line with the event's mark. `y` is the middle of the text. */
+static void put_event_label(const Canvas *canvas, const char *label, double x, double y,
+                            bool is_after)
+{
+    g_string_append_printf(
+        canvas->script, "set arrow from screen %.5f,%.5f rto screen 0,%.5f nohead lc rgb '#%06x'\n",
+        x / WIDTH, 1 - (y + LINE / 2.0) / canvas->height, (LINE - 3) / canvas->height,
+        COLOUR_FAINT);
+    if (is_after)
+        put_text(canvas, label, COLOUR_FAINT, x + EVENT_GAP, y, "left");
+    else
+        put_text(canvas, label, COLOUR_FAINT, x - EVENT_GAP, y, "right");
+}
+
 /* A label begins at its line, or else ends there, and is cut if neither side has room. It takes the
  * lowest lane that is free, and is left out if none is. Returns the height of those in use. */
 static double put_event_labels(const Canvas *canvas, const Scene *scene, double left, double top)
 {
+    if (repeats_events_above(canvas->figure, scene))
+        return 0;
     double ends[EVENT_LANES] = {-INFINITY, -INFINITY, -INFINITY};
     int used = 0;
     for (const Rule *event = scene->events; event < scene->events + scene->event_count; event++) {
@@ -159,8 +190,7 @@ static double put_event_labels(const Canvas *canvas, const Scene *scene, double 
         ends[lane] = from + width + LETTER;
         used = MAX(used, lane + 1);
         if (canvas->script)
-            put_text(canvas, label, COLOUR_FAINT, left + at, top - LINE * (lane + 0.5),
-                     width <= after ? "left" : "right");
+            put_event_label(canvas, label, left + at, top - LINE * (lane + 0.5), width <= after);
     }
     return used * LINE;
 }
@@ -257,6 +287,19 @@ static void put_limits(const Canvas *canvas)
     }
 }
 
+/* Past the bar and its whisker, and past any limit that would run through the text. */
+static double place_bar_text(const Canvas *canvas, const Box *box)
+{
+    const Figure *figure = canvas->figure;
+    const double length = (pixel_width(box->value) + LETTER) / canvas->scene_width *
+                          (figure->across.to - figure->across.from);
+    double at = fmax(fmax(box->left, box->right), box->high);
+    for (size_t i = 0; i < figure->limit_count; i++)
+        if (figure->limits[i].at > at && figure->limits[i].at < at + length)
+            at = figure->limits[i].at;
+    return at;
+}
+
 static void put_bar_ends(const Canvas *canvas, const Scene *scene)
 {
     for (const Box *box = scene->boxes; box < scene->boxes + scene->box_count; box++) {
@@ -267,7 +310,7 @@ static void put_bar_ends(const Canvas *canvas, const Scene *scene)
                 box->middle, box->high, box->middle, COLOUR_INK);
         begin_label(canvas, box->value, COLOUR_INK);
         g_string_append_printf(canvas->script, "at %.9g,%g left offset 0.7,0 boxed\n",
-                               fmax(fmax(box->left, box->right), box->high), box->middle);
+                               place_bar_text(canvas, box), box->middle);
     }
 }
 
@@ -295,9 +338,10 @@ static void put_scene(const Canvas *canvas, const Scene *scene, double left, dou
                            left / WIDTH, (left + canvas->scene_width) / WIDTH,
                            1 - top / canvas->height, 1 - bottom / canvas->height);
     if (scene->title) {
-        g_autofree char *title =
-            text_shorten(scene->title, (size_t)canvas->scene_width / (LETTER + 1));
-        put_text(canvas, title, COLOUR_INK, left, top - canvas->headroom + LINE / 2.0,
+        const double room = canvas->gutter + canvas->scene_width;
+        g_autofree char *title = shorten_to_pixels(scene->title, room / BOLD_WIDENING);
+        put_text(canvas, title, COLOUR_INK, left - canvas->gutter,
+                 top - canvas->headroom + LINE / 2.0,
                  "left font 'sans-serif Bold,12'");
     }
     if (canvas->figure->is_round) {
@@ -332,37 +376,60 @@ static void begin_picture(const Canvas *canvas)
         PICTURE_ENDINGS[canvas->picture], COLOUR_FAINT);
 }
 
-void gnuplot_append(GString *script, const Figure *figure, Picture picture)
+/* The figure as a picture shows it: zoomed in on its focus, and tall enough for its axis's title. */
+static Figure frame_figure(Arena *arena, const Figure *figure)
 {
-    enum { FOOT = 2 * LINE + 16 };
-    g_autoptr(Arena) arena = arena_create();
+    enum { TALLEST_TITLE = 300 };
     Figure shown = *figure;
     if (figure->focus.least < figure->focus.most)
         shown.across = ruler_zoom(arena, &figure->across, figure->focus);
-    const size_t abreast = figure->scenes_abreast;
-    const double pitch = (WIDTH - 2.0 * MARGIN) / (double)abreast;
+    shown.upright.title =
+        arena_adopt(arena, shorten_to_pixels(figure->upright.title, TALLEST_TITLE));
+    shown.scene_height = fmax(figure->scene_height, pixel_width(shown.upright.title) - LINE);
+    return shown;
+}
+
+/* Draws the scenes in rows from `y` down, and returns the y below them. */
+static double put_scenes(Canvas canvas, double y)
+{
+    enum { FOOT = 2 * LINE + 16 };
+    const Figure *figure = canvas.figure;
+    const double pitch = canvas.gutter + canvas.scene_width + RIGHT;
+    for (size_t first = 0; first < figure->scene_count; first += figure->scenes_abreast) {
+        const Scene *row = &figure->scenes[first];
+        const size_t count = MIN(figure->scenes_abreast, figure->scene_count - first);
+        Canvas measuring = canvas;
+        measuring.script = NULL;
+        canvas.headroom = 0;
+        for (size_t i = 0; i < count; i++)
+            canvas.headroom =
+                fmax(canvas.headroom, (row[i].title ? LINE + 6 : 0) +
+                                          put_event_labels(&measuring, &row[i], 0, 0));
+        y += canvas.headroom;
+        for (size_t i = 0; canvas.script && i < count; i++)
+            put_scene(&canvas, &row[i], MARGIN + pitch * (double)i + canvas.gutter, y);
+        y += figure->scene_height + (figure->is_round ? LINE : FOOT);
+    }
+    return y;
+}
+
+void gnuplot_append(GString *script, const Figure *figure, Picture picture)
+{
+    g_autoptr(Arena) arena = arena_create();
+    const Figure shown = frame_figure(arena, figure);
     Canvas canvas = {.figure = &shown, .picture = picture};
-    if (!figure->is_round)
-        canvas.gutter =
-            widest_tick(&figure->upright) + 12 + (*figure->upright.title ? LINE + 6 : 0);
-    canvas.scene_width = pitch - canvas.gutter - RIGHT;
-    for (const Scene *scene = figure->scenes; scene < figure->scenes + figure->scene_count; scene++)
-        canvas.headroom = fmax(canvas.headroom, (scene->title ? LINE + 3 : 0) +
-                                                    put_event_labels(&canvas, scene, 0, 0));
-    const double first = put_legend(&canvas, put_title(&canvas)) + 12;
-    const double row = canvas.headroom + figure->scene_height + (figure->is_round ? LINE : FOOT);
-    const double end = first + row * ceil((double)figure->scene_count / (double)abreast);
-    canvas.height = ceil(put_paragraph(&canvas, figure->chart->caption, end) + 8);
+    if (!shown.is_round)
+        canvas.gutter = widest_tick(&shown.upright) + 12 + (*shown.upright.title ? LINE + 6 : 0);
+    canvas.scene_width =
+        (WIDTH - 2.0 * MARGIN) / (double)shown.scenes_abreast - canvas.gutter - RIGHT;
+    const double first = put_legend(&canvas, put_title(&canvas)) + 8;
+    const double end = put_scenes(canvas, first);
+    canvas.height = ceil(put_paragraph(&canvas, shown.chart->caption, end) + 8);
 
     canvas.script = script;
     begin_picture(&canvas);
     put_legend(&canvas, put_title(&canvas));
-    put_paragraph(&canvas, figure->chart->caption, end);
-    for (size_t i = 0; i < figure->scene_count; i++) {
-        const size_t rows_above = i / abreast;
-        put_scene(&canvas, &figure->scenes[i],
-                  MARGIN + pitch * (double)(i % abreast) + canvas.gutter,
-                  first + row * (double)rows_above + canvas.headroom);
-    }
+    put_paragraph(&canvas, shown.chart->caption, end);
+    put_scenes(canvas, first);
     g_string_append(script, "unset multiplot\nunset output\n");
 }

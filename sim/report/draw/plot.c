@@ -8,10 +8,16 @@ const char *plot_dash(Dash dash)
     return types[dash];
 }
 
+/* An area of no height would still show, by its edge. */
+static bool is_drawn(const Stroke *stroke, const Dot *dot)
+{
+    return !isnan(dot->y) && (!stroke->is_area || dot->high > dot->low);
+}
+
 /* The end of the unbroken stretch that begins at `first`. */
 static const Dot *stretch_end(const Stroke *stroke, const Dot *first)
 {
-    while (first < stroke->dots + stroke->count && !isnan(first->y))
+    while (first < stroke->dots + stroke->count && is_drawn(stroke, first))
         first++;
     return first;
 }

@@ -34,6 +34,7 @@ static Extent focus_on_spikes(const int *starts, size_t count, int width)
     g_autoptr(GPtrArray) charts = g_ptr_array_new_with_free_func(chart_destroy);
     Chart *chart = add_chart(charts);
     chart->kind = CHART_STEPS;
+    chart->duration = 1000;
     for (size_t i = 0; i < count; i++) {
         Trace *trace = panel_add_trace(chart_add_panel(chart, NULL), "", 0);
         for (int second = 0; second < 1000; second++)
@@ -84,7 +85,9 @@ Test(charts, an_events_label_stays_at_its_line_however_long_it_is)
         g_autofree char *lengthy = place_label(at, 200);
         cr_expect(g_str_has_suffix(brief, " left"));
         cr_expect(g_str_has_suffix(lengthy, at < 50 ? " left" : " right"), "%d: %s", at, lengthy);
-        cr_expect_eq(strncmp(brief, lengthy, strlen(brief) - strlen("left")), 0, "%s, %s", brief,
-                     lengthy);
+        /* To within the small gap on each side of the line, as a share of the width. */
+        const size_t skip = strlen("at screen ");
+        cr_expect_float_eq(g_ascii_strtod(brief + skip, NULL), g_ascii_strtod(lengthy + skip, NULL),
+                           0.01, "%s, %s", brief, lengthy);
     }
 }
