@@ -41,7 +41,7 @@ Test(report, draws_the_charts_that_the_scenario_calls_for)
     cr_expect(g_str_has_suffix(process->out, "plots/small/report.html\n"));
     cr_expect_null(strstr(process->out, "outcomes"), "nothing fails");
     cr_expect_null(strstr(process->out, "nodes"), "each tier has one");
-    g_autofree char *png = read_output("plots/small/tail-readers.png");
+    g_autofree char *png = read_output("plots/small/latency-readers.png");
     cr_expect(g_str_has_prefix(png, "\x89PNG"));
     g_autofree char *text = svg_text("plots/small/load-db.svg");
     expect_text(text, "Requests (per second)");
@@ -50,32 +50,35 @@ Test(report, draws_the_charts_that_the_scenario_calls_for)
 
 Test(report, keeps_names_as_text_and_stays_in_plots)
 {
-    g_free(store_run(HOSTILE_NAMES));
+    g_autofree char *scenario =
+        g_strconcat(HOSTILE_NAMES, "gates: ['\"db''.imbalance < 5x']\n", NULL);
+    g_free(store_run(scenario));
     g_autoptr(Process) process =
         SHELL("\"$0\" report --db r.db >list && mv plots/* out && find . -name made");
     expect_status(process, 0);
     cr_expect_str_empty(process->out);
-    g_autofree char *load = svg_text("out/load-db.svg");
+    g_autofree char *bars = svg_text("out/db-imbalance.svg");
     for (const char *const *name = HOSTILE_VARIANTS; *name; name++)
-        expect_text(load, *name);
-    g_autofree char *nodes = svg_text("out/nodes-db.svg");
+        expect_text(bars, *name);
+    g_autofree char *nodes = svg_text("out/heat-db.svg");
     expect_text(nodes, "<b>&amp;");
     expect_text(nodes, "100%s");
 }
 
 Test(report, names_that_look_like_xml_give_well_formed_svg)
 {
-    g_free(store_run("duration: 2s\nreplications: 2\nworkloads: {w: {to: db, rate: 100/s}}\n"
-                     "tiers: {db: {kind: store, nodes: 2, service_time: 1ms}}\n"
-                     "variants: {'a]]>b': {}, '&#x0;': {}, '&#xyz': {}}\n"));
+    g_free(store_run(
+        "duration: 2s\nreplications: 2\nworkloads: {w: {to: db, rate: 100/s}}\n"
+        "tiers: {db: {kind: store, nodes: 2, service_time: 1ms}}\n"
+        "variants: {'a]]>b': {}, '&#x0;': {}, '&#xyz': {}}\ngates: [db.requests < 900]\n"));
     g_autoptr(Process) process = HERDSIM("report", "--db", "r.db", "--out", "out");
     expect_status(process, 0);
-    g_autofree char *text = svg_text("out/load-db.svg");
+    g_autofree char *text = svg_text("out/db-requests.svg");
     expect_text(text, "a]]>b");
     expect_text(text, "&#x0;");
     expect_text(text, "&#xyz");
     /* XML forbids this, though GLib's parser takes it. */
-    g_autofree char *svg = read_output("out/load-db.svg");
+    g_autofree char *svg = read_output("out/db-requests.svg");
     cr_expect(!strstr(svg, "a]]>b"));
 }
 
@@ -141,16 +144,16 @@ Test(report, names_each_variants_own_nodes_and_draws_equal_panels_once)
 {
     g_free(store_run(
         "duration: 2s\nworkloads: {w: {to: s, rate: 10/s}}\n"
-        "tiers: {s: {kind: store, nodes: [ant, bee], placement: ring, service_time: 1ms}}\n"
-        "variants: {old: {}, new: {s.nodes: [cow, doe]}}\n"));
+        "tiers: {s: {kind: store, nodes: [ant, bee], placement: modulo, service_time: 1ms}}\n"
+        "variants: {old: {}, new: {s.nodes: [cow, doe]}}\nshow: [s.spread]\n"));
     g_autoptr(Process) process = HERDSIM("report", "--db", "r.db", "--out", "out");
     expect_status(process, 0);
-    g_autofree char *ring = svg_text("out/ownership-s.svg");
-    expect_text(ring, "ant");
-    expect_text(ring, "doe");
-    cr_expect_null(strstr(ring, "the same in every variant"));
-    g_autofree char *latency = svg_text("out/latency-w.svg");
-    expect_text(latency, "the same in every variant");
+    g_autofree char *nodes = svg_text("out/nodes-s.svg");
+    expect_text(nodes, "ant");
+    expect_text(nodes, "doe");
+    cr_expect_null(strstr(nodes, "every variant"));
+    g_autofree char *load = svg_text("out/load-s.svg");
+    expect_text(load, "every variant");
 }
 
 Test(rerun, repeats_only_the_variants_that_ran_and_notices_any_change)

@@ -2,6 +2,7 @@
 
 #include "report/phrases.h"
 
+#include <assert.h>
 #include <math.h>
 #include <string.h>
 
@@ -87,6 +88,22 @@ const char *metric_series(Arena *arena, const char *metric)
     return arena_printf(arena, "%s.%s", name.owner, name.base);
 }
 
+static int compare_numbers(const void *a, const void *b)
+{
+    const double difference = *(const double *)a - *(const double *)b;
+    return (difference > 0) - (difference < 0);
+}
+
+/* How far apart the lowest and the highest of a point usually are. */
+static double median_band(const SeriesRecord *series)
+{
+    g_autofree double *bands = g_new(double, series->count);
+    for (size_t i = 0; i < series->count; i++)
+        bands[i] = series->points[i].max - series->points[i].min;
+    qsort(bands, series->count, sizeof *bands, compare_numbers);
+    return bands[series->count / 2];
+}
+
 bool series_changes(const Comparison *comparison, const char *series)
 {
     static const double LEAST_VISIBLE = 0.05; /* of the axis */
@@ -96,9 +113,10 @@ bool series_changes(const Comparison *comparison, const char *series)
     for (size_t i = 0; i < comparison->column_count; i++) {
         const VariantRecord *variant = comparison->columns[i].variant;
         const SeriesRecord *own = column_series(&comparison->columns[i], "%s", series);
+        if (!own)
+            continue;
         Extent values = EXTENT_EMPTY;
-        double band = 0;
-        for (size_t p = 0; own && p < own->count; p++) {
+        for (size_t p = 0; p < own->count; p++) {
             const PointRecord *point = &own->points[p];
             if (point->x < variant->warmup)
                 continue;
@@ -106,10 +124,9 @@ bool series_changes(const Comparison *comparison, const char *series)
             const bool is_wide = variant->point_width > variant->window;
             extent_add(&values, is_wide ? point->min : point->mean);
             extent_add(&values, is_wide ? point->max : point->mean);
-            band += (point->max - point->min) / (double)own->count;
         }
         top = fmax(top, values.most);
-        if (values.most - values.least > BANDS_OF_NOISE * band)
+        if (values.most - values.least > BANDS_OF_NOISE * median_band(own))
             largest_change = fmax(largest_change, values.most - values.least);
     }
     return largest_change > LEAST_VISIBLE * top;
@@ -148,15 +165,19 @@ static const char *title_panel(const Column *column, const char *metric)
 
 static int compare_time(const void *time, const void *point)
 {
-    const double difference = *(const double *)time - ((const PointRecord *)point)->x;
-    return (difference > 0) - (difference < 0);
+    return compare_numbers(time, &((const PointRecord *)point)->x);
 }
 
-/* The highest value in the point that starts at this time. A share that is not stored is zero. */
+/* The point that starts at this time, or NULL. */
+static const PointRecord *point_at(const SeriesRecord *series, double time)
+{
+    return bsearch(&time, series->points, series->count, sizeof(PointRecord), compare_time);
+}
+
+/* The highest in any replication. A share that is not stored is zero. */
 static double share_at(const SeriesRecord *series, double time)
 {
-    const PointRecord *point =
-        series ? bsearch(&time, series->points, series->count, sizeof *point, compare_time) : NULL;
+    const PointRecord *point = series ? point_at(series, time) : NULL;
     return point ? point->max : 0;
 }
 
@@ -175,7 +196,38 @@ static void mark_lower_bounds(Trace *trace, const Column *column, MetricName nam
     }
 }
 
-static void add_traces(Chart *chart, Panel *panel, MetricName name)
+/* Whether every variant that has the series also has replication 1's, which runs that were stored
+ * in format 1 lack. */
+static bool has_first_replication(const Comparison *comparison, const char *series)
+{
+    for (size_t i = 0; i < comparison->column_count; i++) {
+        const Column *column = &comparison->columns[i];
+        if (column_series(column, "%s", series) && !column_first_series(column, "%s", series))
+            return false;
+    }
+    return true;
+}
+
+/* Replication 1's values, between the extremes of all. A mean would draw a spike that comes at a
+ * different time in each replication as several low ones, which none of them had. */
+static const SeriesRecord *first_among_all(const Column *column, MetricName name)
+{
+    const SeriesRecord *all = column_series(column, "%s.%s", name.owner, name.base);
+    if (!all)
+        return NULL;
+    const SeriesRecord *first = column_first_series(column, "%s.%s", name.owner, name.base);
+    PointRecord *points = ARENA_NEW(column->arena, PointRecord, first->count);
+    for (size_t i = 0; i < first->count; i++) {
+        const PointRecord *pooled = point_at(all, first->points[i].x);
+        assert(pooled);
+        points[i] = (PointRecord){pooled->x, first->points[i].mean, pooled->min, pooled->max};
+    }
+    SeriesRecord *series = arena_duplicate(column->arena, first, sizeof *first);
+    series->points = points;
+    return series;
+}
+
+static void add_traces(Chart *chart, Panel *panel, MetricName name, bool is_first)
 {
     const Column *column = panel->column;
     if (chart->kind == CHART_AREAS) {
@@ -187,23 +239,26 @@ static void add_traces(Chart *chart, Panel *panel, MetricName name)
         return;
     }
     Trace *trace = panel_add_variant(panel, column);
-    trace_add_steps(trace, column, column_series(column, "%s.%s", name.owner, name.base));
+    trace_add_steps(trace, column,
+                    is_first ? first_among_all(column, name)
+                             : column_series(column, "%s.%s", name.owner, name.base));
     if (is_latency(name))
         mark_lower_bounds(trace, column, name);
 }
 
-static const char *explain_series(const Chart *chart, Arena *arena, MetricName name, const char *zeros)
+static const char *explain_series(const Chart *chart, Arena *arena, MetricName name, bool is_first)
 {
     Extent widths = EXTENT_EMPTY;
     for (guint i = 0; i < chart->panels->len; i++)
         extent_add(&widths, ((const Panel *)chart->panels->pdata[i])->column->variant->point_width);
     const bool is_areas = chart->kind == CHART_AREAS;
-    return arena_printf(arena, "Each step is %s%s, and the mean over the replications%s.%s%s%s",
-                        widths.least < widths.most ? "up to " : "",
-                        unit_format(UNIT_SECONDS, widths.most).text,
-                        is_areas ? "" : "; shading reaches the lowest and highest",
-                        is_areas || is_latency(name) ? " A request counts at its arrival." : "",
-                        is_latency(name) ? " Timeouts make latency a lower bound." : "", zeros);
+    return arena_printf(
+        arena, "%s, in steps of %s%s.%s%s%s",
+        is_first ? "Replication 1" : "The mean over the replications",
+        widths.least < widths.most ? "up to " : "", unit_format(UNIT_SECONDS, widths.most).text,
+        is_areas ? "" : " Shading reaches the lowest and highest of any replication.",
+        is_areas || is_latency(name) ? " A request counts at its arrival." : "",
+        is_latency(name) ? " Timeouts make latency a lower bound." : "");
 }
 
 static Chart describe_series(Arena *arena, const char *series)
@@ -244,6 +299,7 @@ Chart *gallery_add_series(Gallery *gallery, const char *metric)
     const char *series = metric_series(arena, metric);
     const MetricName name = split_name(arena, series);
     Chart *chart = gallery_add(gallery, describe_series(arena, series));
+    const bool is_first = chart->kind == CHART_STEPS && has_first_replication(comparison, series);
     const char *zeros = "";
     for (size_t i = 0; i < comparison->column_count; i++) {
         const Column *column = &comparison->columns[i];
@@ -253,7 +309,7 @@ Chart *gallery_add_series(Gallery *gallery, const char *metric)
         chart->y.unit = whole_run->unit;
         Panel *panel = chart_add_time_panel(chart, column);
         panel->title = title_panel(column, metric);
-        add_traces(chart, panel, name);
+        add_traces(chart, panel, name, is_first);
         /* A series that is zero throughout is not stored, and so neither are its gaps. */
         if (whole_run->estimate.mean == 0 && !column_series(column, "%s", series)) {
             panel->may_be_empty = column_gate(column, metric) != NULL;
@@ -262,7 +318,8 @@ Chart *gallery_add_series(Gallery *gallery, const char *metric)
     }
     if (is_latency(name))
         chart_choose_scales(chart);
-    chart->caption = explain_series(chart, arena, name, zeros);
+    chart->caption =
+        arena_printf(arena, "%s%s", explain_series(chart, arena, name, is_first), zeros);
     /* Its own first, as gates at one level share a line and a label. */
     add_gates_on_series(chart, comparison, metric, series);
     for (size_t i = 0; i < comparison->row_count; i++)

@@ -93,7 +93,7 @@ typedef struct Chart {
     const char *const *metrics;
 
     GPtrArray *panels;
-    GArray *limits; /* Rules at a y */
+    GArray *limits;  /* Rules at a y */
     double duration; /* of the longest variant, if `x` is the time in the run; otherwise 0 */
 } Chart;
 

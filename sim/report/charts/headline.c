@@ -46,7 +46,8 @@ typedef enum Interest {
     INTEREST_DIFFERS,
     INTEREST_ALL_PASS,
     INTEREST_NONE_PASS,
-    INTEREST_SEPARATES
+    INTEREST_SEPARATES,
+    INTEREST_CURES_BASELINE
 } Interest;
 
 static Interest interest_of(const Comparison *comparison, Row row)
@@ -60,6 +61,10 @@ static Interest interest_of(const Comparison *comparison, Row row)
         any_misses |= gate && gate->verdict != VERDICT_PASS;
         differs |= shift_is_clear(row.cells[i].shift);
     }
+    const GateRecord *baseline =
+        column_gate(&comparison->columns[comparison->baseline], row.metric);
+    if (any_passes && baseline && baseline->verdict != VERDICT_PASS)
+        return INTEREST_CURES_BASELINE;
     if (any_misses)
         return any_passes ? INTEREST_SEPARATES : INTEREST_NONE_PASS;
     if (any_passes)

@@ -3,9 +3,10 @@
 
 #include "report/comparison.h"
 
-/* The metric of the first gate that some variants pass and others do not; or else of the first that
- * any variant does not pass; or else of the first gate. Without gates, it is the first in the table
- * that clearly differs between variants. NULL if there is none of these. */
+/* The metric of the first gate that the baseline misses and another variant passes. Failing that,
+ * of the first that separates any variants, then of the first that any misses, then of the first of
+ * all. Without gates, it is the first in the table that clearly differs between variants, or NULL.
+ */
 const char *headline_metric(const Comparison *comparison);
 
 /* One sentence on how the variants fare in the metric, with the numbers that the table shows. */

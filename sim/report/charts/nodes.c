@@ -108,18 +108,19 @@ static void add_history(Gallery *gallery, const Comparison *comparison, const No
 {
     Arena *arena = gallery->arena;
     Chart *chart = gallery_add(
-        gallery, (Chart){.name = arena_printf(arena, "heat-%s", list->tier),
-                         .title = arena_printf(arena, "Load on each node over time (%s)", list->tier),
-                         .kind = CHART_TILES,
-                         .x = AXIS_TIME,
-                         .y = {"Node", .categories = list->names},
-                         .z = {.unit = UNIT_RATE}});
+        gallery,
+        (Chart){.name = arena_printf(arena, "heat-%s", list->tier),
+                .title = arena_printf(arena, "Load on each node over time (%s)", list->tier),
+                .kind = CHART_TILES,
+                .x = AXIS_TIME,
+                .y = {"Node", .categories = list->names},
+                .z = {.unit = UNIT_RATE}});
     bool is_first = true;
     for (size_t i = 0; i < comparison->column_count; i++) {
         Panel *panel = chart_add_time_panel(chart, &comparison->columns[i]);
         for (size_t row = 0; row < list->count; row++)
-            is_first &=
-                add_row(panel, row, arena_printf(arena, "%s/%s.rate", list->tier, list->names[row]));
+            is_first &= add_row(panel, row,
+                                arena_printf(arena, "%s/%s.rate", list->tier, list->names[row]));
     }
     chart->caption =
         arena_printf(arena, "Requests a second, %s. A tile of several steps shows the busiest.",

@@ -2,7 +2,8 @@
 #include "report/charts/thinning.h"
 #include "report/lists.h"
 
-enum { MOST_NODES = 12 }; /* as many as have colours of their own */
+enum { MOST_NODES = 12 };       /* as many as have colours of their own */
+enum { MOST_PLAIN_ARCS = 400 }; /* past this, only what moves can be made out */
 enum { ROW_BEFORE, ROW_AFTER, ROW_MOVED };
 
 /* A ring's curves number the nodes of their own variant, and the legend those of any. */
@@ -85,7 +86,7 @@ static void add_rings(Gallery *gallery, const Comparison *comparison, const char
         const Column *column = &comparison->columns[i];
         const SeriesRecord *before = column_series(column, "%s.ring", tier);
         const SeriesRecord *after = column_series(column, "%s.ring_after", tier);
-        if (!before || tiles > TILE_BUDGET)
+        if (!before || (!after && before->count > MOST_PLAIN_ARCS) || tiles > TILE_BUDGET)
             continue;
         const Owners owners = find_owners(legend, column, tier);
         if (owners.count < 2)

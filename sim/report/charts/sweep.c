@@ -80,7 +80,7 @@ static Chart *add_metric(Gallery *gallery, const SweepView *view, const char *me
                          .title = arena_printf(gallery->arena, "%s by %s", metric, along->path),
                          .kind = has_scale(view) ? CHART_POINTS : CHART_BARS,
                          .x = has_scale(view) ? (Axis){.title = along->path, .unit = along->unit}
-                                             : categories_of(view),
+                                              : categories_of(view),
                          .y = {.title = metric}});
     for (size_t i = 0; i < count; i++)
         add_line(chart, view,
@@ -91,7 +91,7 @@ static Chart *add_metric(Gallery *gallery, const SweepView *view, const char *me
         count < view->line_count ? " Only some combinations of the other settings are drawn." : "");
     chart_add_gates(chart, gallery->comparison, metric);
     if (chart->kind == CHART_POINTS)
-chart_choose_scales(chart);
+        chart_choose_scales(chart);
     return chart;
 }
 

@@ -7,8 +7,11 @@ static void add_tail(Gallery *gallery, const Comparison *comparison, const char 
         gallery,
         (Chart){.name = arena_printf(gallery->arena, "tail-%s", workload),
                 .title = arena_printf(gallery->arena, "Latency by percentile (%s)", workload),
-                .caption = "Over the whole run, as far as ten slower requests remain. "
-                           "Timeouts cut the tail short, and rejected requests are left out.",
+                .caption =
+                    "The mean of each replication's percentile, shaded from the lowest to the "
+                    "highest; the table pools their requests instead. Timeouts cut the tail short, "
+                    "and rejected "
+                    "requests are left out.",
                 .x = {"Percentile", .is_percentile = true},
                 .y = {"Latency", UNIT_SECONDS, .is_log = true}});
     for (size_t i = 0; i < comparison->column_count; i++) {

@@ -149,7 +149,8 @@ static void thin_tiles(const Panel *panel, size_t stride)
     for (guint i = 0; i < tiles->len; i++) {
         Tile *last = kept > 0 ? &all[kept - 1] : NULL;
         if (last && joined < stride && last->row == all[i].row &&
-            fabs(last->to - all[i].from) <= 1e-9 * fabs(last->to) && !has_event_in(panel, &all[i])) {
+            fabs(last->to - all[i].from) <= 1e-9 * fabs(last->to) &&
+            !has_event_in(panel, &all[i])) {
             *last = (Tile){last->from, all[i].to, last->row, .z = fmax(last->z, all[i].z)};
             joined++;
         } else {
@@ -188,7 +189,7 @@ void thin_charts(GPtrArray *charts)
                 thin_steps(chart, panel, most_steps, height);
             else if (is_heat_map(chart) && panel->tiles->len > FEW_TILES / chart->panels->len)
                 thin_tiles(panel, 1 + (panel->tiles->len - 1) /
-                                                 (most_across * axis_category_count(&chart->y)));
+                                          (most_across * axis_category_count(&chart->y)));
         }
     }
 }

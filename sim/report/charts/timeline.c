@@ -19,11 +19,11 @@ typedef enum Mark {
 } Mark;
 
 static const char *const MARK_NAMES[MARK_COUNT + 1] = {
-    "up", "partitioned: side 1",     "partitioned: side 2", "partitioned: further sides", "down",
-    "too many faults to draw", "claims to be leader", "answers stale reads"};
+    "up",   "partitioned: side 1",     "partitioned: side 2", "partitioned: further sides",
+    "down", "too many faults to draw", "claims to be leader", "answers stale reads"};
 /* Pale for the states, as the stripes lie on top of them. */
-static const uint32_t MARK_COLOURS[MARK_COUNT] = {0xefefef, 0xc5e3f6, 0xf8e3a8, 0xe6cfe2, 0x8a8a8a,
-                                                  0xd0d0d0, 0x0072b2, 0xd55e00};
+static const uint32_t MARK_COLOURS[MARK_COUNT] = {0xefefef, 0xc5e3f6, 0xf8e3a8, 0xe6cfe2,
+                                                  0x8a8a8a, 0xd0d0d0, 0x0072b2, 0xd55e00};
 
 static Mark mark_of_state(double state)
 {
@@ -41,8 +41,8 @@ static void add_lane(Panel *panel, size_t row, const char *node)
     for (size_t i = 0; states && i < states->count; i++) {
         const PointRecord *change = &states->points[i];
         const double end = i + 1 < states->count ? change[1].x : column->variant->duration;
-            panel_add_tile(panel,
-                           (Tile){change->x, end, row, mark_of_state(change->mean), STRIPE_WHOLE});
+        panel_add_tile(panel,
+                       (Tile){change->x, end, row, mark_of_state(change->mean), STRIPE_WHOLE});
     }
     const SeriesRecord *terms = column_series(column, "%s.leads", node);
     for (size_t i = 0; terms && i + 1 < terms->count; i += 2)
@@ -117,11 +117,10 @@ static void add_timeline(Gallery *gallery, const Comparison *comparison, const c
     for (size_t i = 0; i < comparison->column_count; i++)
         has_states &= add_variant(chart, &comparison->columns[i], tier, lanes);
     chart->y.categories = list_finish(arena, lanes);
-    chart->caption =
-        has_states ? "In replication 1. A stale read misses a write that was "
-                     "acknowledged before it began."
-                   : "In replication 1. This run was stored by an older "
-                     "version, which recorded only the leaders.";
+    chart->caption = has_states ? "In replication 1. A stale read misses a write that was "
+                                  "acknowledged before it began."
+                                : "In replication 1. This run was stored by an older "
+                                  "version, which recorded only the leaders.";
     if (!is_eventful(chart))
         g_ptr_array_remove(gallery->charts, chart);
 }

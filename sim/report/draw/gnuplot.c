@@ -323,6 +323,8 @@ static void put_ring_frame(const Canvas *canvas)
                            -reach, reach);
     const Ruler *rows = &figure->upright;
     for (const Tick *row = rows->ticks; row < rows->ticks + rows->tick_count; row++) {
+        if (!*row->label)
+            continue;
         begin_label(canvas, row->label, COLOUR_INK);
         g_string_append_printf(canvas->script, "at 0,%g center boxed\n",
                                plot_ring_radius(figure, row->at));
@@ -341,8 +343,7 @@ static void put_scene(const Canvas *canvas, const Scene *scene, double left, dou
         const double room = canvas->gutter + canvas->scene_width;
         g_autofree char *title = shorten_to_pixels(scene->title, room / BOLD_WIDENING);
         put_text(canvas, title, COLOUR_INK, left - canvas->gutter,
-                 top - canvas->headroom + LINE / 2.0,
-                 "left font 'sans-serif Bold,12'");
+                 top - canvas->headroom + LINE / 2.0, "left font 'sans-serif Bold,12'");
     }
     if (canvas->figure->is_round) {
         put_ring_frame(canvas);
@@ -376,7 +377,8 @@ static void begin_picture(const Canvas *canvas)
         PICTURE_ENDINGS[canvas->picture], COLOUR_FAINT);
 }
 
-/* The figure as a picture shows it: zoomed in on its focus, and tall enough for its axis's title. */
+/* The figure as a picture shows it: zoomed in on its focus, and tall enough for its axis's title.
+ */
 static Figure frame_figure(Arena *arena, const Figure *figure)
 {
     enum { TALLEST_TITLE = 300 };
@@ -403,8 +405,8 @@ static double put_scenes(Canvas canvas, double y)
         canvas.headroom = 0;
         for (size_t i = 0; i < count; i++)
             canvas.headroom =
-                fmax(canvas.headroom, (row[i].title ? LINE + 6 : 0) +
-                                          put_event_labels(&measuring, &row[i], 0, 0));
+                fmax(canvas.headroom,
+                     (row[i].title ? LINE + 6 : 0) + put_event_labels(&measuring, &row[i], 0, 0));
         y += canvas.headroom;
         for (size_t i = 0; canvas.script && i < count; i++)
             put_scene(&canvas, &row[i], MARGIN + pitch * (double)i + canvas.gutter, y);
@@ -422,7 +424,8 @@ void gnuplot_append(GString *script, const Figure *figure, Picture picture)
         canvas.gutter = widest_tick(&shown.upright) + 12 + (*shown.upright.title ? LINE + 6 : 0);
     canvas.scene_width =
         (WIDTH - 2.0 * MARGIN) / (double)shown.scenes_abreast - canvas.gutter - RIGHT;
-    const double first = put_legend(&canvas, put_title(&canvas)) + 8;
+    const double first =
+        put_legend(&canvas, put_title(&canvas)) + (shown.legend_count > 0 ? 12 : 0);
     const double end = put_scenes(canvas, first);
     canvas.height = ceil(put_paragraph(&canvas, shown.chart->caption, end) + 8);
 
