@@ -71,14 +71,14 @@ static void put_text(const Canvas *canvas, const char *text, Colour colour, doub
 
 static double put_title(const Canvas *canvas)
 {
-    enum { TITLE_LETTER = 10, TITLE_LINE = 22, MOST_LETTERS = 250, PADDING = 11 };
+    enum { TITLE_LETTER = 9, TITLE_LINE = 22, MOST_LETTERS = 250, PADDING = 11 };
     g_autofree char *title = text_shorten(canvas->figure->chart->title, MOST_LETTERS);
     double y = PADDING;
     for (const char *rest = title; *rest; y += TITLE_LINE) {
         g_autofree char *line = text_take_line(&rest, (WIDTH - 2 * MARGIN) / TITLE_LETTER);
         if (canvas->script)
             put_text(canvas, line, COLOUR_INK, MARGIN, y + TITLE_LINE / 2.0,
-                     "left font 'sans-serif Bold,16'");
+                     "left font 'sans-serif Bold,15'");
     }
     return y + PADDING;
 }
