@@ -46,6 +46,10 @@ static Status write_report(Results *results, int64_t id, const char *out)
         g_autofree char *printable = words_printable(path);
         puts(printable);
     }
+    if (!report_has_pictures(report))
+        fputs("herdsim: the page has every chart, but the SVG and PNG pictures need gnuplot; "
+              "install it, as with 'apt-get install gnuplot-nox'\n",
+              stderr);
     return STATUS_OK;
 }
 

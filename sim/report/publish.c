@@ -16,6 +16,7 @@ struct Report {
     Gallery *gallery;
     GPtrArray *figures;
     GString *page;
+    bool has_pictures;
 };
 
 Report *report_make(const Comparison *comparison)
@@ -29,6 +30,8 @@ Report *report_make(const Comparison *comparison)
         g_ptr_array_add(report->figures,
                         (gpointer)figure_make(comparison->arena, charts->pdata[i]));
     report->page = page_make(report->gallery, report->figures);
+    g_autofree char *gnuplot = g_find_program_in_path("gnuplot");
+    report->has_pictures = gnuplot != NULL;
     return report;
 }
 
@@ -40,15 +43,20 @@ void report_destroy(Report *report)
     g_free(report);
 }
 
-/* The page comes last, so that it appears only once all else has. */
-static GPtrArray *list_files(const GPtrArray *charts)
+bool report_has_pictures(const Report *report)
 {
+    return report->has_pictures;
+}
+
+static GPtrArray *list_files(const Report *report)
+{
+    const GPtrArray *charts = report->gallery->charts;
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 0; i < charts->len; i++)
+    g_ptr_array_add(names, g_strdup(REPORT_PAGE));
+    for (guint i = 0; report->has_pictures && i < charts->len; i++)
         for (Picture picture = 0; picture < PICTURE_COUNT; picture++)
             g_ptr_array_add(names, g_strconcat(((const Chart *)charts->pdata[i])->name, ".",
                                                PICTURE_ENDINGS[picture], NULL));
-    g_ptr_array_add(names, g_strdup(REPORT_PAGE));
     return names;
 }
 
@@ -117,7 +125,8 @@ static bool move_files(const GPtrArray *names, const char *stage, const char *fo
                        GError **error)
 {
     remove_old_pictures(folder);
-    for (guint i = 0; i < names->len; i++) {
+    /* Backwards, so that the page appears only once all else has. */
+    for (guint i = names->len; i-- > 0;) {
         g_autofree char *from = g_build_filename(stage, names->pdata[i], NULL);
         g_autofree char *to = g_build_filename(folder, names->pdata[i], NULL);
         if (g_rename(from, to) != 0)
@@ -131,10 +140,11 @@ GPtrArray *report_publish(const Report *report, const char *folder, const atomic
                           GError **error)
 {
     g_autoptr(Stage) stage = stage_open(folder, error);
-    g_autoptr(GPtrArray) names = list_files(report->gallery->charts);
-    const bool is_done = stage && write_page(report->page, stage->path, error) &&
-                         painters_draw(report->figures, stage->path, interrupt, error) &&
-                         check_files(names, stage->path, folder, error) &&
-                         move_files(names, stage->path, folder, error);
+    g_autoptr(GPtrArray) names = list_files(report);
+    const bool is_done =
+        stage && write_page(report->page, stage->path, error) &&
+        (!report->has_pictures || painters_draw(report->figures, stage->path, interrupt, error)) &&
+        check_files(names, stage->path, folder, error) &&
+        move_files(names, stage->path, folder, error);
     return is_done ? g_steal_pointer(&names) : NULL;
 }

@@ -12,7 +12,11 @@ Report *report_make(const Comparison *comparison);
 void report_destroy(Report *report);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Report, report_destroy)
 
+/* Whether gnuplot is there to draw them. Without it, a report is the page alone. */
+bool report_has_pictures(const Report *report);
+
 /* A failure or an interrupt leaves `folder` as it was. Otherwise an earlier report's pictures there
- * are removed. Returns the files' names, or NULL with an error. */
+ * are removed. Returns the files' names, the page's first and then the headline chart's, or NULL
+ * with an error. */
 GPtrArray *report_publish(const Report *report, const char *folder, const atomic_bool *interrupt,
                           GError **error);
