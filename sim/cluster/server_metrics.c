@@ -74,7 +74,7 @@ const Metric SERVER_METRICS[] = {
     {PERCENTILE("latency_p99", OF_LATENCY, 0.99), .help = "The 99th."},
     {PERCENTILE("latency_p999", OF_LATENCY, 0.999), .help = "The 99.9th."},
     {TIME_METRIC("latency_max", OF_LATENCY, longest, gated_longest, METRIC_EXTREME),
-     .help = "The longest."},
+     .help = "The longest time from a request's arrival until its reply."},
     {TIME_METRIC("wait_mean", OF_WAIT, mean, gated_mean, 0),
      .help = "The time in its queue, over the requests that it took in, those that did not wait "
              "included."},
