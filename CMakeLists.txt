@@ -49,8 +49,13 @@ embed_files(sim SCENARIO_FILES ${PROJECT_SOURCE_DIR}/scenarios ${SCENARIOS})
 embed_files(sim FORMAT_FILES ${PROJECT_SOURCE_DIR}/sim/results
             ${PROJECT_SOURCE_DIR}/sim/results/format_1.sql ${PROJECT_SOURCE_DIR}/sim/results/format_2.sql)
 embed_files(sim CHART_JS_FILES ${CHART_JS_FOLDER} ${CHART_JS_FOLDER}/chart.min.js)
-embed_files(sim PAGE_FILES ${PROJECT_SOURCE_DIR}/plots/templates
-    ${PROJECT_SOURCE_DIR}/plots/templates/report.css ${PROJECT_SOURCE_DIR}/plots/templates/report.js)
+set(TEMPLATES ${PROJECT_SOURCE_DIR}/plots/templates)
+embed_files(sim PAGE_STYLES ${TEMPLATES} ${TEMPLATES}/report.css)
+# The page joins these into one script, in this order.
+set(PAGE_SCRIPTS page.js figures.js layout.js drawing.js reading.js controls.js saving.js sliders.js
+    main.js)
+list(TRANSFORM PAGE_SCRIPTS PREPEND ${TEMPLATES}/)
+embed_files(sim PAGE_SCRIPTS ${TEMPLATES} ${PAGE_SCRIPTS})
 add_registry(sim CHART_MAKERS ChartMaker report/charts/chart.h)
 add_registry(sim COMMANDS Command cli/command.h)
 add_registry(sim EVENT_KINDS EventKind events/event.h)

@@ -30,6 +30,8 @@ static json_t *from_column(const Column *column)
 static json_t *from_ruler(const Ruler *ruler)
 {
     const char *kind = ruler->axis.is_log ? "log" : "linear";
+    if (g_strcmp0(ruler->axis.title, AXIS_TIME.title) == 0 && !ruler->axis.is_log)
+        kind = "time";
     if (ruler->axis.categories || ruler->axis.is_percentile)
         kind = ruler->axis.categories ? "categories" : "percentile";
     json_t *ticks = json_array();
@@ -39,14 +41,24 @@ static json_t *from_ruler(const Ruler *ruler)
                      ruler->suffix, "from", ruler->from, "to", ruler->to, "ticks", ticks);
 }
 
+/* As short a list as will do, since dots are most of the page. */
+static json_t *from_dot(const Dot *dot, bool is_area)
+{
+    json_t *json = json_pack("[oo]", position(dot->x), rounded(dot->y));
+    if (dot->high > dot->low || is_area || dot->is_lower_bound) {
+        json_array_append_new(json, rounded(dot->low));
+        json_array_append_new(json, rounded(dot->high));
+    }
+    if (dot->is_lower_bound)
+        json_array_append_new(json, json_true());
+    return json;
+}
+
 static json_t *from_stroke(const Stroke *stroke)
 {
     json_t *dots = json_array();
     for (const Dot *dot = stroke->dots; dot < stroke->dots + stroke->count; dot++)
-        json_array_append_new(dots, dot->high > dot->low || stroke->is_area
-                                        ? json_pack("[oooo]", position(dot->x), rounded(dot->y),
-                                                    rounded(dot->low), rounded(dot->high))
-                                        : json_pack("[oo]", position(dot->x), rounded(dot->y)));
+        json_array_append_new(dots, from_dot(dot, stroke->is_area));
     return json_pack("{ss? so so si sf sb sb sb so}", "label", stroke->label, "variant",
                      from_column(stroke->column), "colour", from_colour(stroke->colour), "dash",
                      (int)stroke->dash, "width", stroke->width, "markers", stroke->has_markers,
@@ -66,6 +78,15 @@ static json_t *from_box(const Box *box)
     return json;
 }
 
+static json_t *from_event(const Rule *event)
+{
+    json_t *variants = json_array();
+    for (uint64_t rest = event->columns; rest != 0; rest &= rest - 1)
+        json_array_append_new(variants, json_integer(__builtin_ctzll(rest)));
+    return json_pack("{so ss so}", "at", position(event->at), "label", event->label, "variants",
+                     variants);
+}
+
 static json_t *from_scene(const Scene *scene)
 {
     json_t *strokes = json_array();
@@ -76,7 +97,7 @@ static json_t *from_scene(const Scene *scene)
     for (size_t i = 0; i < scene->box_count; i++)
         json_array_append_new(boxes, from_box(&scene->boxes[i]));
     for (const Rule *event = scene->events; event < scene->events + scene->event_count; event++)
-        json_array_append_new(events, json_pack("[os]", position(event->at), event->label));
+        json_array_append_new(events, from_event(event));
     return json_pack("{so ss? so so so}", "variant", from_column(scene->column), "title",
                      scene->column ? scene->column->label : NULL, "strokes", strokes, "boxes",
                      boxes, "events", events);
@@ -90,31 +111,29 @@ static json_t *from_figure(const Figure *figure)
     for (size_t i = 0; i < figure->scene_count; i++)
         json_array_append_new(scenes, from_scene(&figure->scenes[i]));
     for (const Limit *limit = figure->limits; limit < figure->limits + figure->limit_count; limit++)
-        json_array_append_new(limits, json_pack("[oi]", position(limit->at), (int)limit->dash));
+        json_array_append_new(
+            limits, json_pack("{so si}", "at", position(limit->at), "dash", (int)limit->dash));
     for (const Swatch *swatch = figure->legend; swatch < figure->legend + figure->legend_count;
          swatch++)
         json_array_append_new(legend, json_pack("{ss so so si sb}", "label", swatch->label,
                                                 "variant", from_column(swatch->column), "colour",
                                                 from_colour(swatch->colour), "dash",
                                                 (int)swatch->dash, "line", swatch->is_line));
-    return json_pack("{ss sb sf so so so so so}", "name", figure->chart->name, "bars",
-                     figure->chart->kind == CHART_BARS, "height", figure->scene_height, "across",
-                     from_ruler(&figure->across), "upright", from_ruler(&figure->upright), "scenes",
-                     scenes, "limits", limits, "legend", legend);
+    json_t *focus =
+        figure->focus.least < figure->focus.most
+            ? json_pack("{sf sf}", "from", figure->focus.least, "to", figure->focus.most)
+            : json_null();
+    return json_pack("{ss sb sb so sf so so so so so}", "name", figure->chart->name, "bars",
+                     figure->chart->kind == CHART_BARS, "round", figure->is_round, "focus", focus,
+                     "height", figure->scene_height, "across", from_ruler(&figure->across),
+                     "upright", from_ruler(&figure->upright), "scenes", scenes, "limits", limits,
+                     "legend", legend);
 }
 
-void figure_json_append(GString *html, const GPtrArray *figures)
+json_t *figure_json(const GPtrArray *figures)
 {
     json_t *all = json_array();
     for (guint i = 0; i < figures->len; i++)
         json_array_append_new(all, from_figure(figures->pdata[i]));
-    char *text = json_dumps(all, JSON_COMPACT | JSON_REAL_PRECISION(8));
-    for (const char *at = text; *at; at++) {
-        if (*at == '<')
-            g_string_append(html, "\\u003c");
-        else
-            g_string_append_c(html, *at);
-    }
-    free(text);
-    json_decref(all);
+    return all;
 }

@@ -2,28 +2,43 @@
 
 #include "report/decision/decision.h"
 #include "report/digest.h"
+#include "report/lists.h"
 #include "report/page/diagram.h"
 #include "report/page/figure_json.h"
 #include "report/page/html.h"
+#include "report/page/sliders.h"
+#include "report/page/tables.h"
 #include "report/study/study.h"
 #include "report/table.h"
+#include "report/text.h"
 #include "schema/embedded.h"
 
 enum { MOST_VARIANTS = 24, MOST_ITEMS = 60, LONGEST_SOURCE = 200000 };
 
-extern const EmbeddedFile PAGE_FILES[]; /* report.css, report.js */
+extern const EmbeddedFile PAGE_STYLES[];
+extern const EmbeddedFile PAGE_SCRIPTS[];
 extern const EmbeddedFile CHART_JS_FILES[];
 
-static void append_list(GString *html, const char *const *items)
+/* Appends up to `most` of the items as a list, and returns the rest. */
+static const char *const *append_items(GString *html, const char *const *items, size_t most,
+                                       const Glossary *glossary)
 {
     g_string_append(html, "<ul>\n");
-    const size_t count = g_strv_length((char **)items);
-    for (size_t i = 0; i < MIN(count, MOST_ITEMS); i++)
-        html_append(html, "<li>%s</li>\n", items[i]);
-    if (count > MOST_ITEMS)
-        html_append(html, "<li><code>herdsim compare</code> prints %zu more.</li>\n",
-                    count - MOST_ITEMS);
+    for (size_t i = 0; *items && i < most; i++, items++) {
+        g_string_append(html, "<li>");
+        glossary_append_text(html, glossary, *items);
+        g_string_append(html, "</li>\n");
+    }
     g_string_append(html, "</ul>\n");
+    return items;
+}
+
+static void append_list(GString *html, const char *const *items, const Glossary *glossary)
+{
+    const char *const *rest = append_items(html, items, MOST_ITEMS, glossary);
+    if (*rest)
+        html_append(html, "<p><code>herdsim compare</code> prints %u more.</p>\n",
+                    g_strv_length((char **)rest));
 }
 
 static void append_head(GString *html, const RunRecord *run)
@@ -35,41 +50,118 @@ static void append_head(GString *html, const RunRecord *run)
                 "img-src data:; script-src 'unsafe-inline'; style-src 'unsafe-inline'\">\n"
                 "<link rel=\"icon\" href=\"data:,\">\n<title>%s: herdsim report</title>\n",
                 run->scenario);
-    g_string_append_printf(html, "<style>\n%s</style>\n</head>\n<body>\n", PAGE_FILES[0].text);
+    g_string_append_printf(html, "<style>\n%s</style>\n</head>\n<body>\n", PAGE_STYLES[0].text);
     html_append(html, "<h1>%s</h1>\n<p>%s</p>\n", run->scenario, run->description);
 }
 
-static void append_decision(GString *html, Decision decision)
+/* The texts of all the variants' gates, each once; ended by NULL. */
+static const char *const *list_gates(const Comparison *comparison)
 {
-    html_append(html, "<section id=\"decision\">\n<h2>Decision</h2>\n<p><strong>%s</strong></p>\n",
-                decision.headline);
-    append_list(html, decision.reasons);
+    GPtrArray *texts = g_ptr_array_new();
+    for (size_t i = 0; i < comparison->column_count; i++) {
+        const VariantRecord *variant = comparison->columns[i].variant;
+        for (size_t g = 0; g < variant->gate_count; g++)
+            if (!g_ptr_array_find_with_equal_func(texts, variant->gates[g].text, g_str_equal, NULL))
+                g_ptr_array_add(texts, (gpointer)variant->gates[g].text);
+    }
+    return list_finish(comparison->arena, texts);
+}
+
+static void append_gates(GString *html, const char *const *gates, const Glossary *glossary)
+{
+    if (!gates[0])
+        return;
+    g_string_append(html, "<p id=\"gates\">");
+    glossary_append_text(html, glossary, gates[1] ? "Gates:" : "Gate:");
+    for (; *gates; gates++) {
+        g_string_append(html, " <code>");
+        glossary_append_text(html, glossary, *gates);
+        g_string_append(html, "</code>");
+    }
+    g_string_append(html, "</p>\n");
+}
+
+/* How many of the reasons leave room for the headline chart on a laptop's screen; at least one. */
+static size_t count_in_view(const char *const *reasons)
+{
+    enum { MOST_LINES = 7, LINE_LENGTH = 130 };
+    size_t count = 0;
+    for (size_t lines = 0; reasons[count]; count++) {
+        lines += 1 + text_width(reasons[count]) / LINE_LENGTH;
+        if (lines > MOST_LINES)
+            return MAX(count, 1);
+    }
+    return count;
+}
+
+/* The later reasons of a long decision are folded away. */
+static void append_decision(GString *html, Decision decision, const char *const *gates,
+                            const Glossary *glossary)
+{
+    g_string_append(html, "<section id=\"decision\">\n<h2>Decision</h2>\n");
+    append_gates(html, gates, glossary);
+    g_string_append(html, "<p><strong>");
+    glossary_append_text(html, glossary, decision.headline);
+    g_string_append(html, "</strong></p>\n");
+    const char *const *rest =
+        append_items(html, decision.reasons, count_in_view(decision.reasons), glossary);
+    if (*rest) {
+        html_append(html, "<details><summary>%u more</summary>\n", g_strv_length((char **)rest));
+        append_list(html, rest, glossary);
+        g_string_append(html, "</details>\n");
+    }
     g_string_append(html, "</section>\n");
 }
 
-static void append_sheet(GString *html, const Sheet *sheet)
+static void append_toggles(GString *html, const Gallery *gallery)
 {
-    static const char *const tones[] = {"plain", "strong", "faint", "good", "bad", "doubt"};
-    g_string_append(html, "<div class=\"scrolls\"><table>\n");
-    for (size_t row = 0; row < sheet->rows->len; row++) {
-        if (sheet_is_gap(sheet, row))
-            continue;
-        g_string_append(html,
-                        row > 0 && sheet_is_gap(sheet, row - 1) ? "<tr class=\"apart\">" : "<tr>");
-        for (size_t column = 0; column < sheet_width(sheet); column++) {
-            const SheetCell *cell = sheet_cell(sheet, row, column);
-            const char *tag = row == 0 || column == 0 ? "th" : "td";
-            html_append(html, "<%s class=\"%s\">%s</%s>", tag, tones[cell->tone], cell->text, tag);
-        }
-        g_string_append(html, "</tr>\n");
-    }
-    g_string_append(html, "</table></div>\n");
+    const Comparison *comparison = gallery->comparison;
+    if (gallery->is_closed || comparison->column_count < 2)
+        return;
+    g_string_append(html, "<form id=\"toggles\" autocomplete=\"off\" "
+                          "aria-label=\"The variants that the charts show\">\n");
+    for (size_t i = 0; i < MIN(comparison->column_count, MOST_VARIANTS); i++)
+        html_append(html,
+                    "<label><input type=\"checkbox\" value=\"%zu\" data-colour=\"#%06x\" "
+                    "checked> %s</label>\n",
+                    i, palette_colour(i), comparison->columns[i].label);
+    g_string_append(html, "</form>\n");
 }
 
-static void append_table(GString *html, const Sheet *table, size_t shown, size_t variants)
+/* The scripts fill it in. */
+static void append_chart(GString *html, const Chart *chart)
 {
-    g_string_append(html, "<h2>Comparison</h2>\n");
-    append_sheet(html, table);
+    html_append(html,
+                "<figure id=\"chart-%s\"><h3>%s</h3><div class=\"legend\"></div><div "
+                "class=\"scenes\"></div><figcaption>%s</figcaption></figure>\n",
+                chart->name, chart->title, chart->caption ? chart->caption : "");
+}
+
+static void append_headline_chart(GString *html, const Gallery *gallery)
+{
+    if (gallery->charts->len == 0)
+        return;
+    append_toggles(html, gallery);
+    append_chart(html, gallery->charts->pdata[0]);
+    g_string_append(
+        html, "<p class=\"faint\" id=\"hint\">Point at a chart for its values, and drag across "
+              "it to zoom. Or tab to it: the arrow keys read values, + and - zoom, and 0 "
+              "resets.</p>\n<noscript><p>The charts need JavaScript.</p></noscript>\n");
+}
+
+static void append_other_charts(GString *html, const Gallery *gallery)
+{
+    if (gallery->charts->len > 1)
+        g_string_append(html, "<h2>More charts</h2>\n");
+    for (guint i = 1; i < gallery->charts->len; i++)
+        append_chart(html, gallery->charts->pdata[i]);
+    if (gallery->left_out > 0)
+        html_append(html, "<p class=\"faint\">%zu more charts are left out.</p>\n",
+                    gallery->left_out);
+}
+
+static void append_table_size(GString *html, size_t shown, size_t variants)
+{
     if (shown < variants)
         html_append(
             html,
@@ -77,15 +169,17 @@ static void append_table(GString *html, const Sheet *table, size_t shown, size_t
             shown, variants);
 }
 
-static void append_remarks(GString *html, const char *const *method, const char *const *notes)
+static void append_remarks(GString *html, const char *const *method, const char *const *notes,
+                           const Glossary *glossary)
 {
     g_string_append(html, "<p class=\"faint\">");
     for (; *method; method++)
         html_append(html, "%s ", *method);
     g_string_append(html, "</p>\n");
+    glossary_append_list(html, glossary);
     if (*notes) {
         g_string_append(html, "<h3>Notes</h3>\n");
-        append_list(html, notes);
+        append_list(html, notes, glossary);
     }
 }
 
@@ -95,43 +189,12 @@ static void append_stories(GString *html, const Comparison *comparison)
     g_string_append(html, "<h2>" ACCOUNT_HEADING "</h2>\n");
     for (const Story *const *story = digest_stories(comparison, MOST_VARIANTS, &untold); *story;
          story++) {
-        html_append(html, "<h3>%s</h3>\n<dl>\n", (*story)->names);
+        html_append(html, "<h3>%s</h3>\n<dl class=\"story\">\n", (*story)->names);
         for (size_t i = 0; i < (*story)->moment_count; i++)
             html_append(html, "<dt>%s</dt><dd>%s</dd>\n", (*story)->moments[i].when,
                         (*story)->moments[i].text);
         g_string_append(html, "</dl>\n");
     }
-}
-
-static void append_charts(GString *html, const Gallery *gallery)
-{
-    const Comparison *comparison = gallery->comparison;
-    g_string_append(html, "<h2>Charts</h2>\n<p class=\"faint hint\">Hover or tap for values. Drag "
-                          "across a chart to zoom in.</p>\n"
-                          "<noscript><p>The charts need JavaScript. They are also beside this "
-                          "file, as SVG and PNG.</p></noscript>\n"
-                          "<section>\n<form id=\"controls\">\n");
-    for (size_t i = 0; !gallery->is_closed && comparison->column_count > 1 &&
-                       i < MIN(comparison->column_count, MOST_VARIANTS);
-         i++)
-        html_append(html,
-                    "<label><input type=\"checkbox\" value=\"%zu\" style=\"accent-color:#%06x\" "
-                    "checked> %s</label>\n",
-                    i, palette_colour(i), comparison->columns[i].label);
-    g_string_append(
-        html, "<button type=\"button\" id=\"unzoom\" disabled>Reset zoom</button>\n</form>\n");
-    for (guint i = 0; i < gallery->charts->len; i++) {
-        const Chart *chart = gallery->charts->pdata[i];
-        html_append(html,
-                    "<figure id=\"chart-%s\"><h3>%s</h3><div class=\"legend\"></div><div "
-                    "class=\"scenes\"></div>"
-                    "<figcaption>%s</figcaption></figure>\n",
-                    chart->name, chart->title, chart->caption ? chart->caption : "");
-    }
-    if (gallery->left_out > 0)
-        html_append(html, "<p class=\"faint\">%zu more charts are left out.</p>\n",
-                    gallery->left_out);
-    g_string_append(html, "</section>\n<div id=\"tip\" hidden></div>\n");
 }
 
 static void append_source(GString *html, const RunRecord *run)
@@ -151,23 +214,53 @@ static void append_source(GString *html, const RunRecord *run)
             run->source);
 }
 
-static void append_variants(GString *html, const Comparison *whole, const Comparison *shown)
+static void append_variants(GString *html, const Gallery *gallery, const Comparison *shown)
 {
+    const Comparison *whole = gallery->comparison;
+    g_autoptr(Glossary) glossary = glossary_create(shown);
+    glossary_add_metric(glossary, comparison_main_load(shown));
+    append_decision(html, decision_make(whole), list_gates(shown), glossary);
+    append_headline_chart(html, gallery);
+
     g_autoptr(Sheet) table = table_make(shown);
-    append_decision(html, decision_make(whole));
-    append_table(html, table, shown->column_count, whole->column_count);
-    append_remarks(html, digest_method(shown), digest_notes(shown));
+    g_string_append(html, "<h2>Comparison</h2>\n");
+    tables_append_variants(html, table, shown, glossary);
+    append_table_size(html, shown->column_count, whole->column_count);
+    append_remarks(html, digest_method(shown), digest_notes(shown), glossary);
+    append_stories(html, shown);
 }
 
-static void append_study(GString *html, const Study *study)
+static void append_study(GString *html, const Gallery *gallery, const Study *study)
 {
-    g_autoptr(Sheet) table = study_sheet(study);
-    const size_t shown = table->rows->len - 1;
+    const SweepView *sweep = study->sweep;
+    g_autoptr(Glossary) glossary = glossary_create(gallery->comparison);
+    for (size_t i = 0; sweep && i < sweep->metric_count; i++)
+        glossary_add_metric(glossary, sweep->metrics[i]);
+    const char *const *gates = list_gates(gallery->comparison);
     const char *const *lines = study_decision(study);
     if (lines[0])
-        append_decision(html, (Decision){lines[0], lines + 1});
-    append_table(html, table, shown, study->sweep ? study->sweep->census.variants : shown);
-    append_remarks(html, study_method(study), study_notes(study));
+        append_decision(html, (Decision){lines[0], lines + 1}, gates, glossary);
+    append_headline_chart(html, gallery);
+    if (sweep && sweep->census.variants > 1)
+        sliders_append(html, sweep, gates, glossary);
+
+    g_autoptr(Sheet) table = study_sheet(study);
+    g_string_append(html, "<h2>Comparison</h2>\n");
+    tables_append(html, table, glossary);
+    if (sweep)
+        append_table_size(html, table->rows->len - 1, sweep->census.variants);
+    append_remarks(html, study_method(study), study_notes(study), glossary);
+}
+
+static void append_scripts(GString *html, const GPtrArray *figures)
+{
+    g_string_append(html, "<div id=\"tip\" role=\"status\"></div>\n");
+    html_append_json(html, "figures", figure_json(figures));
+    g_string_append_printf(html, "<script>\n%s\n</script>\n<script>\n'use strict';\n",
+                           CHART_JS_FILES[0].text);
+    for (const EmbeddedFile *file = PAGE_SCRIPTS; file->name; file++)
+        g_string_append(html, file->text);
+    g_string_append(html, "</script>\n");
 }
 
 GString *page_make(const Gallery *gallery, const GPtrArray *figures)
@@ -178,20 +271,13 @@ GString *page_make(const Gallery *gallery, const GPtrArray *figures)
     append_head(html, whole->run);
     const Study *study = study_find(whole->results, whole->arena, whole->run->id);
     if (study)
-        append_study(html, study);
+        append_study(html, gallery, study);
     else
-        append_variants(html, whole, &shown);
+        append_variants(html, gallery, &shown);
+    append_other_charts(html, gallery);
     g_string_append(html, "<h2>The system</h2>\n");
     diagram_append(html, &shown);
-    if (!study)
-        append_stories(html, &shown);
-    append_charts(html, gallery);
     append_source(html, whole->run);
-
-    g_string_append(html, "<script type=\"application/json\" id=\"figures\">");
-    figure_json_append(html, figures);
-    g_string_append_printf(
-        html, "</script>\n<script>\n%s\n</script>\n<script>\n%s</script>\n</body>\n</html>\n",
-        CHART_JS_FILES[0].text, PAGE_FILES[1].text);
-    return html;
+    append_scripts(html, figures);
+    return g_string_append(html, "</body>\n</html>\n");
 }
