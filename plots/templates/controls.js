@@ -180,7 +180,9 @@ function listenToKeyboard(view, panel) {
 /** @type {(whole: Figure) => void} */
 function addFigure(whole) {
   const element = document.getElementById(`chart-${whole.name}`);
-  const panels = whole.scenes.map((scene) => addPanel(element.querySelector('.scenes'), whole, scene));
+  const grid = element.querySelector('.scenes');
+  grid.classList.toggle('abreast', whole.abreast > 1);
+  const panels = whole.scenes.map((scene) => addPanel(grid, whole, scene));
   const buttons = add(element, 'div', { className: 'buttons' });
   const resetButton = add(buttons, 'button', { className: 'reset', textContent: 'Reset zoom', hidden: !canZoom(whole) });
   /** @type {FigureView} */

@@ -53,6 +53,7 @@
  * @property {boolean} round Its boxes are arcs, and `across` is the fraction of a turn.
  * @property {Span | null} focus The stretch that is in view at first.
  * @property {number} height Of a scene without its axes, in pixels.
+ * @property {number} abreast How many scenes stand side by side, if there is room.
  * @property {Axis} across
  * @property {Axis} upright
  * @property {Scene[]} scenes They share the axes.

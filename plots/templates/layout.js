@@ -74,43 +74,23 @@ function fitAxis(axis, values, limits, room) {
 }
 
 /**
- * Drops the rows that have no box, and closes the gaps between the bars that share a row.
+ * Drops the rows that have no box, and moves the others together.
  * @param {Figure} figure
  * @returns {Figure}
  */
 function closeUpRows(figure) {
-  const boxes = figure.scenes.flatMap((scene) => scene.boxes);
-  if (boxes.length === 0) return figure;
-  /** @type {(box: Box) => number} */
-  const rowOf = (box) => Math.round(box.middle) + 0;
-  const rows = sortedDistinct(boxes.map(rowOf));
-  let mostInRow = 0;
-  const scenes = figure.scenes.map((scene) => ({
-    ...scene,
-    boxes: scene.boxes.map((box) => {
-      const row = rows.indexOf(rowOf(box));
-      if (!figure.bars) return { ...box, middle: row + box.middle - rowOf(box) };
-      const neighbours = scene.boxes.filter((other) => rowOf(other) === rowOf(box));
-      mostInRow = Math.max(mostInRow, neighbours.length);
-      return { ...box, middle: row + (neighbours.indexOf(box) - (neighbours.length - 1) / 2) * box.thickness };
-    }),
-  }));
-
-  // The rows get narrower by the bars that have gone, and each bar keeps its thickness in pixels.
-  const barsShare = 0.76;
-  const shrinkage = figure.bars ? Math.min(1, (mostInRow * boxes[0].thickness) / barsShare) : 1;
-  for (const box of scenes.flatMap((scene) => scene.boxes)) {
-    box.middle = rowOf(box) + (box.middle - rowOf(box)) / shrinkage;
-    box.thickness /= shrinkage;
-  }
   const { upright } = figure;
-  const leastHeight = 22 * rows.length;
-  const height = (figure.height * shrinkage * rows.length) / upright.ticks.length;
+  /** @type {(box: Box) => number} */
+  const rowOf = (box) => Math.round(box.middle);
+  const rows = sortedDistinct(figure.scenes.flatMap((scene) => scene.boxes).map(rowOf));
+  /** @type {(box: Box) => Box} */
+  const moved = (box) => ({ ...box, middle: box.middle - rowOf(box) + rows.indexOf(rowOf(box)) });
+  const count = Math.max(rows.length, 1);
   return {
     ...figure,
-    scenes,
-    height: figure.round ? figure.height : clamp(leastHeight, height, figure.height),
-    upright: { ...upright, to: rows.length - 0.5, ticks: rows.map((row, index) => [index, describe(upright, row)]) },
+    scenes: figure.scenes.map((scene) => ({ ...scene, boxes: scene.boxes.map(moved) })),
+    height: figure.round ? figure.height : (figure.height * count) / upright.ticks.length,
+    upright: { ...upright, to: count - 0.5, ticks: rows.map((row, index) => [index, describe(upright, row)]) },
   };
 }
 

@@ -28,7 +28,7 @@ drawPage();
 startSliders();
 explainTerms();
 toggleForm?.addEventListener('change', drawPage);
-darkScheme.addEventListener('change', drawPage);
+matchMedia('(prefers-color-scheme: dark)').addEventListener('change', drawPage);
 addEventListener('beforeprint', () => setPrinting(true));
 addEventListener('afterprint', () => setPrinting(false));
 addEventListener('keydown', ({ key }) => { if (key === 'Escape') hideReading(); });

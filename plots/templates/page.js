@@ -16,10 +16,8 @@ const clamp = (value, min, max) => Math.min(Math.max(value, min), max);
 
 // The theme
 
-const darkScheme = matchMedia('(prefers-color-scheme: dark)');
-
-/** @returns {boolean} Paper is light whatever the screen is. */
-const isDark = () => darkScheme.matches && !document.documentElement.classList.contains('printing');
+/** @type {() => boolean} */
+const isDark = () => getComputedStyle(document.documentElement).colorScheme === 'dark';
 
 /** @type {(name: 'ink' | 'faint' | 'grid' | 'paper' | 'plate') => string} */
 const themeColour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();

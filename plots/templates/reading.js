@@ -53,16 +53,12 @@ function readBoxes({ figure, scene }, { x, y }) {
   /** @type {(from: number, to: number, digits: number) => string} */
   const span = (from, to, digits) => ` (${describe(across, from, digits)} to ${describe(across, to, digits)})`;
   if (figure.bars) {
-    const { value, colour, low, high } = nearestBox(boxes, y);
-    const label = figure.legend.find((entry) => entry.colour === colour && !entry.line)?.label;
-    return [{ text: row }, { text: (label && label !== row ? `${label}: ` : '') + value + (high > low ? span(low, high, 4) : ''), colour }];
+    const { value, colour, low, high } = boxes.at(-1);
+    return [{ text: row }, { text: value + (high > low ? span(low, high, 4) : ''), colour }];
   }
   const lines = boxes.map(({ value, colour, left, right }) => ({ text: value + (across.kind === 'categories' ? '' : span(left, right, 6)), colour }));
   return [{ text: [row, figure.round ? '' : describe(across, x, 9)].filter(Boolean).join(', ') }, ...lines];
 }
-
-/** @type {(boxes: Box[], y: number) => Box} */
-const nearestBox = (boxes, y) => boxes.reduce((best, box) => (Math.abs(box.middle - y) < Math.abs(best.middle - y) ? box : best));
 
 /** @type {(panel: Panel, position: Point) => Reading[]} */
 function readPanel(panel, position) {

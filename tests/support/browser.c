@@ -15,6 +15,9 @@ static void note_event(Browser *browser, json_t *message)
     if (!method)
         return;
     browser->is_loaded |= g_str_equal(method, "Page.loadEventFired");
+    browser->has_downloaded |=
+        g_str_equal(method, "Browser.downloadProgress") &&
+        g_strcmp0(json_string_value(json_object_get(parameters, "state")), "completed") == 0;
     if (g_str_equal(method, "Network.requestWillBeSent") &&
         json_unpack(parameters, "{s{ss}}", "request", "url", &address) == 0 &&
         !g_str_has_prefix(address, "data:"))
@@ -67,7 +70,8 @@ static void launch(Browser *browser)
 {
     g_autofree char *folder = scratch_path("chromium");
     g_autofree char *profile = g_strconcat("--user-data-dir=", folder, NULL);
-    /* Chromium's own traffic is off, and no name resolves. It refuses its sandbox to root. */
+    /* Chromium's own traffic is off, and no name resolves. Back loads a page afresh, as it does
+     * once the cache has dropped it. Chromium refuses its sandbox to root. */
     const char *const arguments[] = {"chromium",
                                      "--headless",
                                      "--remote-debugging-pipe",
@@ -77,6 +81,7 @@ static void launch(Browser *browser)
                                      "--disable-background-networking",
                                      "--disable-component-update",
                                      "--disable-sync",
+                                     "--disable-back-forward-cache",
                                      "--host-resolver-rules=MAP * ~NOTFOUND",
                                      profile,
                                      geteuid() == 0 ? "--no-sandbox" : NULL,
@@ -114,17 +119,38 @@ Browser *browser_open(const char *file, int width)
                                      "Log.enable"};
     for (size_t i = 0; i < G_N_ELEMENTS(listeners); i++)
         order(browser, listeners[i], NULL);
-    order(browser, "Emulation.setDeviceMetricsOverride",
-          json_pack("{si si si sb}", "width", width, "height", 800, "deviceScaleFactor", 1,
-                    "mobile", 0));
+    browser_resize(browser, width);
+    browser_visit(browser, file);
+    return browser;
+}
 
+void browser_resize(Browser *browser, int width)
+{
+    order(browser, "Emulation.setDeviceMetricsOverride",
+          json_pack("{si si si sb}", "width", width, "height", BROWSER_HEIGHT, "deviceScaleFactor",
+                    1, "mobile", 0));
+}
+
+static void wait_for(Browser *browser, const bool *condition)
+{
+    while (!*condition)
+        json_decref(receive(browser));
+}
+
+void browser_visit(Browser *browser, const char *file)
+{
     g_autofree char *path = scratch_path(file);
     g_autofree char *address = g_filename_to_uri(path, NULL, NULL);
     order(browser, "Page.navigate", json_pack("{ss}", "url", address));
     browser->is_loaded = browser_number(browser, "+(document.readyState == 'complete')") != 0;
-    while (!browser->is_loaded)
-        json_decref(receive(browser));
-    return browser;
+    wait_for(browser, &browser->is_loaded);
+}
+
+void browser_back(Browser *browser)
+{
+    browser->is_loaded = false;
+    browser_run(browser, "history.back()");
+    wait_for(browser, &browser->is_loaded);
 }
 
 void browser_close(Browser *browser)
@@ -149,6 +175,11 @@ static json_t *evaluate(Browser *browser, const char *expression)
     return json_incref(json_object_get(json_object_get(reply, "result"), "value"));
 }
 
+void browser_run(Browser *browser, const char *script)
+{
+    json_decref(evaluate(browser, script));
+}
+
 char *browser_text(Browser *browser, const char *expression)
 {
     g_autoptr(json_t) value = evaluate(browser, expression);
@@ -163,7 +194,7 @@ double browser_number(Browser *browser, const char *expression)
     return json_number_value(value);
 }
 
-void browser_mouse(Browser *browser, Mouse action, const char *selector, double share)
+void browser_mouse(Browser *browser, Mouse action, const char *selector, double across, double down)
 {
     static const char *const types[] = {"mouseMoved", "mousePressed", "mouseMoved",
                                         "mouseReleased"};
@@ -171,9 +202,9 @@ void browser_mouse(Browser *browser, Mouse action, const char *selector, double 
         g_strdup_printf("(async element => { element.scrollIntoView({block: 'center'}); await new "
                         "Promise(requestAnimationFrame);"
                         "const box = element.getBoundingClientRect();"
-                        "return {x: box.x + %g * box.width, y: box.y + box.height / 2}; "
+                        "return {x: box.x + %g * box.width, y: box.y + %g * box.height}; "
                         "})(document.querySelector('%s'))",
-                        share, selector);
+                        across, down, selector);
     json_t *event = evaluate(browser, script);
     json_object_update_new(event, json_pack("{ss ss si si}", "type", types[action], "button",
                                             action == MOUSE_MOVE ? "none" : "left", "buttons",
@@ -184,6 +215,75 @@ void browser_mouse(Browser *browser, Mouse action, const char *selector, double 
 
 void browser_click(Browser *browser, const char *selector)
 {
-    browser_mouse(browser, MOUSE_PRESS, selector, 0.5);
-    browser_mouse(browser, MOUSE_RELEASE, selector, 0.5);
+    browser_mouse(browser, MOUSE_PRESS, selector, 0.5, 0.5);
+    browser_mouse(browser, MOUSE_RELEASE, selector, 0.5, 0.5);
+}
+
+void browser_focus(Browser *browser, const char *selector)
+{
+    g_autofree char *script = g_strdup_printf("document.querySelector('%s').focus()", selector);
+    browser_run(browser, script);
+}
+
+void browser_press(Browser *browser, const char *keys)
+{
+    g_auto(GStrv) names = g_strsplit(keys, " ", -1);
+    for (char **key = names; *key; key++) {
+        order(browser, "Input.dispatchKeyEvent",
+              json_pack("{ss ss}", "type", "keyDown", "key", *key));
+        order(browser, "Input.dispatchKeyEvent",
+              json_pack("{ss ss}", "type", "keyUp", "key", *key));
+    }
+}
+
+void browser_download(Browser *browser, const char *selector)
+{
+    g_autofree char *folder = scratch_path(".");
+    order(browser, "Browser.setDownloadBehavior",
+          json_pack("{ss ss sb}", "behavior", "allow", "downloadPath", folder, "eventsEnabled", 1));
+    browser->has_downloaded = false;
+    browser_click(browser, selector);
+    wait_for(browser, &browser->has_downloaded);
+}
+
+void browser_prefer_dark(Browser *browser)
+{
+    order(browser, "Emulation.setEmulatedMedia",
+          json_pack("{s[{ss ss}]}", "features", "name", "prefers-color-scheme", "value", "dark"));
+    browser_run(browser, "new Promise(requestAnimationFrame)");
+}
+
+void browser_print(Browser *browser, const char *file)
+{
+    g_autoptr(json_t) reply = call(browser, "Page.printToPDF",
+                                   json_pack("{sf sf}", "paperWidth", 8.27, "paperHeight", 11.69));
+    gsize size = 0;
+    g_autofree guchar *bytes =
+        g_base64_decode(json_string_value(json_object_get(reply, "data")), &size);
+    g_autofree char *path = scratch_path(file);
+    cr_assert(g_file_set_contents(path, (const char *)bytes, (gssize)size, NULL));
+}
+
+void expect_page_text(Browser *browser, const char *selector, const char *expected)
+{
+    g_autofree char *script =
+        g_strdup_printf("document.querySelector('%s').innerText.trim()", selector);
+    g_autofree char *text = browser_text(browser, script);
+    cr_expect_str_eq(text, expected, "%s has \"%s\", not \"%s\"", selector, text, expected);
+}
+
+void expect_page_true(Browser *browser, const char *expression)
+{
+    g_autoptr(json_t) value = evaluate(browser, expression);
+    cr_expect(json_is_true(value), "%s is not true", expression);
+}
+
+void expect_page_quiet(const Browser *browser)
+{
+    cr_expect_str_empty(browser->complaints->str, "%s", browser->complaints->str);
+    for (guint i = 0; i < browser->requests->len; i++) {
+        const char *address = browser->requests->pdata[i];
+        cr_expect(g_str_has_prefix(address, "file:") && g_str_has_suffix(address, ".html"),
+                  "the page asked for %s", address);
+    }
 }

@@ -123,11 +123,11 @@ static json_t *from_figure(const Figure *figure)
         figure->focus.least < figure->focus.most
             ? json_pack("{sf sf}", "from", figure->focus.least, "to", figure->focus.most)
             : json_null();
-    return json_pack("{ss sb sb so sf so so so so so}", "name", figure->chart->name, "bars",
+    return json_pack("{ss sb sb so sf si so so so so so}", "name", figure->chart->name, "bars",
                      figure->chart->kind == CHART_BARS, "round", figure->is_round, "focus", focus,
-                     "height", figure->scene_height, "across", from_ruler(&figure->across),
-                     "upright", from_ruler(&figure->upright), "scenes", scenes, "limits", limits,
-                     "legend", legend);
+                     "height", figure->scene_height, "abreast", (int)figure->scenes_abreast,
+                     "across", from_ruler(&figure->across), "upright", from_ruler(&figure->upright),
+                     "scenes", scenes, "limits", limits, "legend", legend);
 }
 
 json_t *figure_json(const GPtrArray *figures)

@@ -117,8 +117,11 @@ static void append_tables(GString *html, const Sheet *sheet, const size_t *colum
 {
     for (size_t done = 0; done < count;) {
         const size_t fitting = count_fitting(sheet, columns + done, count - done);
-        append_table(html, sheet, columns + done, fitting, glossary);
-        done += fitting;
+        /* The tables share the columns evenly, so that the last is not left with one. */
+        const size_t tables = (count - done + fitting - 1) / fitting;
+        const size_t share = (count - done + tables - 1) / tables;
+        append_table(html, sheet, columns + done, share, glossary);
+        done += share;
     }
 }
 
