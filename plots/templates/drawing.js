@@ -136,8 +136,8 @@ function drawBox(panel, { left, right, middle, thickness }, colour) {
   const from = toPixel(panel, { x: left, y: middle - thickness / 2 });
   const to = toPixel(panel, { x: right, y: middle + thickness / 2 });
   panel.chart.ctx.fillStyle = colour;
-  // The overlap hides the seams between tiles.
-  panel.chart.ctx.fillRect(from.x, from.y, to.x - from.x + 0.7, to.y - from.y);
+  // The overlap hides the seams between tiles, and a mere instant still shows.
+  panel.chart.ctx.fillRect(from.x, from.y, Math.max(to.x - from.x + 0.7, 1.5), to.y - from.y);
 }
 
 /** @type {(panel: Panel) => void} */

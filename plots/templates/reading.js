@@ -43,11 +43,13 @@ function readStrokes({ figure, scene }, x) {
 }
 
 /** @type {(panel: Panel, position: Point) => Reading[]} */
-function readBoxes({ figure, scene }, { x, y }) {
+function readBoxes({ figure, scene, chart }, { x, y }) {
   const { across, upright } = figure;
+  // The box of an instant counts as two pixels wide.
+  const leastWidth = (2 * (across.to - across.from)) / chart.chartArea.width;
   // A little more than a box's thickness, so that there is no gap between rows. The last is on top.
   const boxes = scene.boxes.filter(({ left, right, middle, thickness }) =>
-    Math.abs(y - middle) <= 0.56 * thickness && (figure.bars || (x >= left && x < right)));
+    Math.abs(y - middle) <= 0.56 * thickness && (figure.bars || (x >= left && x < (left === right ? left + leastWidth : right))));
   if (boxes.length === 0) return [];
   const row = describe(upright, boxes.at(-1).middle);
   /** @type {(from: number, to: number, digits: number) => string} */

@@ -296,7 +296,7 @@ Test(page_charts, the_keyboard_reads_and_zooms)
     expect_page_quiet(browser);
 }
 
-Test(page_charts, a_chart_is_saved_as_it_is_shown_in_light_and_dark)
+Test(page_charts, a_chart_is_saved_as_it_is_shown)
 {
     g_autoptr(Browser) browser = browser_open("page.html", 1280);
     record_drawn_text(browser);
@@ -307,9 +307,13 @@ Test(page_charts, a_chart_is_saved_as_it_is_shown_in_light_and_dark)
     expect_page_true(browser, "saved.words.join('') == 'A brief spike' + 'ant' + 'limit'");
     expect_page_true(browser,
                      "(all => all.includes(0x0072b2) && !all.includes(0))(" PIXELS "(saved))");
+    expect_page_quiet(browser);
+}
 
-    /* The black line turns light, and so does the text of the axes. */
-    browser_click(browser, TOGGLE(1));
+Test(page_charts, black_lines_and_text_turn_light_on_a_dark_page)
+{
+    g_autoptr(Browser) browser = browser_open("page.html", 1280);
+    record_drawn_text(browser);
     browser_prefer_dark(browser);
     expect_page_true(browser,
                      "getComputedStyle(document.body).backgroundColor == 'rgb(23, 25, 28)'");
