@@ -12,6 +12,8 @@
 
 const DASHES = [[], [7, 5], [2, 4], [9, 4, 2, 4]];
 const LINE_HEIGHT = 15;
+const LETTER_WIDTH = 6;
+const THINNEST_BOX = 1.5;
 const AXIS_HEIGHT = 56;
 const EVENT_LANES = 3;
 
@@ -53,13 +55,15 @@ function toPosition(panel, { x, y }) {
 function scaleOptions(figure, axis) {
   const isUpright = axis === figure.upright;
   const color = themeColour('ink');
+  // Its unit then goes on a second line.
+  const isTooLong = isUpright && LETTER_WIDTH * axis.title.length > figure.height;
   const options = {
     type: 'linear',
     display: !figure.round,
     min: axis.from,
     max: axis.to,
     reverse: isUpright && axis.kind === 'categories',
-    title: { display: axis.title !== '', text: axis.title, color },
+    title: { display: axis.title !== '', text: isTooLong ? axis.title.split(/ (?=\()/) : axis.title, color },
     grid: { display: axis.kind !== 'categories', color: themeColour('grid'), borderColor: themeColour('grid') },
     ticks: { color, maxRotation: 0, includeBounds: false, maxTicksLimit: 9, callback: (/** @type {number} */ at) => formatNumber(at, 8) },
   };
@@ -90,7 +94,10 @@ function datasetsOf(stroke) {
       backgroundColor: colour,
       borderWidth: stroke.width,
       borderDash: DASHES[stroke.dash],
-      pointRadius: stroke.markers ? 3.5 : 0,
+      ...(stroke.markers && {
+        pointStyle: stroke.dots.map((dot) => (dot.isLowerBound ? 'triangle' : 'circle')),
+        pointRadius: stroke.dots.map((dot) => (dot.isLowerBound ? 6 : 3.5)),
+      }),
     }));
   }
   return datasets;
@@ -108,6 +115,17 @@ function drawLine(context, from, to, colour, dash = []) {
   context.stroke();
 }
 
+/**
+ * On a patch of the page's colour, so that it can be read over lines and arcs.
+ * @type {(context: CanvasRenderingContext2D, text: string, start: Point) => void}
+ */
+function drawLabel(context, text, { x, y }) {
+  context.fillStyle = themeColour('paper');
+  context.fillRect(x - 2, y - 7, context.measureText(text).width + 4, 14);
+  context.fillStyle = themeColour('ink');
+  context.fillText(text, x, y);
+}
+
 /** @type {(panel: Panel) => void} */
 function drawArcs(panel) {
   const context = panel.chart.ctx;
@@ -122,12 +140,9 @@ function drawArcs(panel) {
     context.arc(rings.x, rings.y, rings.hole + (box.middle + 0.5) * rings.step, angleOf(box.left), angleOf(box.right));
     context.stroke();
   }
-  // The rings' names stand in the hole, in the order in which they lie above it.
-  Object.assign(context, { fillStyle: '#222222', textAlign: 'center' });
-  const { ticks } = panel.figure.upright;
-  for (const [row, name] of ticks) {
-    const label = shorten(context, name, 1.7 * rings.hole);
-    context.fillText(label, rings.x, rings.y + LINE_HEIGHT * ((ticks.length - 1) / 2 - row));
+  for (const [row, name] of panel.figure.upright.ticks) {
+    const { x, y } = toPixel(panel, { x: 0, y: row });
+    drawLabel(context, name, { x: x - context.measureText(name).width / 2, y });
   }
 }
 
@@ -136,8 +151,9 @@ function drawBox(panel, { left, right, middle, thickness }, colour) {
   const from = toPixel(panel, { x: left, y: middle - thickness / 2 });
   const to = toPixel(panel, { x: right, y: middle + thickness / 2 });
   panel.chart.ctx.fillStyle = colour;
-  // The overlap hides the seams between tiles, and a mere instant still shows.
-  panel.chart.ctx.fillRect(from.x, from.y, Math.max(to.x - from.x + 0.7, 1.5), to.y - from.y);
+  // Separate points have a gap between them, and stretches of time overlap so that no seam shows.
+  const overlap = panel.figure.across.kind === 'categories' && to.x - from.x > 8 ? -2 : 0.7;
+  panel.chart.ctx.fillRect(from.x, from.y, Math.max(to.x - from.x + overlap, THINNEST_BOX), to.y - from.y);
 }
 
 /** @type {(panel: Panel) => void} */
@@ -151,16 +167,13 @@ function drawTiles(panel) {
 /** @type {(panel: Panel) => void} */
 function drawBars(panel) {
   const context = panel.chart.ctx;
-  const [ink, paper] = [themeColour('ink'), themeColour('paper')];
+  for (const box of panel.scene.boxes) drawBox(panel, box, visibleColour(box.colour));
+  drawLimits(panel);
   for (const box of panel.scene.boxes) {
     const pixelAt = (/** @type {number} */ x) => toPixel(panel, { x, y: box.middle });
-    drawBox(panel, box, visibleColour(box.colour));
-    if (box.high > box.low) drawLine(context, pixelAt(box.low), pixelAt(box.high), ink);
+    if (box.high > box.low) drawLine(context, pixelAt(box.low), pixelAt(box.high), themeColour('ink'));
     const end = pixelAt(Math.max(box.left, box.right, box.high ?? box.right));
-    context.fillStyle = paper;
-    context.fillRect(end.x + 3, end.y - 6, context.measureText(box.value).width + 4, 12);
-    context.fillStyle = ink;
-    context.fillText(box.value, end.x + 5, end.y);
+    drawLabel(context, box.value, { x: end.x + 5, y: end.y });
   }
 }
 
@@ -204,7 +217,7 @@ function drawEvents(panel) {
   const laneEnds = Array(EVENT_LANES).fill(0);
   for (const event of eventsInView(panel.figure, panel.scene)) {
     const { x } = toPixel(panel, { x: event.at, y: 0 });
-    drawLine(context, { x, y: area.top }, { x, y: area.bottom }, '#808080', [3, 4]);
+    drawLine(context, { x, y: area.top }, { x, y: area.bottom }, colourIn(panel.figure, '#333333'), [3, 4]);
     const label = shorten(context, event.label, Math.max(x, edge - x));
     const { width } = context.measureText(label);
     const left = x + width <= edge ? x : x - width;
@@ -226,11 +239,16 @@ function drawOverlay(panel) {
   context.rect(area.left, area.top, figure.bars ? width : area.width, area.height);
   context.clip();
   context.beginPath();
-  drawLimits(panel);
-  drawWhiskers(panel);
-  if (figure.round) drawArcs(panel);
-  else if (figure.bars) drawBars(panel);
-  else if (hasTiles(figure)) drawTiles(panel);
+  if (figure.round) {
+    drawArcs(panel);
+  } else if (figure.bars) {
+    drawBars(panel);
+  } else if (hasTiles(figure)) {
+    drawTiles(panel);
+  } else {
+    drawLimits(panel);
+    drawWhiskers(panel);
+  }
   context.restore();
   drawEvents(panel);
   context.restore();
@@ -264,8 +282,18 @@ function addPanel(parent, figure, scene) {
   return panel;
 }
 
+/**
+ * The axis leaves a fifth of its length for the text after a bar, which a narrow panel must add to.
+ * @type {(panel: Panel) => number} In pixels.
+ */
+function roomForValues({ figure, element }) {
+  const longest = Math.max(0, ...figure.scenes.flatMap((scene) => scene.boxes).map(({ value }) => value.length));
+  return Math.max(12, (LETTER_WIDTH + 1) * longest - 0.08 * element.clientWidth);
+}
+
 /** @type {(panel: Panel) => void} */
-function drawPanel({ figure, scene, element, chart }) {
+function drawPanel(panel) {
+  const { figure, scene, element, chart } = panel;
   element.hidden = !isShown(scene);
   if (element.hidden) return;
   // The same in each scene, so that those side by side line up.
@@ -273,7 +301,7 @@ function drawPanel({ figure, scene, element, chart }) {
   const headroom = 4 + LINE_HEIGHT * lanes;
   chart.canvas.parentElement.style.height = `${figure.height + headroom + (figure.round ? 0 : AXIS_HEIGHT)}px`;
   chart.data.datasets = scene.strokes.flatMap(datasetsOf);
-  chart.options.layout = { padding: { top: headroom, right: figure.bars ? 24 : 6 } };
+  chart.options.layout = { padding: { top: headroom, right: figure.bars ? roomForValues(panel) : 6 } };
   chart.options.scales = { x: scaleOptions(figure, figure.across), y: scaleOptions(figure, figure.upright) };
   chart.update();
 }

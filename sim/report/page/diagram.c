@@ -105,10 +105,12 @@ void diagram_append(GString *html, const Comparison *comparison)
 {
     g_autoptr(GPtrArray) diagrams = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) casts = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-    for (size_t i = 0; i < comparison->column_count && diagrams->len < MOST_DIAGRAMS; i++) {
+    for (size_t i = 0; i < comparison->column_count; i++) {
         g_autofree char *svg = draw(&comparison->columns[i]);
         guint index = diagrams->len;
         if (!g_ptr_array_find_with_equal_func(diagrams, svg, g_str_equal, &index)) {
+            if (diagrams->len == MOST_DIAGRAMS)
+                continue;
             g_ptr_array_add(diagrams, g_steal_pointer(&svg));
             g_ptr_array_add(casts, g_ptr_array_new());
         }

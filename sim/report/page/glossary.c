@@ -14,7 +14,8 @@ typedef struct Term {
 struct Glossary {
     const Comparison *comparison;
     const MetricGroup *groups;
-    GArray *terms;
+    GArray *terms;       /* the first is GATE */
+    bool is_gate_a_name; /* of a tier or a variant, so that the bare word may mean that */
 };
 
 static const Term GATE = {
@@ -136,12 +137,14 @@ Glossary *glossary_create(const Comparison *comparison)
 {
     Glossary *glossary = g_new(Glossary, 1);
     *glossary = (Glossary){comparison, metric_groups(comparison->arena),
-                           g_array_new(FALSE, FALSE, sizeof(Term))};
+                           .terms = g_array_new(FALSE, FALSE, sizeof(Term))};
     g_array_append_vals(glossary->terms, &GATE, 1);
+    glossary->is_gate_a_name = find_part(comparison, GATE.name) != NULL;
     for (size_t i = 0; i < comparison->row_count; i++)
         glossary_add_metric(glossary, comparison->rows[i].metric);
     for (size_t i = 0; i < comparison->column_count; i++) {
         const VariantRecord *variant = comparison->columns[i].variant;
+        glossary->is_gate_a_name |= g_str_equal(variant->name, GATE.name);
         for (size_t g = 0; g < variant->gate_count; g++)
             glossary_add_metric(glossary, variant->gates[g].metric);
     }
@@ -163,19 +166,24 @@ static bool ends_a_name(const char *rest)
     return *rest == '\0' || strchr(" ,;:)<>=!", *rest);
 }
 
+static bool begins_with_name(const char *text, const char *name)
+{
+    return g_str_has_prefix(text, name) && ends_a_name(text + strlen(name));
+}
+
 /* The length of the term that `text` begins with, or 0. */
 static size_t match_term(const Glossary *glossary, const char *text, guint *index)
 {
-    for (*index = 0; *index < glossary->terms->len; ++*index) {
+    const char *const gate_forms[] = {"Gate", "Gates", "gates",
+                                      glossary->is_gate_a_name ? NULL : "gate", NULL};
+    *index = 0;
+    for (const char *const *form = gate_forms; *form; form++)
+        if (begins_with_name(text, *form))
+            return strlen(*form);
+    for (*index = 1; *index < glossary->terms->len; ++*index) {
         const char *name = g_array_index(glossary->terms, Term, *index).name;
-        size_t length = strlen(name);
-        const bool is_gate = name == GATE.name;
-        if ((is_gate ? g_ascii_strncasecmp(text, name, length) : strncmp(text, name, length)) != 0)
-            continue;
-        if (is_gate && text[length] == 's')
-            length++;
-        if (ends_a_name(text + length))
-            return length;
+        if (begins_with_name(text, name))
+            return strlen(name);
     }
     return 0;
 }

@@ -129,32 +129,34 @@ static void append_toggles(GString *html, const Gallery *gallery)
 }
 
 /* The scripts fill it in. */
-static void append_chart(GString *html, const Chart *chart)
+static void append_chart(GString *html, const Chart *chart, const Glossary *glossary)
 {
+    html_append(html, "<figure id=\"chart-%s\"><h3>", chart->name);
+    glossary_append_text(html, glossary, chart->title);
     html_append(html,
-                "<figure id=\"chart-%s\"><h3>%s</h3><div class=\"legend\"></div><div "
-                "class=\"scenes\"></div><figcaption>%s</figcaption></figure>\n",
-                chart->name, chart->title, chart->caption ? chart->caption : "");
+                "</h3><div class=\"legend\"></div><div class=\"scenes\"></div>"
+                "<figcaption>%s</figcaption></figure>\n",
+                chart->caption ? chart->caption : "");
 }
 
-static void append_headline_chart(GString *html, const Gallery *gallery)
+static void append_headline_chart(GString *html, const Gallery *gallery, const Glossary *glossary)
 {
     if (gallery->charts->len == 0)
         return;
     append_toggles(html, gallery);
-    append_chart(html, gallery->charts->pdata[0]);
+    append_chart(html, gallery->charts->pdata[0], glossary);
     g_string_append(
         html, "<p class=\"faint\" id=\"hint\">Point at a chart for its values, and drag across "
               "it to zoom. Or tab to it: the arrow keys read values, + and - zoom, and 0 "
               "resets.</p>\n<noscript><p>The charts need JavaScript.</p></noscript>\n");
 }
 
-static void append_other_charts(GString *html, const Gallery *gallery)
+static void append_other_charts(GString *html, const Gallery *gallery, const Glossary *glossary)
 {
     if (gallery->charts->len > 1)
         g_string_append(html, "<h2>More charts</h2>\n");
     for (guint i = 1; i < gallery->charts->len; i++)
-        append_chart(html, gallery->charts->pdata[i]);
+        append_chart(html, gallery->charts->pdata[i], glossary);
     if (gallery->left_out > 0)
         html_append(html, "<p class=\"faint\">%zu more charts are left out.</p>\n",
                     gallery->left_out);
@@ -220,7 +222,7 @@ static void append_variants(GString *html, const Gallery *gallery, const Compari
     g_autoptr(Glossary) glossary = glossary_create(shown);
     glossary_add_metric(glossary, comparison_main_load(shown));
     append_decision(html, decision_make(whole), list_gates(shown), glossary);
-    append_headline_chart(html, gallery);
+    append_headline_chart(html, gallery, glossary);
 
     g_autoptr(Sheet) table = table_make(shown);
     g_string_append(html, "<h2>Comparison</h2>\n");
@@ -228,6 +230,7 @@ static void append_variants(GString *html, const Gallery *gallery, const Compari
     append_table_size(html, shown->column_count, whole->column_count);
     append_remarks(html, digest_method(shown), digest_notes(shown), glossary);
     append_stories(html, shown);
+    append_other_charts(html, gallery, glossary);
 }
 
 static void append_study(GString *html, const Gallery *gallery, const Study *study)
@@ -240,7 +243,7 @@ static void append_study(GString *html, const Gallery *gallery, const Study *stu
     const char *const *lines = study_decision(study);
     if (lines[0])
         append_decision(html, (Decision){lines[0], lines + 1}, gates, glossary);
-    append_headline_chart(html, gallery);
+    append_headline_chart(html, gallery, glossary);
     if (sweep && sweep->census.variants > 1)
         sliders_append(html, sweep, gates, glossary);
 
@@ -250,6 +253,7 @@ static void append_study(GString *html, const Gallery *gallery, const Study *stu
     if (sweep)
         append_table_size(html, table->rows->len - 1, sweep->census.variants);
     append_remarks(html, study_method(study), study_notes(study), glossary);
+    append_other_charts(html, gallery, glossary);
 }
 
 static void append_scripts(GString *html, const GPtrArray *figures)
@@ -274,7 +278,6 @@ GString *page_make(const Gallery *gallery, const GPtrArray *figures)
         append_study(html, gallery, study);
     else
         append_variants(html, gallery, &shown);
-    append_other_charts(html, gallery);
     g_string_append(html, "<h2>The system</h2>\n");
     diagram_append(html, &shown);
     append_source(html, whole->run);
