@@ -65,7 +65,7 @@ function hideReading() {
   cursor.remove();
 }
 
-/** @type {(panel: Panel, event: PointerEvent) => void} */
+/** @type {(panel: Panel, event: MouseEvent) => void} */
 function readAtPointer(panel, event) {
   const { across, round } = panel.figure;
   const { left, top } = panel.chart.canvas.getBoundingClientRect();
@@ -91,8 +91,9 @@ function listenToPointer(view, panel) {
   /** @type {number | null} */
   let start = null;
   const endDrag = () => { start = null; selection.hidden = true; };
+  // A tap moves the focus, which hides the tooltip, and its click comes after that.
+  canvas.addEventListener('click', (event) => readAtPointer(panel, event));
   canvas.addEventListener('pointerdown', (event) => {
-    readAtPointer(panel, event);
     if (!canZoom(panel.figure) || event.button !== 0) return;
     start = event.offsetX;
     canvas.setPointerCapture(event.pointerId);
@@ -109,7 +110,6 @@ function listenToPointer(view, panel) {
       const [from, to] = [start, event.offsetX].sort((a, b) => a - b)
         .map((x) => clamp(toPosition(panel, { x, y: 0 }).x, across.from, across.to));
       if (to > from) zoomTo(view, { from, to });
-      hideReading();
     }
     endDrag();
   });

@@ -21,6 +21,25 @@ function dotAt({ dots, width, band }, x) {
   return before.y === after.y ? { ...before, x } : nearestDot([before, after], x);
 }
 
+/**
+ * A spike can be drawn thinner than a pixel, so that the pointer is on it but its time is not.
+ * @param {Panel} panel
+ * @param {Stroke} stroke
+ * @param {Dot} dot The stroke's value under the pointer.
+ * @returns {Dot | undefined} The start of the most different such step beside it, if that stands out.
+ */
+function spikeBeside({ figure: { across, upright }, chart }, { dots }, dot) {
+  const reach = (3 * (across.to - across.from)) / chart.chartArea.width;
+  const distance = (/** @type {Dot} */ other) => Math.abs(other.y - dot.y);
+  return dots
+    .filter((start, index) => {
+      const end = dots[index + 1];
+      const isThinStep = start.y !== null && end?.y === start.y && end.x > start.x && end.x - start.x < reach;
+      return isThinStep && Math.abs(start.x - dot.x) < reach && distance(start) > 0.2 * (upright.to - upright.from);
+    })
+    .sort((a, b) => distance(b) - distance(a))[0];
+}
+
 /** @type {(figure: Figure, stroke: Stroke, dot: Dot) => string} */
 function describeDot({ upright }, stroke, { y, low, high, isLowerBound }) {
   const value = (isLowerBound ? '≥' : '') + describe(upright, y);
@@ -28,16 +47,17 @@ function describeDot({ upright }, stroke, { y, low, high, isLowerBound }) {
 }
 
 /** @type {(panel: Panel, x: number) => Reading[]} */
-function readStrokes({ figure, scene }, x) {
+function readStrokes(panel, x) {
+  const { figure, scene } = panel;
   const dots = scene.strokes.flatMap((stroke) => stroke.dots).filter((dot) => dot.y !== null);
   if (dots.length === 0) return [];
   // Time passes between the dots too, but any other axis has values only at them.
   const at = figure.across.kind === 'time' ? x : nearestDot(dots, x).x;
   const lines = scene.strokes.map((stroke) => {
     const dot = dotAt(stroke, at);
-    const value = dot ? describeDot(figure, stroke, dot) : 'none';
-    const elsewhere = dot && dot.x !== at ? ` at ${describe(figure.across, dot.x, 9)}` : '';
-    return { text: `${stroke.label ? `${stroke.label}: ` : ''}${value}${elsewhere}`, colour: stroke.colour };
+    const values = (dot ? [dot, spikeBeside(panel, stroke, dot)] : []).filter(Boolean)
+      .map((each) => describeDot(figure, stroke, each) + (each.x === at ? '' : ` at ${describe(figure.across, each.x, 9)}`));
+    return { text: (stroke.label ? `${stroke.label}: ` : '') + (values.join(', and ') || 'none'), colour: stroke.colour };
   });
   return [{ text: describe(figure.across, at, 9) }, ...lines];
 }
@@ -58,7 +78,10 @@ function readBoxes({ figure, scene, chart }, { x, y }) {
     const { value, colour, low, high } = boxes.at(-1);
     return [{ text: row }, { text: value + (high > low ? span(low, high, 4) : ''), colour }];
   }
-  const lines = boxes.map(({ value, colour, left, right }) => ({ text: value + (across.kind === 'categories' ? '' : span(left, right, 6)), colour }));
+  const lines = boxes.map(({ value, colour, left, right }) => {
+    const hasSpan = across.kind !== 'categories' && left < right;
+    return { text: value + (hasSpan ? span(left, right, 6) : ''), colour };
+  });
   return [{ text: [row, figure.round ? '' : describe(across, x, 9)].filter(Boolean).join(', ') }, ...lines];
 }
 

@@ -104,10 +104,12 @@ Test(page, explains_a_metric_in_any_form_and_by_its_owner)
     expect_meaning(
         html, "db.wait_p9995@late",
         "The time that 99.95% of requests stay within. The time in its queue, over the requests "
-        "that it took in, those that did not wait included. Only during <code>late</code>.");
+        "that it took in, those that did not wait included. Only in the phase or event "
+        "<code>late</code>.");
     expect_meaning(html, "db/max.rate", "Arrivals a second. At the node where it is highest.");
     expect_meaning(html, "db/a.b.rate@late",
-                   "Arrivals a second. At node <code>a.b</code>. Only during <code>late</code>.");
+                   "Arrivals a second. At node <code>a.b</code>. Only in the phase or event "
+                   "<code>late</code>.");
     expect_meaning(html, "w.rate", "Requests a second.");
     expect_meaning(html, "w.success", "The share of requests that were answered in time.");
     expect_text(html, "The share of its requests that it answered ok");

@@ -32,14 +32,15 @@ static Figure make_figure(Arena *arena, Chart chart, Extent x, Extent y, Scene s
                     .is_round = chart.kind == CHART_RINGS};
 }
 
-/* `ant` is 10 but for a spike of at least 1,000 from 40 s to 44 s, and then a gap until 60 s. `bee`
- * is 20 throughout. */
+/* `ant` is 10, but for at least 1,000 from 40 s to 44 s, a gap from then until 60 s, and 700 for a
+ * millisecond at 95 s. `bee` is 20 throughout. */
 static Figure make_steps(Arena *arena, const Column *columns, const char *name)
 {
-    static const Dot ant[] = {{0, 10, NAN, NAN, false},   {40, 10, NAN, NAN, false},
-                              {40, 1000, NAN, NAN, true}, {44, 1000, NAN, NAN, true},
-                              {44, NAN, NAN, NAN, false}, {60, 10, NAN, NAN, false},
-                              {100, 10, NAN, NAN, false}};
+    static const Dot ant[] = {
+        {0, 10, NAN, NAN, false},      {40, 10, NAN, NAN, false},  {40, 1000, NAN, NAN, true},
+        {44, 1000, NAN, NAN, true},    {44, NAN, NAN, NAN, false}, {60, 10, NAN, NAN, false},
+        {95, 10, NAN, NAN, false},     {95, 700, NAN, NAN, false}, {95.001, 700, NAN, NAN, false},
+        {95.001, 10, NAN, NAN, false}, {100, 10, NAN, NAN, false}};
     static const Dot bee[] = {{0, 20, NAN, NAN, false}, {100, 20, NAN, NAN, false}};
     static const Rule events[] = {{10, "of-ant", 1}, {50, "of-both", 3}, {80, "of-all", 0}};
     static const Limit gate = {500, DASH_LONG};
@@ -246,6 +247,7 @@ Test(page_charts, the_pointer_reads_the_time_under_it_and_zooms)
     expect_reading(browser, 37, " s\nant: 10/s\nbee: 20/s");
     expect_reading(browser, 43, " s\nant: ≥1,000/s\nbee: 20/s");
     expect_reading(browser, 57, " s\nant: none\nbee: 20/s");
+    expect_reading(browser, 94.86, " s\nant: 10/s, and 700/s at 95 s\nbee: 20/s");
     move_mouse(browser, MOUSE_MOVE, "bars", 500, 0);
     expect_page_text(browser, "#tip", "ant\n≥900");
 

@@ -119,7 +119,7 @@ static const char *explain(const Glossary *glossary, const char *result)
     if (part && !g_str_equal(name.owner, part->name))
         append_node(html, name.owner + strlen(part->name) + 1);
     if (name.phase)
-        html_append(html, " Only during <code>%s</code>.", name.phase);
+        html_append(html, " Only in the phase or event <code>%s</code>.", name.phase);
     return arena_copy(arena, html->str);
 }
 

@@ -7,7 +7,7 @@
 
 /* Widths are in characters. A cell wraps between words, so its longest word decides its column's.
  * report.css sets the type so that TABLE_WIDTH fits on A4 and on Letter. */
-enum { TABLE_WIDTH = 112, COLUMN_GAP = 1, SPARKLINE_WIDTH = 9, LONGEST_UNBROKEN_WORD = 40 };
+enum { TABLE_WIDTH = 112, COLUMN_GAP = 1, SPARKLINE_WIDTH = 9, LONGEST_UNBROKEN_WORD = 50 };
 
 enum { LOWEST_BAR = 0x2581, BAR_LEVELS = 8 }; /* ▁ to █ */
 
