@@ -57,8 +57,7 @@ Test(sweeping, the_page_says_when_its_table_is_cut)
 {
     g_autoptr(Process) process =
         SHELL("\"$0\" run plan.yaml --set 'sweep.seed=" TEN "' --set 'sweep.db.nodes=[1, 2, 3]' "
-              ">/dev/null; \"$0\" report --out out >/dev/null; grep -v '^<t\\|^<script' "
-              "out/report.html | head -150");
+              ">/dev/null; \"$0\" report --out out >/dev/null; grep '^<p' out/report.html");
     expect_text(process->out, "These are 200 of 240 variants.");
     expect_text(process->out, "Run 1: a sweep of 240 points");
 }

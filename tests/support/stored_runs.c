@@ -19,7 +19,8 @@ const char HOSTILE_NAMES[] =
     "workloads:\n  '`touch made`': {to: '\"db''', rate: 500/s}\n"
     "tiers:\n  '\"db''': {kind: store, nodes: ['<b>&amp;', '100%s'], service_time: 1ms}\n"
     "events:\n  '<i>$x': {at: 2s, slow: '\"db''', by: 2x}\n"
-    "variants:\n  '=1+2': {}\n  '</script><script>alert(1)</script>': {}\n"
+    "variants:\n  '=1+2': {'`touch made`.rate': 600/s}\n  '</script><script>alert(1)</script>': "
+    "{}\n"
     "  '`touch made`|*a*': {}\n  'a\",b''\\n': {}\n  'キャッシュ שלום': {}\n";
 
 const char *const HOSTILE_VARIANTS[] = {"=1+2",

@@ -99,8 +99,7 @@ static json_t *from_scene(const Scene *scene)
     for (const Rule *event = scene->events; event < scene->events + scene->event_count; event++)
         json_array_append_new(events, from_event(event));
     return json_pack("{so ss? so so so}", "variant", from_column(scene->column), "title",
-                     scene->column ? scene->column->label : NULL, "strokes", strokes, "boxes",
-                     boxes, "events", events);
+                     scene->title, "strokes", strokes, "boxes", boxes, "events", events);
 }
 
 static json_t *from_figure(const Figure *figure)
