@@ -18,6 +18,9 @@ foreach(suite unit accuracy cli)
         ENVIRONMENT "ASAN_OPTIONS=abort_on_error=1;UBSAN_OPTIONS=abort_on_error=1;G_SLICE=always-malloc")
 endforeach()
 
+add_executable(write_scenarios digest/write_scenarios.c)
+target_link_libraries(write_scenarios PRIVATE support)
+
 # tests/fuzz/run links this. It is compiled here so that warnings and lints reach it too.
 add_library(fuzz_main OBJECT fuzz/main.c)
 target_link_libraries(fuzz_main PRIVATE support)
