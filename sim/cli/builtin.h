@@ -1,7 +1,7 @@
 /* The scenarios that are built into the program. */
 #pragma once
 
-#include "schema/embedded.h"
+#include "base/embedded.h"
 
 /* Named as in scenarios/, in order. */
 extern const EmbeddedFile SCENARIO_FILES[];

@@ -1,7 +1,7 @@
 #include "cli/command.h"
 
+#include "base/words.h"
 #include "cli/builtin.h"
-#include "schema/words.h"
 
 #include <stdarg.h>
 
@@ -30,7 +30,7 @@ Status command_report_problems(const Reader *reader)
 }
 
 char **command_parse(const Command *command, char **arguments, const GOptionEntry *options,
-                     unsigned least, unsigned most)
+                     unsigned min, unsigned max)
 {
     if (command->inspected) {
         for (const GOptionEntry *option = options; option->long_name; option++)
@@ -56,9 +56,9 @@ char **command_parse(const Command *command, char **arguments, const GOptionEntr
         return NULL;
     }
     const unsigned count = rest ? g_strv_length(rest) : 0;
-    if (count < least || count > most) {
+    if (count < min || count > max) {
         command_refuse("too %s arguments; write '%s %s', or add --help",
-                       count < least ? "few" : "many", program,
+                       count < min ? "few" : "many", program,
                        *command->arguments ? command->arguments : "[OPTION]...");
         return NULL;
     }

@@ -1,9 +1,9 @@
 /* A command is one file that defines a `const Command`. */
 #pragma once
 
+#include "base/error.h"
 #include "report/sheet.h"
 #include "scenario/scenario.h"
-#include "schema/error.h"
 
 #include <stdio.h>
 
@@ -22,9 +22,9 @@ typedef struct Command {
 extern const Command *const COMMANDS[]; /* ended by NULL */
 
 /* Parses options, and returns the other arguments for the caller to g_strfreev. NULL after it has
- * reported a problem, such as a count of them outside `least` to `most`. */
+ * reported a problem, such as a count of them outside `min` to `max`. */
 char **command_parse(const Command *command, char **arguments, const GOptionEntry *options,
-                     unsigned least, unsigned most);
+                     unsigned min, unsigned max);
 
 /* Prints the message to standard error, and returns its status. */
 Status command_fail(const GError *error);

@@ -1,8 +1,8 @@
+#include "base/words.h"
 #include "cli/builtin.h"
 #include "cli/command.h"
 #include "report/terminal.h"
 #include "scenario/yaml_read.h"
-#include "schema/words.h"
 
 static void list_examples(void)
 {

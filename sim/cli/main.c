@@ -1,6 +1,6 @@
+#include "base/words.h"
 #include "cli/command.h"
 #include "cli/progress.h"
-#include "schema/words.h"
 
 #include <errno.h>
 #include <gsl/gsl_errno.h>

@@ -1,7 +1,7 @@
 #include "cli/progress.h"
 
+#include "base/words.h"
 #include "results/results.h"
-#include "schema/words.h"
 
 #include <signal.h>
 #include <stdio.h>

@@ -1,8 +1,8 @@
+#include "base/words.h"
 #include "cli/progress.h"
 #include "cli/stored.h"
 #include "report/publish.h"
 #include "report/study/study.h"
-#include "schema/words.h"
 
 /* A scenario's name is any text, and must not lead out of plots/. */
 static char *default_folder(const RunRecord *run)

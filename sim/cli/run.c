@@ -13,7 +13,7 @@ static bool read_part(const char *text, RunPart *part)
     guint64 number = 0;
     guint64 count = 0;
     if (g_strv_length(sides) != 2 ||
-        !g_ascii_string_to_unsigned(sides[1], 10, 1, MOST_PARTS, &count, NULL) ||
+        !g_ascii_string_to_unsigned(sides[1], 10, 1, MAX_PARTS, &count, NULL) ||
         !g_ascii_string_to_unsigned(sides[0], 10, 1, count, &number, NULL))
         return false;
     *part = (RunPart){(unsigned)number, (unsigned)count};
@@ -77,7 +77,7 @@ static Status run(const Command *command, char **arguments)
     if (part_text && !read_part(part_text, &part))
         return command_refuse("--part %s is no part; write I/N with I from 1 to N, as in 2/8, and "
                               "N up to %d",
-                              part_text, MOST_PARTS);
+                              part_text, MAX_PARTS);
 
     g_autoptr(Reader) reader = reader_create();
     const Scenario *scenario =

@@ -1,14 +1,14 @@
 #include "cli/run_options.h"
 
-enum { MOST_JOBS = 4096 };
+enum { MAX_JOBS = 4096 };
 
 bool run_options_read(RunOptions *options)
 {
     guint64 jobs = 0;
     if (options->jobs_text &&
-        !g_ascii_string_to_unsigned(options->jobs_text, 10, 1, MOST_JOBS, &jobs, NULL)) {
+        !g_ascii_string_to_unsigned(options->jobs_text, 10, 1, MAX_JOBS, &jobs, NULL)) {
         command_refuse("--jobs %s is not a count of threads; give one from 1 to %d",
-                       options->jobs_text, MOST_JOBS);
+                       options->jobs_text, MAX_JOBS);
         return false;
     }
     options->jobs = (unsigned)jobs;

@@ -5,34 +5,34 @@
 #include "cli/stored.h"
 
 typedef struct SolveOptions {
-    char **least;
+    char **min;
     char **greatest;
     char *tolerance;
-    char *most_replications;
+    char *max_replications;
 } SolveOptions;
 
 static void solve_options_clear(SolveOptions *options)
 {
-    g_strfreev(options->least);
+    g_strfreev(options->min);
     g_strfreev(options->greatest);
     g_free(options->tolerance);
-    g_free(options->most_replications);
+    g_free(options->max_replications);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SolveOptions, solve_options_clear)
 
 static bool read_question(Reader *reader, const SolveOptions *options, Question *question)
 {
     static const Setting tolerance_row = {
-        .name = "tolerance", .type = &TYPE_SHARE, .least = 1e-6, .most = 0.5};
+        .name = "tolerance", .type = &TYPE_SHARE, .min = 1e-6, .max = 0.5};
     static const Setting replications_row = {
-        .name = "most-replications", .type = &TYPE_COUNT, .least = 2, .most = 1e8};
+        .name = "most-replications", .type = &TYPE_COUNT, .min = 2, .max = 1e8};
     double tolerance = 0.01;
     command_read_option(reader, &tolerance_row, options->tolerance, &tolerance);
-    command_read_option(reader, &replications_row, options->most_replications,
-                        &question->most_replications);
+    command_read_option(reader, &replications_row, options->max_replications,
+                        &question->max_replications);
     question->is_max = options->greatest != NULL;
     return range_read(reader, question->is_max ? "--max" : "--min",
-                      *(question->is_max ? options->greatest : options->least), tolerance,
+                      *(question->is_max ? options->greatest : options->min), tolerance,
                       &question->range) &&
            reader->failures == 0;
 }
@@ -60,10 +60,10 @@ static Status solve(const Command *command, char **arguments)
     g_auto(RunOptions) options = {0};
     g_auto(SolveOptions) own = {0};
     const GOptionEntry entries[] = {
-        OPTION_LIST("min", &own.least, "Find the least value that passes", "PATH=LOW..HIGH"),
+        OPTION_LIST("min", &own.min, "Find the least value that passes", "PATH=LOW..HIGH"),
         OPTION_LIST("max", &own.greatest, "Find the greatest value that passes", "PATH=LOW..HIGH"),
         OPTION_TEXT("tolerance", &own.tolerance, "How near to bisect (1% of the value)", "SHARE"),
-        OPTION_TEXT("most-replications", &own.most_replications,
+        OPTION_TEXT("most-replications", &own.max_replications,
                     "For a value that stays unclear (8 times the scenario's, and at least 40)",
                     "N"),
         SCENARIO_OPTIONS(options),
@@ -73,7 +73,7 @@ static Status solve(const Command *command, char **arguments)
     g_auto(GStrv) files = command_parse(command, arguments, entries, 1, 1);
     if (!files || !run_options_read(&options))
         return STATUS_BAD_INPUT;
-    if (length(own.least) + length(own.greatest) != 1)
+    if (length(own.min) + length(own.greatest) != 1)
         return command_refuse("solve needs one --min or one --max, as in --min db.nodes=1..32");
 
     g_autoptr(Reader) reader = reader_create();

@@ -15,7 +15,7 @@ static const InServiceLoad *node_load(Reading reading, uint32_t node)
 
 static uint32_t node_count(Reading reading)
 {
-    return ((const Tier *)reading.subject)->spec.roster.count;
+    return ((const Tier *)reading.subject)->spec.node_list.count;
 }
 
 static double requests_in_service(Reading reading)
@@ -27,14 +27,14 @@ static double imbalance(Reading reading)
 {
     const NodeLoads *loads = &((const Tier *)reading.subject)->node_loads;
     const double longest_ns = node_loads_longest_service(loads, reading.scope);
-    double most = NAN;
+    double max = NAN;
     for (uint32_t node = 0; node < node_count(reading); node++) {
         const InServiceLoad *load = node_load(reading, node);
         if (load_is_representative(load, longest_ns))
-            most = fmax(most, ratio(load->requests, load->even_requests));
+            max = fmax(max, ratio(load->requests, load->even_requests));
     }
     /* The nodes that were left out may have been the only ones above the mean. */
-    return most < 1 ? 1 : most;
+    return max < 1 ? 1 : max;
 }
 
 static double spread(Reading reading)
@@ -51,10 +51,10 @@ static double spread(Reading reading)
 
 static double hottest_share(Reading reading)
 {
-    double most = 0;
+    double max = 0;
     for (uint32_t node = 0; node < node_count(reading); node++)
-        most = fmax(most, node_load(reading, node)->requests);
-    return ratio(most, requests_in_service(reading));
+        max = fmax(max, node_load(reading, node)->requests);
+    return ratio(max, requests_in_service(reading));
 }
 
 static double hot_key_cost(Reading reading)
@@ -86,7 +86,7 @@ static double mean_moved(Reading reading)
             [MOVED_NEEDLESSLY] = change->keys.needless,
         };
         if (isnan(moved[reading.which]) ||
-            !grid_span_has(tier_cluster(tier)->grid, reading.scope, change->at))
+            !timeline_span_has(tier_cluster(tier)->timeline, reading.scope, change->at))
             continue;
         total += moved[reading.which];
         count++;

@@ -63,9 +63,9 @@ void balancing_open(Tier *tier)
     if (!tier->spec.placement.scheme->watches_load)
         return;
     const Cluster *cluster = tier_cluster(tier);
-    tier->balancer.loads = MEMORY_NEW(cluster->memory, uint64_t, tier->spec.roster.count);
-    tier->reliefs = MEMORY_NEW(cluster->memory, Relief, tier->spec.roster.count);
-    for (uint32_t node = 0; node < tier->spec.roster.count; node++)
+    tier->balancer.loads = MEMORY_NEW(cluster->memory, uint64_t, tier->spec.node_list.count);
+    tier->reliefs = MEMORY_NEW(cluster->memory, Relief, tier->spec.node_list.count);
+    for (uint32_t node = 0; node < tier->spec.node_list.count; node++)
         tier->reliefs[node] = (Relief){{.wake = relieve}, tier};
     tier->entrance.call = enter;
     if (tier_spec_read_time(&tier->spec) == 0)

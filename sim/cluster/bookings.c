@@ -2,17 +2,17 @@
 
 #include "cluster/serving.h"
 #include "cluster/visit.h"
-#include "engine/tape.h"
+#include "engine/ring_buffer.h"
 
 /* Counting the whole tier's queue looks at every node. */
-enum { MOST_NODES = 32 };
+enum { MAX_NODES = 32 };
 
 /* One node's bookings. They all end before the horizon, and are counted as they are made. */
 typedef struct Diary {
     Actor release; /* of the worker, for an ordinary visit that waits behind them */
     Tier *tier;
     Time free_at;
-    Tape starts; /* of those that had to wait; some may have passed */
+    RingBuffer starts; /* of those that had to wait; some may have passed */
 } Diary;
 
 struct Bookings {
@@ -23,8 +23,9 @@ struct Bookings {
 /* Stops early once only `enough` are left. */
 static inline void drop_started(Bookings *bookings, Diary *diary, Time now, uint64_t enough)
 {
-    Tape *starts = &diary->starts;
-    while (tape_length(starts) > enough && *(const Time *)tape_at(starts, starts->first) <= now) {
+    RingBuffer *starts = &diary->starts;
+    while (ring_buffer_length(starts) > enough &&
+           *(const Time *)ring_buffer_at(starts, starts->first) <= now) {
         starts->first++;
         bookings->starts--;
     }
@@ -33,7 +34,7 @@ static inline void drop_started(Bookings *bookings, Diary *diary, Time now, uint
 __attribute__((noinline)) static void count_whole_queue(Tier *tier)
 {
     Bookings *bookings = tier->bookings;
-    for (uint32_t node = 0; node < tier->spec.roster.count; node++)
+    for (uint32_t node = 0; node < tier->spec.node_list.count; node++)
         drop_started(bookings, &bookings->diaries[node], tier_now(tier), 0);
     tier->queue_max = MAX(tier->queue_max, bookings->starts + tier->waiting);
 }
@@ -43,7 +44,7 @@ static inline void note_queue(Tier *tier, Node *node, Diary *diary)
 {
     Bookings *bookings = tier->bookings;
     drop_started(bookings, diary, tier_now(tier), node->queue_max - node->waiting);
-    node->queue_max = MAX(node->queue_max, tape_length(&diary->starts) + node->waiting);
+    node->queue_max = MAX(node->queue_max, ring_buffer_length(&diary->starts) + node->waiting);
     if (bookings->starts + tier->waiting > tier->queue_max)
         count_whole_queue(tier);
 }
@@ -67,7 +68,7 @@ Time bookings_book(Tier *tier, uint32_t index, Time patience)
         server_times_skip_queue(&tier->times);
     } else {
         histogram_record(&tier->times.current.waits.ok, tier->times.memory, wait);
-        *(Time *)tape_push(&diary->starts) = now + wait;
+        *(Time *)ring_buffer_push(&diary->starts) = now + wait;
         tier->bookings->starts++;
         note_queue(tier, node, diary);
     }
@@ -108,14 +109,15 @@ static bool can_book(const Tier *tier)
                                  spec->queue == UNLIMITED && spec->contention.per_request == 0;
     const bool only_serves =
         tier->kind->only_serves && !tier->behind && !tier->dataset->tracks_versions;
-    const bool routes_plainly = tier->entrance.call == visit_enter &&
-                                (spec->roster.count == 1 || placement_is_by_key(tier->placement));
+    const bool routes_plainly =
+        tier->entrance.call == visit_enter &&
+        (spec->node_list.count == 1 || placement_is_by_key(tier->placement));
     /* Nodes share their service times, and bookings would take them in another order. */
     const bool draws_in_order =
-        spec->roster.count == 1 || spec->service_time.kind <= DELAY_CONSTANT;
+        spec->node_list.count == 1 || spec->service_time.kind <= DELAY_CONSTANT;
     return has_plain_queue && only_serves && draws_in_order && routes_plainly &&
            !changes_come_later(spec->changes) && !tier->has_watchful_callers &&
-           spec->roster.count <= MOST_NODES;
+           spec->node_list.count <= MAX_NODES;
 }
 
 void bookings_open(Tier *tier)
@@ -123,10 +125,12 @@ void bookings_open(Tier *tier)
     if (!can_book(tier))
         return;
     Memory *memory = tier_cluster(tier)->memory;
-    const uint32_t count = tier->spec.roster.count;
+    const uint32_t count = tier->spec.node_list.count;
     tier->bookings = memory_alloc(memory, 1, sizeof(Bookings) + count * sizeof(Diary));
     for (uint32_t node = 0; node < count; node++)
-        tier->bookings->diaries[node] = (Diary){
-            .release.wake = release, .tier = tier, .starts = tape_make(memory, sizeof(Time), 0)};
+        tier->bookings->diaries[node] =
+            (Diary){.release.wake = release,
+                    .tier = tier,
+                    .starts = ring_buffer_make(memory, sizeof(Time), 0)};
     tier->entrance.call = enter;
 }

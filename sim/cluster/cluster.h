@@ -41,11 +41,11 @@ struct Cluster {
      * It stays 0 when event skipping is off. */
     Time horizon;
     Memory *memory;
-    const Grid *grid;
+    const Timeline *timeline;
     Journal *journal;
     uint64_t seed;
-    uint64_t most_turns; /* of any one component's loops */
-    bool is_first;       /* of the replications; it alone records what cannot be averaged */
+    uint64_t max_turns; /* of any one component's loops */
+    bool is_first;      /* of the replications; it alone records what cannot be averaged */
 
     size_t workload_count;
     Origin *origins;        /* by Request.workload */

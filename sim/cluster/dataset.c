@@ -6,12 +6,13 @@ typedef struct OverwrittenKey {
     Time since;
 } OverwrittenKey;
 
-Dataset *dataset_open(Memory *memory, const Grid *grid, const TierSpec *owner, uint64_t seed)
+Dataset *dataset_open(Memory *memory, const Timeline *timeline, const TierSpec *owner,
+                      uint64_t seed)
 {
     Dataset *dataset = MEMORY_NEW(memory, Dataset, 1);
     *dataset = (Dataset){
         .tracks_versions = owner->data.tracks_versions,
-        .lost_writes = span_sums_make(memory, grid),
+        .lost_writes = span_sums_make(memory, timeline),
         .settled_keys = owner->data.starts_settled ? &owner->keys : NULL,
         .seed = seed_derive(seed, "deleted keys"),
     };

@@ -29,7 +29,8 @@ typedef struct Dataset {
     }
 
 /* `owner` is the last tier of its chain, and must outlive the dataset. */
-Dataset *dataset_open(Memory *memory, const Grid *grid, const TierSpec *owner, uint64_t seed);
+Dataset *dataset_open(Memory *memory, const Timeline *timeline, const TierSpec *owner,
+                      uint64_t seed);
 
 /* Puts a write or a delete in order after all so far, unless something in front has done so. */
 static inline void dataset_assign_version(Dataset *dataset, Request *request)

@@ -4,8 +4,8 @@
 
 static void open_ejection(Tier *tier)
 {
-    tier->ejects_at = MEMORY_NEW(tier_cluster(tier)->memory, Time, tier->spec.roster.count);
-    for (uint32_t node = 0; node < tier->spec.roster.count; node++)
+    tier->ejects_at = MEMORY_NEW(tier_cluster(tier)->memory, Time, tier->spec.node_list.count);
+    for (uint32_t node = 0; node < tier->spec.node_list.count; node++)
         tier->ejects_at[node] = TIME_NEVER;
 }
 
@@ -28,9 +28,8 @@ void ejection_review(Tier *tier, NodeRange nodes)
     for (uint32_t node = nodes.first; range_has(nodes, node); node++) {
         const bool is_due = tier->ejects_at[node] <= tier_now(tier);
         if (is_due && !tier->nodes[node].is_ejected && nodes.count == 1)
-            journal_happening(tier_cluster(tier)->journal, tier_now(tier),
-                              "callers route around %s/%s", tier->spec.name,
-                              tier->spec.roster.nodes[node].name);
+            journal_event(tier_cluster(tier)->journal, tier_now(tier), "callers route around %s/%s",
+                          tier->spec.name, tier->spec.node_list.nodes[node].name);
         has_changed |= is_due != tier->nodes[node].is_ejected;
         tier->nodes[node].is_ejected = is_due;
     }

@@ -3,7 +3,7 @@
 #include <string.h>
 
 /* Bounds the memory of many workloads on a long chain of tiers. */
-enum { MOST_TIERS_PREPARED = 4 };
+enum { MAX_TIERS_PREPARED = 4 };
 
 void foresight_open(Tier *tier)
 {
@@ -42,7 +42,7 @@ static bool is_worth_preparing_behind(const Tier *tier)
 
 void foresight_prepare(Tier *tier, uint16_t workload, const uint64_t *keys, size_t count)
 {
-    for (int depth = 0; tier && depth < MOST_TIERS_PREPARED; depth++) {
+    for (int depth = 0; tier && depth < MAX_TIERS_PREPARED; depth++) {
         if (tier->foresights[workload] == tier->blank_foresight)
             tier->foresights[workload] = MEMORY_NEW(tier_cluster(tier)->memory, Foresight, 1);
         Foresight *foresight = tier->foresights[workload];

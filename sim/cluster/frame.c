@@ -3,11 +3,11 @@
 #include <stdlib.h>
 
 /* Chunks double up to just under 2 MiB: a small run stays small, and a backlog gets huge pages. */
-enum { MOST_DOUBLINGS = 6, FIRST_CHUNK_FRAMES = (2 << 20 >> MOST_DOUBLINGS) / FRAME_BYTES };
+enum { MAX_DOUBLINGS = 6, FIRST_CHUNK_FRAMES = (2 << 20 >> MAX_DOUBLINGS) / FRAME_BYTES };
 
 static size_t frames_in_chunk(size_t chunk)
 {
-    return (size_t)FIRST_CHUNK_FRAMES << MIN(chunk, MOST_DOUBLINGS);
+    return (size_t)FIRST_CHUNK_FRAMES << MIN(chunk, MAX_DOUBLINGS);
 }
 
 static Frame *frame_at(const FramePool *pool, size_t chunk, size_t index)

@@ -7,107 +7,109 @@
 
 enum { CHECKER_KEY_BYTES = 148 };
 
-static bool is_read(const Call *call)
+static bool is_read(const ClientCall *call)
 {
     return call->frame.request.operation == OPERATION_READ;
 }
 
-static void link_call(Front *front, Call *call)
+static void link_call(ReplicatedFrontend *frontend, ClientCall *call)
 {
     call->frame.link = NULL;
-    call->older = front->newest;
-    if (front->newest)
-        front->newest->frame.link = &call->frame;
+    call->older = frontend->newest;
+    if (frontend->newest)
+        frontend->newest->frame.link = &call->frame;
     else
-        front->oldest = call;
-    front->newest = call;
+        frontend->oldest = call;
+    frontend->newest = call;
 }
 
-static void unlink_call(Front *front, Call *call)
+static void unlink_call(ReplicatedFrontend *frontend, ClientCall *call)
 {
-    Call *newer = (Call *)call->frame.link;
-    *(newer ? &newer->older : &front->newest) = call->older;
+    ClientCall *newer = (ClientCall *)call->frame.link;
+    *(newer ? &newer->older : &frontend->newest) = call->older;
     if (call->older)
         call->older->frame.link = call->frame.link;
     else
-        front->oldest = newer;
+        frontend->oldest = newer;
 }
 
-static Version surviving(const Front *front, RecordId known, uint64_t key)
+static Version surviving(const ReplicatedFrontend *frontend, RecordId known, uint64_t key)
 {
-    const RecordId record = front_record(front, known, key);
-    return record == NO_RECORD ? 0 : front->protocol->surviving(front->network.tier, record);
+    const RecordId record = frontend_record(frontend, known, key);
+    return record == NO_RECORD ? 0 : frontend->protocol->surviving(frontend->network.tier, record);
 }
 
-static Version surviving_at_end(void *front, uint64_t key)
+static Version surviving_at_end(void *frontend, uint64_t key)
 {
-    return surviving(front, NO_RECORD, key);
+    return surviving(frontend, NO_RECORD, key);
 }
 
-static void report(Front *front, const Call *call, Datum datum)
+static void report(ReplicatedFrontend *frontend, const ClientCall *call, Datum datum)
 {
     const uint64_t key = call->frame.request.key;
-    const Sighting sighting = {is_read(call) ? datum.value : call->ticket, call->began,
-                               front->network.clock->now, call->frame.node, is_read(call)};
+    const HistoryOp op = {is_read(call) ? datum.value : call->op_id, call->began,
+                          frontend->network.clock->now, call->frame.node, is_read(call)};
     if (is_read(call))
-        checker_end_read(&front->checker, call->ticket, &sighting, datum.version);
+        checker_end_read(&frontend->checker, call->op_id, &op, datum.version);
     else
-        checker_end_write(&front->checker, key, &sighting, datum.version,
-                          surviving(front, call->record, key));
+        checker_end_write(&frontend->checker, key, &op, datum.version,
+                          surviving(frontend, call->record, key));
 }
 
-static void finish(Front *front, Call *call, Outcome outcome, Datum datum)
+static void finish(ReplicatedFrontend *frontend, ClientCall *call, Outcome outcome, Datum datum)
 {
-    Cluster *cluster = tier_cluster(front->network.tier);
-    unlink_call(front, call);
-    server_times_end(&front->network.tier->times, call->began, outcome, cluster->clock.now);
+    Cluster *cluster = tier_cluster(frontend->network.tier);
+    unlink_call(frontend, call);
+    server_times_end(&frontend->network.tier->times, call->began, outcome, cluster->clock.now);
     if (outcome == OUTCOME_OK && frame_is_wanted(&call->frame))
-        report(front, call, datum);
+        report(frontend, call, datum);
     else
-        checker_give_up(&front->checker, call->ticket, is_read(call));
+        checker_give_up(&frontend->checker, call->op_id, is_read(call));
     frame_finish(&cluster->frames, &call->frame,
                  &(Reply){.outcome = outcome, .version = datum.version, .at = cluster->clock.now});
 }
 
-void front_answer(Front *front, Handle call, Datum datum)
+void frontend_answer(ReplicatedFrontend *frontend, Handle call, Datum datum)
 {
     if (handle_frame(call))
-        finish(front, (Call *)call.frame, OUTCOME_OK, datum);
+        finish(frontend, (ClientCall *)call.frame, OUTCOME_OK, datum);
 }
 
-void front_refuse(Front *front, Handle call, Outcome outcome)
+void frontend_refuse(ReplicatedFrontend *frontend, Handle call, Outcome outcome)
 {
     if (handle_frame(call))
-        finish(front, (Call *)call.frame, outcome, (Datum){0});
+        finish(frontend, (ClientCall *)call.frame, outcome, (Datum){0});
 }
 
-static Time deadline(const Front *front)
+static Time deadline(const ReplicatedFrontend *frontend)
 {
-    return front->oldest ? time_add(front->oldest->began, front->request_timeout) : TIME_NEVER;
+    return frontend->oldest ? time_add(frontend->oldest->began, frontend->request_timeout)
+                            : TIME_NEVER;
 }
 
-static void set_timer(Front *front)
+static void set_timer(ReplicatedFrontend *frontend)
 {
-    front->is_timing = deadline(front) != TIME_NEVER;
-    if (front->is_timing)
-        clock_schedule(front->network.clock, NULL, RANK_TIMEOUT, deadline(front), &front->timer);
+    frontend->is_timing = deadline(frontend) != TIME_NEVER;
+    if (frontend->is_timing)
+        clock_schedule(frontend->network.clock, NULL, RANK_TIMEOUT, deadline(frontend),
+                       &frontend->timer);
 }
 
 static void expire(Actor *timer)
 {
-    Front *front = CONTAINER_OF(timer, Front, timer);
-    while (deadline(front) <= front->network.clock->now) {
-        tier_cluster(front->network.tier)->may_abandon = true;
-        finish(front, front->oldest, OUTCOME_TIMED_OUT, (Datum){0});
+    ReplicatedFrontend *frontend = CONTAINER_OF(timer, ReplicatedFrontend, timer);
+    while (deadline(frontend) <= frontend->network.clock->now) {
+        tier_cluster(frontend->network.tier)->may_abandon = true;
+        finish(frontend, frontend->oldest, OUTCOME_TIMED_OUT, (Datum){0});
     }
-    set_timer(front);
+    set_timer(frontend);
 }
 
 static void enter(Layer *entrance, Frame *parent)
 {
     Tier *tier = tier_of_entrance(entrance);
-    Front *front = tier->state;
-    Call *call = frame_spawn(&entrance->cluster->frames, front, parent);
+    ReplicatedFrontend *frontend = tier->state;
+    ClientCall *call = frame_spawn(&entrance->cluster->frames, frontend, parent);
     call->frame.node = visit_entry_node(tier, &parent->request);
     server_times_begin(&tier->times);
     if (!tier_node_is_up(tier, call->frame.node)) {
@@ -117,14 +119,14 @@ static void enter(Layer *entrance, Frame *parent)
     }
     call->frame.unwatched_until = WATCHED;
     call->began = tier_now(tier);
-    call->ticket = checker_begin(&front->checker, parent->request.key, is_read(call), call->began,
-                                 call->frame.node);
-    call->record = key_table_confirm(&front->records, foresight_guess(tier, &parent->request),
+    call->op_id = checker_begin(&frontend->checker, parent->request.key, is_read(call), call->began,
+                                call->frame.node);
+    call->record = key_table_confirm(&frontend->records, foresight_guess(tier, &parent->request),
                                      parent->request.key, 0);
-    link_call(front, call);
-    if (!front->is_timing)
-        set_timer(front);
-    front->protocol->begin(tier, call);
+    link_call(frontend, call);
+    if (!frontend->is_timing)
+        set_timer(frontend);
+    frontend->protocol->begin(tier, call);
 }
 
 static bool has_network(const TierSpec *spec)
@@ -132,19 +134,20 @@ static bool has_network(const TierSpec *spec)
     return value_get(spec->source, "network") || spec->kind->network_time(spec) > 0;
 }
 
-void front_open(Front *front, Tier *tier, const Protocol *protocol, Time request_timeout)
+void frontend_open(ReplicatedFrontend *frontend, Tier *tier, const Protocol *protocol,
+                   Time request_timeout)
 {
     const Cluster *cluster = tier_cluster(tier);
-    *front = (Front){.network = network_make(tier, protocol->network_changed),
-                     .protocol = protocol,
-                     .timer = {.wake = expire},
-                     .request_timeout = request_timeout};
-    key_table_open(&front->records, cluster->memory, protocol->record_bytes(&tier->spec));
-    checker_open(&front->checker, cluster->memory, cluster->grid);
-    front->checker.timeline = front->network.timeline;
-    tier->state = front;
+    *frontend = (ReplicatedFrontend){.network = network_make(tier, protocol->network_changed),
+                                     .protocol = protocol,
+                                     .timer = {.wake = expire},
+                                     .request_timeout = request_timeout};
+    key_table_open(&frontend->records, cluster->memory, protocol->record_bytes(&tier->spec));
+    checker_open(&frontend->checker, cluster->memory, cluster->timeline);
+    frontend->checker.node_timeline = frontend->network.node_timeline;
+    tier->state = frontend;
     tier->entrance.call = enter;
-    if (tier->spec.roster.count > 1 && !tier_spec_ever(&tier->spec, has_network))
+    if (tier->spec.node_list.count > 1 && !tier_spec_ever(&tier->spec, has_network))
         journal_note(cluster->journal,
                      "%s has no 'network', so its messages take no time. That flatters its "
                      "latency and its consistency.",
@@ -153,18 +156,18 @@ void front_open(Front *front, Tier *tier, const Protocol *protocol, Time request
 
 static bool is_at_dead_node(const Frame *frame, const void *context)
 {
-    const Front *front = context;
-    return frame->owner == front && !tier_node_is_up(front->network.tier, frame->node);
+    const ReplicatedFrontend *frontend = context;
+    return frame->owner == frontend && !tier_node_is_up(frontend->network.tier, frame->node);
 }
 
-void front_outage(Front *front)
+void frontend_outage(ReplicatedFrontend *frontend)
 {
-    Cluster *cluster = tier_cluster(front->network.tier);
-    network_note_states(&front->network);
+    Cluster *cluster = tier_cluster(frontend->network.tier);
+    network_note_states(&frontend->network);
     size_t count = 0;
-    Handle *calls = frame_pool_find(&cluster->frames, is_at_dead_node, front, &count);
+    Handle *calls = frame_pool_find(&cluster->frames, is_at_dead_node, frontend, &count);
     for (size_t i = 0; i < count; i++)
-        front_refuse(front, calls[i], OUTCOME_FAILED);
+        frontend_refuse(frontend, calls[i], OUTCOME_FAILED);
     memory_free(cluster->memory, calls);
 }
 
@@ -176,12 +179,13 @@ static void record_freshness(const Tier *tier, const Freshness *freshness)
         points[bin] = (CurvePoint){freshness_age(bin), freshness_stale_share(freshness, bin)};
 }
 
-static void record_timeline(const Tier *tier, const NodeTimeline *timeline)
+static void record_node_timeline(const Tier *tier, const NodeTimeline *node_timeline)
 {
-    const Roster *roster = &tier->spec.roster;
-    for (uint32_t node = 0; node < roster->count; node++) {
-        g_autofree char *owner = g_strconcat(tier->spec.name, "/", roster->nodes[node].name, NULL);
-        node_timeline_record(timeline, node, tier_cluster(tier)->journal, owner);
+    const NodeList *node_list = &tier->spec.node_list;
+    for (uint32_t node = 0; node < node_list->count; node++) {
+        g_autofree char *owner =
+            g_strconcat(tier->spec.name, "/", node_list->nodes[node].name, NULL);
+        node_timeline_record(node_timeline, node, tier_cluster(tier)->journal, owner);
     }
 }
 
@@ -189,47 +193,48 @@ static void record_proof(const Tier *tier, const Proof *proof)
 {
     const char *nodes[G_N_ELEMENTS(proof->steps)];
     for (size_t i = 0; i < proof->count; i++)
-        nodes[i] = tier->spec.roster.nodes[proof->steps[i].node].name;
+        nodes[i] = tier->spec.node_list.nodes[proof->steps[i].node].name;
     g_autofree char *text = proof_describe(proof, tier->spec.name, nodes);
     journal_note(tier_cluster(tier)->journal, "%s", text);
 }
 
-void front_close(Tier *tier)
+void frontend_close(Tier *tier)
 {
-    Front *front = tier->state;
-    for (const Call *call = front->oldest; call; call = (const Call *)call->frame.link) {
-        checker_give_up(&front->checker, call->ticket, is_read(call));
+    ReplicatedFrontend *frontend = tier->state;
+    for (const ClientCall *call = frontend->oldest; call;
+         call = (const ClientCall *)call->frame.link) {
+        checker_give_up(&frontend->checker, call->op_id, is_read(call));
         server_times_end(&tier->times, call->began, OUTCOME_UNFINISHED, tier_now(tier));
     }
-    checker_audit(&front->checker, surviving_at_end, front);
-    record_freshness(tier, &front->checker.freshness);
-    if (front->network.timeline)
-        record_timeline(tier, front->network.timeline);
-    if (front->checker.proof.count > 0)
-        record_proof(tier, &front->checker.proof);
+    checker_audit(&frontend->checker, surviving_at_end, frontend);
+    record_freshness(tier, &frontend->checker.freshness);
+    if (frontend->network.node_timeline)
+        record_node_timeline(tier, frontend->network.node_timeline);
+    if (frontend->checker.proof.count > 0)
+        record_proof(tier, &frontend->checker.proof);
 }
 
 /* These records span several cache lines. */
 static void foresee_whole(const KeyTable *table, Foresight *foresight, size_t count)
 {
     static const uint32_t holders[FORESIGHT_KEYS];
-    enum { LINE_WORDS = 8, MOST_WORDS = 4 * LINE_WORDS };
-    const uint32_t last = MIN(table->record_words, MOST_WORDS) - 1;
+    enum { LINE_WORDS = 8, MAX_WORDS = 4 * LINE_WORDS };
+    const uint32_t last = MIN(table->record_words, MAX_WORDS) - 1;
     key_table_foresee(table, foresight->keys, holders, foresight->guesses, count);
     for (size_t i = 0; i < count; i++)
         for (uint32_t word = LINE_WORDS; word < last + LINE_WORDS; word += LINE_WORDS)
             memory_prefetch(key_table_at(table, foresight->guesses[i] + MIN(word, last)));
 }
 
-void front_foresee(const Tier *tier, Foresight *foresight, size_t count)
+void frontend_foresee(const Tier *tier, Foresight *foresight, size_t count)
 {
-    const Front *front = tier->state;
-    if (key_table_is_large(&front->checker.registers))
-        foresee_whole(&front->checker.registers, foresight, count);
-    foresee_whole(&front->records, foresight, count);
+    const ReplicatedFrontend *frontend = tier->state;
+    if (key_table_is_large(&frontend->checker.registers))
+        foresee_whole(&frontend->checker.registers, foresight, count);
+    foresee_whole(&frontend->records, foresight, count);
 }
 
-double front_expected_memory(const TierSpec *spec, double seconds, const Protocol *protocol)
+double frontend_expected_memory(const TierSpec *spec, double seconds, const Protocol *protocol)
 {
     return key_space_written(&spec->keys, seconds) *
            (double)(CHECKER_KEY_BYTES + protocol->record_bytes(spec));
@@ -237,26 +242,26 @@ double front_expected_memory(const TierSpec *spec, double seconds, const Protoco
 
 static const Checker *checker_of(Reading reading)
 {
-    const Front *front = ((const Tier *)reading.subject)->state;
-    return &front->checker;
+    const ReplicatedFrontend *frontend = ((const Tier *)reading.subject)->state;
+    return &frontend->checker;
 }
 
-double front_linearizable(Reading reading)
+double frontend_linearizable(Reading reading)
 {
     return checker_of(reading)->violations.scopes[reading.scope] == 0;
 }
 
-double front_checked_reads(Reading reading)
+double frontend_checked_reads(Reading reading)
 {
     return checker_of(reading)->checked_reads.scopes[reading.scope];
 }
 
-double front_acknowledged_writes(Reading reading)
+double frontend_acknowledged_writes(Reading reading)
 {
     return checker_of(reading)->acknowledged_writes.scopes[reading.scope];
 }
 
-double front_lost_writes(Reading reading)
+double frontend_lost_writes(Reading reading)
 {
     return checker_of(reading)->lost_writes.scopes[reading.scope];
 }

@@ -7,22 +7,22 @@
 
 /* What a write stores and a read returns. */
 typedef struct Datum {
-    Ticket value;
+    OpId value;
     Version version;
 } Datum;
 
 /* One attempt, at the node `frame.node`. It may end at any time, so a protocol keeps a Handle. */
-typedef struct Call {
+typedef struct ClientCall {
     Frame frame; /* its link is the next newer call */
-    struct Call *older;
+    struct ClientCall *older;
     Time began;
-    Ticket ticket;   /* the value, if it is a write */
+    OpId op_id;      /* the value, if it is a write */
     RecordId record; /* its key's, or NO_RECORD if that had none when it began */
-} Call;
-FRAME_TYPE(Call);
+} ClientCall;
+FRAME_TYPE(ClientCall);
 
 typedef struct Protocol {
-    void (*begin)(Tier *tier, Call *call); /* at a node that is up */
+    void (*begin)(Tier *tier, ClientCall *call); /* at a node that is up */
     void (*network_changed)(Tier *tier);
     /* The newest version of a key that would remain if the nodes pooled what they store. */
     Version (*surviving)(const Tier *tier, RecordId record);
@@ -30,74 +30,76 @@ typedef struct Protocol {
 } Protocol;
 
 /* A replicated tier's state begins with one. */
-typedef struct Front {
+typedef struct ReplicatedFrontend {
     Network network;
     const Protocol *protocol;
     Actor timer; /* for the oldest call */
     bool is_timing;
     Time request_timeout;
-    Call *oldest;
-    Call *newest;
+    ClientCall *oldest;
+    ClientCall *newest;
     KeyTable records; /* the protocol's, one for each key that has been written; none is removed */
     Checker checker;
-} Front;
+} ReplicatedFrontend;
 
-/* Makes `front` the tier's state, and its entrance. */
-void front_open(Front *front, Tier *tier, const Protocol *protocol, Time request_timeout);
+/* Makes `frontend` the tier's state, and its entrance. */
+void frontend_open(ReplicatedFrontend *frontend, Tier *tier, const Protocol *protocol,
+                   Time request_timeout);
 
 /* Each does nothing if the call has ended. */
-void front_answer(Front *front, Handle call, Datum datum);
-void front_refuse(Front *front, Handle call, Outcome outcome);
+void frontend_answer(ReplicatedFrontend *frontend, Handle call, Datum datum);
+void frontend_refuse(ReplicatedFrontend *frontend, Handle call, Outcome outcome);
 
 /* Fails the calls at nodes that are down. */
-void front_outage(Front *front);
+void frontend_outage(ReplicatedFrontend *frontend);
 
 /* Completes the checks, and writes the proof of a violation and the curves for the charts. */
-void front_close(Tier *tier);
+void frontend_close(Tier *tier);
 
 /* A kind's `foresee`. */
-void front_foresee(const Tier *tier, Foresight *foresight, size_t count);
+void frontend_foresee(const Tier *tier, Foresight *foresight, size_t count);
 
 /* The bytes for a tier's written keys. */
-double front_expected_memory(const TierSpec *spec, double seconds, const Protocol *protocol);
+double frontend_expected_memory(const TierSpec *spec, double seconds, const Protocol *protocol);
 
 /* A key's record, or NO_RECORD. `known` is what the caller has of it so far. */
-static inline RecordId front_record(const Front *front, RecordId known, uint64_t key)
+static inline RecordId frontend_record(const ReplicatedFrontend *frontend, RecordId known,
+                                       uint64_t key)
 {
-    return known != NO_RECORD ? known : key_table_find(&front->records, key, 0);
+    return known != NO_RECORD ? known : key_table_find(&frontend->records, key, 0);
 }
 
 /* Readies a frame that carries part of a call's work, in memory that the protocol owns. Like the
  * call's, its owner is the tier's state. */
-static inline void front_delegate(Front *front, Frame *frame, Call *call)
+static inline void frontend_delegate(ReplicatedFrontend *frontend, Frame *frame, ClientCall *call)
 {
     *frame = call->frame;
     frame->parent = frame_handle(&call->frame);
-    frame_renew(&tier_cluster(front->network.tier)->frames, frame);
+    frame_renew(&tier_cluster(frontend->network.tier)->frames, frame);
 }
 
-double front_linearizable(Reading reading);
-double front_checked_reads(Reading reading);
-double front_lost_writes(Reading reading);
-double front_acknowledged_writes(Reading reading);
+double frontend_linearizable(Reading reading);
+double frontend_checked_reads(Reading reading);
+double frontend_lost_writes(Reading reading);
+double frontend_acknowledged_writes(Reading reading);
 
 /* With fewer, a violation in one read of twenty could well go unseen. */
-enum { FRONT_LEAST_CHECKED_READS = 60 };
+enum { FRONTEND_MIN_CHECKED_READS = 60 };
 
 /* Rows for the tables of each replicated kind. */
-#define FRONT_TIMEOUT_SETTING(Spec)                                                                \
+#define FRONTEND_TIMEOUT_SETTING(Spec)                                                             \
     SETTING(Spec, request_timeout, "request_timeout", TYPE_TIME),                                  \
-        .fallback = "5s", .traits = SETTING_POSITIVE | SETTING_UNLIMITED,                          \
+        .default_text = "5s", .traits = SETTING_POSITIVE | SETTING_UNLIMITED,                      \
         .help = "The node that took a request answers that it timed out after this long."
-#define FRONT_LINEARIZABLE_METRIC                                                                  \
-    METRIC("linearizable", UNIT_YES_NO, front_linearizable),                                       \
-        .traits = METRIC_WORST_LOW, .trials = front_checked_reads,                                 \
-        .evidence = {"reads of keys that had been written", FRONT_LEAST_CHECKED_READS,             \
+#define FRONTEND_LINEARIZABLE_METRIC                                                               \
+    METRIC("linearizable", UNIT_YES_NO, frontend_linearizable),                                    \
+        .traits = METRIC_WORST_LOW, .trials = frontend_checked_reads,                              \
+        .evidence = {"reads of keys that had been written", FRONTEND_MIN_CHECKED_READS,            \
                      "Use fewer keys or more writes"},                                             \
         .help = "Whether one copy of each key could have given every answer that clients saw."
-#define FRONT_LOST_WRITES_METRIC                                                                   \
-    METRIC("lost_writes", UNIT_COUNT, front_lost_writes),                                          \
-        .traits = METRIC_WORST_HIGH, .trials = front_acknowledged_writes,                          \
+#define FRONTEND_LOST_WRITES_METRIC                                                                \
+    METRIC("lost_writes", UNIT_COUNT, frontend_lost_writes),                                       \
+        .traits = METRIC_WORST_HIGH, .trials = frontend_acknowledged_writes,                       \
         .evidence = EVIDENCE_OF_WRITES,                                                            \
         .help = "Writes that were acknowledged, yet neither survive nor were replaced by a later " \
                 "one."

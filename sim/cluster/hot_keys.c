@@ -143,7 +143,7 @@ void hot_keys_open(Tier *tier)
         .are_copies = spec->replicate > 0,
         .random = random_stream(tier->component.seed, "hot keys"),
         .extra_visits_by_scope =
-            MEMORY_NEW(cluster->memory, double, grid_scope_count(cluster->grid)),
+            MEMORY_NEW(cluster->memory, double, timeline_scope_count(cluster->timeline)),
     };
     const size_t words = (hot->parts + 1) / 2;
     key_table_open(&hot->table, cluster->memory, sizeof(HotKey) + words * sizeof(uint64_t));
@@ -166,13 +166,13 @@ void hot_keys_intercept(Tier *tier)
 }
 
 /* Only spans are kept, as no series needs this. */
-void hot_keys_cut(Tier *tier, const Cut *cut)
+void hot_keys_end_interval(Tier *tier, const Interval *interval)
 {
     HotKeys *hot = tier->hot_keys;
     if (!hot)
         return;
-    for (uint32_t i = SCOPE_RUN; i < cut->scope_count; i++)
-        hot->extra_visits_by_scope[cut->scopes[i]] += hot->extra_visits;
+    for (uint32_t i = SCOPE_RUN; i < interval->scope_count; i++)
+        hot->extra_visits_by_scope[interval->scopes[i]] += hot->extra_visits;
     hot->extra_visits = 0;
 }
 

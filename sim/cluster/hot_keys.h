@@ -12,7 +12,7 @@ void hot_keys_intercept(Tier *tier);
 /* The nodes that hold a key's parts, of which two may be the same; NULL unless it is hot. */
 const uint32_t *hot_keys_nodes(const Tier *tier, uint64_t key, uint32_t *count);
 
-void hot_keys_cut(Tier *tier, const Cut *cut);
+void hot_keys_end_interval(Tier *tier, const Interval *interval);
 
 /* The visits in a scope beyond one for each call. */
 double hot_keys_extra_visits(const Tier *tier, size_t scope);

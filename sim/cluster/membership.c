@@ -5,16 +5,16 @@
 #include "cluster/ring_curves.h"
 
 /* Enough for a standard error of 0.05 percentage points. */
-enum { MOST_COMPARED = 1000000 };
+enum { MAX_COMPARED = 1000000 };
 
 /* A tier's changes share this many comparisons of keys, so that many changes take no longer than a
  * few. Their mean is as precise. */
-enum { KEYS_FOR_ALL_CHANGES = 8 * REMAP_MOST_KEYS, LEAST_KEYS_A_CHANGE = 1024 };
+enum { KEYS_FOR_ALL_CHANGES = 8 * REMAP_MAX_KEYS, MIN_KEYS_A_CHANGE = 1024 };
 
 static uint64_t keys_to_compare(const TierSpec *spec)
 {
     const uint64_t share = KEYS_FOR_ALL_CHANGES / MAX(spec->joins + spec->leaves, 1);
-    return MIN(spec->keys.key_count, CLAMP(share, LEAST_KEYS_A_CHANGE, REMAP_MOST_KEYS));
+    return MIN(spec->keys.key_count, CLAMP(share, MIN_KEYS_A_CHANGE, REMAP_MAX_KEYS));
 }
 
 static bool has_changes(const TierSpec *spec)
@@ -25,8 +25,8 @@ static bool has_changes(const TierSpec *spec)
 TierLayoutCost membership_expected_cost(const TierSpec *spec)
 {
     const LayoutCost each = layout_cost(&(Layout){.spec = &spec->placement,
-                                                  .members = spec->roster.nodes,
-                                                  .member_count = spec->roster.count,
+                                                  .members = spec->node_list.nodes,
+                                                  .member_count = spec->node_list.count,
                                                   .keys = &spec->keys,
                                                   .keys_recur = true});
     const double compared = spec->placement.scheme->owners ? (double)keys_to_compare(spec) : 0;
@@ -42,8 +42,8 @@ TierLayoutCost membership_expected_cost(const TierSpec *spec)
 static Placement *lay_out(const Tier *tier, bool for_callers)
 {
     const Cluster *cluster = tier_cluster(tier);
-    const Roster *roster = &tier->spec.roster;
-    Member *members = MEMORY_NEW(cluster->memory, Member, roster->count);
+    const NodeList *node_list = &tier->spec.node_list;
+    Member *members = MEMORY_NEW(cluster->memory, Member, node_list->count);
     Layout layout = {
         .spec = &tier->spec.placement,
         .members = members,
@@ -53,12 +53,12 @@ static Placement *lay_out(const Tier *tier, bool for_callers)
         .keys_recur = true,
     };
     if (!for_callers && has_changes(&tier->spec)) {
-        layout.roster = roster->nodes;
-        layout.roster_count = roster->count;
+        layout.node_list = node_list->nodes;
+        layout.node_list_count = node_list->count;
     }
-    for (uint32_t i = 0; i < roster->count; i++)
+    for (uint32_t i = 0; i < node_list->count; i++)
         if (tier->nodes[i].is_member && !(for_callers && tier->nodes[i].is_ejected))
-            members[layout.member_count++] = roster->nodes[i];
+            members[layout.member_count++] = node_list->nodes[i];
     const bool is_whole = for_callers && (layout.member_count == 0 ||
                                           layout.member_count == tier->whole->layout.member_count);
     Placement *placement =
@@ -132,6 +132,6 @@ void membership_compare(Tier *tier, uint64_t key, uint32_t owner)
     if (tier->placement != tier->whole)
         owner = placement_owner(tier->whole, key);
     change->moved_requests += placement_owner(tier->outgoing, key) != owner;
-    if (++change->requests == MOST_COMPARED)
+    if (++change->requests == MAX_COMPARED)
         stop_comparing(tier);
 }

@@ -7,9 +7,10 @@ Network network_make(Tier *tier, void (*changed)(Tier *tier))
                        .clock = &cluster->clock,
                        .changed = changed,
                        .random = random_stream(tier->component.seed, "network")};
-    const uint32_t nodes = tier->spec.roster.count;
-    if (cluster->is_first && nodes <= NODE_TIMELINE_MOST_NODES)
-        network.timeline = node_timeline_create(cluster->memory, nodes, cluster->grid->duration);
+    const uint32_t nodes = tier->spec.node_list.count;
+    if (cluster->is_first && nodes <= NODE_TIMELINE_MAX_NODES)
+        network.node_timeline =
+            node_timeline_create(cluster->memory, nodes, cluster->timeline->duration);
     return network;
 }
 
@@ -26,8 +27,9 @@ static int64_t state_of(const Network *network, uint32_t node)
 
 void network_note_states(Network *network)
 {
-    for (uint32_t node = 0; network->timeline && node < network->tier->spec.roster.count; node++)
-        node_timeline_set_state(network->timeline, node, network->clock->now,
+    for (uint32_t node = 0; network->node_timeline && node < network->tier->spec.node_list.count;
+         node++)
+        node_timeline_set_state(network->node_timeline, node, network->clock->now,
                                 state_of(network, node));
 }
 
@@ -40,7 +42,7 @@ Hop network_hop(Network *network, const Delay *delay)
 
 void network_keep_order(Network *network)
 {
-    const size_t nodes = network->tier->spec.roster.count;
+    const size_t nodes = network->tier->spec.node_list.count;
     network->links = MEMORY_NEW(network->clock->memory, Link, nodes * nodes);
 }
 

@@ -27,7 +27,7 @@ typedef struct Network {
     const Partition **partitions; /* in force */
     size_t partition_count;
     size_t partition_capacity;
-    NodeTimeline *timeline; /* only in the first replication, and for a tier of few nodes */
+    NodeTimeline *node_timeline; /* only in the first replication, and for a tier of few nodes */
 } Network;
 
 /* One kind of message. */
@@ -94,7 +94,7 @@ static inline Time network_arrival(Network *network, Hop hop, uint32_t from, uin
     const Time now = network->clock->now;
     if (!network->links)
         return time_add(now, delay_draw(hop.delay, &network->random));
-    Link *link = &network->links[(size_t)from * network->tier->spec.roster.count + to];
+    Link *link = &network->links[(size_t)from * network->tier->spec.node_list.count + to];
     return link_arrival(link, hop.delay, &network->random, now);
 }
 

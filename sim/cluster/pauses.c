@@ -3,10 +3,10 @@
 /* Each level of the wheel is one digit of a time, in base 64. */
 enum { DIGIT_BITS = 6, DIGITS = 1 << DIGIT_BITS, LEVELS = 11 };
 enum { CHUNK_SLEEPERS = 63, CHUNKS_AT_ONCE = 64 };
-enum { MOST_FOR_THE_CLOCK = 32 };
+enum { MAX_FOR_THE_CLOCK = 32 };
 /* Frames are fetched once on the way down, while they are many enough for their misses to overlap
  * and few enough to stay in the cache. */
-enum { LEAST_PREFETCHED = 16 };
+enum { MIN_PREFETCHED = 16 };
 
 typedef struct Sleeper {
     Time until;
@@ -97,12 +97,12 @@ static void open_slot(Actor *actor)
     const size_t count = slot->count;
     slot->first = NULL;
     slot->count = 0;
-    if (count >= LEAST_PREFETCHED && count < (size_t)LEAST_PREFETCHED * DIGITS)
+    if (count >= MIN_PREFETCHED && count < (size_t)MIN_PREFETCHED * DIGITS)
         prefetch_sleepers(chunk);
     for (Chunk *next = NULL; chunk; chunk = next) {
         next = chunk->next;
         for (size_t i = 0; i < chunk->count; i++)
-            if (count <= MOST_FOR_THE_CLOCK)
+            if (count <= MAX_FOR_THE_CLOCK)
                 hand_to_clock(pauses, chunk->sleepers[i]);
             else
                 file(pauses, chunk->sleepers[i]);

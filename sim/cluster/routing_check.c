@@ -42,8 +42,8 @@ void routing_check(Reader *reader, const TierSpec *tier)
     const Location at =
         value_locate(tier->source, value_get(tier->source, "placement") ? "placement" : "nodes");
     const Layout layout = {.spec = &tier->placement,
-                           .members = tier->roster.nodes,
-                           .member_count = tier->roster.count,
+                           .members = tier->node_list.nodes,
+                           .member_count = tier->node_list.count,
                            .keys = &tier->keys};
     layout_check(reader, at, &layout);
     if (tier->kind->enters_anywhere && tier->placement.scheme->watches_load)

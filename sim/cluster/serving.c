@@ -4,7 +4,7 @@ void serving_open(Tier *tier)
 {
     const uint64_t seed = tier->component.seed;
     tier->supplied_time = tier->spec.service_time;
-    delay_supply_open(&tier->service_times, &tier->spec.service_time,
+    delay_buffer_open(&tier->service_times, &tier->spec.service_time,
                       random_stream(seed, "service"));
     tier->write_random = random_stream(seed, "write service");
     serving_review(tier);
@@ -20,7 +20,7 @@ static void follow_service_time(Tier *tier)
     if (delay_is_same(&tier->supplied_time, &tier->spec.service_time))
         return;
     tier->supplied_time = tier->spec.service_time;
-    delay_supply_refill(&tier->service_times);
+    delay_buffer_refill(&tier->service_times);
 }
 
 void serving_review(Tier *tier)
@@ -31,7 +31,7 @@ void serving_review(Tier *tier)
     follow_service_time(tier);
     tier->is_unobserved = spec->workers == UNLIMITED && spec->contention.per_request == 0;
     tier->is_slowed = spec->contention.per_request > 0;
-    for (uint32_t node = 0; node < spec->roster.count; node++)
+    for (uint32_t node = 0; node < spec->node_list.count; node++)
         tier->is_slowed |= tier->nodes[node].slowings > 0;
     const bool is_steady = is_constant && !tier->is_slowed && spec->write_time.kind == DELAY_UNSET;
     tier->steady_time = is_steady ? spec->service_time.base : UNSTEADY;

@@ -32,12 +32,12 @@ static inline Time serving_stretch(const Tier *tier, uint32_t index, Time usual)
  * one after. */
 static inline Time serving_next_time(const Tier *tier, uint32_t node)
 {
-    return serving_stretch(tier, node, delay_supply_peek(&tier->service_times));
+    return serving_stretch(tier, node, delay_buffer_peek(&tier->service_times));
 }
 
 static inline void serving_use_time(Tier *tier)
 {
-    delay_supply_advance(&tier->service_times);
+    delay_buffer_advance(&tier->service_times);
 }
 
 Time serving_draw_write_time(Tier *tier, uint32_t node);

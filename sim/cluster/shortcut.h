@@ -13,7 +13,7 @@ void shortcuts_allow(Tier *tier);
 static inline bool shortcut_route(Tier *tier, const Request *request, uint32_t *node)
 {
     *node = 0;
-    if (tier->spec.roster.count == 1 || foresight_owner(tier, request, node))
+    if (tier->spec.node_list.count == 1 || foresight_owner(tier, request, node))
         return true;
     if (!placement_is_by_key(tier->placement))
         return false;

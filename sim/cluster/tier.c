@@ -15,21 +15,21 @@ static void reconfigure(Component *component)
     serving_review(tier);
     if (tier->kind->reconfigure)
         tier->kind->reconfigure(tier);
-    for (uint32_t node = 0; node < tier->spec.roster.count; node++)
+    for (uint32_t node = 0; node < tier->spec.node_list.count; node++)
         visits_dispatch(tier, node);
 }
 
 static void open_nodes(Tier *tier)
 {
     const Cluster *cluster = tier_cluster(tier);
-    const Roster *roster = &tier->spec.roster;
-    tier->nodes = MEMORY_NEW(cluster->memory, Node, roster->count);
-    for (uint32_t i = 0; i < roster->count; i++)
-        tier->nodes[i] = (Node){.slowdown = 1, .is_member = i < roster->founders};
-    tier->load = loads_create(cluster->memory, cluster->grid, 1);
-    node_loads_open(&tier->node_loads, cluster->memory, cluster->grid, roster->count);
-    tier->work = MEMORY_NEW(cluster->memory, WorkSinceChange, roster->count);
-    tier->course = course_make(cluster->memory, cluster->grid);
+    const NodeList *node_list = &tier->spec.node_list;
+    tier->nodes = MEMORY_NEW(cluster->memory, Node, node_list->count);
+    for (uint32_t i = 0; i < node_list->count; i++)
+        tier->nodes[i] = (Node){.slowdown = 1, .is_member = i < node_list->initial_count};
+    tier->load = loads_create(cluster->memory, cluster->timeline, 1);
+    node_loads_open(&tier->node_loads, cluster->memory, cluster->timeline, node_list->count);
+    tier->work = MEMORY_NEW(cluster->memory, WorkSinceChange, node_list->count);
+    tier->trajectory = trajectory_make(cluster->memory, cluster->timeline);
     balancing_open(tier);
     membership_open(tier);
     hot_keys_open(tier);
@@ -45,16 +45,16 @@ Tier *tier_open(Cluster *cluster, const TierSpec *spec, Tier *behind)
     tier->spec = *spec;
     tier->kind = spec->kind;
     tier->behind = behind;
-    tier->dataset =
-        behind ? behind->dataset
-               : dataset_open(cluster->memory, cluster->grid, &tier->spec, tier->component.seed);
+    tier->dataset = behind ? behind->dataset
+                           : dataset_open(cluster->memory, cluster->timeline, &tier->spec,
+                                          tier->component.seed);
     tier->has_changed_nodes = true;
-    server_times_open(&tier->times, cluster->memory, cluster->grid);
+    server_times_open(&tier->times, cluster->memory, cluster->timeline);
     foresight_open(tier);
 
     tier->placement_random = random_stream(tier->component.seed, "placement");
     tier->balancer = (Balancer){.random = &tier->placement_random};
-    tallies_open(&tier->tallies, cluster->memory, cluster->grid);
+    tallies_open(&tier->tallies, cluster->memory, cluster->timeline);
     open_nodes(tier);
     serving_open(tier);
 
@@ -117,13 +117,14 @@ static LoadSample take_sample(Tier *tier, uint32_t index, const LoadSample *idle
     return sample;
 }
 
-static void wake_nodes(Tier *tier, const Cut *cut, double workers)
+static void wake_nodes(Tier *tier, const Interval *interval, double workers)
 {
     NodeLoads *loads = &tier->node_loads;
-    const bool wakes_all = cut->ends_span || workers != loads->workers || tier->has_changed_nodes;
+    const bool wakes_all =
+        interval->ends_span || workers != loads->workers || tier->has_changed_nodes;
     for (uint32_t node = 0; loads->awake_count < loads->count && node < loads->count; node++)
         if ((wakes_all || tier->nodes[node].requests > 0) && node_loads_is_asleep(loads, node))
-            node_loads_wake(loads, node, cut);
+            node_loads_wake(loads, node, interval);
 }
 
 static bool is_idle_in_service(const void *context, uint32_t index)
@@ -138,7 +139,7 @@ static double even_share(Tier *tier)
 {
     if (tier->has_changed_nodes) {
         tier->nodes_in_service = 0;
-        for (uint32_t node = 0; node < tier->spec.roster.count; node++)
+        for (uint32_t node = 0; node < tier->spec.node_list.count; node++)
             tier->nodes_in_service += tier_node_is_in_service(tier, node);
     }
     const NodeLoads *loads = &tier->node_loads;
@@ -164,54 +165,55 @@ static bool is_offered(const Tier *tier, uint32_t node)
 static uint64_t count_backlog(const Tier *tier)
 {
     uint64_t count = tier->waiting;
-    for (uint32_t i = 0; tier->spec.contention.per_request > 0 && i < tier->spec.roster.count; i++)
+    for (uint32_t i = 0; tier->spec.contention.per_request > 0 && i < tier->spec.node_list.count;
+         i++)
         count += tier->nodes[i].busy;
     return count;
 }
 
-static void cut_loads(Tier *tier, const Cut *cut)
+static void record_loads(Tier *tier, const Interval *interval)
 {
     const double workers = tier->spec.workers == UNLIMITED ? INFINITY : (double)tier->spec.workers;
-    const Time window_index = cut->from / tier->load->window;
+    const Time window_index = interval->from / tier->load->window;
     NodeLoads *loads = &tier->node_loads;
-    wake_nodes(tier, cut, workers);
-    const LoadSample idle = load_idle_sample(cut, workers, even_share(tier));
+    wake_nodes(tier, interval, workers);
+    const LoadSample idle = load_idle_sample(interval, workers, even_share(tier));
     tier->has_changed_nodes = false;
 
     const uint64_t revision = chain_revision(tier);
     const double usual_ns = tier->total_work_ns / fmax(tier->total_started, 1);
-    LoadSample pooled = node_loads_cut_sleepers(loads, cut, workers, &idle);
+    LoadSample pooled = node_loads_add_sleepers(loads, interval, workers, &idle);
     for (const uint32_t *node = loads->awake; node < loads->awake + loads->awake_count; node++) {
-        LoadSample sample = take_sample(tier, *node, &idle, cut->to);
+        LoadSample sample = take_sample(tier, *node, &idle, interval->to);
         if (is_offered(tier, *node))
             sample.needed_ns = offered_work_add(&tier->work[*node], revision, &sample, usual_ns);
-        load_cut(&loads->each[*node], cut, window_index, &sample);
+        load_add_interval(&loads->each[*node], interval, window_index, &sample);
         load_sample_add(&pooled, &sample);
     }
     pooled.queue_max = (double)tier->queue_max;
     tier->queue_max = tier->waiting;
-    load_cut(tier->load, cut, window_index, &pooled);
+    load_add_interval(tier->load, interval, window_index, &pooled);
     tier->total_work_ns += pooled.busy_ns;
     tier->total_started += pooled.started;
-    course_step(&tier->course, cut)->requests += (float)pooled.requests;
-    course_note_backlog(&tier->course, cut, count_backlog(tier));
+    trajectory_step(&tier->trajectory, interval)->requests += (float)pooled.requests;
+    trajectory_note_backlog(&tier->trajectory, interval, count_backlog(tier));
 }
 
-void tier_cut(Tier *tier, const Cut *cut)
+void tier_end_interval(Tier *tier, const Interval *interval)
 {
-    cut_loads(tier, cut);
-    server_times_cut(&tier->times, cut);
-    if (tier->kind->before_cut)
-        tier->kind->before_cut(tier, cut);
-    tallies_cut(&tier->tallies, cut);
-    hot_keys_cut(tier, cut);
+    record_loads(tier, interval);
+    server_times_end_interval(&tier->times, interval);
+    if (tier->kind->end_interval)
+        tier->kind->end_interval(tier, interval);
+    tallies_end_interval(&tier->tallies, interval);
+    hot_keys_end_interval(tier, interval);
 
-    recorder_sample(&tier->component.recorder, cut);
-    node_loads_end_cut(&tier->node_loads, cut, is_idle_in_service, tier);
-    load_end_cut(tier->load, cut);
-    if (cut->ends_window)
+    recorder_sample(&tier->component.recorder, interval);
+    node_loads_clear_ended_scopes(&tier->node_loads, interval, is_idle_in_service, tier);
+    load_clear_ended_scopes(tier->load, interval);
+    if (interval->ends_window)
         tier->tallies.scopes[SCOPE_WINDOW] = (Tally){0};
-    if (cut->ends_point)
+    if (interval->ends_point)
         tier->tallies.scopes[SCOPE_POINT] = (Tally){0};
 }
 

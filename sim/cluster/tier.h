@@ -5,11 +5,11 @@
 #include "cluster/dataset.h"
 #include "cluster/offered_load.h"
 #include "cluster/tier_spec.h"
-#include "engine/delay_supply.h"
+#include "engine/delay_buffer.h"
 #include "measure/node_loads.h"
 #include "measure/server_times.h"
-#include "measure/steps.h"
 #include "measure/tally.h"
+#include "measure/trajectory.h"
 
 typedef struct Foresight Foresight;
 typedef struct Tier Tier;
@@ -132,7 +132,7 @@ struct TierKind {
     void (*open)(Tier *tier);
     void (*reconfigure)(Tier *tier);
     /* The tallies are about to be added to the scopes of this cut. */
-    void (*before_cut)(Tier *tier, const Cut *cut);
+    void (*end_interval)(Tier *tier, const Interval *interval);
     /* The drain has ended, and the metrics are about to be read. */
     void (*close)(Tier *tier);
 
@@ -182,7 +182,7 @@ struct Tier {
     Time steady_time;   /* of every service, or UNSTEADY */
     bool is_slowed;     /* at some node, or by contention */
     bool is_unobserved; /* nothing depends on when a worker becomes free */
-    DelaySupply service_times;
+    DelayBuffer service_times;
     Random write_random;
     Delay supplied_time; /* the `service_time` that the supply was drawn from */
     Lane *lane;
@@ -212,7 +212,7 @@ struct Tier {
     WorkSinceChange *work; /* by node */
     double total_work_ns;  /* of all the services so far */
     double total_started;
-    Course course;
+    Trajectory trajectory;
     uint32_t nodes_in_service; /* members that are up, as of the last cut */
     bool has_changed_nodes;    /* since the last cut, by joins, leaves or outages */
     TierSpec spec;
@@ -260,5 +260,5 @@ Tier *tier_open(Cluster *cluster, const TierSpec *spec, Tier *behind);
  * which may since have changed. */
 uint32_t tier_holder(const Tier *tier, const Visit *visit);
 
-void tier_cut(Tier *tier, const Cut *cut);
+void tier_end_interval(Tier *tier, const Interval *interval);
 void tier_close(Tier *tier);

@@ -5,24 +5,24 @@
 #include <string.h>
 
 static bool read_numbered(Reader *reader, const Setting *setting, const Value *value,
-                          Roster *roster)
+                          NodeList *node_list)
 {
     const Setting row = {
-        .name = setting->name, .type = &TYPE_COUNT, .least = 1, .most = TIER_MOST_NODES};
+        .name = setting->name, .type = &TYPE_COUNT, .min = 1, .max = TIER_MAX_NODES};
     uint64_t count = 0;
     if (!setting_read(reader, &row, value, &count))
         return false;
     Member *nodes = ARENA_NEW(reader->arena, Member, count);
     for (uint32_t i = 0; i < count; i++)
         nodes[i] = (Member){i, 1, arena_printf(reader->arena, "%u", i)};
-    *roster = (Roster){nodes, (uint32_t)count, (uint32_t)count};
+    *node_list = (NodeList){nodes, (uint32_t)count, (uint32_t)count};
     return true;
 }
 
 static bool read_named_node(Reader *reader, const Item *item, GHashTable *taken, Member *node)
 {
     static const Setting weight_row = {
-        .name = "a node's weight", .type = &TYPE_NUMBER, .traits = SETTING_POSITIVE, .most = 1e6};
+        .name = "a node's weight", .type = &TYPE_NUMBER, .traits = SETTING_POSITIVE, .max = 1e6};
     const Value *name = item->key ? item->key : item->value;
     if (!reader_check_name(reader, name))
         return false;
@@ -36,11 +36,11 @@ static bool read_named_node(Reader *reader, const Item *item, GHashTable *taken,
     return !item->key || setting_read(reader, &weight_row, item->value, &node->weight);
 }
 
-static bool read_roster(Reader *reader, const Setting *setting, const Value *value, void *field)
+static bool read_node_list(Reader *reader, const Setting *setting, const Value *value, void *field)
 {
-    Roster *roster = field;
+    NodeList *node_list = field;
     if (value->kind == VALUE_TEXT)
-        return read_numbered(reader, setting, value, roster);
+        return read_numbered(reader, setting, value, node_list);
 
     g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
     static const char *const picks[] = {"max", "min", "mean"};
@@ -56,19 +56,19 @@ static bool read_roster(Reader *reader, const Setting *setting, const Value *val
         nodes[count].node = count;
         count++;
     }
-    *roster = (Roster){nodes, count, count};
-    return (count >= 1 && count <= TIER_MOST_NODES) ||
+    *node_list = (NodeList){nodes, count, count};
+    return (count >= 1 && count <= TIER_MAX_NODES) ||
            reader_fail(reader, value->at, "this lists %u nodes; a tier has from 1 to %s", count,
-                       unit_format(UNIT_COUNT, TIER_MOST_NODES).text);
+                       unit_format(UNIT_COUNT, TIER_MAX_NODES).text);
 }
 
-static const SettingType TYPE_ROSTER = {
-    .name = "nodes", .size = sizeof(Roster), .read = read_roster};
+static const SettingType TYPE_NODE_LIST = {
+    .name = "nodes", .size = sizeof(NodeList), .read = read_node_list};
 
 static const char *const DISCIPLINES[] = {"fifo", "lifo", NULL};
 
 static const Setting CONTENTION_SETTINGS[] = {
-    {SETTING(Contention, per_request, "per_request", TYPE_SHARE), .fallback = "0", .most = 100,
+    {SETTING(Contention, per_request, "per_request", TYPE_SHARE), .default_text = "0", .max = 100,
      .traits = SETTING_LIVE,
      .help = "Each other request in service at its start makes a service this much longer."},
     {0},
@@ -78,41 +78,41 @@ static const SettingType TYPE_CONTENTION = {
     .name = "map", .size = sizeof(Contention), .read = settings_read_group};
 
 static const Setting HOT_KEYS_SETTINGS[] = {
-    {SETTING(HotKeysSpec, top, "top", TYPE_COUNT), .fallback = "1", .least = 1, .most = 1e5,
+    {SETTING(HotKeysSpec, top, "top", TYPE_COUNT), .default_text = "1", .min = 1, .max = 1e5,
      .help = "How many keys: those with the most requests expected at the start."},
-    {SETTING(HotKeysSpec, split, "split", TYPE_COUNT), .least = 1, .most = 1000,
+    {SETTING(HotKeysSpec, split, "split", TYPE_COUNT), .min = 1, .max = 1000,
      .help =
          "Each becomes this many sub-keys. A write goes to one, and a read or a delete to all."},
-    {SETTING(HotKeysSpec, replicate, "replicate", TYPE_COUNT), .least = 1, .most = 1000,
+    {SETTING(HotKeysSpec, replicate, "replicate", TYPE_COUNT), .min = 1, .max = 1000,
      .help = "Each has this many copies. A read goes to one, and a write or a delete to all."},
     {0},
 };
 
 const Setting TIER_SETTINGS[] = {
     {SETTING(TierSpec, next_name, "next", TYPE_VALUE), .help = "The tier behind it."},
-    {SETTING(TierSpec, roster, "nodes", TYPE_ROSTER), .fallback = "1",
+    {SETTING(TierSpec, node_list, "nodes", TYPE_NODE_LIST), .default_text = "1",
      .help = "A count, a list of names, or `name: weight` for each."},
-    {SETTING(TierSpec, service_time, "service_time", TYPE_DELAY), .fallback = "0s",
+    {SETTING(TierSpec, service_time, "service_time", TYPE_DELAY), .default_text = "0s",
      .traits = SETTING_LIVE,
      .help = "How long a worker takes. A read takes its value when service starts."},
     {SETTING(TierSpec, write_time, "write_time", TYPE_DELAY), .traits = SETTING_LIVE,
      .help = "The same for writes, if it differs. A write takes effect when service ends."},
-    {SETTING(TierSpec, workers, "workers", TYPE_COUNT), .fallback = "unlimited", .least = 1,
+    {SETTING(TierSpec, workers, "workers", TYPE_COUNT), .default_text = "unlimited", .min = 1,
      .traits = SETTING_UNLIMITED | SETTING_LIVE, .help = "Requests that a node serves at once."},
-    {SETTING(TierSpec, queue, "queue", TYPE_COUNT), .fallback = "unlimited",
+    {SETTING(TierSpec, queue, "queue", TYPE_COUNT), .default_text = "unlimited",
      .traits = SETTING_UNLIMITED | SETTING_LIVE,
      .help = "Requests that may wait at a node before the rest are rejected."},
-    {SETTING(TierSpec, discipline, "discipline", TYPE_CHOICE), .fallback = "fifo",
+    {SETTING(TierSpec, discipline, "discipline", TYPE_CHOICE), .default_text = "fifo",
      .choices = DISCIPLINES, .traits = SETTING_LIVE,
      .help = "Whether a free worker takes the oldest request or the newest."},
-    {SETTING(TierSpec, drop_expired, "drop_expired", TYPE_BOOL), .fallback = "false",
+    {SETTING(TierSpec, drop_expired, "drop_expired", TYPE_BOOL), .default_text = "false",
      .traits = SETTING_LIVE,
      .help = "A request whose caller has left is dropped when its turn comes, at no cost."},
     {SETTING(TierSpec, contention, "contention", TYPE_CONTENTION), .group = CONTENTION_SETTINGS,
-     .fallback = "{}", .traits = SETTING_LIVE, .help = "Services that slow each other down."},
+     .default_text = "{}", .traits = SETTING_LIVE, .help = "Services that slow each other down."},
     {SETTING(TierSpec, hot_keys, "hot_keys", TYPE_GROUP), .group = HOT_KEYS_SETTINGS,
      .help = "Spreads the most popular keys of a store or a cache over several nodes."},
-    {SETTING(TierSpec, eject_after, "eject_after", TYPE_TIME), .fallback = "never",
+    {SETTING(TierSpec, eject_after, "eject_after", TYPE_TIME), .default_text = "never",
      .traits = SETTING_UNLIMITED,
      .help = "Once a node has been down for this long, callers place keys as if it had left, until "
              "it is up."},
@@ -147,12 +147,13 @@ double tier_spec_read_time(const TierSpec *spec)
     return seconds;
 }
 
-int64_t roster_find(const Roster *roster, const char *name)
+int64_t node_list_find(const NodeList *node_list, const char *name)
 {
-    for (uint32_t i = 0; i < roster->count; i++)
-        if (strcmp(roster->nodes[i].name, name) == 0)
+    for (uint32_t i = 0; i < node_list->count; i++)
+        if (strcmp(node_list->nodes[i].name, name) == 0)
             return i;
     guint64 index = 0;
-    return g_ascii_string_to_unsigned(name, 10, 0, roster->count - 1, &index, NULL) ? (int64_t)index
-                                                                                    : -1;
+    return g_ascii_string_to_unsigned(name, 10, 0, node_list->count - 1, &index, NULL)
+               ? (int64_t)index
+               : -1;
 }

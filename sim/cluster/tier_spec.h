@@ -6,16 +6,16 @@
 #include "placement/placement.h"
 #include "schema/changes.h"
 
-enum { TIER_MOST_NODES = 100000 };
+enum { TIER_MAX_NODES = 100000 };
 
 typedef struct TierKind TierKind;
 
 /* Every node that is ever in the tier. Those that events add come last. */
-typedef struct Roster {
+typedef struct NodeList {
     const Member *nodes;
     uint32_t count;
-    uint32_t founders; /* how many are there at the start */
-} Roster;
+    uint32_t initial_count; /* how many are there at the start */
+} NodeList;
 
 typedef enum Discipline { DISCIPLINE_FIFO, DISCIPLINE_LIFO } Discipline;
 
@@ -40,7 +40,7 @@ typedef struct TierSpec {
     const char *name;
     const TierKind *kind;
     const Value *next_name;
-    Roster roster;
+    NodeList node_list;
     PlacementSpec placement;
     Delay service_time;
     Delay write_time;
@@ -84,4 +84,4 @@ double tier_spec_own_time(const TierSpec *spec);
 double tier_spec_read_time(const TierSpec *spec);
 
 /* The index of the node with this name, or else at this position; -1 if there is none. */
-int64_t roster_find(const Roster *roster, const char *name);
+int64_t node_list_find(const NodeList *node_list, const char *name);

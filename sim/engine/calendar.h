@@ -39,11 +39,11 @@ static inline bool calendar_reaches(const Calendar *calendar, Time now, Time at)
 /* For an event within reach. False if its day is crowded. */
 static inline bool calendar_add(Calendar *calendar, const Event *event)
 {
-    enum { MOST_BEFORE_IT = 8 };
+    enum { MAX_BEFORE_IT = 8 };
     const size_t day = calendar_day(calendar, event->at);
     Appointment **link = &calendar->days[day];
     for (int before = 0; event_precedes(&(*link)->event, event); link = &(*link)->next)
-        if (++before > MOST_BEFORE_IT)
+        if (++before > MAX_BEFORE_IT)
             return false;
     Appointment *added = slab_take(&calendar->appointments);
     *added = (Appointment){*link, *event};

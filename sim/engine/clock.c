@@ -5,9 +5,9 @@
 enum { RANK_SHIFT = 62 };
 
 /* A heap of fewer events is as quick as the calendar. */
-enum { LEAST_FOR_CALENDAR = 4 };
+enum { MIN_FOR_CALENDAR = 4 };
 /* Days are a quarter to a half of the gap between events, and span several mean delays. */
-enum { DAYS_A_GAP = 4, DAYS_AN_EVENT = 16, SPARE_DAYS = 4, FEWEST_DAYS = 256, MOST_DAYS = 1 << 18 };
+enum { DAYS_A_GAP = 4, DAYS_AN_EVENT = 16, SPARE_DAYS = 4, FEWEST_DAYS = 256, MAX_DAYS = 1 << 18 };
 enum { BETWEEN_LOOKS = 1024, TURNOVERS_BETWEEN_FITTINGS = 8 };
 
 static inline void consider(Clock *clock, Lane *lane, const Event *event)
@@ -26,7 +26,7 @@ static inline void find_rival(Clock *clock)
     clock->rival.order = any ? heap_first(&clock->heap)->order : UINT64_MAX;
     clock->rival_lane = NULL;
     for (Lane *lane = clock->lanes; lane < clock->lanes + clock->lane_count; lane++)
-        if (tape_length(&lane->events) > 0)
+        if (ring_buffer_length(&lane->events) > 0)
             consider(clock, lane, lane_event(lane, 0));
 }
 
@@ -44,7 +44,7 @@ Lane *clock_lane(Clock *clock, Time delay, Rank rank)
     if (clock->lane_count == CLOCK_LANES)
         return NULL;
     clock->lanes[clock->lane_count] =
-        (Lane){tape_make(clock->memory, sizeof(Event), 0), delay, rank};
+        (Lane){ring_buffer_make(clock->memory, sizeof(Event), 0), delay, rank};
     return &clock->lanes[clock->lane_count++];
 }
 
@@ -58,7 +58,7 @@ static inline void add_to_heap(Clock *clock, const Event *event)
 static size_t days_for(const Calendar *calendar, size_t pending)
 {
     const size_t wanted =
-        CLAMP((size_t)1 << g_bit_storage(pending * DAYS_AN_EVENT), FEWEST_DAYS, MOST_DAYS);
+        CLAMP((size_t)1 << g_bit_storage(pending * DAYS_AN_EVENT), FEWEST_DAYS, MAX_DAYS);
     const bool suits = calendar->day_count >= wanted && calendar->day_count <= SPARE_DAYS * wanted;
     return suits ? calendar->day_count : wanted;
 }
@@ -75,7 +75,7 @@ static void fit_calendar(Clock *clock)
 
     const unsigned day_bits = g_bit_storage(gap / DAYS_A_GAP);
     const size_t day_count = days_for(calendar, pending);
-    if ((pending < LEAST_FOR_CALENDAR && calendar->day_count == 0) ||
+    if ((pending < MIN_FOR_CALENDAR && calendar->day_count == 0) ||
         (day_bits == calendar->day_bits && day_count == calendar->day_count))
         return;
     while (calendar->count > 0) {
@@ -115,7 +115,7 @@ void clock_schedule(Clock *clock, Lane *lane, Rank rank, Time at, Actor *actor)
     }
     const Event event = {at, order, actor, actor->serial};
     consider(clock, lane, &event);
-    *(Event *)tape_push(&lane->events) = event;
+    *(Event *)ring_buffer_push(&lane->events) = event;
 }
 
 static inline void run(Clock *clock, const Event *event)

@@ -11,7 +11,7 @@ static Time percentile_at(const Delay *delay, double deviate)
         low++;
     const double slope = (low[1].log_ns - low->log_ns) / (low[1].deviate - low->deviate);
     const Time drawn = time_round(exp(low->log_ns + slope * (deviate - low->deviate)));
-    return CLAMP(drawn, delay->base, delay->most);
+    return CLAMP(drawn, delay->base, delay->max);
 }
 
 static const Delay *pick_part(const Delay *mix, Random *random)
@@ -27,7 +27,7 @@ Time delay_draw_shaped(const Delay *delay, Random *random)
 {
     switch (delay->kind) {
     case DELAY_UNIFORM:
-        return delay->base + (Time)random_below(random, (uint64_t)(delay->most - delay->base) + 1);
+        return delay->base + (Time)random_below(random, (uint64_t)(delay->max - delay->base) + 1);
     case DELAY_PARETO:
         return time_round((double)delay->base * exp(random_exponential(random) / delay->alpha));
     case DELAY_PERCENTILES:
@@ -71,7 +71,7 @@ void delay_draw_many(const Delay *delay, Random *random, Time *times, size_t cou
 
 bool delay_is_same(const Delay *a, const Delay *b)
 {
-    return a->kind == b->kind && a->base == b->base && a->most == b->most && a->alpha == b->alpha &&
+    return a->kind == b->kind && a->base == b->base && a->max == b->max && a->alpha == b->alpha &&
            a->knots == b->knots && a->parts == b->parts;
 }
 
@@ -80,7 +80,7 @@ double delay_typical(const Delay *delay)
     const double base = time_seconds(delay->base);
     switch (delay->kind) {
     case DELAY_UNIFORM:
-        return (base + time_seconds(delay->most)) / 2;
+        return (base + time_seconds(delay->max)) / 2;
     case DELAY_PARETO:
         return base *
                (delay->alpha > 1 ? delay->alpha / (delay->alpha - 1) : exp2(1 / delay->alpha));

@@ -24,7 +24,7 @@ typedef struct DelayKnot {
 typedef struct Delay {
     DelayKind kind;
     Time base;    /* the constant, the exponential's mean, or the least of the others */
-    Time most;    /* for uniform and percentiles */
+    Time max;     /* for uniform and percentiles */
     double alpha; /* for Pareto */
     double share; /* of the mix that this is a part of */
     const DelayKnot *knots;

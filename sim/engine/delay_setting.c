@@ -25,8 +25,8 @@ static bool read_uniform(Reader *reader, const char *name, const Value *value, D
     if (value->kind != VALUE_LIST || value->count != 2)
         return reader_fail(reader, value->at, "'uniform' takes two times; write [1ms, 5ms]");
     return read_time(reader, name, value->items[0].value, 0, &delay->base) &&
-           read_time(reader, name, value->items[1].value, 0, &delay->most) &&
-           (delay->base <= delay->most ||
+           read_time(reader, name, value->items[1].value, 0, &delay->max) &&
+           (delay->base <= delay->max ||
             reader_fail(reader, value->at, "uniform: the first time is the longer; swap them"));
 }
 
@@ -35,7 +35,7 @@ static bool read_pareto(Reader *reader, const char *name, const Value *value, De
     static const Setting rows[] = {
         {SETTING(Delay, base, "min", TYPE_TIME), .traits = SETTING_REQUIRED | SETTING_POSITIVE,
          .help = "The shortest delay."},
-        {SETTING(Delay, alpha, "alpha", TYPE_NUMBER), .traits = SETTING_REQUIRED, .least = 0.01,
+        {SETTING(Delay, alpha, "alpha", TYPE_NUMBER), .traits = SETTING_REQUIRED, .min = 0.01,
          .help = "The smaller it is, the heavier the tail."},
         {0},
     };
@@ -75,7 +75,7 @@ static bool read_knot(Reader *reader, const Item *item, Delay *delay, DelayKnot 
         return reader_fail(reader, item->key->at,
                            "'%.80s' is not a percentile; write p50, p99, p99.9, min or max", name);
     if (quantile == 0 || quantile == 1)
-        return read_time(reader, name, item->value, 0, quantile == 0 ? &delay->base : &delay->most);
+        return read_time(reader, name, item->value, 0, quantile == 0 ? &delay->base : &delay->max);
     Time time = 0;
     if (!read_time(reader, name, item->value, SETTING_POSITIVE, &time))
         return false;
@@ -90,14 +90,14 @@ static bool knots_rise(const Delay *delay)
         if (knots[i].log_ns < knots[i - 1].log_ns || knots[i].deviate - knots[i - 1].deviate < 1e-9)
             return false;
     return log((double)delay->base) <= knots[0].log_ns &&
-           knots[delay->count - 1].log_ns <= log((double)delay->most);
+           knots[delay->count - 1].log_ns <= log((double)delay->max);
 }
 
 static bool read_percentiles(Reader *reader, const char *name, const Value *value, Delay *delay)
 {
     DelayKnot *knots = ARENA_NEW(reader->arena, DelayKnot, value->count);
     delay->knots = knots;
-    delay->most = TIME_NEVER;
+    delay->max = TIME_NEVER;
     for (size_t i = 0; value->kind == VALUE_MAP && i < value->count; i++)
         if (value->items[i].value->kind != VALUE_NULL &&
             !read_knot(reader, &value->items[i], delay, knots))

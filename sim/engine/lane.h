@@ -2,10 +2,10 @@
 #pragma once
 
 #include "engine/event.h"
-#include "engine/tape.h"
+#include "engine/ring_buffer.h"
 
 typedef struct Lane {
-    Tape events;
+    RingBuffer events;
     Time delay;
     Rank rank;
 } Lane;
@@ -13,7 +13,7 @@ typedef struct Lane {
 /* The event that has this many before it. */
 static inline const Event *lane_event(const Lane *lane, size_t place)
 {
-    return tape_at(&lane->events, lane->events.first + place);
+    return ring_buffer_at(&lane->events, lane->events.first + place);
 }
 
 /* Most timeouts never fire, and go here without a turn of their own. */
@@ -21,6 +21,6 @@ static inline void lane_drop_first(Lane *lane)
 {
     do
         lane->events.first++;
-    while (lane->rank == RANK_TIMEOUT && tape_length(&lane->events) > 0 &&
+    while (lane->rank == RANK_TIMEOUT && ring_buffer_length(&lane->events) > 0 &&
            event_is_cancelled(lane_event(lane, 0)));
 }

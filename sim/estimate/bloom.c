@@ -12,16 +12,16 @@ typedef struct Input {
 } Input;
 
 static const Setting SETTINGS[] = {
-    {SETTING(Input, items, "items", TYPE_COUNT), .traits = SETTING_REQUIRED, .least = 1,
+    {SETTING(Input, items, "items", TYPE_COUNT), .traits = SETTING_REQUIRED, .min = 1,
      .help = "Keys in the set"},
-    {SETTING(Input, false_positives, "false-positives", TYPE_SHARE), .fallback = "1%",
-     .least = 1e-8, .most = 0.2, .help = "Absent keys that may get through"},
-    {SETTING(Input, key_size, "key-size", TYPE_BYTES), .fallback = "32B", .least = 1,
+    {SETTING(Input, false_positives, "false-positives", TYPE_SHARE), .default_text = "1%",
+     .min = 1e-8, .max = 0.2, .help = "Absent keys that may get through"},
+    {SETTING(Input, key_size, "key-size", TYPE_BYTES), .default_text = "32B", .min = 1,
      .help = "Of one key, for an exact set"},
-    {SETTING(Input, deletes, "deletes", TYPE_BOOL), .fallback = "no",
+    {SETTING(Input, deletes, "deletes", TYPE_BOOL), .default_text = "no",
      .help = "Whether keys must be removable"},
-    {SETTING(Input, gate, "gate", TYPE_BYTES), .fallback = "unlimited", .traits = SETTING_UNLIMITED,
-     .help = "The memory that it may take"},
+    {SETTING(Input, gate, "gate", TYPE_BYTES), .default_text = "unlimited",
+     .traits = SETTING_UNLIMITED, .help = "The memory that it may take"},
     {0},
 };
 

@@ -14,11 +14,11 @@ typedef struct Input {
 
 static const Setting SETTINGS[] = {
     {SETTING(Input, rate, "rate", TYPE_RATE), REQUIRED_POSITIVE, .help = "At which tokens come"},
-    {SETTING(Input, burst, "burst", TYPE_COUNT), .traits = SETTING_REQUIRED, .least = 1,
-     .most = 1e6, .help = "The bucket's size"},
+    {SETTING(Input, burst, "burst", TYPE_COUNT), .traits = SETTING_REQUIRED, .min = 1, .max = 1e6,
+     .help = "The bucket's size"},
     {SETTING(Input, requests, "requests", TYPE_RATE), .traits = SETTING_POSITIVE,
      .help = "The load offered, at random times (as --rate)"},
-    {SETTING(Input, over, "over", TYPE_TIME), .fallback = "1s", .traits = SETTING_POSITIVE,
+    {SETTING(Input, over, "over", TYPE_TIME), .default_text = "1s", .traits = SETTING_POSITIVE,
      .help = "The span in which the gate counts"},
     {SETTING(Input, gate, "gate", TYPE_RATE), REQUIRED_POSITIVE,
      .help = "What the service behind it can take"},
@@ -35,8 +35,8 @@ static void work(Worksheet *sheet, const void *input)
     const Input *in = input;
     const double burst = (double)in->burst;
     const double span = time_seconds(in->over);
-    const double most = worksheet_figure(
-        sheet, "most_admitted", UNIT_COUNT, bucket_most_admitted(burst, in->rate, span),
+    const double max = worksheet_figure(
+        sheet, "most_admitted", UNIT_COUNT, bucket_max_admitted(burst, in->rate, span),
         "%s + %s × %s, however long it idled", AS_COUNT(burst), AS_RATE(in->rate), AS_TIME(span));
     worksheet_figure(sheet, "admitted", UNIT_SHARE,
                      bucket_admitted_share((unsigned)in->burst, in->rate, offered(in)),
@@ -50,7 +50,7 @@ static void work(Worksheet *sheet, const void *input)
                          "of a steady %s, before the first rejection", AS_RATE(offered(in)));
     worksheet_say(sheet, "This is one bucket. With one on each node, multiply by the nodes.");
     sheet->step = STEP_COMPARE;
-    worksheet_figure(sheet, "peak_rate", UNIT_RATE, most / span, "over %s, against a gate of %s",
+    worksheet_figure(sheet, "peak_rate", UNIT_RATE, max / span, "over %s, against a gate of %s",
                      AS_TIME(span), AS_RATE(in->gate));
     const double room = floor((in->gate - in->rate) * span * (1 + 1e-12));
     sheet->step = STEP_DECIDE;
@@ -71,10 +71,10 @@ static void write_draft(Draft *draft, const void *input)
     const Input *in = input;
     const double burst = (double)in->burst;
     const double span = time_seconds(in->over);
-    const double most = bucket_most_admitted(burst, in->rate, span);
+    const double max = bucket_max_admitted(burst, in->rate, span);
     const double arrivals = fmax(200000, 100 * burst);
-    const double flood = fmax(20 * most, 1000);
-    draft_require(draft, burst <= 1e5 && most <= 5e5,
+    const double flood = fmax(20 * max, 1000);
+    draft_require(draft, burst <= 1e5 && max <= 5e5,
                   "it takes too many requests; scale --burst and --over down");
     draft_timing(draft, arrivals / offered(in), 10);
     draft_line(draft, "workloads:\n  clients: {to: limiter, rate: %.9g/s}", offered(in));
@@ -92,7 +92,7 @@ static void write_draft(Draft *draft, const void *input)
         draft, "flood",
         "duration: %.9gs\nwindow: %.9gs\nclients.rate: %.9g/s\nclients.arrivals: constant", span,
         span, flood / span);
-    draft_band(draft, (Band){"clients.ok", UNIT_COUNT, most, 0, 1.1 + (burst < 2 ? most / 20 : 0)});
+    draft_band(draft, (Band){"clients.ok", UNIT_COUNT, max, 0, 1.1 + (burst < 2 ? max / 20 : 0)});
     draft_line(draft, "\nshow: [clients.requests]");
 }
 

@@ -1,7 +1,7 @@
 /* The text of a scenario whose gates are bands around an estimate's figures. */
 #pragma once
 
-#include "schema/units.h"
+#include "base/units.h"
 
 #include <glib.h>
 #include <stdbool.h>

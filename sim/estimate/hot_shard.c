@@ -13,8 +13,8 @@ typedef struct Input {
 static const Setting SETTINGS[] = {
     {SETTING(Input, requests, "requests", TYPE_RATE), REQUIRED_POSITIVE,
      .help = "The load at the peak"},
-    {SETTING(Input, shards, "shards", TYPE_COUNT), .traits = SETTING_REQUIRED, .least = 1,
-     .most = 1e5, .help = "How many there are"},
+    {SETTING(Input, shards, "shards", TYPE_COUNT), .traits = SETTING_REQUIRED, .min = 1, .max = 1e5,
+     .help = "How many there are"},
     {SETTING(Input, hot, "hot", TYPE_SHARE), REQUIRED_POSITIVE, .help = "The hottest key's share"},
     {SETTING(Input, gate, "gate", TYPE_RATE), REQUIRED_POSITIVE,
      .help = "What one shard can serve"},

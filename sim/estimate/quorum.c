@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { MOST_REPLICAS = 31 };
+enum { MAX_REPLICAS = 31 };
 
 typedef struct Input {
     uint64_t n;
@@ -14,15 +14,15 @@ typedef struct Input {
 } Input;
 
 static const Setting SETTINGS[] = {
-    {SETTING(Input, n, "n", TYPE_COUNT), .fallback = "3", .least = 1, .most = MOST_REPLICAS,
+    {SETTING(Input, n, "n", TYPE_COUNT), .default_text = "3", .min = 1, .max = MAX_REPLICAS,
      .help = "Replicas of each key"},
-    {SETTING(Input, r, "r", TYPE_COUNT), .least = 1,
+    {SETTING(Input, r, "r", TYPE_COUNT), .min = 1,
      .help = "Those that a read waits for (a majority)"},
-    {SETTING(Input, w, "w", TYPE_COUNT), .least = 1,
+    {SETTING(Input, w, "w", TYPE_COUNT), .min = 1,
      .help = "Those that a write waits for (a majority)"},
-    {SETTING(Input, availability, "availability", TYPE_SHARE), .fallback = "99%",
+    {SETTING(Input, availability, "availability", TYPE_SHARE), .default_text = "99%",
      .help = "Of one node"},
-    {SETTING(Input, gate, "gate", TYPE_SHARE), .fallback = "99.9%",
+    {SETTING(Input, gate, "gate", TYPE_SHARE), .default_text = "99.9%",
      .help = "What reads and writes both need"},
     {0},
 };
@@ -83,15 +83,15 @@ static void decide(Worksheet *sheet, const Input *in, Sizes sizes)
                       ? "This meets the gate, but will do only if stale reads are acceptable."
                       : "This does not meet the gate.");
     unsigned n = sizes.n;
-    while (n <= MOST_REPLICAS && !meets_gate(in, n, quorum_majority(n)))
+    while (n <= MAX_REPLICAS && !meets_gate(in, n, quorum_majority(n)))
         n++;
-    if (n <= MOST_REPLICAS)
+    if (n <= MAX_REPLICAS)
         worksheet_say(sheet, "N = %u with R = W = %u meets it, and sees every acknowledged write.",
                       n, quorum_majority(n));
     else
         worksheet_say(sheet,
                       "No majority of up to %d replicas meets it; the nodes must be more reliable.",
-                      MOST_REPLICAS);
+                      MAX_REPLICAS);
 }
 
 static void work(Worksheet *sheet, const void *input)

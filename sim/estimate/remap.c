@@ -10,11 +10,11 @@ typedef struct Input {
 } Input;
 
 static const Setting SETTINGS[] = {
-    {SETTING(Input, from, "from", TYPE_COUNT), .traits = SETTING_REQUIRED, .least = 1, .most = 1e5,
+    {SETTING(Input, from, "from", TYPE_COUNT), .traits = SETTING_REQUIRED, .min = 1, .max = 1e5,
      .help = "Nodes before"},
-    {SETTING(Input, to, "to", TYPE_COUNT), .traits = SETTING_REQUIRED, .least = 1, .most = 1e5,
+    {SETTING(Input, to, "to", TYPE_COUNT), .traits = SETTING_REQUIRED, .min = 1, .max = 1e5,
      .help = "Nodes after"},
-    {SETTING(Input, gate, "gate", TYPE_SHARE), .fallback = "25%",
+    {SETTING(Input, gate, "gate", TYPE_SHARE), .default_text = "25%",
      .help = "The share of keys that may move at once"},
     {0},
 };

@@ -41,7 +41,7 @@ static void work(Worksheet *sheet, const void *input)
                          "'estimate hot-shard' for why they may not.");
 
     sheet->step = STEP_COMPARE;
-    const double least =
+    const double min =
         worksheet_figure(sheet, "floor", UNIT_COUNT, nodes_needed(peak, in->gate),
                          "%s ÷ %s a shard, rounded up", AS_RATE(peak), AS_RATE(in->gate));
     const double roomy = worksheet_figure(
@@ -54,7 +54,7 @@ static void work(Worksheet *sheet, const void *input)
     worksheet_say(sheet,
                   "The floor is %s shard%s, at %s of the gate. Run %s for headroom, or %s to "
                   "keep it with a node lost.",
-                  AS_COUNT(least), least == 1 ? "" : "s", AS_SHARE(peak / least / in->gate),
+                  AS_COUNT(min), min == 1 ? "" : "s", AS_SHARE(peak / min / in->gate),
                   AS_COUNT(roomy), AS_COUNT(roomy + 1));
 }
 
@@ -72,15 +72,15 @@ static void write_draft(Draft *draft, const void *input)
 {
     const Input *in = input;
     const double peak = in->requests * in->peak;
-    const double least = nodes_needed(peak, in->gate);
+    const double min = nodes_needed(peak, in->gate);
     const double roomy = with_headroom(in);
     const double seconds = fmax(200000, 2000 * roomy) / peak;
     draft_require(draft, roomy < 5000, "it has too many shards; scale the load down");
     draft_timing(draft, seconds, 10);
     draft_line(draft, "workloads:\n  readers: {to: db, rate: %.9g/s, keys: {count: 1G}}", peak);
     draft_line(draft, "tiers:\n  db: {kind: store, placement: hash-modulo}");
-    draft_variant(draft, "floor", "db.nodes: %.0f", least);
-    claim_load(draft, peak, least, seconds);
+    draft_variant(draft, "floor", "db.nodes: %.0f", min);
+    claim_load(draft, peak, min, seconds);
     draft_variant(draft, "with-headroom", "db.nodes: %.0f", roomy);
     claim_load(draft, peak, roomy, seconds);
     draft_variant(draft, "with-node-lost", "db.nodes: %.0f\nloss: {at: 0s, leave: db/0}",

@@ -16,7 +16,7 @@ static const Setting SETTINGS[] = {
      .help = "Reads of the one key"},
     {SETTING(Input, refill, "refill", TYPE_TIME), REQUIRED_POSITIVE,
      .help = "The time of one fetch"},
-    {SETTING(Input, ttl, "ttl", TYPE_TIME), .fallback = "60s", .traits = SETTING_POSITIVE,
+    {SETTING(Input, ttl, "ttl", TYPE_TIME), .default_text = "60s", .traits = SETTING_POSITIVE,
      .help = "How long the entry is fresh"},
     {SETTING(Input, gate, "gate", TYPE_RATE), REQUIRED_POSITIVE,
      .help = "What the origin can serve"},

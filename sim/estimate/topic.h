@@ -22,8 +22,8 @@ extern const Topic *const TOPICS[]; /* ended by NULL */
 
 #define REQUIRED_POSITIVE .traits = (SETTING_REQUIRED | SETTING_POSITIVE)
 #define SETTING_PEAK(Input)                                                                        \
-    SETTING(Input, peak, "peak", TYPE_FACTOR), .fallback = "1x", .least = 1,                       \
+    SETTING(Input, peak, "peak", TYPE_FACTOR), .default_text = "1x", .min = 1,                     \
                                                .help = "The peak as a multiple of the mean"
 #define SETTING_HEADROOM(Input)                                                                    \
     SETTING(Input, headroom, "headroom", TYPE_SHARE),                                              \
-        .fallback = "20%", .most = 0.99, .help = "The share of each node to keep free"
+        .default_text = "20%", .max = 0.99, .help = "The share of each node to keep free"

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { MOST_VNODES = 16384 };
+enum { MAX_VNODES = 16384 };
 static const double UNLUCKY = 0.05;
 
 typedef struct Input {
@@ -13,11 +13,11 @@ typedef struct Input {
 } Input;
 
 static const Setting SETTINGS[] = {
-    {SETTING(Input, nodes, "nodes", TYPE_COUNT), .traits = SETTING_REQUIRED, .least = 2,
-     .most = 1e5, .help = "How many are on the ring"},
-    {SETTING(Input, vnodes, "vnodes", TYPE_COUNT), .fallback = "256", .least = 1,
-     .most = MOST_VNODES, .help = "Random points for each"},
-    {SETTING(Input, gate, "gate", TYPE_FACTOR), .fallback = "1.2x", .least = 1,
+    {SETTING(Input, nodes, "nodes", TYPE_COUNT), .traits = SETTING_REQUIRED, .min = 2, .max = 1e5,
+     .help = "How many are on the ring"},
+    {SETTING(Input, vnodes, "vnodes", TYPE_COUNT), .default_text = "256", .min = 1,
+     .max = MAX_VNODES, .help = "Random points for each"},
+    {SETTING(Input, gate, "gate", TYPE_FACTOR), .default_text = "1.2x", .min = 1,
      .help = "The most for the busiest node, over the mean"},
     {0},
 };
@@ -42,16 +42,16 @@ static void work(Worksheet *sheet, const void *input)
         sheet, "unlucky_imbalance", UNIT_FACTOR, ring_unlucky_imbalance(nodes, vnodes, UNLUCKY),
         "one ring in 20 is worse, against a gate of %s", AS_FACTOR(in->gate));
     unsigned needed = 1;
-    while (needed <= MOST_VNODES && ring_unlucky_imbalance(nodes, needed, UNLUCKY) > in->gate)
+    while (needed <= MAX_VNODES && ring_unlucky_imbalance(nodes, needed, UNLUCKY) > in->gate)
         needed *= 2;
-    if (needed <= MOST_VNODES)
+    if (needed <= MAX_VNODES)
         worksheet_figure(sheet, "vnodes_needed", UNIT_COUNT, needed,
                          "the first power of two within it");
     sheet->step = STEP_DECIDE;
     if (unlucky <= in->gate)
         worksheet_say(sheet, "Keep %s a node: 19 rings in 20 are within the gate.",
                       AS_COUNT(vnodes));
-    else if (needed <= MOST_VNODES)
+    else if (needed <= MAX_VNODES)
         worksheet_say(sheet, "Use %s points a node, for 19 rings in 20 to be within the gate.",
                       AS_COUNT(needed));
     else

@@ -1,8 +1,8 @@
 /* An estimate's working, in four steps. */
 #pragma once
 
-#include "schema/arena.h"
-#include "schema/units.h"
+#include "base/arena.h"
+#include "base/units.h"
 
 #include <stdbool.h>
 

@@ -52,7 +52,7 @@ static void eject(Cluster *cluster, const Action *action)
 }
 
 /* Another outage may keep the nodes down, so they are looked at even if this one is over. */
-static void plan_outage(Planner *planner, Action action, Interval when)
+static void plan_outage(Planner *planner, Action action, TimeRange when)
 {
     action.apply = crash;
     plan_pair(planner, action, when, recover, "is up again");
@@ -60,7 +60,7 @@ static void plan_outage(Planner *planner, Action action, Interval when)
     action.at = time_add(when.from, tier->eject_after);
     const Time end = MIN(when.to, planner->duration);
     tier->ejections += action.at < end;
-    if (action.nodes.count == tier->roster.count)
+    if (action.nodes.count == tier->node_list.count)
         tier->longest_outage = MAX(tier->longest_outage, end - when.from);
     action.apply = eject;
     action.is_reaction = true;
@@ -69,7 +69,7 @@ static void plan_outage(Planner *planner, Action action, Interval when)
         g_array_append_vals(planner->actions, &action, 1);
 }
 
-static bool plan_crash(Planner *planner, const EventSpec *event, Interval *when)
+static bool plan_crash(Planner *planner, const EventSpec *event, TimeRange *when)
 {
     Target target;
     if (!plan_target(planner, event->target, &target))
@@ -83,7 +83,7 @@ static bool plan_crash(Planner *planner, const EventSpec *event, Interval *when)
 /* Returns when the nodes are up again. */
 static Time plan_one_restart(Planner *planner, Action action, Time at)
 {
-    const Interval when = {at, time_add(at, action.event->lasts)};
+    const TimeRange when = {at, time_add(at, action.event->lasts)};
     action.description = "restarts";
     if (action.event->lasts != TIME_NEVER) {
         plan_outage(planner, action, when);
@@ -94,7 +94,7 @@ static Time plan_one_restart(Planner *planner, Action action, Time at)
     return at;
 }
 
-static bool plan_restart(Planner *planner, const EventSpec *event, Interval *when)
+static bool plan_restart(Planner *planner, const EventSpec *event, TimeRange *when)
 {
     const Time rolling = ((const RestartOptions *)(const void *)event->options)->rolling;
     Target target;

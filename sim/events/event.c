@@ -1,15 +1,15 @@
 #include "events/event.h"
 
-#include "schema/words.h"
+#include "base/words.h"
 
 const Setting EVENT_SETTINGS[] = {
     {SETTING(EventSpec, at, "at", TYPE_TIME), .traits = SETTING_REQUIRED,
      .help = "When it happens."},
-    {SETTING(EventSpec, lasts, "for", TYPE_TIME), .fallback = "none",
+    {SETTING(EventSpec, lasts, "for", TYPE_TIME), .default_text = "none",
      .traits = SETTING_POSITIVE | SETTING_UNLIMITED, .help = "It is undone after this long."},
-    {SETTING(EventSpec, every, "every", TYPE_TIME), .fallback = "never",
+    {SETTING(EventSpec, every, "every", TYPE_TIME), .default_text = "never",
      .traits = SETTING_POSITIVE | SETTING_UNLIMITED, .help = "It repeats at this interval."},
-    {SETTING(EventSpec, times, "times", TYPE_COUNT), .fallback = "unlimited", .least = 1,
+    {SETTING(EventSpec, times, "times", TYPE_COUNT), .default_text = "unlimited", .min = 1,
      .traits = SETTING_UNLIMITED,
      .help = "How often it happens in all, with `every`. Without this, as often as fits."},
     {0},

@@ -63,7 +63,7 @@ struct EventKind {
     const Setting *settings; /* within EventSpec.options; optional */
     /* Adds the actions of one occurrence. `when->to` is TIME_NEVER without `for`; a kind that
      * knows better how long it lasts may change it. */
-    bool (*plan)(Planner *planner, const EventSpec *event, Interval *when);
+    bool (*plan)(Planner *planner, const EventSpec *event, TimeRange *when);
     /* Checks or completes the actions once all are in time order. Optional. */
     void (*settle)(Planner *planner);
 

@@ -5,7 +5,7 @@ typedef struct FlushOptions {
 } FlushOptions;
 
 static const Setting SETTINGS[] = {
-    {SETTING(FlushOptions, share, "share", TYPE_SHARE), .fallback = "100%",
+    {SETTING(FlushOptions, share, "share", TYPE_SHARE), .default_text = "100%",
      .help = "The chance of each entry being dropped."},
     {0},
 };
@@ -16,7 +16,7 @@ static void flush(Cluster *cluster, const Action *action)
     tier->kind->forget(tier, action->nodes, action->amount);
 }
 
-static bool plan_flush(Planner *planner, const EventSpec *event, Interval *when)
+static bool plan_flush(Planner *planner, const EventSpec *event, TimeRange *when)
 {
     Reader *reader = planner->reader;
     Target target;

@@ -13,7 +13,7 @@ static const Setting SETTINGS[] = {
     {SETTING(PartitionOptions, groups, "groups", TYPE_VALUE),
      .help = "Instead of `sides`: lists of nodes, as `[[0], [1, 2]]`. Only the links between "
              "these are cut."},
-    {SETTING(PartitionOptions, one_way, "one_way", TYPE_BOOL), .fallback = "false",
+    {SETTING(PartitionOptions, one_way, "one_way", TYPE_BOOL), .default_text = "false",
      .help = "Only messages from an earlier side or group to a later one vanish."},
     {0},
 };
@@ -44,7 +44,7 @@ static const Value *list_sides(Arena *arena, const Value *sides)
 static bool read_sides(Reader *reader, const TierSpec *tier, const Value *written, uint32_t *groups)
 {
     static const Setting row = {
-        .name = "sides", .type = &TYPE_COUNT, .least = 1, .most = TIER_MOST_NODES};
+        .name = "sides", .type = &TYPE_COUNT, .min = 1, .max = TIER_MAX_NODES};
     const Value *sides = list_sides(reader->arena, written);
     if (sides->kind != VALUE_LIST || sides->count < 2)
         return reader_fail(reader, written->at,
@@ -54,15 +54,15 @@ static bool read_sides(Reader *reader, const TierSpec *tier, const Value *writte
         uint64_t size = 0;
         if (!setting_read(reader, &row, sides->items[side].value, &size))
             return false;
-        for (uint64_t node = total; node < MIN(total + size, tier->roster.count); node++)
+        for (uint64_t node = total; node < MIN(total + size, tier->node_list.count); node++)
             groups[node] = side + 1;
         total += size;
     }
-    return total == tier->roster.count ||
+    return total == tier->node_list.count ||
            reader_fail(reader, written->at,
                        "the sides add up to %" G_GUINT64_FORMAT " nodes, and '%s' has %u; make "
                        "them equal, or cut only some links with 'groups'",
-                       total, tier->name, tier->roster.count);
+                       total, tier->name, tier->node_list.count);
 }
 
 static bool read_group(Reader *reader, const TierSpec *tier, const Value *written, uint32_t number,
@@ -70,12 +70,12 @@ static bool read_group(Reader *reader, const TierSpec *tier, const Value *writte
 {
     const Value *names = value_as_list(reader->arena, written);
     for (const Item *item = names->items; item < names->items + names->count; item++) {
-        const int64_t node = roster_find(&tier->roster, item->value->text);
+        const int64_t node = node_list_find(&tier->node_list, item->value->text);
         const char *name = value_describe(reader->arena, item->value);
         if (node < 0)
             return reader_fail(reader, item->value->at,
                                "'%s' has no node '%s'; use a name of one, or a number below %u",
-                               tier->name, name, tier->roster.count);
+                               tier->name, name, tier->node_list.count);
         if (groups[node] != 0)
             return reader_fail(reader, item->value->at,
                                "node '%s' is listed twice; keep it in one group", name);
@@ -99,7 +99,7 @@ static bool read_groups(Reader *reader, const TierSpec *tier, const Value *list,
 static const Partition *read_partition(Reader *reader, const EventSpec *event, const TierSpec *tier)
 {
     const PartitionOptions *options = (const void *)event->options;
-    uint32_t *groups = ARENA_NEW(reader->arena, uint32_t, tier->roster.count);
+    uint32_t *groups = ARENA_NEW(reader->arena, uint32_t, tier->node_list.count);
     Partition *partition = ARENA_NEW(reader->arena, Partition, 1);
     *partition = (Partition){groups, options->one_way};
     bool ok = false;
@@ -123,7 +123,7 @@ static const Partition *partition_of(Planner *planner, const EventSpec *event, c
     return partition;
 }
 
-static bool plan_partition(Planner *planner, const EventSpec *event, Interval *when)
+static bool plan_partition(Planner *planner, const EventSpec *event, TimeRange *when)
 {
     const PartitionOptions *options = (const void *)event->options;
     Reader *reader = planner->reader;

@@ -2,11 +2,11 @@
 
 #include <string.h>
 
-enum { MOST_OCCURRENCES = 100000, MOST_ACTIONS = 1000000 };
+enum { MAX_OCCURRENCES = 100000, MAX_ACTIONS = 1000000 };
 
 typedef struct Occurrence {
     const EventSpec *event;
-    Interval *when;
+    TimeRange *when;
 } Occurrence;
 
 bool plan_tier(Planner *planner, const Value *text, Target *target)
@@ -35,18 +35,18 @@ bool plan_target(Planner *planner, const Value *text, Target *target)
 {
     if (!plan_tier(planner, text, target))
         return false;
-    const Roster *roster = &target->tier->roster;
+    const NodeList *node_list = &target->tier->node_list;
     if (!target->node_name) {
-        target->nodes = (NodeRange){0, roster->count};
+        target->nodes = (NodeRange){0, node_list->count};
         return true;
     }
-    const int64_t node = roster_find(roster, target->node_name);
+    const int64_t node = node_list_find(node_list, target->node_name);
     target->nodes = (NodeRange){(uint32_t)node, 1};
     if (node >= 0)
         return true;
     g_autoptr(GPtrArray) known = g_ptr_array_new();
-    for (uint32_t i = 0; i < roster->count; i++)
-        g_ptr_array_add(known, (gpointer)roster->nodes[i].name);
+    for (uint32_t i = 0; i < node_list->count; i++)
+        g_ptr_array_add(known, (gpointer)node_list->nodes[i].name);
     return reader_unknown(planner->reader, text->at, "node", target->node_name, known);
 }
 
@@ -55,16 +55,16 @@ static void add_described(Planner *planner, Action action, const char *what)
     const TierSpec *tier = &planner->tiers[action.component];
     Arena *arena = planner->reader->arena;
     const char *subject = tier->name;
-    if (action.nodes.count < tier->roster.count)
+    if (action.nodes.count < tier->node_list.count)
         subject =
-            arena_printf(arena, "%s/%s", subject, tier->roster.nodes[action.nodes.first].name);
-    if (action.nodes.count < tier->roster.count && action.nodes.count > 1)
+            arena_printf(arena, "%s/%s", subject, tier->node_list.nodes[action.nodes.first].name);
+    if (action.nodes.count < tier->node_list.count && action.nodes.count > 1)
         subject = arena_printf(arena, "%s, with %u more,", subject, action.nodes.count - 1);
     action.description = arena_printf(arena, "%s: %s %s", action.event->name, subject, what);
     g_array_append_vals(planner->actions, &action, 1);
 }
 
-void plan_pair(Planner *planner, Action action, Interval when,
+void plan_pair(Planner *planner, Action action, TimeRange when,
                void (*undo)(Cluster *cluster, const Action *action), const char *undo_description)
 {
     action.at = when.from;
@@ -90,16 +90,16 @@ static uint64_t count_occurrences(const EventSpec *event, Time duration)
 static bool list_occurrences(Planner *planner, const EventSpec *event, Span *span, GArray *all)
 {
     const uint64_t count = count_occurrences(event, planner->duration);
-    if (count > MOST_OCCURRENCES - all->len)
+    if (count > MAX_OCCURRENCES - all->len)
         return reader_fail(planner->reader, value_locate(event->source, "every"),
                            "events would happen over %s times; repeat '%s' less often",
-                           unit_format(UNIT_COUNT, MOST_OCCURRENCES).text, event->name);
-    Interval *intervals = ARENA_NEW(planner->reader->arena, Interval, count);
-    *span = (Span){event->name, intervals, count};
+                           unit_format(UNIT_COUNT, MAX_OCCURRENCES).text, event->name);
+    TimeRange *ranges = ARENA_NEW(planner->reader->arena, TimeRange, count);
+    *span = (Span){event->name, ranges, count};
     Time at = event->at;
     for (uint64_t i = 0; i < count; i++, at = time_add(at, event->every)) {
-        intervals[i] = (Interval){at, time_add(at, event->lasts)};
-        g_array_append_vals(all, &(Occurrence){event, &intervals[i]}, 1);
+        ranges[i] = (TimeRange){at, time_add(at, event->lasts)};
+        g_array_append_vals(all, &(Occurrence){event, &ranges[i]}, 1);
     }
     return true;
 }
@@ -107,13 +107,13 @@ static bool list_occurrences(Planner *planner, const EventSpec *event, Span *spa
 static bool plan_occurrence(Planner *planner, Occurrence occurrence)
 {
     const EventSpec *event = occurrence.event;
-    Interval *when = occurrence.when;
+    TimeRange *when = occurrence.when;
     if (when->from < planner->duration && !event->kind->plan(planner, event, when))
         return false;
-    if (planner->actions->len > MOST_ACTIONS)
+    if (planner->actions->len > MAX_ACTIONS)
         return reader_fail(planner->reader, event->source->at,
                            "events would take over %s steps; repeat '%s' less often",
-                           unit_format(UNIT_COUNT, MOST_ACTIONS).text, event->name);
+                           unit_format(UNIT_COUNT, MAX_ACTIONS).text, event->name);
     const Time reach = when->to == TIME_NEVER ? when->from : when->to;
     when->to = MIN(when->to, planner->duration);
     if (when->from < planner->duration && reach <= planner->duration)

@@ -22,7 +22,7 @@ bool plan_target(Planner *planner, const Value *text, Target *target);
 
 /* Adds `action` at the start of `when`, and a copy with `undo` at its end if it has one. The
  * descriptions follow the event's target: "crashes". */
-void plan_pair(Planner *planner, Action action, Interval when,
+void plan_pair(Planner *planner, Action action, TimeRange when,
                void (*undo)(Cluster *cluster, const Action *action), const char *undo_description);
 
 /* An action on `target`, to be completed with `apply` and a description. */

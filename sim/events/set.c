@@ -12,7 +12,7 @@ typedef struct SetOptions {
 } SetOptions;
 
 static const Setting SETTINGS[] = {
-    {SETTING(SetOptions, over, "over", TYPE_TIME), .fallback = "0s",
+    {SETTING(SetOptions, over, "over", TYPE_TIME), .default_text = "0s",
      .help = "Moves each number to its new value in a straight line over this long."},
     {0},
 };
@@ -45,7 +45,7 @@ static bool blend(const Assignment *assignment, char *spec, double progress)
     return type->blend && type->blend(field, from, target, progress);
 }
 
-static void plan_steps(Planner *planner, Action action, Interval when, Time over)
+static void plan_steps(Planner *planner, Action action, TimeRange when, Time over)
 {
     for (int step = 0; over > 0 && step < RAMP_STEPS; step++) {
         action.at = when.from + over / RAMP_STEPS * step;
@@ -73,7 +73,7 @@ static const Assignment *assignment_of(Planner *planner, const Item *item)
 }
 
 static bool plan_assignment(Planner *planner, const EventSpec *event, const Item *item,
-                            Interval when)
+                            TimeRange when)
 {
     Arena *arena = planner->reader->arena;
     const Time over = ((const SetOptions *)(const void *)event->options)->over;
@@ -98,7 +98,7 @@ static bool plan_assignment(Planner *planner, const EventSpec *event, const Item
     return true;
 }
 
-static bool plan_set(Planner *planner, const EventSpec *event, Interval *when)
+static bool plan_set(Planner *planner, const EventSpec *event, TimeRange *when)
 {
     const Value *map = event->target;
     const Time over = ((const SetOptions *)(const void *)event->options)->over;

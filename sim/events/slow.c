@@ -7,8 +7,8 @@ typedef struct SlowOptions {
 } SlowOptions;
 
 static const Setting SETTINGS[] = {
-    {SETTING(SlowOptions, by, "by", TYPE_FACTOR), .traits = SETTING_REQUIRED, .least = 1e-6,
-     .most = 1e6, .help = "How many times as long each service takes."},
+    {SETTING(SlowOptions, by, "by", TYPE_FACTOR), .traits = SETTING_REQUIRED, .min = 1e-6,
+     .max = 1e6, .help = "How many times as long each service takes."},
     {0},
 };
 
@@ -44,7 +44,7 @@ static void check_slow(Reader *reader, const TierSpec *tiers, const Action *acti
                     tier->name);
 }
 
-static bool plan_slow(Planner *planner, const EventSpec *event, Interval *when)
+static bool plan_slow(Planner *planner, const EventSpec *event, TimeRange *when)
 {
     Target target;
     if (!plan_target(planner, event->target, &target))

@@ -21,38 +21,38 @@ static bool shows_growth_by_its_load(const Model *model, const TierSpec *tier)
          spec < model->workloads + model->workload_count; spec++)
         has_random_bursts |= spec->arrivals.on_off.active.kind != DELAY_UNSET &&
                              !on_off_is_regular(&spec->arrivals.on_off);
-    return has_random_bursts && !grid_has_events(&model->grid) && !model->grid.has_varying_load &&
-           tier->queue == UNLIMITED && !tier->drop_expired;
+    return has_random_bursts && !timeline_has_events(&model->timeline) &&
+           !model->timeline.has_varying_load && tier->queue == UNLIMITED && !tier->drop_expired;
 }
 
-static void find_for_workload(const Model *model, const WorkloadSpec *workload, Courses courses,
-                              Backlog *backlogs, Backlog *own)
+static void find_for_workload(const Model *model, const WorkloadSpec *workload,
+                              Trajectories trajectories, Backlog *backlogs, Backlog *own)
 {
     const TierSpec *queue = NULL;
     for (const TierSpec *tier = workload->to; tier; tier = tier->next)
         queue = backlogs[tier->index].is_growing ? tier : queue;
     if (!queue)
-        own->is_growing = can_wait_elsewhere(workload) && backlog_is_growing(courses);
+        own->is_growing = can_wait_elsewhere(workload) && backlog_is_growing(trajectories);
     else if (shows_growth_by_its_load(model, queue) && workload->calls.timeout == TIME_NEVER)
-        own->is_growing = backlog_ends_higher(courses);
+        own->is_growing = backlog_ends_higher(trajectories);
     else
-        own->is_growing = backlog_is_rising(courses);
+        own->is_growing = backlog_is_rising(trajectories);
     own->queue = own->is_growing ? queue : NULL;
     for (const TierSpec *tier = workload->to; own->queue && tier != queue->next; tier = tier->next)
         backlogs[tier->index].queue = queue;
 }
 
-void backlogs_find(const Model *model, const Courses *courses, const bool *is_overloaded,
+void backlogs_find(const Model *model, const Trajectories *trajectories, const bool *is_overloaded,
                    Backlog *backlogs)
 {
     for (size_t i = 0; i < model->tier_count; i++)
-        backlogs[i] = (Backlog){.is_growing = backlog_is_growing(courses[i]) ||
+        backlogs[i] = (Backlog){.is_growing = backlog_is_growing(trajectories[i]) ||
                                               (is_overloaded[i] &&
                                                shows_growth_by_its_load(model, &model->tiers[i]) &&
-                                               backlog_ends_higher(courses[i]))};
+                                               backlog_ends_higher(trajectories[i]))};
     for (size_t i = 0; i < model->workload_count; i++) {
         const uint32_t component = model_workload_component(model, i);
-        find_for_workload(model, &model->workloads[i], courses[component], backlogs,
+        find_for_workload(model, &model->workloads[i], trajectories[component], backlogs,
                           &backlogs[component]);
     }
 }
@@ -60,7 +60,7 @@ void backlogs_find(const Model *model, const Courses *courses, const bool *is_ov
 bool backlogs_affect(const Model *model, const Backlog *backlogs, const CatalogEntry *entry)
 {
     if (!(entry->metric->traits & METRIC_SERVICE_LEVEL) ||
-        !grid_span_has(&model->grid, entry->scope, model->grid.duration - 1))
+        !timeline_span_has(&model->timeline, entry->scope, model->timeline.duration - 1))
         return false;
     const Backlog *backlog = &backlogs[entry->component];
     if (entry->subject == SUBJECT_WORKLOAD || g_str_has_prefix(entry->metric->name, "wait_"))

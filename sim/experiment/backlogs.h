@@ -1,7 +1,7 @@
 /* Which queues are still growing when the arrivals end, and which results rest on them. */
 #pragma once
 
-#include "measure/steps.h"
+#include "measure/trajectory.h"
 #include "model/model.h"
 
 typedef struct Backlog {
@@ -10,9 +10,9 @@ typedef struct Backlog {
     const TierSpec *queue;
 } Backlog;
 
-/* `courses` and `backlogs` have an element for each component. `is_overloaded` says of each tier
- * whether its offered load is clearly over 100%. */
-void backlogs_find(const Model *model, const Courses *courses, const bool *is_overloaded,
+/* `trajectories` and `backlogs` have an element for each component. `is_overloaded` says of each
+ * tier whether its offered load is clearly over 100%. */
+void backlogs_find(const Model *model, const Trajectories *trajectories, const bool *is_overloaded,
                    Backlog *backlogs);
 
 /* Whether a longer run would make this result worse. */

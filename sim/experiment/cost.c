@@ -1,14 +1,14 @@
 #include "experiment/cost.h"
 
-#include "experiment/harvest.h"
-#include "experiment/machine.h"
+#include "experiment/variant_stats.h"
 #include "model/replications.h"
+#include "platform/machine.h"
 #include "scenario/points.h"
 
 #include <math.h>
 
-static const double MOST_REQUESTS = 1e11;
-static const double MOST_REPLICATIONS = 1e5;
+static const double MAX_REQUESTS = 1e11;
+static const double MAX_REPLICATIONS = 1e5;
 enum {
     PROGRAM_BYTES = 12 << 20, /* the code and its libraries, with SQLite's cache */
     NAME_BYTES = 56,          /* the text of a result's name, or of a step's description */
@@ -21,16 +21,16 @@ void cost_add(Cost *cost, const Variant *variant, double times)
     cost->heartbeats += model_expected_heartbeats(model) * (double)model->replications * times;
     cost->setup_steps += model_expected_setup(model) * (double)model->replications * times;
     cost->replications += (double)model->replications * times;
-    const bool is_auto = model->most_replications > model->replications;
-    cost->asked_replications +=
-        (is_auto ? REPLICATIONS_LEAST : (double)model->replications) * times;
+    const bool is_auto = model->max_replications > model->replications;
+    cost->asked_replications += (is_auto ? REPLICATIONS_MIN : (double)model->replications) * times;
     cost->memory = fmax(cost->memory, model_expected_memory(model));
-    cost->harvest_memory = fmax(cost->harvest_memory, harvest_expected_memory(variant));
+    cost->variant_stats_memory =
+        fmax(cost->variant_stats_memory, variant_stats_expected_memory(variant));
 }
 
 double cost_process_memory(Cost cost)
 {
-    return PROGRAM_BYTES + cost.model_memory + cost.memory + cost.harvest_memory;
+    return PROGRAM_BYTES + cost.model_memory + cost.memory + cost.variant_stats_memory;
 }
 
 /* Each variant's first point is kept from when the scenario is read. */
@@ -67,7 +67,7 @@ bool cost_survey(const Scenario *scenario, bool is_forced, Cost *cost, GError **
     *cost = cost_guess(scenario);
     const double certain = sweeps_replications(&scenario->sweep) ? (double)scenario->point_count
                                                                  : cost->asked_replications;
-    if (!is_forced && certain > MOST_REPLICATIONS)
+    if (!is_forced && certain > MAX_REPLICATIONS)
         return true;
 
     *cost = (Cost){.model_memory = cost->model_memory};
@@ -80,12 +80,12 @@ bool cost_survey(const Scenario *scenario, bool is_forced, Cost *cost, GError **
     return true;
 }
 
-static bool check_most(double count, const char *noun, double most, GError **error)
+static bool check_max(double count, const char *noun, double max, GError **error)
 {
-    return count <= most ||
+    return count <= max ||
            FAIL(error, STATUS_BAD_INPUT,
                 "this run has %s %s in all, and more than %s needs --force; or make it smaller",
-                unit_format(UNIT_COUNT, count).text, noun, unit_format(UNIT_COUNT, most).text);
+                unit_format(UNIT_COUNT, count).text, noun, unit_format(UNIT_COUNT, max).text);
 }
 
 static const char *name_work(Cost cost)
@@ -99,16 +99,16 @@ bool cost_check(Cost cost, bool is_forced, GError **error)
 {
     const double work = cost.requests + cost.heartbeats + cost.setup_steps;
     if (!is_forced &&
-        !(check_most(work, name_work(cost), MOST_REQUESTS, error) &&
-          check_most(cost.asked_replications, "replications", MOST_REPLICATIONS, error)))
+        !(check_max(work, name_work(cost), MAX_REQUESTS, error) &&
+          check_max(cost.asked_replications, "replications", MAX_REPLICATIONS, error)))
         return false;
     /* The other half is for the simulations. */
     const double room = (double)machine_memory() / 2;
-    return cost.harvest_memory <= room ||
+    return cost.variant_stats_memory <= room ||
            FAIL(error, STATUS_MACHINE,
                 "one variant's figures would take %s, and this machine has room for %s; use fewer "
                 "replications, nodes or phases",
-                unit_format(UNIT_BYTES, cost.harvest_memory).text,
+                unit_format(UNIT_BYTES, cost.variant_stats_memory).text,
                 unit_format(UNIT_BYTES, room).text);
 }
 

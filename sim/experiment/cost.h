@@ -1,18 +1,18 @@
 /* What a run would take, worked out before any of it. */
 #pragma once
 
+#include "base/error.h"
 #include "scenario/scenario.h"
-#include "schema/error.h"
 
 typedef struct Cost {
     double requests;
-    double heartbeats;         /* each about as much work as a request */
-    double setup_steps;        /* likewise */
-    double replications;       /* that it starts with */
-    double asked_replications; /* the same, with the least for each `auto` */
-    double memory;             /* of the largest replication */
-    double model_memory;       /* for the models that are kept throughout */
-    double harvest_memory;     /* for the figures of the largest variant */
+    double heartbeats;           /* each about as much work as a request */
+    double setup_steps;          /* likewise */
+    double replications;         /* that it starts with */
+    double asked_replications;   /* the same, with the least for each `auto` */
+    double memory;               /* of the largest replication */
+    double model_memory;         /* for the models that are kept throughout */
+    double variant_stats_memory; /* for the figures of the largest variant */
 } Cost;
 
 void cost_add(Cost *cost, const Variant *variant, double times);

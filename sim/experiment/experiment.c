@@ -1,7 +1,7 @@
 #include "experiment/experiment.h"
 
-#include "experiment/keeper.h"
 #include "experiment/pipeline.h"
+#include "experiment/result_writer.h"
 #include "results/studies.h"
 #include "results/writing.h"
 #include "scenario/quantity.h"
@@ -67,14 +67,14 @@ bool experiment_simulate(const Scenario *scenario, Results *results, int64_t run
                          PoolOptions options, GError **error)
 {
     g_autoptr(Pipeline) pipeline = pipeline_create(scenario, (RunPart){1, 1}, options);
-    g_autoptr(Keeper) keeper = keeper_create(scenario, pipeline, results, run);
+    g_autoptr(ResultWriter) writer = result_writer_create(scenario, pipeline, results, run);
     Delivery delivery;
     while (pipeline_take(pipeline, &delivery, error)) {
         g_autoptr(Point) point = delivery.point;
         g_autoptr(Replication) replication = delivery.replication;
         if (!point)
             return true;
-        if (!keeper_add(keeper, point, replication, error))
+        if (!result_writer_add(writer, point, replication, error))
             break;
     }
     return false;

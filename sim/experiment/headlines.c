@@ -35,7 +35,7 @@ static void add(Chooser *chooser, const char *owner, const char *rest)
 
 static void add_tier(Chooser *chooser, const TierSpec *tier)
 {
-    const bool has_many_nodes = tier->roster.count > 1;
+    const bool has_many_nodes = tier->node_list.count > 1;
     for (const char *const *name = tier->kind->headlines; name && *name; name++)
         add(chooser, tier->name, arena_printf(chooser->arena, ".%s", *name));
     if (!tier->next) {
@@ -46,7 +46,7 @@ static void add_tier(Chooser *chooser, const TierSpec *tier)
     add(chooser, tier->name, ".queue_max");
     add(chooser, tier->name, ".wasted_work");
     /* Fewer keys than nodes cannot be spread evenly, whatever the placement. */
-    if (has_many_nodes && tier->keys.key_count >= tier->roster.count)
+    if (has_many_nodes && tier->keys.key_count >= tier->node_list.count)
         add(chooser, tier->name, ".imbalance");
     if (has_many_nodes)
         add(chooser, tier->name, ".remap_fraction");
@@ -72,7 +72,7 @@ static void add_overload(Chooser *chooser, const WorkloadSpec *spec)
 {
     if (alters_attempts(&spec->calls))
         add(chooser, spec->name, ".amplification");
-    if (!grid_has_events(&chooser->model->grid) || !may_stay_down(spec))
+    if (!timeline_has_events(&chooser->model->timeline) || !may_stay_down(spec))
         return;
     add_name(chooser, arena_printf(chooser->arena, "%s.recovered", spec->name), false);
     add(chooser, spec->name, ".recovery_time");

@@ -92,33 +92,33 @@ static void judge_extreme(const Gate *gate, const double *values, size_t count, 
     record->verdict = passes ? VERDICT_PASS : VERDICT_UNCLEAR;
 }
 
-static bool rests_on_backlog(const Harvest *harvest, const CatalogEntry *entry)
+static bool rests_on_backlog(const VariantStats *stats, const CatalogEntry *entry)
 {
-    return backlogs_affect(&harvest->variant->model, harvest->backlogs, entry);
+    return backlogs_affect(&stats->variant->model, stats->backlogs, entry);
 }
 
-static bool has_enough_trials(const Harvest *harvest, const CatalogEntry *entry)
+static bool has_enough_trials(const VariantStats *stats, const CatalogEntry *entry)
 {
-    const double trials = harvest->sums[harvest_index(harvest, entry)].trials;
-    return !entry->metric->trials || trials >= fmax(entry->metric->evidence.least, 1);
+    const double trials = stats->sums[variant_stats_index(stats, entry)].trials;
+    return !entry->metric->trials || trials >= fmax(entry->metric->evidence.min, 1);
 }
 
-static void judge_values(const Harvest *harvest, size_t index, double tail, Judgement *judgement)
+static void judge_values(const VariantStats *stats, size_t index, double tail, Judgement *judgement)
 {
-    const Gate *gate = &harvest->variant->gates[index];
-    const double *values = harvest->gated[index].values;
+    const Gate *gate = &stats->variant->gates[index];
+    const double *values = stats->gated[index].values;
     GateRecord *record = &judgement->record;
-    if (estimate_mean(values, harvest->count).count == 0) {
+    if (estimate_mean(values, stats->count).count == 0) {
         judgement->ground = GROUND_MISSING_VALUE;
     } else if (allows_no_exception(gate)) {
         judgement->ground = GROUND_NO_EXCEPTION;
-        judge_worst(gate, values, harvest->count, record);
+        judge_worst(gate, values, stats->count, record);
     } else if (catalog_is_extreme(gate->entry)) {
         judgement->ground = GROUND_EXTREME;
-        judge_extreme(gate, values, harvest->count, tail, judgement);
+        judge_extreme(gate, values, stats->count, tail, judgement);
     } else {
         judgement->ground = GROUND_INTERVAL;
-        record->judged = harvest_gate_estimate(harvest, index, tail);
+        record->judged = variant_stats_gate_estimate(stats, index, tail);
         record->verdict = judge_interval(gate, record->judged);
     }
 }
@@ -133,9 +133,9 @@ static Judgement overrule(Judgement judgement, Verdict verdict, Ground ground)
     return judgement;
 }
 
-Judgement judge_gate(const Harvest *harvest, size_t gate, double tail)
+Judgement judge_gate(const VariantStats *stats, size_t gate, double tail)
 {
-    const Gate *asked = &harvest->variant->gates[gate];
+    const Gate *asked = &stats->variant->gates[gate];
     Judgement judgement = {.record = {asked->text,
                                       asked->metric,
                                       RELATION_SIGNS[asked->relation],
@@ -143,40 +143,40 @@ Judgement judge_gate(const Harvest *harvest, size_t gate, double tail)
                                       VERDICT_UNCLEAR,
                                       {NAN, NAN, NAN, 0},
                                       0}};
-    if (harvest->overloads > 0)
+    if (stats->overloads > 0)
         return overrule(judgement, VERDICT_FAIL, GROUND_OVERLOAD);
     if (!asked->entry)
         return overrule(judgement, VERDICT_UNCLEAR, GROUND_MISSING_VALUE);
     if (asked->only_needs_stability)
         return overrule(judgement,
-                        rests_on_backlog(harvest, asked->entry) ? VERDICT_FAIL : VERDICT_PASS,
+                        rests_on_backlog(stats, asked->entry) ? VERDICT_FAIL : VERDICT_PASS,
                         GROUND_BACKLOG);
-    judge_values(harvest, gate, tail, &judgement);
+    judge_values(stats, gate, tail, &judgement);
     if (judgement.record.verdict == VERDICT_FAIL)
         return judgement;
-    if (rests_on_backlog(harvest, asked->entry))
+    if (rests_on_backlog(stats, asked->entry))
         return overrule(judgement, VERDICT_FAIL, GROUND_BACKLOG);
-    if (!has_enough_trials(harvest, asked->entry))
+    if (!has_enough_trials(stats, asked->entry))
         return overrule(judgement, VERDICT_UNCLEAR, GROUND_TOO_LITTLE);
     /* Replications without a value may be the very ones that would fail. */
-    if (judgement.record.verdict == VERDICT_PASS && harvest->gated[gate].unexplained_gaps > 0)
+    if (judgement.record.verdict == VERDICT_PASS && stats->gated[gate].unexplained_gaps > 0)
         return overrule(judgement, VERDICT_UNCLEAR, GROUND_MISSING_VALUE);
     return judgement;
 }
 
-const GateRecord *judge_gates(const Harvest *harvest)
+const GateRecord *judge_gates(const VariantStats *stats)
 {
-    const size_t count = harvest->variant->gate_count;
-    GateRecord *records = ARENA_NEW(harvest->arena, GateRecord, count);
+    const size_t count = stats->variant->gate_count;
+    GateRecord *records = ARENA_NEW(stats->arena, GateRecord, count);
     for (size_t i = 0; i < count; i++)
-        records[i] = judge_gate(harvest, i, TAIL_OF_95).record;
+        records[i] = judge_gate(stats, i, TAIL_OF_95).record;
     return records;
 }
 
-Verdict judge_variant(const Harvest *harvest, const GateRecord *gates)
+Verdict judge_variant(const VariantStats *stats, const GateRecord *gates)
 {
-    const size_t count = harvest->variant->gate_count;
-    if (harvest->overloads > 0)
+    const size_t count = stats->variant->gate_count;
+    if (stats->overloads > 0)
         return VERDICT_FAIL;
     Verdict verdict = count > 0 ? VERDICT_PASS : VERDICT_NONE;
     for (size_t i = 0; verdict != VERDICT_FAIL && i < count; i++)

@@ -1,7 +1,7 @@
 /* Verdicts. A pass means that the evidence shows that the design keeps the limit. */
 #pragma once
 
-#include "experiment/harvest.h"
+#include "experiment/variant_stats.h"
 
 /* What a gate's verdict rests on. */
 typedef enum Ground {
@@ -20,11 +20,11 @@ typedef struct Judgement {
     size_t breaches; /* for an extreme: the replications that break the limit */
 } Judgement;
 
-/* After harvest_conclude. `tail` is the chance that an interval misses on each side. */
-Judgement judge_gate(const Harvest *harvest, size_t gate, double tail);
+/* After variant_stats_conclude. `tail` is the chance that an interval misses on each side. */
+Judgement judge_gate(const VariantStats *stats, size_t gate, double tail);
 
 /* One for each of the variant's gates, at 95%, living as long as the harvest. */
-const GateRecord *judge_gates(const Harvest *harvest);
+const GateRecord *judge_gates(const VariantStats *stats);
 
 /* VERDICT_NONE without gates, unless it is overloaded. */
-Verdict judge_variant(const Harvest *harvest, const GateRecord *gates);
+Verdict judge_variant(const VariantStats *stats, const GateRecord *gates);

@@ -2,14 +2,14 @@
 
 #include "experiment/cost.h"
 #include "experiment/experiment.h"
-#include "experiment/keeper.h"
 #include "experiment/packing.h"
+#include "experiment/result_writer.h"
 #include "experiment/trace_digest.h"
 #include "results/parts.h"
 
 #include <string.h>
 
-enum { MOST_NAMED = 20 };
+enum { MAX_NAMED = 20 };
 
 typedef struct Gathering {
     Arena *arena;
@@ -85,13 +85,13 @@ static bool check_complete(const Gathering *gathering, GError **error)
     unsigned missing = 0;
     for (unsigned number = 1; number <= count; number++)
         if (!g_hash_table_contains(gathering->paths, GUINT_TO_POINTER(number)) &&
-            missing++ < MOST_NAMED)
+            missing++ < MAX_NAMED)
             g_string_append_printf(names, "%s%u/%u", missing > 1 ? ", " : "", number, count);
     return missing == 0 ||
            FAIL(error, STATUS_BAD_INPUT,
                 "missing part%s %s%s; run with --part whatever did not finish, and name every "
                 "database",
-                missing > 1 ? "s" : "", names->str, missing > MOST_NAMED ? " and more" : "");
+                missing > 1 ? "s" : "", names->str, missing > MAX_NAMED ? " and more" : "");
 }
 
 static const Scenario *read_scenario(Reader *reader, const PartRecord *part, GError **error)
@@ -109,7 +109,7 @@ static const Scenario *read_scenario(Reader *reader, const PartRecord *part, GEr
 typedef struct Merger {
     const Gathering *gathering;
     Results *results;
-    Keeper *keeper;
+    ResultWriter *writer;
     const atomic_bool *interrupt;
     uint64_t job;
 } Merger;
@@ -133,7 +133,7 @@ static bool add_replication(Merger *merger, Point *point, uint64_t traces, uint6
                     "%s: mismatched part: part %u %scomes from another build of herdsim; run it "
                     "again",
                     path, part, traces ? "played a trace that differs from the one here, or " : "");
-    return keeper_add(merger->keeper, point, replication, error);
+    return result_writer_add(merger->writer, point, replication, error);
 }
 
 static void add_points(Merger *merger, const Scenario *scenario, GError **error)
@@ -183,9 +183,9 @@ int64_t merge_parts(const char *const *paths, const char *target, const atomic_b
     if (run == 0)
         return 0;
     GError *failure = NULL;
-    Merger merger = {&gathering, results, keeper_create(scenario, NULL, results, run), interrupt,
-                     0};
+    Merger merger = {&gathering, results, result_writer_create(scenario, NULL, results, run),
+                     interrupt, 0};
     add_points(&merger, scenario, &failure);
-    keeper_close(merger.keeper);
+    result_writer_close(merger.writer);
     return experiment_end(results, run, "complete", failure, error);
 }

@@ -22,7 +22,7 @@ static uint64_t seal(const Model *model, uint64_t traces, uint64_t number)
 
 static size_t series_length(const Model *model)
 {
-    return model->catalog.series_count * model->grid.point_count;
+    return model->catalog.series_count * model->timeline.point_count;
 }
 
 static GVariant *pack_array(const char *type, const void *elements, size_t count, size_t size)
@@ -58,12 +58,12 @@ static GVariant *pack_distributions(const Replication *replication)
     return g_variant_builder_end(&list);
 }
 
-static GVariant *pack_happenings(const GArray *happenings)
+static GVariant *pack_events(const GArray *events)
 {
     GVariantBuilder list = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(xay)"));
-    for (guint i = 0; i < happenings->len; i++) {
-        const Happening *happening = &g_array_index(happenings, Happening, i);
-        g_variant_builder_add(&list, "(x^ay)", happening->at, happening->description);
+    for (guint i = 0; i < events->len; i++) {
+        const JournalEvent *event = &g_array_index(events, JournalEvent, i);
+        g_variant_builder_add(&list, "(x^ay)", event->at, event->description);
     }
     return g_variant_builder_end(&list);
 }
@@ -88,7 +88,7 @@ GBytes *replication_pack(const Model *model, uint64_t traces, const Replication 
         pack_samples(replication->samples, model->catalog.count),
         pack_array("(ddd)", replication->series, series_length(model), sizeof(SeriesPoint)),
         pack_array("(uuuuu)", replication->steps, model_step_count(model), sizeof(Step)),
-        pack_distributions(replication), pack_happenings(journal->happenings),
+        pack_distributions(replication), pack_events(journal->events),
         g_variant_new_bytestring_array((const char *const *)journal->notes->pdata,
                                        journal->notes->len),
         pack_curves(journal->curves)));
@@ -122,13 +122,13 @@ static void unpack_distributions(GVariant *list, Replication *replication)
     }
 }
 
-static Journal unpack_journal(GVariant *happenings, GVariant *notes, GVariant *curves)
+static Journal unpack_journal(GVariant *events, GVariant *notes, GVariant *curves)
 {
     Journal journal = journal_create();
-    for (size_t i = 0; i < g_variant_n_children(happenings); i++) {
-        Happening happening;
-        g_variant_get_child(happenings, i, "(x^ay)", &happening.at, &happening.description);
-        g_array_append_val(journal.happenings, happening);
+    for (size_t i = 0; i < g_variant_n_children(events); i++) {
+        JournalEvent event;
+        g_variant_get_child(events, i, "(x^ay)", &event.at, &event.description);
+        g_array_append_val(journal.events, event);
     }
     g_autofree const char **texts = g_variant_get_bytestring_array(notes, NULL);
     for (const char **text = texts; *text; text++)
@@ -163,7 +163,7 @@ Replication *replication_unpack(const Model *model, uint64_t traces, uint64_t nu
     g_autoptr(GVariant) series = NULL;
     g_autoptr(GVariant) steps = NULL;
     g_autoptr(GVariant) distributions = NULL;
-    g_autoptr(GVariant) happenings = NULL;
+    g_autoptr(GVariant) events = NULL;
     g_autoptr(GVariant) notes = NULL;
     g_autoptr(GVariant) curves = NULL;
     guint64 found_seal = 0;
@@ -171,7 +171,7 @@ Replication *replication_unpack(const Model *model, uint64_t traces, uint64_t nu
     const char *reason = NULL;
     g_autoptr(Replication) replication = g_new0(Replication, 1);
     g_variant_get(packed, PARTS, &found_seal, &halt, &reason, &replication->ended_at, &samples,
-                  &series, &steps, &distributions, &happenings, &notes, &curves);
+                  &series, &steps, &distributions, &events, &notes, &curves);
 
     size_t sample_count = 0;
     size_t point_count = 0;
@@ -183,7 +183,7 @@ Replication *replication_unpack(const Model *model, uint64_t traces, uint64_t nu
     size_t step_count = 0;
     replication->steps = unpack_array(steps, sizeof(Step), &step_count);
     unpack_distributions(distributions, replication);
-    replication->journal = unpack_journal(happenings, notes, curves);
+    replication->journal = unpack_journal(events, notes, curves);
     const bool fits = found_seal == seal(model, traces, number) &&
                       sample_count == model->catalog.count && point_count == series_length(model) &&
                       step_count == model_step_count(model) &&

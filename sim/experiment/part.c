@@ -6,7 +6,7 @@
 #include "results/writing.h"
 
 /* Short replications share a commit. */
-enum { MOST_HELD_BYTES = 4 << 20 };
+enum { MAX_HELD_BYTES = 4 << 20 };
 
 typedef struct Packed {
     uint64_t job;
@@ -41,7 +41,7 @@ static void simulate_part(Pipeline *pipeline, Results *results, int64_t run,
                                replication_pack(&point->variant.model, traces, replication)};
         g_array_append_val(held, packed);
         held_bytes += g_bytes_get_size(packed.bytes);
-        if (held_bytes > MOST_HELD_BYTES) {
+        if (held_bytes > MAX_HELD_BYTES) {
             store(results, run, held);
             held_bytes = 0;
         }

@@ -15,7 +15,7 @@
 #include <math.h>
 
 static const double MANY_SPELLS = 100;
-static const double LEAST_SPELLS = 0.6; /* for an upper end */
+static const double MIN_SPELLS = 0.6; /* for an upper end */
 static const double LARGEST_TAIL = 0.2;
 
 /* Spells vary in size, and one that was missed is likely to be among the larger. It counts as this
@@ -24,13 +24,13 @@ static const double MISSED_SPELLS = 1;
 
 static size_t group_count(const TimePool *pool)
 {
-    return MIN(pool->replications, POOL_MOST_GROUPS);
+    return MIN(pool->replications, POOL_MAX_GROUPS);
 }
 
 void time_pool_add(TimePool *pool, const Distribution *replication)
 {
-    const size_t group = pool->replications++ % POOL_MOST_GROUPS;
-    if (pool->replications <= POOL_MOST_GROUPS) {
+    const size_t group = pool->replications++ % POOL_MAX_GROUPS;
+    if (pool->replications <= POOL_MAX_GROUPS) {
         pool->groups = g_renew(Distribution, pool->groups, pool->replications);
         pool->groups[group] = (Distribution){0};
     }
@@ -76,7 +76,7 @@ static double effective_requests(const TimePool *pool, double share)
     const double part = (share * total - pooled.beyond) / pooled.within;
 
     const size_t groups = group_count(pool);
-    double without[POOL_MOST_GROUPS];
+    double without[POOL_MAX_GROUPS];
     for (size_t i = 0; i < groups; i++) {
         const Split own = split_at(&pool->groups[i], index);
         without[i] = ratio(share * total - own.beyond - part * own.within,
@@ -151,7 +151,7 @@ Estimate time_pool_percentile(const TimePool *pool, double quantile, double risk
 
     /* Even independent requests must be enough for the slowest of them to bound the percentile. */
     const bool is_beyond_sample = pow(quantile, (double)pool->all.total) > TAIL_OF_95;
-    if (!is_beyond_sample && share * tail.effective_requests >= LEAST_SPELLS)
+    if (!is_beyond_sample && share * tail.effective_requests >= MIN_SPELLS)
         estimate.high = upper_end(pool, share, most_slow, tail);
     return estimate;
 }

@@ -6,7 +6,7 @@
 #include "theory/statistics.h"
 
 /* Replications beyond this many are dealt to the same groups again, which bounds the memory. */
-enum { POOL_MOST_GROUPS = 64 };
+enum { POOL_MAX_GROUPS = 64 };
 
 /* Starts zeroed. */
 typedef struct TimePool {

@@ -110,16 +110,16 @@ static bool park_next(Pipeline *pipeline)
     return true;
 }
 
-bool pipeline_settle(Pipeline *pipeline, Harvest *harvest, GError **error)
+bool pipeline_settle(Pipeline *pipeline, VariantStats *stats, GError **error)
 {
-    const Variant *variant = harvest->variant;
-    const size_t most = variant->model.most_replications;
-    while (harvest->count < most && sequential_has_open_gate(harvest)) {
+    const Variant *variant = stats->variant;
+    const size_t max = variant->model.max_replications;
+    while (stats->count < max && sequential_has_open_gate(stats)) {
         while (pipeline->waiting.length > 0)
             if (!park_next(pipeline))
                 return fail_interrupted(error);
-        if (!sequential_replicate(pipeline->pool, harvest,
-                                  sequential_next_count(harvest->count, most), error))
+        if (!sequential_replicate(pipeline->pool, stats, sequential_next_count(stats->count, max),
+                                  error))
             return false;
     }
     return true;

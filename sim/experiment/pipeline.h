@@ -1,8 +1,8 @@
 /* A scenario's points in order, each with its replications. It reads only a little way ahead. */
 #pragma once
 
-#include "experiment/harvest.h"
 #include "experiment/pool.h"
+#include "experiment/variant_stats.h"
 #include "results/parts.h"
 #include "scenario/points.h"
 
@@ -24,7 +24,7 @@ bool pipeline_take(Pipeline *pipeline, Delivery *delivery, GError **error);
 
 /* Adds replications to a harvest that has its starting count, while a gate is unclear and the model
  * allows more. They go ahead of the later points. */
-bool pipeline_settle(Pipeline *pipeline, Harvest *harvest, GError **error);
+bool pipeline_settle(Pipeline *pipeline, VariantStats *stats, GError **error);
 
 /* Fails for a replication that ends the whole run, an interrupted one included. `replication` may
  * be NULL, as from pool_take. */

@@ -1,14 +1,14 @@
 #include "experiment/pool.h"
 
-#include "experiment/machine.h"
-#include "schema/error.h"
+#include "base/error.h"
+#include "platform/machine.h"
 
 #include <pthread.h>
 #include <time.h>
 
 /* Jobs wait ahead of the threads, and replications behind a slow one or a busy taker: a few for
  * each thread, and more while they are small. */
-enum { LEAST_SLOTS_A_THREAD = 4, MOST_SLOTS_A_THREAD = 64, WAITING_BYTES_A_THREAD = 4 << 20 };
+enum { MIN_SLOTS_A_THREAD = 4, MAX_SLOTS_A_THREAD = 64, WAITING_BYTES_A_THREAD = 4 << 20 };
 enum { PROGRESS_INTERVAL_US = 100000 };
 
 typedef struct Worker {
@@ -107,7 +107,7 @@ Pool *pool_create(PoolOptions options)
     pool->options.jobs = options.jobs > 0 ? options.jobs : machine_cores();
     /* The rest is for the program itself and the figures, lest the kernel kill it. */
     pool->machine_bytes = machine_memory() / 8 * 7;
-    pool->slot_count = (size_t)pool->options.jobs * MOST_SLOTS_A_THREAD;
+    pool->slot_count = (size_t)pool->options.jobs * MAX_SLOTS_A_THREAD;
     pool->slots = g_new0(Slot, pool->slot_count);
     pool->workers = g_new0(Worker, pool->options.jobs);
     pool->next_report_us = g_get_monotonic_time() + PROGRESS_INTERVAL_US;
@@ -140,14 +140,14 @@ void pool_destroy(Pool *pool)
 static size_t waiting_bytes(const Model *model)
 {
     return model->catalog.count * (sizeof(Sample) + sizeof(CatalogEntry)) +
-           model->catalog.series_count * model->grid.point_count * sizeof(SeriesPoint);
+           model->catalog.series_count * model->timeline.point_count * sizeof(SeriesPoint);
 }
 
 bool pool_has_room(const Pool *pool)
 {
     const uint64_t waiting = pool->added - pool->taken;
     const size_t threads = MAX(pool->worker_count, 1);
-    return waiting < threads * LEAST_SLOTS_A_THREAD ||
+    return waiting < threads * MIN_SLOTS_A_THREAD ||
            (waiting < pool->slot_count && pool->waiting_bytes < threads * WAITING_BYTES_A_THREAD);
 }
 

@@ -6,10 +6,10 @@
 
 #include <math.h>
 
-enum { LEAST_REPLICATIONS = 3, MOST_BY_DEFAULT = 40 };
+enum { MIN_REPLICATIONS = 3, MAX_BY_DEFAULT = 40 };
 
 /* A long run is 10 times the scenario's own, or up to 100 times if that has few requests. */
-enum { LEAST_LONGER = 10, MOST_LONGER = 100, LONG_RUN_REQUESTS = 300000 };
+enum { MIN_LONGER = 10, MAX_LONGER = 100, LONG_RUN_REQUESTS = 300000 };
 
 static Item setting_item(const Prober *prober, const char *path, const char *value)
 {
@@ -65,8 +65,8 @@ static bool has_steady_traffic(const WorkloadSpec *workload)
 bool prober_is_steady(const Prober *prober)
 {
     const Model *model = &prober->point->variant.model;
-    bool is_steady = !grid_has_events(&model->grid) &&
-                     time_seconds(model->grid.duration) * MOST_LONGER <= LONGEST_SECONDS;
+    bool is_steady = !timeline_has_events(&model->timeline) &&
+                     time_seconds(model->timeline.duration) * MAX_LONGER <= LONGEST_SECONDS;
     for (size_t i = 0; i < model->workload_count; i++)
         is_steady &= has_steady_traffic(&model->workloads[i]);
     return is_steady;
@@ -77,11 +77,11 @@ static Point *long_point(const Prober *prober, const Point *usual, GError **erro
 {
     const Model *model = &usual->variant.model;
     const double factor =
-        CLAMP(floor(LONG_RUN_REQUESTS / model_expected_requests(model)), LEAST_LONGER, MOST_LONGER);
+        CLAMP(floor(LONG_RUN_REQUESTS / model_expected_requests(model)), MIN_LONGER, MAX_LONGER);
     const Item changes[] = {
         setting_item(
             prober, "duration",
-            arena_printf(prober->arena, "%.9fs", factor * time_seconds(model->grid.duration))),
+            arena_printf(prober->arena, "%.9fs", factor * time_seconds(model->timeline.duration))),
         setting_item(prober, "replications", "auto"),
     };
     Point *point = point_change(usual, changes, G_N_ELEMENTS(changes), error);
@@ -111,29 +111,29 @@ static bool simulate_probe(const Prober *prober, const Variant *variant, Attempt
                            ProbeRecord *probe, GError **error)
 {
     const size_t usual = variant->model.replications;
-    const size_t asked = prober->question->most_replications;
-    const size_t most = asked > 0 ? asked : MAX(usual * REPLICATIONS_GROWTH, MOST_BY_DEFAULT);
-    probe->replications = MIN(MAX(MAX(usual, LEAST_REPLICATIONS), attempt.replications), most);
+    const size_t asked = prober->question->max_replications;
+    const size_t max = asked > 0 ? asked : MAX(usual * REPLICATIONS_GROWTH, MAX_BY_DEFAULT);
+    probe->replications = MIN(MAX(MAX(usual, MIN_REPLICATIONS), attempt.replications), max);
     /* Beside a cliff, a few replications can all be lucky and show no spread at all. */
     if (attempt.seeds > 0)
-        probe->replications = MAX(probe->replications, most / 2);
+        probe->replications = MAX(probe->replications, max / 2);
 
-    g_autoptr(Harvest) harvest = harvest_create(variant);
+    g_autoptr(VariantStats) stats = variant_stats_create(variant);
     g_autoptr(Pool) pool = pool_create(
         (PoolOptions){.jobs = prober->options.jobs, .interrupt = prober->options.interrupt});
-    for (;; probe->replications = sequential_next_count(probe->replications, most)) {
+    for (;; probe->replications = sequential_next_count(probe->replications, max)) {
         announce(prober, probe, attempt);
-        if (!sequential_replicate(pool, harvest, probe->replications, error))
+        if (!sequential_replicate(pool, stats, probe->replications, error))
             return false;
-        if (!sequential_has_open_verdict(harvest) || probe->replications == most)
+        if (!sequential_has_open_verdict(stats) || probe->replications == max)
             break;
     }
-    const GateRecord *gates = judge_gates(harvest);
+    const GateRecord *gates = judge_gates(stats);
     Estimate *judged = ARENA_NEW(prober->arena, Estimate, variant->gate_count);
     for (size_t i = 0; i < variant->gate_count; i++)
         judged[i] = gates[i].judged;
     probe->judged = judged;
-    probe->verdict = judge_variant(harvest, gates);
+    probe->verdict = judge_variant(stats, gates);
     return true;
 }
 

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { MOST_CONFIRMATIONS = 10 };
+enum { MAX_CONFIRMATIONS = 10 };
 
 typedef struct Searcher {
     const Search *search;
@@ -125,7 +125,7 @@ static ProbeRecord confirm(Searcher *searcher, ProbeRecord candidate)
         attempt.mark =
             retreat(searcher, probe.value, attempt.seeds > 2 ? 1 << (attempt.seeds - 2) : 1);
         if (probe.verdict == VERDICT_PASS || searcher->error || attempt.mark.value == probe.value ||
-            attempt.seeds == MOST_CONFIRMATIONS)
+            attempt.seeds == MAX_CONFIRMATIONS)
             return probe;
     }
 }

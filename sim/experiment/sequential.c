@@ -11,12 +11,12 @@ typedef struct Look {
     bool has_failed;
 } Look;
 
-static Look look(Harvest *harvest)
+static Look look(VariantStats *stats)
 {
-    harvest_conclude(harvest);
+    variant_stats_conclude(stats);
     Look result = {0};
-    for (size_t i = 0; i < harvest->variant->gate_count; i++) {
-        const Judgement early = judge_gate(harvest, i, EARLY_TAIL);
+    for (size_t i = 0; i < stats->variant->gate_count; i++) {
+        const Judgement early = judge_gate(stats, i, EARLY_TAIL);
         /* Other grounds call for a change to the scenario, and not for more of the same. */
         const bool is_statistical =
             early.ground == GROUND_INTERVAL || early.ground == GROUND_EXTREME;
@@ -26,27 +26,27 @@ static Look look(Harvest *harvest)
     return result;
 }
 
-bool sequential_has_open_gate(Harvest *harvest)
+bool sequential_has_open_gate(VariantStats *stats)
 {
-    return look(harvest).has_open_gate;
+    return look(stats).has_open_gate;
 }
 
-bool sequential_has_open_verdict(Harvest *harvest)
+bool sequential_has_open_verdict(VariantStats *stats)
 {
-    const Look result = look(harvest);
+    const Look result = look(stats);
     return result.has_open_gate && !result.has_failed;
 }
 
-bool sequential_replicate(Pool *pool, Harvest *harvest, size_t count, GError **error)
+bool sequential_replicate(Pool *pool, VariantStats *stats, size_t count, GError **error)
 {
-    for (size_t added = harvest->count; harvest->count < count;) {
+    for (size_t added = stats->count; stats->count < count;) {
         while (added < count && pool_has_room(pool))
-            if (!pool_add(pool, (Job){&harvest->variant->model, ++added, 0}, error))
+            if (!pool_add(pool, (Job){&stats->variant->model, ++added, 0}, error))
                 return false;
         g_autoptr(Replication) replication = pool_take(pool);
-        if (!replication_check(replication, harvest->variant, error))
+        if (!replication_check(replication, stats->variant, error))
             return false;
-        harvest_add(harvest, replication);
+        variant_stats_add(stats, replication);
     }
     return true;
 }

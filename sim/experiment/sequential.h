@@ -4,20 +4,21 @@
  * chance of being wrong stays very near that of a single look. */
 #pragma once
 
-#include "experiment/harvest.h"
 #include "experiment/pool.h"
+#include "experiment/variant_stats.h"
 
-/* Whether more replications could still change a gate's verdict. It calls harvest_conclude. */
-bool sequential_has_open_gate(Harvest *harvest);
+/* Whether more replications could still change a gate's verdict. It calls variant_stats_conclude.
+ */
+bool sequential_has_open_gate(VariantStats *stats);
 
 /* The same for the variant's verdict, which one gate that fails settles. */
-bool sequential_has_open_verdict(Harvest *harvest);
+bool sequential_has_open_verdict(VariantStats *stats);
 
 /* The count for the next look. */
-static inline size_t sequential_next_count(size_t count, size_t most)
+static inline size_t sequential_next_count(size_t count, size_t max)
 {
-    return MIN(2 * count, most);
+    return MIN(2 * count, max);
 }
 
 /* Simulates until the harvest has this many replications. The pool must hold no other jobs. */
-bool sequential_replicate(Pool *pool, Harvest *harvest, size_t count, GError **error);
+bool sequential_replicate(Pool *pool, VariantStats *stats, size_t count, GError **error);

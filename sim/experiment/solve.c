@@ -6,7 +6,7 @@
 #include "scenario/assignments.h"
 #include "scenario/outline.h"
 
-enum { MOST_SEARCHES = 1000 };
+enum { MAX_SEARCHES = 1000 };
 
 static Search search_for(Prober *prober)
 {
@@ -43,10 +43,10 @@ static bool check_probes(Prober *prober, Cost *cost, GError **error)
 
 static bool check_points(const Scenario *scenario, Question *question, GError **error)
 {
-    if (scenario->point_count > MOST_SEARCHES)
+    if (scenario->point_count > MAX_SEARCHES)
         return FAIL(error, STATUS_BAD_INPUT,
                     "this needs %zu searches, and the limit is %d; sweep fewer values",
-                    scenario->point_count, MOST_SEARCHES);
+                    scenario->point_count, MAX_SEARCHES);
     Cost cost = {0};
     for (size_t i = 0; i < scenario->point_count; i++) {
         g_autoptr(Arena) arena = arena_create();

@@ -7,7 +7,7 @@
 typedef struct Question {
     Range range;
     bool is_max;
-    size_t most_replications; /* for a value that stays unclear; 0 for the default */
+    size_t max_replications; /* for a value that stays unclear; 0 for the default */
     bool is_forced;
 } Question;
 

@@ -10,13 +10,13 @@ static const double BAND_WIDTH = 0.1;
 double thinning_miss_ratio(const Thinning *cache, double reads, double share)
 {
     /* A cache that never misses again has still fetched its keys once, in order of popularity. */
-    static const double LEAST_MISS_RATIO = 1e-9;
+    static const double MIN_MISS_RATIO = 1e-9;
     const double fills = reads * cache->crowd / cache->copies;
     if (!(fills > 0))
         return 1;
     const double endings = cache->expiry_rate + share * cache->invalidations / cache->copies +
                            fills / expm1(fills * cache->eviction_time);
-    return fmax(endings / (fills + endings), LEAST_MISS_RATIO);
+    return fmax(endings / (fills + endings), MIN_MISS_RATIO);
 }
 
 static double reads_after(const Thinning *thinning, double sent, double share)
@@ -26,8 +26,8 @@ static double reads_after(const Thinning *thinning, double sent, double share)
     double reads = reads_after(thinning->earlier, sent, share);
     if (thinning->copies > 0)
         reads *= thinning_miss_ratio(thinning, reads, share);
-    if (thinning->most_rate > 0)
-        reads = fmin(reads, thinning->most_rate);
+    if (thinning->max_rate > 0)
+        reads = fmin(reads, thinning->max_rate);
     return reads / (1 + reads * thinning->flight_time) * thinning->factor;
 }
 
@@ -98,7 +98,7 @@ void demand_thin(Arena *arena, Demand *demand, Thinning thinning)
     thinning.earlier = demand->thinning;
     demand->thinning = arena_duplicate(arena, &thinning, sizeof thinning);
     const bool is_uniform =
-        thinning.copies == 0 && thinning.most_rate == 0 && thinning.flight_time == 0;
+        thinning.copies == 0 && thinning.max_rate == 0 && thinning.flight_time == 0;
     demand->reads =
         is_uniform ? demand->reads * thinning.factor : demand_sum(demand, key_reads, demand);
     demand->absent_reads *= thinning.factor;

@@ -20,7 +20,7 @@ typedef struct LaterKeys {
 typedef struct Thinning {
     const struct Thinning *earlier; /* the tier before; NULL for the first */
     double factor;                  /* for every key alike */
-    double most_rate;               /* for one key; 0 for no limit */
+    double max_rate;                /* for one key; 0 for no limit */
     double flight_time; /* in seconds, for which further reads of a key join the one that is sent */
 
     /* For a cache, whose nodes each hold a key apart if there are several `copies`: */

@@ -81,8 +81,8 @@ static void grow_buckets(KeyTable *table)
 {
     const size_t old = table->bucket_count;
     size_t count = old >= FRUGAL_FROM_BUCKETS ? old + old / 2 : 2 * old;
-    if (table->count < table->most)
-        count = MIN(count, table->most / RECORDS_A_BUCKET + 1);
+    if (table->count < table->max)
+        count = MIN(count, table->max / RECORDS_A_BUCKET + 1);
     memory_free(table->memory, table->buckets);
     make_buckets(table, count);
     index_all(table);
@@ -94,8 +94,8 @@ static void grow_records(KeyTable *table)
     if (table->capacity == numbered)
         halt_now(table->memory->halt, HALT_MEMORY_LIMIT);
     size_t capacity = MIN(table->capacity + table->capacity / 2, numbered);
-    if (table->capacity <= table->most)
-        capacity = MIN(capacity, table->most + 1);
+    if (table->capacity <= table->max)
+        capacity = MIN(capacity, table->max + 1);
     table->words = memory_grow(table->memory, table->words, capacity, record_bytes(table));
     table->capacity = capacity;
 }

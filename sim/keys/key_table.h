@@ -28,7 +28,7 @@ typedef struct KeyTable {
     RecordId end; /* past the highest id ever given */
     uint32_t record_words;
     size_t capacity; /* in records */
-    size_t most;     /* the count that it will stop at, if its user knows; 0 if not */
+    size_t max;      /* the count that it will stop at, if its user knows; 0 if not */
     Memory *memory;
 } KeyTable;
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { MOST_DIGITS = 20 };
+enum { MAX_DIGITS = 20 };
 
 static const KeyFormat BARE = {.text = "{}", .length = 2};
 
@@ -46,7 +46,7 @@ KeyText key_text(const KeySpace *space, uint64_t key, char *room)
     uint64_t number = key_number(key);
     const KeyFormat *format = listed ? &BARE : format_of(space, number);
     const size_t after = format->length - format->hole - 2;
-    char *const end = room + format->hole + MOST_DIGITS;
+    char *const end = room + format->hole + MAX_DIGITS;
     char *start = end;
     do {
         *--start = (char)('0' + number % 10);

@@ -10,7 +10,7 @@ typedef struct KeyText {
 } KeyText;
 
 /* For a format and a number. */
-enum { KEY_TEXT_ROOM = KEY_FORMAT_MOST_BYTES + 24 };
+enum { KEY_TEXT_ROOM = KEY_FORMAT_MAX_BYTES + 24 };
 
 /* Written into `room`, which has KEY_TEXT_ROOM bytes, unless the key came with a text. An
  * absent key has a `~` before its number. */

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { MOST_CELEBRITIES = 1000 };
+enum { MAX_CELEBRITIES = 1000 };
 
 static bool read_celebrity(Reader *reader, const Item *item, Celebrity *celebrity)
 {
@@ -15,10 +15,10 @@ static bool read_celebrity(Reader *reader, const Item *item, Celebrity *celebrit
 static bool read_celebrities(Reader *reader, const Setting *setting, const Value *value,
                              void *field)
 {
-    if (value->kind != VALUE_MAP || value->count > MOST_CELEBRITIES)
+    if (value->kind != VALUE_MAP || value->count > MAX_CELEBRITIES)
         return reader_fail(reader, value->at,
                            "'%s' takes up to %d key numbers with their shares; write {0: 40%%}",
-                           setting->name, MOST_CELEBRITIES);
+                           setting->name, MAX_CELEBRITIES);
     Celebrity *list = ARENA_NEW(reader->arena, Celebrity, value->count);
     Celebrities *celebrities = field;
     *celebrities = (Celebrities){.list = list};
@@ -43,11 +43,11 @@ static const SettingType TYPE_CELEBRITIES = {
 static bool read_format(Reader *reader, const Setting *setting, const Value *value, void *field)
 {
     const char *hole = strstr(value->text, "{}");
-    if (!hole || strstr(hole + 2, "{}") || strlen(value->text) > KEY_FORMAT_MOST_BYTES)
+    if (!hole || strstr(hole + 2, "{}") || strlen(value->text) > KEY_FORMAT_MAX_BYTES)
         return reader_fail(reader, value->at,
                            "'%s' takes up to %d bytes of text with one {} for the key's number; "
                            "write \"user:{}\", in quotes",
-                           setting->name, KEY_FORMAT_MOST_BYTES);
+                           setting->name, KEY_FORMAT_MAX_BYTES);
     *(KeyFormat *)field =
         (KeyFormat){value->text, strlen(value->text), (size_t)(hole - value->text)};
     return true;
@@ -59,25 +59,25 @@ static const SettingType TYPE_FORMAT = {
 static const char *const ORDERS[] = {"random", "monotonic", NULL};
 
 const Setting KEYS_SETTINGS[] = {
-    {SETTING(KeysSpec, count, "count", TYPE_COUNT), .fallback = "1M", .least = 1, .most = 1e15,
+    {SETTING(KeysSpec, count, "count", TYPE_COUNT), .default_text = "1M", .min = 1, .max = 1e15,
      .traits = SETTING_LIVE, .help = "How many keys there are."},
-    {SETTING(KeysSpec, first, "first", TYPE_COUNT), .fallback = "0", .traits = SETTING_LIVE,
+    {SETTING(KeysSpec, first, "first", TYPE_COUNT), .default_text = "0", .traits = SETTING_LIVE,
      .help = "The number of the first key. All workloads share one space of numbers."},
-    {SETTING(KeysSpec, zipf, "zipf", TYPE_NUMBER), .fallback = "0", .most = 20,
+    {SETTING(KeysSpec, zipf, "zipf", TYPE_NUMBER), .default_text = "0", .max = 20,
      .traits = SETTING_LIVE,
      .help = "Rank k has weight k to the minus this; 0 is uniform. Each replication scatters the "
              "ranks over the numbers anew."},
     {SETTING(KeysSpec, celebrities, "celebrities", TYPE_CELEBRITIES), .traits = SETTING_LIVE,
      .help = "Keys that take a share of the requests first, as `{0: 40%}`. The rest are drawn as "
              "usual."},
-    {SETTING(KeysSpec, order, "order", TYPE_CHOICE), .fallback = "random", .choices = ORDERS,
+    {SETTING(KeysSpec, order, "order", TYPE_CHOICE), .default_text = "random", .choices = ORDERS,
      .help = "Under `monotonic` each write makes the next key after the last, and reads cover the "
              "newest `count` keys, the newest being rank 1."},
-    {SETTING(KeysSpec, absent, "absent", TYPE_SHARE), .fallback = "0", .traits = SETTING_LIVE,
+    {SETTING(KeysSpec, absent, "absent", TYPE_SHARE), .default_text = "0", .traits = SETTING_LIVE,
      .help = "The share of reads that ask for keys which do not exist. There are `count` of those "
              "too, as unevenly popular as the rest."},
-    {SETTING(KeysSpec, size, "size", TYPE_BYTES), .fallback = "1KiB", .least = 1,
-     .most = UINT32_MAX, .traits = SETTING_LIVE,
+    {SETTING(KeysSpec, size, "size", TYPE_BYTES), .default_text = "1KiB", .min = 1,
+     .max = UINT32_MAX, .traits = SETTING_LIVE,
      .help = "Of each value, for a cache whose capacity is in bytes."},
     {SETTING(KeysSpec, format, "format", TYPE_FORMAT),
      .help = "The text that the schemes of real programs hash, as `\"user:{}\"`, with the key's "

@@ -16,7 +16,7 @@ typedef struct Celebrities {
 
 typedef enum KeyOrder { ORDER_RANDOM, ORDER_MONOTONIC } KeyOrder;
 
-enum { KEY_FORMAT_MOST_BYTES = 200 };
+enum { KEY_FORMAT_MAX_BYTES = 200 };
 
 typedef struct KeyFormat {
     const char *text; /* NULL if none was given */

@@ -30,13 +30,13 @@ static double share_of(const Ballot *ballot, size_t demand, uint64_t key)
 static void propose(Ballot *ballot, uint64_t key)
 {
     /* So that a workload whose traffic comes later still has an order among its keys. */
-    const double least_rate = 1e-9;
+    const double min_rate = 1e-9;
     Candidate candidate = {.key = key};
     for (size_t i = 0; i < ballot->space->demand_count; i++) {
         const Demand *demand = &ballot->space->demands[i];
         const double share = share_of(ballot, i, key);
         candidate.rate +=
-            MAX(demand_key_reads(demand, share) + share * demand->writes, share * least_rate);
+            MAX(demand_key_reads(demand, share) + share * demand->writes, share * min_rate);
     }
     ballot->candidates = memory_reserve(ballot->memory, ballot->candidates, &ballot->capacity,
                                         ballot->count, sizeof candidate);

@@ -5,13 +5,13 @@
  * by more than that towards the end of the run, and is still rising. The run is cut into blocks,
  * and the backlog is taken at its lowest within each, so that a burst which has yet to drain is not
  * mistaken for growth. Where the load has a cycle, only times at the same phase are compared. */
-#include "measure/steps.h"
+#include "measure/trajectory.h"
 #include "schema/metric.h"
 #include "theory/statistics.h"
 
 #include <math.h>
 
-enum { LEAST_STEPS_A_BLOCK = 4 };
+enum { MIN_STEPS_A_BLOCK = 4 };
 
 /* Below this count, Student's interval is too wide to use, and arrivals are taken to be Poisson. */
 enum { FEW_REPLICATIONS = 5 };
@@ -59,52 +59,54 @@ static double mean_in(const Step *steps, Block block)
 }
 
 /* As a mean over the replications. */
-static double arrivals_in(Courses courses, Block block)
+static double arrivals_in(Trajectories trajectories, Block block)
 {
     double total = 0;
-    for (size_t k = 0; k < courses.count; k++)
+    for (size_t k = 0; k < trajectories.count; k++)
         for (size_t i = block.first; i < block.end; i++)
-            total += courses.replications[k][i].requests;
-    return total / (double)courses.count;
+            total += trajectories.replications[k][i].requests;
+    return total / (double)trajectories.count;
 }
 
 /* The factor by which the traffic has grown; 1 unless the replications agree that it has. */
-static double arrivals_growth(Courses courses, Block earlier, Block later)
+static double arrivals_growth(Trajectories trajectories, Block earlier, Block later)
 {
-    g_autofree double *gains = g_new(double, courses.count);
-    for (size_t k = 0; k < courses.count; k++) {
-        const Courses own = {courses.grid, courses.replications + k, 1};
+    g_autofree double *gains = g_new(double, trajectories.count);
+    for (size_t k = 0; k < trajectories.count; k++) {
+        const Trajectories own = {trajectories.timeline, trajectories.replications + k, 1};
         gains[k] = arrivals_in(own, later) - arrivals_in(own, earlier);
     }
-    if (estimate_mean(gains, courses.count).low <= 0)
+    if (estimate_mean(gains, trajectories.count).low <= 0)
         return 1;
-    return fmax(1, ratio(arrivals_in(courses, later), arrivals_in(courses, earlier)));
+    return fmax(1, ratio(arrivals_in(trajectories, later), arrivals_in(trajectories, earlier)));
 }
 
 /* More traffic keeps more requests in flight without any backlog, by Little's law. Those in flight
  * early in a block arrived in the one before. */
-static double traffic_growth(Courses courses, Block earlier, Block later)
+static double traffic_growth(Trajectories trajectories, Block earlier, Block later)
 {
     const size_t width = later.end - later.first;
-    return fmax(arrivals_growth(courses, earlier, later),
-                arrivals_growth(courses, shift_back(earlier, width), shift_back(later, width)));
+    return fmax(
+        arrivals_growth(trajectories, earlier, later),
+        arrivals_growth(trajectories, shift_back(earlier, width), shift_back(later, width)));
 }
 
 /* Whether the second half of the last block clearly falls short of the pace of the growth. */
-static bool has_levelled_off(Courses courses, Block last, double growth_a_step)
+static bool has_levelled_off(Trajectories trajectories, Block last, double growth_a_step)
 {
-    const size_t steps =
-        MIN(grid_whole_periods(courses.grid, (last.end - last.first) / 2), last.end - 1);
-    g_autofree double *rises = g_new(double, courses.count);
-    for (size_t k = 0; k < courses.count; k++)
-        rises[k] = courses.replications[k][last.end - 1].backlog -
-                   courses.replications[k][last.end - 1 - steps].backlog;
-    const Estimate rise = estimate_mean(rises, courses.count);
+    const size_t steps = MIN(
+        timeline_whole_periods(trajectories.timeline, (last.end - last.first) / 2), last.end - 1);
+    g_autofree double *rises = g_new(double, trajectories.count);
+    for (size_t k = 0; k < trajectories.count; k++)
+        rises[k] = trajectories.replications[k][last.end - 1].backlog -
+                   trajectories.replications[k][last.end - 1 - steps].backlog;
+    const Estimate rise = estimate_mean(rises, trajectories.count);
     const double poisson_reach =
-        2 * sqrt(2 * arrivals_in(courses, (Block){last.end - steps, last.end}));
-    const double most_rise =
-        courses.count < FEW_REPLICATIONS ? fmin(rise.high, rise.mean + poisson_reach) : rise.high;
-    return most_rise < SLOWEST_PACE * growth_a_step * (double)steps;
+        2 * sqrt(2 * arrivals_in(trajectories, (Block){last.end - steps, last.end}));
+    const double max_rise = trajectories.count < FEW_REPLICATIONS
+                                ? fmin(rise.high, rise.mean + poisson_reach)
+                                : rise.high;
+    return max_rise < SLOWEST_PACE * growth_a_step * (double)steps;
 }
 
 /* What one comparison shows. It is all zero if the backlog has levelled off. */
@@ -114,36 +116,37 @@ typedef struct Growth {
     double arrivals;  /* meanwhile */
 } Growth;
 
-static Growth measure_growth(Courses courses, Comparison comparison, double tail)
+static Growth measure_growth(Trajectories trajectories, Comparison comparison, double tail)
 {
-    const size_t step_count = courses.grid->step_count;
+    const size_t step_count = trajectories.timeline->step_count;
     const size_t width = step_count / comparison.blocks;
     const Block last = {step_count - width, step_count};
-    const size_t lag = grid_whole_periods(courses.grid, comparison.back * width);
-    if (width < LEAST_STEPS_A_BLOCK || lag > last.first)
+    const size_t lag = timeline_whole_periods(trajectories.timeline, comparison.back * width);
+    if (width < MIN_STEPS_A_BLOCK || lag > last.first)
         return (Growth){0};
     const Block earlier = shift_back(last, lag);
-    const double scale = traffic_growth(courses, earlier, last);
-    g_autofree double *growths = g_new(double, courses.count);
-    for (size_t k = 0; k < courses.count; k++)
-        growths[k] = lowest_in(courses.replications[k], last) -
-                     lowest_in(courses.replications[k], earlier) -
-                     mean_in(courses.replications[k], earlier) * (scale - 1);
-    const Estimate amount = estimate_mean_at(growths, courses.count, tail);
-    if (has_levelled_off(courses, last, amount.mean / (double)lag))
+    const double scale = traffic_growth(trajectories, earlier, last);
+    g_autofree double *growths = g_new(double, trajectories.count);
+    for (size_t k = 0; k < trajectories.count; k++)
+        growths[k] = lowest_in(trajectories.replications[k], last) -
+                     lowest_in(trajectories.replications[k], earlier) -
+                     mean_in(trajectories.replications[k], earlier) * (scale - 1);
+    const Estimate amount = estimate_mean_at(growths, trajectories.count, tail);
+    if (has_levelled_off(trajectories, last, amount.mean / (double)lag))
         return (Growth){0};
-    return (Growth){amount, courses.count > 1 ? standard_deviation(growths, courses.count) : 0,
-                    arrivals_in(courses, (Block){earlier.end, last.end})};
+    return (Growth){amount,
+                    trajectories.count > 1 ? standard_deviation(growths, trajectories.count) : 0,
+                    arrivals_in(trajectories, (Block){earlier.end, last.end})};
 }
 
-static bool has_grown(Courses courses, Comparison comparison)
+static bool has_grown(Trajectories trajectories, Comparison comparison)
 {
-    const Growth growth = measure_growth(courses, comparison, FALSE_ALARMS);
+    const Growth growth = measure_growth(trajectories, comparison, FALSE_ALARMS);
     /* M/M/1 at full load gains up to 0.46 of this on average, with a standard deviation of 1.1. */
     const double root = sqrt(growth.arrivals);
     const double deviation = fmax(1.1 * root, growth.deviation);
     const bool is_beyond_chance =
-        growth.amount.mean > root / 2 + 3.1 * deviation / sqrt((double)courses.count);
+        growth.amount.mean > root / 2 + 3.1 * deviation / sqrt((double)trajectories.count);
     /* Burstier traffic makes a stable queue gain more, but no more than half its own deviation. */
     const bool is_consistent = growth.amount.mean > growth.deviation / 2;
     return is_consistent && (is_beyond_chance || growth.amount.low > root / 2);
@@ -152,54 +155,55 @@ static bool has_grown(Courses courses, Comparison comparison)
 /* Whether it rose in every one of ten blocks, and by far more in all than chance gives. */
 static bool has_grown_throughout(const Step *steps, Block stretch, double arrivals)
 {
-    enum { BLOCKS = 10, LEAST_ROOTS = 3 };
+    enum { BLOCKS = 10, MIN_ROOTS = 3 };
     const size_t width = (stretch.end - stretch.first) / BLOCKS;
     Block block = {stretch.end - width, stretch.end};
     const double at_end = lowest_in(steps, block);
     for (int i = 1; i < BLOCKS; i++, block = shift_back(block, width))
         if (!(lowest_in(steps, shift_back(block, width)) < lowest_in(steps, block)))
             return false;
-    return at_end - lowest_in(steps, block) > LEAST_ROOTS * sqrt(arrivals);
+    return at_end - lowest_in(steps, block) > MIN_ROOTS * sqrt(arrivals);
 }
 
 /* An unlucky ring overloads a node in some replications, and in the rest nothing grows. */
-static bool grows_in_some_replications(Courses courses)
+static bool grows_in_some_replications(Trajectories trajectories)
 {
-    static const double LEAST_SHARE = 0.01;
-    const Grid *grid = courses.grid;
-    const Time from = grid_has_events(grid) ? MIN(grid->events.to, grid->duration - 1) : 0;
-    const Block stretch = {grid_step_of(grid, from), grid->step_count};
-    const double arrivals = arrivals_in(courses, stretch);
+    static const double MIN_SHARE = 0.01;
+    const Timeline *timeline = trajectories.timeline;
+    const Time from =
+        timeline_has_events(timeline) ? MIN(timeline->events.to, timeline->duration - 1) : 0;
+    const Block stretch = {timeline_step_of(timeline, from), timeline->step_count};
+    const double arrivals = arrivals_in(trajectories, stretch);
     double growing = 0;
-    for (size_t k = 0; k < courses.count; k++)
-        growing += has_grown_throughout(courses.replications[k], stretch, arrivals);
-    return estimate_binomial(growing, (double)courses.count, TAIL_OF_95).low > LEAST_SHARE;
+    for (size_t k = 0; k < trajectories.count; k++)
+        growing += has_grown_throughout(trajectories.replications[k], stretch, arrivals);
+    return estimate_binomial(growing, (double)trajectories.count, TAIL_OF_95).low > MIN_SHARE;
 }
 
-bool backlog_is_growing(Courses courses)
+bool backlog_is_growing(Trajectories trajectories)
 {
-    for (size_t i = 0; courses.count > 0 && i < G_N_ELEMENTS(COMPARISONS); i++)
-        if (has_grown(courses, COMPARISONS[i]))
+    for (size_t i = 0; trajectories.count > 0 && i < G_N_ELEMENTS(COMPARISONS); i++)
+        if (has_grown(trajectories, COMPARISONS[i]))
             return true;
-    return courses.count > 0 && grows_in_some_replications(courses);
+    return trajectories.count > 0 && grows_in_some_replications(trajectories);
 }
 
-bool backlog_ends_higher(Courses courses)
+bool backlog_ends_higher(Trajectories trajectories)
 {
-    const size_t step_count = courses.grid->step_count;
+    const size_t step_count = trajectories.timeline->step_count;
     double halfway = 0;
     double at_end = 0;
-    for (size_t k = 0; k < courses.count; k++) {
-        halfway += courses.replications[k][step_count / 2].backlog;
-        at_end += courses.replications[k][step_count - 1].backlog;
+    for (size_t k = 0; k < trajectories.count; k++) {
+        halfway += trajectories.replications[k][step_count / 2].backlog;
+        at_end += trajectories.replications[k][step_count - 1].backlog;
     }
     return at_end > halfway;
 }
 
-bool backlog_is_rising(Courses courses)
+bool backlog_is_rising(Trajectories trajectories)
 {
-    for (size_t i = 0; courses.count > 1 && i < G_N_ELEMENTS(COMPARISONS); i++)
-        if (measure_growth(courses, COMPARISONS[i], TAIL_OF_95 / 5).amount.low > 0)
+    for (size_t i = 0; trajectories.count > 1 && i < G_N_ELEMENTS(COMPARISONS); i++)
+        if (measure_growth(trajectories, COMPARISONS[i], TAIL_OF_95 / 5).amount.low > 0)
             return true;
-    return backlog_is_growing(courses);
+    return backlog_is_growing(trajectories);
 }

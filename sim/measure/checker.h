@@ -7,8 +7,8 @@
  * both a later start and an end. No read of it may start after that. */
 #pragma once
 
+#include "engine/ring_buffer.h"
 #include "engine/slab.h"
-#include "engine/tape.h"
 #include "measure/freshness.h"
 #include "measure/node_timeline.h"
 #include "measure/proof.h"
@@ -22,25 +22,26 @@ typedef struct Checker {
     SpanSums acknowledged_writes;
     Freshness freshness;
     Proof proof;
-    NodeTimeline *timeline; /* is told of stale reads; NULL unless the owner sets it */
+    NodeTimeline *node_timeline; /* is told of stale reads; NULL unless the owner sets it */
 
-    Tape steps;         /* that wait for the sweep */
+    RingBuffer steps;   /* that wait for the sweep */
     KeyTable registers; /* by key */
     KeyTable unended;   /* the values on which no operation has ended, 64 to a record */
     KeyTable early;     /* the latest operation to start on such a value, once it is read */
-    Slab rivals;
-    struct Grave *graves; /* of some recently overwritten values, for proofs */
+    Slab concurrent_values;
+    struct OverwrittenValue
+        *overwritten_values; /* of some recently overwritten values, for proofs */
 } Checker;
 
-void checker_open(Checker *checker, Memory *memory, const Grid *grid);
+void checker_open(Checker *checker, Memory *memory, const Timeline *timeline);
 
-Ticket checker_begin(Checker *checker, uint64_t key, bool is_read, Time now, uint32_t node);
+OpId checker_begin(Checker *checker, uint64_t key, bool is_read, Time now, uint32_t node);
 
 /* Each operation then gets one of these three. A write that is given up may take effect at any
  * later time. `surviving` is the newest version that the store would now yield for the key. */
-void checker_give_up(Checker *checker, Ticket ticket, bool is_read);
-void checker_end_read(Checker *checker, Ticket ticket, const Sighting *read, Version version);
-void checker_end_write(Checker *checker, uint64_t key, const Sighting *write, Version version,
+void checker_give_up(Checker *checker, OpId op_id, bool is_read);
+void checker_end_read(Checker *checker, OpId op_id, const HistoryOp *read, Version version);
+void checker_end_write(Checker *checker, uint64_t key, const HistoryOp *write, Version version,
                        Version surviving);
 
 /* Once no operation is in flight, looks for the last acknowledged write of every key. */

@@ -3,7 +3,7 @@
 #include <glib.h>
 #include <math.h>
 
-enum { BINS_A_DECADE = 5, FIRST_AGE_NS = 10000, LEAST_READS = 20 };
+enum { BINS_A_DECADE = 5, FIRST_AGE_NS = 10000, MIN_READS = 20 };
 
 double freshness_age(size_t bin)
 {
@@ -27,5 +27,5 @@ void freshness_count(Freshness *freshness, Time age, bool is_stale)
 double freshness_stale_share(const Freshness *freshness, size_t bin)
 {
     const double reads = (double)freshness->reads[bin];
-    return reads >= LEAST_READS ? (double)freshness->stale[bin] / reads : NAN;
+    return reads >= MIN_READS ? (double)freshness->stale[bin] / reads : NAN;
 }

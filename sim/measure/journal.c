@@ -2,9 +2,9 @@
 
 #include <stdarg.h>
 
-static void clear_happening(gpointer happening)
+static void clear_event(gpointer event)
 {
-    g_free(((Happening *)happening)->description);
+    g_free(((JournalEvent *)event)->description);
 }
 
 static void clear_curve(gpointer data)
@@ -17,29 +17,29 @@ static void clear_curve(gpointer data)
 Journal journal_create(void)
 {
     const Journal journal = {
-        .happenings = g_array_new(FALSE, FALSE, sizeof(Happening)),
+        .events = g_array_new(FALSE, FALSE, sizeof(JournalEvent)),
         .notes = g_ptr_array_new_with_free_func(g_free),
         .curves = g_array_new(FALSE, FALSE, sizeof(Curve)),
     };
-    g_array_set_clear_func(journal.happenings, clear_happening);
+    g_array_set_clear_func(journal.events, clear_event);
     g_array_set_clear_func(journal.curves, clear_curve);
     return journal;
 }
 
 void journal_destroy(Journal *journal)
 {
-    g_array_unref(journal->happenings);
+    g_array_unref(journal->events);
     g_ptr_array_unref(journal->notes);
     g_array_unref(journal->curves);
 }
 
-void journal_happening(Journal *journal, Time at, const char *format, ...)
+void journal_event(Journal *journal, Time at, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    const Happening happening = {at, g_strdup_vprintf(format, arguments)};
+    const JournalEvent event = {at, g_strdup_vprintf(format, arguments)};
     va_end(arguments);
-    g_array_append_vals(journal->happenings, &happening, 1);
+    g_array_append_vals(journal->events, &event, 1);
 }
 
 void journal_note(Journal *journal, const char *format, ...)

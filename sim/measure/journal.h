@@ -5,10 +5,10 @@
 
 #include <glib.h>
 
-typedef struct Happening {
+typedef struct JournalEvent {
     Time at;
     char *description;
-} Happening;
+} JournalEvent;
 
 typedef struct CurvePoint {
     double x;
@@ -24,7 +24,7 @@ typedef struct Curve {
 } Curve;
 
 typedef struct Journal {
-    GArray *happenings;
+    GArray *events;
     GPtrArray *notes; /* sentences that qualify the numbers */
     GArray *curves;
 } Journal;
@@ -32,7 +32,7 @@ typedef struct Journal {
 Journal journal_create(void);
 void journal_destroy(Journal *journal);
 
-void journal_happening(Journal *journal, Time at, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void journal_event(Journal *journal, Time at, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* Keeps a repeated note once. */
 void journal_note(Journal *journal, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Returns `count` zeroed points to fill in. */

@@ -2,21 +2,22 @@
 
 #include <math.h>
 
-Load *loads_create(Memory *memory, const Grid *grid, size_t count)
+Load *loads_create(Memory *memory, const Timeline *timeline, size_t count)
 {
-    const size_t scope_count = grid_scope_count(grid);
+    const size_t scope_count = timeline_scope_count(timeline);
     Load *loads = MEMORY_NEW(memory, Load, count);
     LoadTally *tallies = MEMORY_NEW(memory, LoadTally, count * scope_count);
     for (size_t i = 0; i < count; i++)
-        loads[i] = (Load){tallies + i * scope_count, grid->window};
+        loads[i] = (Load){tallies + i * scope_count, timeline->window};
     return loads;
 }
 
-void load_cut(Load *load, const Cut *cut, Time window_index, const LoadSample *sample)
+void load_add_interval(Load *load, const Interval *interval, Time window_index,
+                       const LoadSample *sample)
 {
-    for (uint32_t i = 0; i < cut->scope_count; i++) {
-        LoadTally *tally = &load->scopes[cut->scopes[i]];
-        tally->elapsed += cut->to - cut->from;
+    for (uint32_t i = 0; i < interval->scope_count; i++) {
+        LoadTally *tally = &load->scopes[interval->scopes[i]];
+        tally->elapsed += interval->to - interval->from;
         load_sample_add(&tally->total, sample);
         /* A window may come in several cuts, of which a span may hold only some. */
         const double earlier = tally->window_index == window_index ? tally->window_requests : 0;

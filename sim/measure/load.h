@@ -50,9 +50,10 @@ static inline bool load_is_representative(const InServiceLoad *load, double long
 }
 
 /* The sample of a node that is in service throughout the cut, and has no work. */
-static inline LoadSample load_idle_sample(const Cut *cut, double workers, double even_requests)
+static inline LoadSample load_idle_sample(const Interval *interval, double workers,
+                                          double even_requests)
 {
-    const double ns = (double)(cut->to - cut->from);
+    const double ns = (double)(interval->to - interval->from);
     return (LoadSample){
         .in_service = {.ns = ns, .even_requests = even_requests, .capacity_ns = workers * ns}};
 }
@@ -73,16 +74,17 @@ typedef struct Load {
 /* Their subject is a Load. */
 extern const Metric LOAD_METRICS[];
 
-Load *loads_create(Memory *memory, const Grid *grid, size_t count);
+Load *loads_create(Memory *memory, const Timeline *timeline, size_t count);
 
 /* `window_index` tells the windows apart. */
-void load_cut(Load *load, const Cut *cut, Time window_index, const LoadSample *sample);
+void load_add_interval(Load *load, const Interval *interval, Time window_index,
+                       const LoadSample *sample);
 
 /* Clears the window and the point, if the cut ends them. */
-static inline void load_end_cut(Load *load, const Cut *cut)
+static inline void load_clear_ended_scopes(Load *load, const Interval *interval)
 {
-    if (cut->ends_window)
+    if (interval->ends_window)
         load->scopes[SCOPE_WINDOW] = (LoadTally){0};
-    if (cut->ends_point)
+    if (interval->ends_point)
         load->scopes[SCOPE_POINT] = (LoadTally){0};
 }

@@ -2,12 +2,12 @@
 
 #include <math.h>
 
-void node_loads_open(NodeLoads *loads, Memory *memory, const Grid *grid, uint32_t count)
+void node_loads_open(NodeLoads *loads, Memory *memory, const Timeline *timeline, uint32_t count)
 {
     *loads = (NodeLoads){
-        .each = loads_create(memory, grid, count),
+        .each = loads_create(memory, timeline, count),
         .count = count,
-        .stand_in = loads_create(memory, grid, 1),
+        .stand_in = loads_create(memory, timeline, 1),
         .asleep_since = MEMORY_NEW(memory, Time, count),
         .even_requests_at_sleep = MEMORY_NEW(memory, double, count),
         .awake = MEMORY_NEW(memory, uint32_t, count),
@@ -20,17 +20,17 @@ void node_loads_open(NodeLoads *loads, Memory *memory, const Grid *grid, uint32_
 }
 
 /* It fell asleep as a point began, so the stand-in's window and point are its own. */
-void node_loads_wake(NodeLoads *loads, uint32_t node, const Cut *cut)
+void node_loads_wake(NodeLoads *loads, uint32_t node, const Interval *interval)
 {
     Load *load = &loads->each[node];
-    const Cut slept = {.from = loads->asleep_since[node],
-                       .to = cut->from,
-                       .scopes = cut->scopes + SCOPE_RUN,
-                       .scope_count = cut->scope_count - SCOPE_RUN};
+    const Interval slept = {.from = loads->asleep_since[node],
+                            .to = interval->from,
+                            .scopes = interval->scopes + SCOPE_RUN,
+                            .scope_count = interval->scope_count - SCOPE_RUN};
     if (slept.from < slept.to) {
         const LoadSample idle = load_idle_sample(
             &slept, loads->workers, loads->even_requests - loads->even_requests_at_sleep[node]);
-        load_cut(load, &slept, slept.from / load->window, &idle);
+        load_add_interval(load, &slept, slept.from / load->window, &idle);
     }
     load->scopes[SCOPE_WINDOW] = loads->stand_in->scopes[SCOPE_WINDOW];
     load->scopes[SCOPE_POINT] = loads->stand_in->scopes[SCOPE_POINT];
@@ -38,7 +38,7 @@ void node_loads_wake(NodeLoads *loads, uint32_t node, const Cut *cut)
     loads->awake[loads->awake_count++] = node;
 }
 
-LoadSample node_loads_cut_sleepers(NodeLoads *loads, const Cut *cut, double workers,
+LoadSample node_loads_add_sleepers(NodeLoads *loads, const Interval *interval, double workers,
                                    const LoadSample *idle)
 {
     const uint32_t sleepers = loads->count - loads->awake_count;
@@ -47,31 +47,31 @@ LoadSample node_loads_cut_sleepers(NodeLoads *loads, const Cut *cut, double work
     loads->even_requests += each->even_requests;
     if (sleepers == 0)
         return (LoadSample){0};
-    load_cut(loads->stand_in, cut, cut->from / loads->stand_in->window, idle);
+    load_add_interval(loads->stand_in, interval, interval->from / loads->stand_in->window, idle);
     return (LoadSample){.in_service = {.ns = sleepers * each->ns,
                                        .even_requests = sleepers * each->even_requests,
                                        .capacity_ns = sleepers * each->capacity_ns}};
 }
 
-void node_loads_end_cut(NodeLoads *loads, const Cut *cut,
-                        bool (*is_idle_in_service)(const void *context, uint32_t node),
-                        const void *context)
+void node_loads_clear_ended_scopes(NodeLoads *loads, const Interval *interval,
+                                   bool (*is_idle_in_service)(const void *context, uint32_t node),
+                                   const void *context)
 {
-    const bool may_sleep = cut->ends_point && loads->count >= NODE_LOADS_LEAST_TO_SLEEP;
+    const bool may_sleep = interval->ends_point && loads->count >= NODE_LOADS_MIN_TO_SLEEP;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < loads->awake_count; i++) {
         const uint32_t node = loads->awake[i];
         Load *load = &loads->each[node];
         if (may_sleep && is_idle_in_service(context, node)) {
-            loads->asleep_since[node] = cut->to;
+            loads->asleep_since[node] = interval->to;
             loads->even_requests_at_sleep[node] = loads->even_requests;
         } else {
             loads->awake[kept++] = node;
         }
-        load_end_cut(load, cut);
+        load_clear_ended_scopes(load, interval);
     }
     loads->awake_count = kept;
-    load_end_cut(loads->stand_in, cut);
+    load_clear_ended_scopes(loads->stand_in, interval);
 }
 
 double node_loads_longest_service(const NodeLoads *loads, size_t scope)

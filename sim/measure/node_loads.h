@@ -5,7 +5,7 @@
 #include "measure/load.h"
 
 /* A sleeper has no windows of its own, so tiers whose nodes have series must be smaller. */
-enum { NODE_LOADS_LEAST_TO_SLEEP = 64 };
+enum { NODE_LOADS_MIN_TO_SLEEP = 64 };
 
 typedef struct NodeLoads {
     Load *each; /* their spans are complete after any cut that ends one */
@@ -19,7 +19,7 @@ typedef struct NodeLoads {
     double workers; /* of each member, while the sleepers have slept */
 } NodeLoads;
 
-void node_loads_open(NodeLoads *loads, Memory *memory, const Grid *grid, uint32_t count);
+void node_loads_open(NodeLoads *loads, Memory *memory, const Timeline *timeline, uint32_t count);
 
 static inline bool node_loads_is_asleep(const NodeLoads *loads, uint32_t node)
 {
@@ -27,17 +27,17 @@ static inline bool node_loads_is_asleep(const NodeLoads *loads, uint32_t node)
 }
 
 /* A cut has these steps. First wake each sleeper that has had work, or all of them if the cut ends
- * a span or the nodes in service or their workers have changed. Then call load_cut for those that
- * are awake.
+ * a span or the nodes in service or their workers have changed. Then call load_add_interval for
+ * those that are awake.
  */
-void node_loads_wake(NodeLoads *loads, uint32_t node, const Cut *cut);
+void node_loads_wake(NodeLoads *loads, uint32_t node, const Interval *interval);
 /* Then measure the sleepers, which each have the sample `idle`. This returns their total. */
-LoadSample node_loads_cut_sleepers(NodeLoads *loads, const Cut *cut, double workers,
+LoadSample node_loads_add_sleepers(NodeLoads *loads, const Interval *interval, double workers,
                                    const LoadSample *idle);
 /* Once the series have been sampled, clear the scopes that have ended. */
-void node_loads_end_cut(NodeLoads *loads, const Cut *cut,
-                        bool (*is_idle_in_service)(const void *context, uint32_t node),
-                        const void *context);
+void node_loads_clear_ended_scopes(NodeLoads *loads, const Interval *interval,
+                                   bool (*is_idle_in_service)(const void *context, uint32_t node),
+                                   const void *context);
 
 /* The most nanoseconds that any node was in service within a span. */
 double node_loads_longest_service(const NodeLoads *loads, size_t scope);

@@ -6,7 +6,7 @@
 /* Stale reads that are nearer than the duration divided by this share a stretch, so it is also
  * about the most stretches that a node can have. */
 enum { RESOLUTION = 400 };
-enum { MOST_CHANGES = 400 };
+enum { MAX_CHANGES = 400 };
 
 typedef struct PointList {
     CurvePoint *points;
@@ -17,8 +17,8 @@ typedef struct PointList {
 struct NodeTimeline {
     Memory *memory;
     Time duration;
-    PointList states[NODE_TIMELINE_MOST_NODES];
-    PointList stale[NODE_TIMELINE_MOST_NODES];
+    PointList states[NODE_TIMELINE_MAX_NODES];
+    PointList stale[NODE_TIMELINE_MAX_NODES];
 };
 
 static void append(Memory *memory, PointList *list, CurvePoint point)
@@ -29,7 +29,7 @@ static void append(Memory *memory, PointList *list, CurvePoint point)
 
 NodeTimeline *node_timeline_create(Memory *memory, uint32_t node_count, Time duration)
 {
-    assert(node_count <= NODE_TIMELINE_MOST_NODES);
+    assert(node_count <= NODE_TIMELINE_MAX_NODES);
     NodeTimeline *timeline = MEMORY_NEW(memory, NodeTimeline, 1);
     timeline->memory = memory;
     timeline->duration = duration;
@@ -50,7 +50,7 @@ void node_timeline_set_state(NodeTimeline *timeline, uint32_t node, Time now, in
         last->y = change.y;
         return;
     }
-    if (states->count == MOST_CHANGES)
+    if (states->count == MAX_CHANGES)
         change.y = NODE_STATE_UNRECORDED;
     append(timeline->memory, states, change);
 }

@@ -3,7 +3,7 @@
 #include <glib.h>
 #include <inttypes.h>
 
-static const char *value_name(Ticket value, Ticket overwritten)
+static const char *value_name(OpId value, OpId overwritten)
 {
     if (value != overwritten)
         return "B";
@@ -13,27 +13,27 @@ static const char *value_name(Ticket value, Ticket overwritten)
 /* With as many decimals as it takes to tell the times apart. */
 static int decimals_for(const Proof *proof)
 {
-    Time least_gap = TIME_SECOND;
+    Time min_gap = TIME_SECOND;
     for (size_t i = 0; i < proof->count; i++) {
         for (size_t j = 0; j < proof->count; j++) {
             const Time gap = proof->steps[i].began - proof->steps[j].ended;
-            least_gap = gap > 0 ? MIN(least_gap, gap) : least_gap;
+            min_gap = gap > 0 ? MIN(min_gap, gap) : min_gap;
         }
     }
     int decimals = 4;
-    for (Time step = TIME_SECOND / 10000; step > least_gap; step /= 10)
+    for (Time step = TIME_SECOND / 10000; step > min_gap; step /= 10)
         decimals++;
     return decimals;
 }
 
 char *proof_describe(const Proof *proof, const char *tier, const char *const *nodes)
 {
-    const Ticket overwritten = proof->steps[proof->count - 1].value;
+    const OpId overwritten = proof->steps[proof->count - 1].value;
     const int decimals = decimals_for(proof);
     GString *text = g_string_new(NULL);
     g_string_printf(text, "%s is not linearizable. On key %" PRIu64, tier, proof->key);
     for (size_t i = 0; i < proof->count; i++) {
-        const Sighting *step = &proof->steps[i];
+        const HistoryOp *step = &proof->steps[i];
         g_string_append_printf(text, "%s %s %s at %s/%s from %.*fs", i == 0 ? ":" : ";",
                                step->is_read ? "a read gets" : "a write stores",
                                value_name(step->value, overwritten), tier, nodes[i], decimals,

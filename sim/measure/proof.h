@@ -7,21 +7,21 @@
 #include <stddef.h>
 
 /* Numbers the starts and ends of operations. A write's value is its ticket; keys start as 0. */
-typedef uint64_t Ticket;
+typedef uint64_t OpId;
 
 /* An operation as its client saw it. */
-typedef struct Sighting {
-    Ticket value;
+typedef struct HistoryOp {
+    OpId value;
     Time began;
     Time ended;    /* TIME_NEVER for a write that had no answer yet */
     uint32_t node; /* that the client asked */
     bool is_read;
-} Sighting;
+} HistoryOp;
 
 /* Operations on one key that no order explains. The last is a read of an overwritten value. */
 typedef struct Proof {
     uint64_t key;
-    Sighting steps[4];
+    HistoryOp steps[4];
     size_t count;
     bool is_whole; /* false if the value was overwritten too long ago to say by what */
 } Proof;

@@ -8,7 +8,7 @@
  * event ends has a cause, and needs only to be as large as a replication's largest usually was. One
  * that begins later has had the whole run in which to come about, and must be far larger than any.
  */
-#include "measure/steps.h"
+#include "measure/trajectory.h"
 #include "theory/statistics.h"
 
 #include <math.h>
@@ -31,7 +31,7 @@ static const double LATER_SPELL_SHARE = 0.5;
 
 /* The last arrivals have the drain to themselves, and can succeed in the midst of a collapse. So a
  * recovery must have held for this share of the time after the last event. */
-static const double LEAST_HELD = 0.1;
+static const double MIN_HELD = 0.1;
 
 /* Steps, from the first up to the end. */
 typedef struct Stretch {
@@ -45,8 +45,8 @@ typedef struct Symptom {
     double (*lenient)(double own,
                       double pooled); /* picks the level that a replication must regain */
     double (*excess)(Step step, double level);
-    double (*least_threshold)(double level); /* for independent requests */
-    double (*usual_harm)(double level);      /* of one request, in the unit of the excess */
+    double (*min_threshold)(double level); /* for independent requests */
+    double (*usual_harm)(double level);    /* of one request, in the unit of the excess */
 } Symptom;
 
 static double success_level(Step total)
@@ -60,7 +60,7 @@ static double missing_successes(Step step, double level)
 }
 
 /* Independent failures reach this about once in a million tries. */
-static double least_missing_successes(double level)
+static double min_missing_successes(double level)
 {
     return 3 + 140 * (1 - level);
 }
@@ -78,7 +78,7 @@ static double excess_seconds(Step step, double level)
 }
 
 /* The same for independent, exponential latencies. */
-static double least_excess_seconds(double level)
+static double min_excess_seconds(double level)
 {
     return 18 * level;
 }
@@ -93,24 +93,25 @@ static double mean_seconds(double level)
     return level;
 }
 
-static const Symptom FAILURES = {success_level, fmin, missing_successes, least_missing_successes,
+static const Symptom FAILURES = {success_level, fmin, missing_successes, min_missing_successes,
                                  failure_share};
-static const Symptom SLOWNESS = {latency_level, fmax, excess_seconds, least_excess_seconds,
+static const Symptom SLOWNESS = {latency_level, fmax, excess_seconds, min_excess_seconds,
                                  mean_seconds};
 
-static Stretch steps_from(const Grid *grid, Time from)
+static Stretch steps_from(const Timeline *timeline, Time from)
 {
-    return (Stretch){from < grid->duration ? grid_step_of(grid, from) : grid->step_count,
-                     grid->step_count};
+    return (Stretch){from < timeline->duration ? timeline_step_of(timeline, from)
+                                               : timeline->step_count,
+                     timeline->step_count};
 }
 
 /* Of the replications from `first` up to `end`. */
-static Step total_of(Courses courses, size_t first, size_t end, Stretch stretch)
+static Step total_of(Trajectories trajectories, size_t first, size_t end, Stretch stretch)
 {
     double sums[4] = {0};
     for (size_t k = first; k < end; k++) {
         for (size_t i = stretch.first; i < stretch.end; i++) {
-            const Step step = courses.replications[k][i];
+            const Step step = trajectories.replications[k][i];
             sums[0] += step.requests;
             sums[1] += step.ok;
             sums[2] += step.timed;
@@ -137,20 +138,20 @@ typedef struct Thresholds {
 } Thresholds;
 
 /* When the last bad step before `step_count` ends, and never before the last event does. */
-static Time bad_until(const Symptom *symptom, const Grid *grid, const Step *steps,
+static Time bad_until(const Symptom *symptom, const Timeline *timeline, const Step *steps,
                       size_t step_count, double level, Thresholds thresholds)
 {
-    Time until = grid->events.to;
+    Time until = timeline->events.to;
     double threshold = thresholds.under_way;
     double sum = 0;
-    for (size_t i = grid_step_of(grid, grid->events.from); i < step_count; i++) {
-        const Time end = grid_step_end(grid, i);
+    for (size_t i = timeline_step_of(timeline, timeline->events.from); i < step_count; i++) {
+        const Time end = timeline_step_end(timeline, i);
         sum = fmax(sum + symptom->excess(steps[i], level), 0);
         if (sum > threshold) {
             sum = threshold;
             until = MAX(until, end);
         }
-        if (sum == 0 && steps[i].requests > 0 && end > grid->events.to)
+        if (sum == 0 && steps[i].requests > 0 && end > timeline->events.to)
             threshold = thresholds.later;
     }
     return until;
@@ -160,122 +161,128 @@ static Time bad_until(const Symptom *symptom, const Grid *grid, const Step *step
 typedef struct Baseline {
     Stretch earlier;
     Stretch settled;
-    double least_level; /* stands in for a level of zero */
+    double min_level; /* stands in for a level of zero */
 } Baseline;
 
 /* With thin traffic no replication alone may show a lasting excess that all together do. Those that
  * have it in the last steps have then not recovered. */
-static void find_faint_excess(const Symptom *symptom, Courses courses, Stretch earlier,
+static void find_faint_excess(const Symptom *symptom, Trajectories trajectories, Stretch earlier,
                               double pooled, Time *until)
 {
     static const double FALSE_ALARMS = 0.001;
-    const Grid *grid = courses.grid;
-    const Time after = grid->duration - grid->events.to;
-    const Stretch late = steps_from(grid, grid->duration - after / 2);
-    const Time held_from = grid->duration - time_round(LEAST_HELD * (double)after);
-    g_autofree double *excesses = g_new(double, courses.count);
-    for (size_t k = 0; k < courses.count; k++) {
+    const Timeline *timeline = trajectories.timeline;
+    const Time after = timeline->duration - timeline->events.to;
+    const Stretch late = steps_from(timeline, timeline->duration - after / 2);
+    const Time held_from = timeline->duration - time_round(MIN_HELD * (double)after);
+    g_autofree double *excesses = g_new(double, trajectories.count);
+    for (size_t k = 0; k < trajectories.count; k++) {
         if (until[k] > held_from)
             return;
-        const double own = symptom->level(total_of(courses, k, k + 1, earlier));
-        excesses[k] = symptom->excess(total_of(courses, k, k + 1, late), own > 0 ? own : pooled);
+        const double own = symptom->level(total_of(trajectories, k, k + 1, earlier));
+        excesses[k] =
+            symptom->excess(total_of(trajectories, k, k + 1, late), own > 0 ? own : pooled);
     }
-    const Stretch last = steps_from(grid, held_from);
-    if (!(estimate_mean_at(excesses, courses.count, FALSE_ALARMS).low > 0) ||
-        symptom->excess(total_of(courses, 0, courses.count, last), pooled) <= 0)
+    const Stretch last = steps_from(timeline, held_from);
+    if (!(estimate_mean_at(excesses, trajectories.count, FALSE_ALARMS).low > 0) ||
+        symptom->excess(total_of(trajectories, 0, trajectories.count, last), pooled) <= 0)
         return;
-    for (size_t k = 0; k < courses.count; k++)
-        if (symptom->excess(total_of(courses, k, k + 1, last), pooled) > 0)
-            until[k] = grid->duration;
+    for (size_t k = 0; k < trajectories.count; k++)
+        if (symptom->excess(total_of(trajectories, k, k + 1, last), pooled) > 0)
+            until[k] = timeline->duration;
 }
 
 /* Latency follows the load. Where that varies, a rise long after the latency was back is not the
  * event's doing. This gives the end of the first stretch in which it was back. */
-static size_t steps_to_judge(const Symptom *symptom, Courses courses, double level)
+static size_t steps_to_judge(const Symptom *symptom, Trajectories trajectories, double level)
 {
-    const Grid *grid = courses.grid;
-    const Stretch later = steps_from(grid, grid->events.to);
-    const size_t width = (size_t)ceil(LEAST_HELD * (double)(later.end - later.first));
-    if (symptom != &SLOWNESS || !grid->has_varying_load || width == 0)
+    const Timeline *timeline = trajectories.timeline;
+    const Stretch later = steps_from(timeline, timeline->events.to);
+    const size_t width = (size_t)ceil(MIN_HELD * (double)(later.end - later.first));
+    if (symptom != &SLOWNESS || !timeline->has_varying_load || width == 0)
         return later.end;
     for (Stretch block = {later.first, later.first + width}; block.end < later.end;
          block = (Stretch){block.end, block.end + width})
-        if (symptom->excess(total_of(courses, 0, courses.count, block), level) < 0)
+        if (symptom->excess(total_of(trajectories, 0, trajectories.count, block), level) < 0)
             return block.end;
     return later.end;
 }
 
 /* Raises each replication's `until` to the end of its last step with this symptom. */
-static void find_bad_steps(const Symptom *symptom, Courses courses, Baseline baseline, Time *until)
+static void find_bad_steps(const Symptom *symptom, Trajectories trajectories, Baseline baseline,
+                           Time *until)
 {
     const Stretch earlier = baseline.earlier;
     const Stretch settled = baseline.settled;
-    double pooled = symptom->level(total_of(courses, 0, courses.count, earlier));
+    double pooled = symptom->level(total_of(trajectories, 0, trajectories.count, earlier));
     if (isnan(pooled))
         return;
-    pooled = pooled > 0 ? pooled : baseline.least_level;
-    g_autofree double *levels = g_new(double, courses.count);
+    pooled = pooled > 0 ? pooled : baseline.min_level;
+    g_autofree double *levels = g_new(double, trajectories.count);
     double usual_spell = 0;
     double largest_spell = 0;
-    for (size_t k = 0; k < courses.count; k++) {
-        levels[k] = symptom->lenient(symptom->level(total_of(courses, k, k + 1, earlier)), pooled);
-        const double spell = largest_sum(symptom, courses.replications[k], settled, pooled);
-        usual_spell += spell / (double)courses.count;
+    for (size_t k = 0; k < trajectories.count; k++) {
+        levels[k] =
+            symptom->lenient(symptom->level(total_of(trajectories, k, k + 1, earlier)), pooled);
+        const double spell = largest_sum(symptom, trajectories.replications[k], settled, pooled);
+        usual_spell += spell / (double)trajectories.count;
         largest_spell = fmax(largest_spell, spell);
     }
-    const double least = symptom->least_threshold(pooled);
-    const Stretch later = steps_from(courses.grid, courses.grid->events.to);
+    const double min = symptom->min_threshold(pooled);
+    const Stretch later = steps_from(trajectories.timeline, trajectories.timeline->events.to);
     const double later_harm = symptom->usual_harm(pooled) *
-                              total_of(courses, 0, courses.count, later).requests /
-                              (double)courses.count;
+                              total_of(trajectories, 0, trajectories.count, later).requests /
+                              (double)trajectories.count;
     Thresholds thresholds = {
-        fmax(least, usual_spell),
-        fmax(least, fmax(LATER_SPELL_FACTOR * largest_spell, LATER_SPELL_SHARE * later_harm))};
+        fmax(min, usual_spell),
+        fmax(min, fmax(LATER_SPELL_FACTOR * largest_spell, LATER_SPELL_SHARE * later_harm))};
     /* An excess that the replications still have on the whole, late in the run, is not chance. */
     const Stretch late = {(later.first + later.end) / 2, later.end};
-    const size_t judged = steps_to_judge(symptom, courses, pooled);
+    const size_t judged = steps_to_judge(symptom, trajectories, pooled);
     if (judged == later.end &&
-        symptom->excess(total_of(courses, 0, courses.count, late), pooled) > 0)
+        symptom->excess(total_of(trajectories, 0, trajectories.count, late), pooled) > 0)
         thresholds.later = thresholds.under_way;
-    for (size_t k = 0; k < courses.count; k++)
-        until[k] = MAX(until[k], bad_until(symptom, courses.grid, courses.replications[k], judged,
-                                           levels[k], thresholds));
+    for (size_t k = 0; k < trajectories.count; k++)
+        until[k] =
+            MAX(until[k], bad_until(symptom, trajectories.timeline, trajectories.replications[k],
+                                    judged, levels[k], thresholds));
     if (judged == later.end)
-        find_faint_excess(symptom, courses, earlier, pooled, until);
+        find_faint_excess(symptom, trajectories, earlier, pooled, until);
 }
 
-static double judge(Courses courses, size_t replication, Time until)
+static double judge(Trajectories trajectories, size_t replication, Time until)
 {
-    const Grid *grid = courses.grid;
-    const Time last = grid->events.to;
-    if (total_of(courses, replication, replication + 1, steps_from(grid, last)).requests == 0)
+    const Timeline *timeline = trajectories.timeline;
+    const Time last = timeline->events.to;
+    if (total_of(trajectories, replication, replication + 1, steps_from(timeline, last)).requests ==
+        0)
         return NAN;
     const bool has_held =
-        (double)(grid->duration - until) >= LEAST_HELD * (double)(grid->duration - last);
+        (double)(timeline->duration - until) >= MIN_HELD * (double)(timeline->duration - last);
     const bool has_succeeded =
-        total_of(courses, replication, replication + 1, steps_from(grid, until)).ok > 0;
+        total_of(trajectories, replication, replication + 1, steps_from(timeline, until)).ok > 0;
     return has_held && has_succeeded ? time_seconds(until - last) : INFINITY;
 }
 
-void recovery_seconds(Courses courses, double idle_latency, double *seconds)
+void recovery_seconds(Trajectories trajectories, double idle_latency, double *seconds)
 {
-    const Grid *grid = courses.grid;
-    for (size_t k = 0; k < courses.count; k++)
+    const Timeline *timeline = trajectories.timeline;
+    for (size_t k = 0; k < trajectories.count; k++)
         seconds[k] = NAN;
-    if (!grid_has_events(grid))
+    if (!timeline_has_events(timeline))
         return;
-    const Time start = grid->events.from > grid->warmup ? grid->warmup : 0;
-    const Stretch earlier = {grid_step_of(grid, start), grid_step_of(grid, grid->events.from)};
-    if (total_of(courses, 0, courses.count, earlier).ok == 0)
+    const Time start = timeline->events.from > timeline->warmup ? timeline->warmup : 0;
+    const Stretch earlier = {timeline_step_of(timeline, start),
+                             timeline_step_of(timeline, timeline->events.from)};
+    if (total_of(trajectories, 0, trajectories.count, earlier).ok == 0)
         return;
 
     /* The first half of the time before the events may hold a cold start, or queues filling up. */
-    const size_t half = grid_whole_periods(grid, earlier.end - earlier.end / 2);
+    const size_t half = timeline_whole_periods(timeline, earlier.end - earlier.end / 2);
     const Stretch settled = {earlier.end - MIN(half, earlier.end - earlier.first), earlier.end};
-    g_autofree Time *until = g_new0(Time, courses.count);
-    find_bad_steps(&FAILURES, courses, (Baseline){earlier, settled, 0}, until);
-    find_bad_steps(&SLOWNESS, courses,
+    g_autofree Time *until = g_new0(Time, trajectories.count);
+    find_bad_steps(&FAILURES, trajectories, (Baseline){earlier, settled, 0}, until);
+    find_bad_steps(&SLOWNESS, trajectories,
                    (Baseline){settled, settled, IDLE_LATENCY_SHARE * idle_latency}, until);
-    for (size_t k = 0; k < courses.count; k++)
-        seconds[k] = judge(courses, k, until[k]);
+    for (size_t k = 0; k < trajectories.count; k++)
+        seconds[k] = judge(trajectories, k, until[k]);
 }

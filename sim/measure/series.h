@@ -1,7 +1,7 @@
 /* Metrics over time. A point keeps the extremes of its windows, so thinning loses no spike. */
 #pragma once
 
-#include "measure/grid.h"
+#include "measure/timeline.h"
 #include "schema/metric.h"
 
 typedef struct SeriesPoint {
@@ -38,4 +38,4 @@ void recorder_track(Recorder *recorder, Memory *memory, Track track);
 
 /* Call with each cut in order, once its counts are in the scopes. Afterwards, clear SCOPE_WINDOW
  * and SCOPE_POINT if the cut ends them. */
-void recorder_sample(Recorder *recorder, const Cut *cut);
+void recorder_sample(Recorder *recorder, const Interval *interval);

@@ -2,11 +2,12 @@
 
 #include <assert.h>
 
-void server_times_open(ServerTimes *times, Memory *memory, const Grid *grid)
+void server_times_open(ServerTimes *times, Memory *memory, const Timeline *timeline)
 {
-    *times = (ServerTimes){.memory = memory,
-                           .grid = grid,
-                           .scopes = MEMORY_NEW(memory, ServerScope, grid_scope_count(grid))};
+    *times =
+        (ServerTimes){.memory = memory,
+                      .timeline = timeline,
+                      .scopes = MEMORY_NEW(memory, ServerScope, timeline_scope_count(timeline))};
 }
 
 static void record(ServerTimes *times, bool is_wait, Time arrived, Outcome outcome, Time ended)
@@ -16,9 +17,9 @@ static void record(ServerTimes *times, bool is_wait, Time arrived, Outcome outco
                          outcome, ended - arrived);
         return;
     }
-    for (size_t index = SCOPE_RUN; index < grid_scope_count(times->grid); index++) {
+    for (size_t index = SCOPE_RUN; index < timeline_scope_count(times->timeline); index++) {
         ServerScope *scope = &times->scopes[index];
-        if (grid_span_has(times->grid, index, arrived))
+        if (timeline_span_has(times->timeline, index, arrived))
             latencies_record(is_wait ? &scope->waits : &scope->latencies, times->memory, outcome,
                              ended - arrived);
     }
@@ -37,16 +38,16 @@ void server_times_end_rare(ServerTimes *times, Time arrived, Outcome outcome, Ti
     record(times, false, arrived, outcome, ended);
 }
 
-void server_times_cut(ServerTimes *times, const Cut *cut)
+void server_times_end_interval(ServerTimes *times, const Interval *interval)
 {
-    if (!cut->ends_span)
+    if (!interval->ends_span)
         return;
     ServerScope *current = &times->current;
     server_times_end_streak(times);
     if (times->unqueued > 0)
         histogram_record_many(&current->waits.ok, times->memory, 0, times->unqueued);
-    for (uint32_t i = SCOPE_RUN; i < cut->scope_count; i++) {
-        ServerScope *scope = &times->scopes[cut->scopes[i]];
+    for (uint32_t i = SCOPE_RUN; i < interval->scope_count; i++) {
+        ServerScope *scope = &times->scopes[interval->scopes[i]];
         latencies_add(&scope->latencies, times->memory, &current->latencies);
         latencies_add(&scope->waits, times->memory, &current->waits);
     }
@@ -55,5 +56,5 @@ void server_times_cut(ServerTimes *times, const Cut *cut)
     times->unqueued = 0;
     times->open_earlier += times->open_since;
     times->open_since = 0;
-    times->since = cut->to;
+    times->since = interval->to;
 }

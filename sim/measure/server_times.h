@@ -5,8 +5,8 @@
  * edge. The few that end after it are added to their spans one by one. */
 #pragma once
 
-#include "measure/grid.h"
 #include "measure/latencies.h"
+#include "measure/timeline.h"
 
 typedef struct ServerScope {
     Latencies latencies;
@@ -22,12 +22,12 @@ typedef struct ServerTimes {
     Time streak_latency;
     uint64_t streak;
     Memory *memory;
-    const Grid *grid;
+    const Timeline *timeline;
     ServerScope current;
     ServerScope *scopes;
 } ServerTimes;
 
-void server_times_open(ServerTimes *times, Memory *memory, const Grid *grid);
+void server_times_open(ServerTimes *times, Memory *memory, const Timeline *timeline);
 
 static inline void server_times_skip_queue(ServerTimes *times)
 {
@@ -72,7 +72,7 @@ static inline void server_times_end(ServerTimes *times, Time arrived, Outcome ou
     server_times_count(times, ended - arrived);
 }
 
-void server_times_cut(ServerTimes *times, const Cut *cut);
+void server_times_end_interval(ServerTimes *times, const Interval *interval);
 
 /* Whether every request up to the last edge has ended. */
 static inline bool server_times_are_settled(const ServerTimes *times)

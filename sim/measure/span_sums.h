@@ -1,14 +1,14 @@
 /* A sum for each span, of things that are known only after their cut has passed. */
 #pragma once
 
-#include "measure/grid.h"
+#include "measure/timeline.h"
 
 typedef struct SpanSums {
-    const Grid *grid;
+    const Timeline *timeline;
     double *scopes; /* windows and points stay 0 */
 } SpanSums;
 
-SpanSums span_sums_make(Memory *memory, const Grid *grid);
+SpanSums span_sums_make(Memory *memory, const Timeline *timeline);
 
 /* What happens during the drain counts as at the run's last instant. */
 void span_sums_add(SpanSums *sums, Time at, double amount);

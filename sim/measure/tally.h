@@ -1,7 +1,7 @@
 /* Counts and peaks that a kind of tier keeps for its own metrics, for every scope. */
 #pragma once
 
-#include "measure/grid.h"
+#include "measure/timeline.h"
 
 enum { TALLY_SUMS = 14, TALLY_PEAKS = 2 };
 
@@ -15,8 +15,8 @@ typedef struct Tallies {
     Tally *scopes;
 } Tallies;
 
-void tallies_open(Tallies *tallies, Memory *memory, const Grid *grid);
-void tallies_cut(Tallies *tallies, const Cut *cut);
+void tallies_open(Tallies *tallies, Memory *memory, const Timeline *timeline);
+void tallies_end_interval(Tallies *tallies, const Interval *interval);
 
 static inline void tally_peak(Tally *tally, int which, double value)
 {

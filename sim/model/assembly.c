@@ -22,10 +22,10 @@ void assembly_open(Assembly *assembly, const Model *model, Memory *memory, Journ
     *cluster = (Cluster){
         .frames = {.memory = memory},
         .memory = memory,
-        .grid = &model->grid,
+        .timeline = &model->timeline,
         .journal = journal,
         .seed = seed_for_replication(model->seed, replication),
-        .most_turns = (uint64_t)model_most_turns(model),
+        .max_turns = (uint64_t)model_max_turns(model),
         .is_first = replication == 1,
         .workload_count = model->workload_count,
 
@@ -56,7 +56,7 @@ Probe assembly_probe(Assembly *assembly, const CatalogEntry *entry)
 {
     const Component *component = assembly->cluster.components[entry->component];
     if (entry->subject == SUBJECT_WORKLOAD)
-        return (Probe){entry->metric, &((const Workload *)component)->ledger};
+        return (Probe){entry->metric, &((const Workload *)component)->request_stats};
     const Tier *tier = (const Tier *)component;
     switch (entry->subject) {
     case SUBJECT_POOLED_LOAD:
@@ -78,7 +78,7 @@ void assembly_record_series(Assembly *assembly, SeriesPoint *points)
         const CatalogEntry *entry = &model->catalog.entries[i];
         if (entry->series < 0)
             continue;
-        SeriesPoint *own_points = points + (size_t)entry->series * model->grid.point_count;
+        SeriesPoint *own_points = points + (size_t)entry->series * model->timeline.point_count;
         recorder_track(&assembly->cluster.components[entry->component]->recorder,
                        assembly->cluster.memory,
                        (Track){assembly_probe(assembly, entry), own_points});
@@ -92,7 +92,7 @@ char *assembly_describe_overload(const Assembly *assembly)
     uint64_t held = 0;
     for (size_t i = 0; assembly->tiers && i < assembly->model->tier_count; i++) {
         const Tier *tier = assembly->tiers[i];
-        for (uint32_t n = 0; tier && n < tier->spec.roster.count; n++) {
+        for (uint32_t n = 0; tier && n < tier->spec.node_list.count; n++) {
             const Node *node = &tier->nodes[n];
             held += node->waiting + node->busy;
             if (!longest || node->waiting + node->busy / 2 > longest->waiting + longest->busy / 2) {
@@ -106,7 +106,7 @@ char *assembly_describe_overload(const Assembly *assembly)
         return g_strdup("no queue was long, so it was the keys, nodes or clients that needed it");
     return g_strdup_printf("%s/%s had %s requests in its queue and %s in service",
                            fullest->spec.name,
-                           fullest->spec.roster.nodes[longest - fullest->nodes].name,
+                           fullest->spec.node_list.nodes[longest - fullest->nodes].name,
                            unit_format(UNIT_COUNT, (double)longest->waiting).text,
                            unit_format(UNIT_COUNT, (double)longest->busy).text);
 }

@@ -2,13 +2,13 @@
 
 #include "cluster/balance.h"
 #include "cluster/server_metrics.h"
-#include "measure/ledger.h"
+#include "measure/request_stats.h"
 #include "model/model.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { MOST_ENTRIES = 5000000 };
+enum { MAX_ENTRIES = 5000000 };
 
 typedef struct Lister {
     Arena *arena;
@@ -65,7 +65,7 @@ static const Metric *with_asked_percentiles(Arena *arena, const Metric *table,
 static void list_metrics(Lister *lister, const char *owner, const Metric *metrics,
                          CatalogEntry entry, bool has_series)
 {
-    const char *span = lister->model->grid.spans[lister->scope - SCOPE_RUN].name;
+    const char *span = lister->model->timeline.spans[lister->scope - SCOPE_RUN].name;
     entry.scope = lister->scope;
     for (const Metric *metric = metrics; metric && metric->name; metric++) {
         lister->count++;
@@ -89,20 +89,20 @@ static void list_nodes(Lister *lister, const TierSpec *tier)
 {
     static const char *const picks[] = {
         [PICK_MAX] = "max", [PICK_MIN] = "min", [PICK_MEAN] = "mean"};
-    const uint32_t count = tier->roster.count;
+    const uint32_t count = tier->node_list.count;
     CatalogEntry entry = {.subject = SUBJECT_PICKED_NODE, .component = tier->index};
     for (entry.node = 0; entry.node < G_N_ELEMENTS(picks); entry.node++) {
         g_autofree char *owner = g_strconcat(tier->name, "/", picks[entry.node], NULL);
         list_metrics(lister, owner, LOAD_METRICS, entry,
-                     count > MOST_NODES_WITH_SERIES || (count > 1 && entry.node == PICK_MAX));
+                     count > MAX_NODES_WITH_SERIES || (count > 1 && entry.node == PICK_MAX));
     }
-    if (lister->scope != SCOPE_RUN && count > MOST_NODES_WITH_PHASES)
+    if (lister->scope != SCOPE_RUN && count > MAX_NODES_WITH_PHASES)
         return;
     entry.subject = SUBJECT_NODE;
     for (entry.node = 0; entry.node < count; entry.node++) {
         g_autofree char *owner =
-            g_strconcat(tier->name, "/", tier->roster.nodes[entry.node].name, NULL);
-        list_metrics(lister, owner, LOAD_METRICS, entry, count <= MOST_NODES_WITH_SERIES);
+            g_strconcat(tier->name, "/", tier->node_list.nodes[entry.node].name, NULL);
+        list_metrics(lister, owner, LOAD_METRICS, entry, count <= MAX_NODES_WITH_SERIES);
     }
 }
 
@@ -152,22 +152,23 @@ bool catalog_is_extreme(const CatalogEntry *entry)
 static void list_scopes(Lister *lister)
 {
     for (lister->scope = SCOPE_RUN;
-         lister->scope < grid_scope_count(&lister->model->grid) && lister->count <= MOST_ENTRIES;
+         lister->scope < timeline_scope_count(&lister->model->timeline) &&
+         lister->count <= MAX_ENTRIES;
          lister->scope++)
         list_scope(lister);
 }
 
 bool catalog_plan(Reader *reader, Location at, const GPtrArray *asked, Model *model)
 {
-    model->catalog.workload_metrics = with_asked_percentiles(reader->arena, LEDGER_METRICS, asked);
+    model->catalog.workload_metrics = with_asked_percentiles(reader->arena, REQUEST_METRICS, asked);
     model->catalog.server_metrics = with_asked_percentiles(reader->arena, SERVER_METRICS, asked);
     Lister lister = {.model = model};
     list_scopes(&lister);
     model->catalog.planned_count = lister.count;
-    return lister.count <= MOST_ENTRIES ||
+    return lister.count <= MAX_ENTRIES ||
            reader_fail(reader, at,
                        "this would have over %s results; use fewer nodes, phases or events",
-                       unit_format(UNIT_COUNT, MOST_ENTRIES).text);
+                       unit_format(UNIT_COUNT, MAX_ENTRIES).text);
 }
 
 bool catalog_build(Reader *reader, Location at, Model *model)
@@ -204,12 +205,12 @@ static bool report_unknown_span(Reader *reader, Location at, const Model *model,
     if (!plain || !catalog_find(&model->catalog, plain))
         return false;
     g_autoptr(GPtrArray) spans = g_ptr_array_new();
-    for (size_t i = 1; i < model->grid.span_count; i++)
-        g_ptr_array_add(spans, (gpointer)model->grid.spans[i].name);
+    for (size_t i = 1; i < model->timeline.span_count; i++)
+        g_ptr_array_add(spans, (gpointer)model->timeline.spans[i].name);
     if (g_ptr_array_find_with_equal_func(spans, mark + 1, g_str_equal, NULL))
         reader_fail(reader, at,
                     "past %d nodes, single nodes have no metrics by phase; use TIER/max",
-                    MOST_NODES_WITH_PHASES);
+                    MAX_NODES_WITH_PHASES);
     else
         reader_unknown(reader, at, "phase or event", mark + 1, spans);
     return true;

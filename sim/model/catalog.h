@@ -5,7 +5,7 @@
 #include "schema/reader.h"
 
 /* Past these many nodes, a tier's nodes have no series of their own, and no metrics by phase. */
-enum { MOST_NODES_WITH_SERIES = 32, MOST_NODES_WITH_PHASES = 1000 };
+enum { MAX_NODES_WITH_SERIES = 32, MAX_NODES_WITH_PHASES = 1000 };
 
 typedef struct Model Model;
 

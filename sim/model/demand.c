@@ -6,7 +6,7 @@
 
 /* Rates depend on latencies, as in a closed loop, and latencies on how many reads hit. So the
  * traffic is followed again, with the latencies that the last round gave, until those settle. */
-enum { MOST_ROUNDS = 12 };
+enum { MAX_ROUNDS = 12 };
 
 /* What a round has found out about one tier. */
 typedef struct Passage {
@@ -101,7 +101,7 @@ static void start_flow(Arena *arena, Flow *flow, const Passage *passages)
 static void pass_through(Arena *arena, const TierSpec *tier, Demand *demands, size_t count,
                          Passage *passages)
 {
-    const double nodes = tier->roster.founders;
+    const double nodes = tier->node_list.initial_count;
     double visits = 0;
     for (size_t i = 0; i < count; i++)
         visits += demand_requests(&demands[i]) * (demands[i].reaches_every_node ? nodes : 1);
@@ -146,7 +146,8 @@ static void visit_tier(Arena *arena, TierSpec *tier, Flow *flows, size_t flow_co
         flow->latency += fmin(visits, 1) * tier_spec_own_time(tier);
         flow->demand = leaving[index++];
         if (tier->next && tier->calls.coalesce != COALESCE_NONE && !tier->kind->holds_copies)
-            coalesce(arena, flow, tier->roster.founders, passages[tier->next->index].seconds);
+            coalesce(arena, flow, tier->node_list.initial_count,
+                     passages[tier->next->index].seconds);
         call_tier(arena, flow, &tier->calls, tier->next);
     }
 }
@@ -216,11 +217,12 @@ static void follow_flows(Arena *arena, Model *model)
     g_autofree Flow *flows = g_new(Flow, model->workload_count);
     for (size_t i = 0; i < model->workload_count; i++) {
         const WorkloadSpec *workload = &model->workloads[i];
-        flows[i] = (Flow){.workload = workload, .rate = first_rate(workload, model->grid.duration)};
+        flows[i] =
+            (Flow){.workload = workload, .rate = first_rate(workload, model->timeline.duration)};
     }
     g_autofree Passage *passages = g_new0(Passage, model->tier_count);
     update_passages(callers_first, passages);
-    for (int round = 0; round < MOST_ROUNDS; round++) {
+    for (int round = 0; round < MAX_ROUNDS; round++) {
         for (size_t i = 0; i < model->workload_count; i++)
             start_flow(arena, &flows[i], passages);
         for (guint i = 0; i < callers_first->len; i++)

@@ -36,29 +36,32 @@ static double histogram_bytes(double stages, double samples)
     return fmin(1 + latency_doublings(stages, samples), samples) * HISTOGRAM_ROW * sizeof(Bucket);
 }
 
-static double share_of_duration(const Grid *grid, const Span *span)
+static double share_of_duration(const Timeline *timeline, const Span *span)
 {
     double length = 0;
     for (size_t i = 0; i < span->count; i++)
-        length += (double)(span->intervals[i].to - span->intervals[i].from);
-    return length / (double)grid->duration;
+        length += (double)(span->ranges[i].to - span->ranges[i].from);
+    return length / (double)timeline->duration;
 }
 
 /* Each span has a histogram of its own, and two more for its worst p99. */
-static double ledger_bytes(const Grid *grid, const WorkloadSpec *spec, double requests)
+static double request_stats_bytes(const Timeline *timeline, const WorkloadSpec *spec,
+                                  double requests)
 {
     const double stages = count_random_stages(spec->to);
-    double bytes = (double)(grid_scope_count(grid) * sizeof(LedgerScope));
-    for (const Span *span = grid->spans; span < grid->spans + grid->span_count; span++) {
-        const double samples = requests * share_of_duration(grid, span);
-        const double groups = samples > LEDGER_TAIL_SAMPLES ? 2 : 1;
+    double bytes = (double)(timeline_scope_count(timeline) * sizeof(RequestStatsScope));
+    for (const Span *span = timeline->spans; span < timeline->spans + timeline->span_count;
+         span++) {
+        const double samples = requests * share_of_duration(timeline, span);
+        const double groups = samples > REQUEST_STATS_TAIL_SAMPLES ? 2 : 1;
         bytes += histogram_bytes(stages, samples) +
-                 groups * histogram_bytes(stages, fmin(samples, LEDGER_TAIL_SAMPLES));
+                 groups * histogram_bytes(stages, fmin(samples, REQUEST_STATS_TAIL_SAMPLES));
     }
     /* A slice is kept until all its requests have ended. */
-    const double slices = 3 + fmin(tier_spec_read_time(spec->to) / time_seconds(grid->point_width),
-                                   fmin((double)grid->point_count, requests / 100));
-    const double samples = fmin(requests, fmax(requests / (double)grid->point_count, 100));
+    const double slices =
+        3 + fmin(tier_spec_read_time(spec->to) / time_seconds(timeline->point_width),
+                 fmin((double)timeline->point_count, requests / 100));
+    const double samples = fmin(requests, fmax(requests / (double)timeline->point_count, 100));
     return bytes + slices * (sizeof(Slice) + histogram_bytes(stages, samples));
 }
 
@@ -79,23 +82,23 @@ static double frames_a_request(const WorkloadSpec *spec)
 
 /* A reply that nothing delays or acts on is delivered at once, unless it falls in a later window.
  */
-static double burst_in_flight(const Grid *grid, const WorkloadSpec *spec)
+static double burst_in_flight(const Timeline *timeline, const WorkloadSpec *spec)
 {
     const double size = (double)spec->arrivals.bursts.size;
     if (spec->to->workers != UNLIMITED || spec->to->next || spec->to->kind->enters_anywhere)
         return size;
-    return size * fmin(tier_spec_read_time(spec->to) / time_seconds(grid->window), 1);
+    return size * fmin(tier_spec_read_time(spec->to) / time_seconds(timeline->window), 1);
 }
 
 static double workload_bytes(const Model *model, const WorkloadSpec *spec)
 {
     const double requests = model_expected_arrivals(model, spec);
-    const double rate = requests / time_seconds(model->grid.duration);
-    const double in_flight =
-        fmin(rate * tier_spec_read_time(spec->to), requests) + burst_in_flight(&model->grid, spec);
+    const double rate = requests / time_seconds(model->timeline.duration);
+    const double in_flight = fmin(rate * tier_spec_read_time(spec->to), requests) +
+                             burst_in_flight(&model->timeline, spec);
     const double frames = in_flight * frames_a_request(spec) + (double)spec->clients;
     double bytes = (double)sizeof(Workload) + (spec->keys.zipf > 0 ? ZIPF_BYTES : 0) +
-                   ledger_bytes(&model->grid, spec, requests) +
+                   request_stats_bytes(&model->timeline, spec, requests) +
                    frames * (FRAME_BYTES + sizeof(Event));
     for (const TierSpec *tier = spec->to; tier; tier = tier->next)
         bytes += sizeof(Foresight);
@@ -112,7 +115,7 @@ static double *seconds_of_demand(const Model *model)
          spec < model->workloads + model->workload_count; spec++) {
         const double arrivals = model_expected_arrivals(model, spec);
         const double rate =
-            workload_spec_rate(spec, spec->diurnal.peak > 1 ? 1 : model->grid.duration);
+            workload_spec_rate(spec, spec->diurnal.peak > 1 ? 1 : model->timeline.duration);
         for (const TierSpec *tier = spec->to; tier; tier = tier->next) {
             requests[tier->index] += arrivals;
             rates[tier->index] += rate;
@@ -133,12 +136,13 @@ static double tier_requests(const TierSpec *tier, double seconds)
 }
 
 /* Each span has a histogram of latencies, and one of waits, which are all 0 without a queue. */
-static double server_times_bytes(const Grid *grid, const TierSpec *tier, double requests)
+static double server_times_bytes(const Timeline *timeline, const TierSpec *tier, double requests)
 {
     const double stages = count_random_stages(tier);
-    double bytes = (double)(grid_scope_count(grid) * sizeof(ServerScope));
-    for (const Span *span = grid->spans; span < grid->spans + grid->span_count; span++) {
-        const double samples = requests * share_of_duration(grid, span);
+    double bytes = (double)(timeline_scope_count(timeline) * sizeof(ServerScope));
+    for (const Span *span = timeline->spans; span < timeline->spans + timeline->span_count;
+         span++) {
+        const double samples = requests * share_of_duration(timeline, span);
         bytes += histogram_bytes(stages, samples) +
                  histogram_bytes(tier->workers == UNLIMITED ? 0 : 1, samples);
     }
@@ -150,11 +154,11 @@ static double tier_bytes(const Model *model, const TierSpec *tier, double second
     double writes = 0;
     for (size_t i = 0; i < tier->keys.demand_count; i++)
         writes += tier->keys.demands[i].writes * seconds;
-    const size_t scopes = grid_scope_count(&model->grid);
+    const size_t scopes = timeline_scope_count(&model->timeline);
     const size_t for_load = sizeof(Load) + scopes * sizeof(LoadTally);
     double bytes = (double)(BYTES_A_TIER + sizeof(Tier) + scopes * sizeof(Tally) + for_load +
-                            tier->roster.count * (sizeof(Node) + for_load)) +
-                   server_times_bytes(&model->grid, tier, tier_requests(tier, seconds)) +
+                            tier->node_list.count * (sizeof(Node) + for_load)) +
+                   server_times_bytes(&model->timeline, tier, tier_requests(tier, seconds)) +
                    membership_expected_cost(tier).bytes;
     if (tier->kind->expected_memory)
         bytes += tier->kind->expected_memory(tier, seconds);
@@ -166,14 +170,15 @@ static double tier_bytes(const Model *model, const TierSpec *tier, double second
 }
 
 /* For one set of times, in all the spans. */
-static double count_bins(const Grid *grid, const TierSpec *tier, double requests)
+static double count_bins(const Timeline *timeline, const TierSpec *tier, double requests)
 {
     /* The buckets far out in the tails are mostly empty. */
     static const double SHARE_FILLED = 0.6;
     const double stages = count_random_stages(tier);
     double bins = 0;
-    for (const Span *span = grid->spans; span < grid->spans + grid->span_count; span++) {
-        const double samples = requests * share_of_duration(grid, span);
+    for (const Span *span = timeline->spans; span < timeline->spans + timeline->span_count;
+         span++) {
+        const double samples = requests * share_of_duration(timeline, span);
         bins +=
             fmin(samples, 1 + latency_doublings(stages, samples) * HISTOGRAM_ROW * SHARE_FILLED);
     }
@@ -186,10 +191,11 @@ double model_expected_bins(const Model *model)
     double bins = 0;
     for (const WorkloadSpec *spec = model->workloads;
          spec < model->workloads + model->workload_count; spec++)
-        bins += count_bins(&model->grid, spec->to, model_expected_arrivals(model, spec));
+        bins += count_bins(&model->timeline, spec->to, model_expected_arrivals(model, spec));
     for (const TierSpec *tier = model->tiers; tier < model->tiers + model->tier_count; tier++) {
         const double sets = tier->workers == UNLIMITED ? 1 : 2; /* latencies, and waits */
-        bins += sets * count_bins(&model->grid, tier, tier_requests(tier, seconds[tier->index]));
+        bins +=
+            sets * count_bins(&model->timeline, tier, tier_requests(tier, seconds[tier->index]));
     }
     return bins;
 }
@@ -197,9 +203,10 @@ double model_expected_bins(const Model *model)
 double model_expected_memory(const Model *model)
 {
     const Catalog *catalog = &model->catalog;
-    double bytes = (double)(BASE_BYTES + catalog->count * sizeof(Sample) +
-                            model_step_count(model) * sizeof(Step) +
-                            catalog->series_count * model->grid.point_count * sizeof(SeriesPoint));
+    double bytes =
+        (double)(BASE_BYTES + catalog->count * sizeof(Sample) +
+                 model_step_count(model) * sizeof(Step) +
+                 catalog->series_count * model->timeline.point_count * sizeof(SeriesPoint));
     /* Each distribution is kept as it is reported, and as it is gated. */
     bytes += 2 * model_expected_bins(model) * sizeof(Bin);
     g_autofree double *seconds = seconds_of_demand(model);

@@ -2,13 +2,13 @@
 
 #include "cluster/balance.h"
 #include "cluster/server_metrics.h"
-#include "measure/ledger.h"
+#include "measure/request_stats.h"
 #include "tiers/kinds.h"
 
 const MetricGroup *metric_groups(Arena *arena)
 {
     static const MetricGroup common[] = {
-        {"a workload", LEDGER_METRICS},
+        {"a workload", REQUEST_METRICS},
         {"a node, or of a tier's nodes pooled", LOAD_METRICS},
         {"a tier's requests", SERVER_METRICS},
         {"a tier's balance", BALANCE_METRICS},

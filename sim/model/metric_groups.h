@@ -1,7 +1,7 @@
 /* Every table of metrics, whatever a scenario contains. */
 #pragma once
 
-#include "schema/arena.h"
+#include "base/arena.h"
 #include "schema/metric.h"
 
 typedef struct MetricGroup {

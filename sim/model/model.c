@@ -25,7 +25,7 @@ typedef double RateOf(const WorkloadSpec *spec, Time duration);
 /* A rate may be infinite between two changes at one instant. */
 static double arrivals_within(const Model *model, const WorkloadSpec *spec, RateOf *rate, Time span)
 {
-    return span > 0 ? rate(spec, model->grid.duration) * time_seconds(span) : 0;
+    return span > 0 ? rate(spec, model->timeline.duration) * time_seconds(span) : 0;
 }
 
 static double count_arrivals(const Model *model, const WorkloadSpec *initial, RateOf *rate)
@@ -39,7 +39,7 @@ static double count_arrivals(const Model *model, const WorkloadSpec *initial, Ra
         since = change->at;
         patch_apply(change->patch, &spec);
     }
-    return requests + arrivals_within(model, &spec, rate, model->grid.duration - since);
+    return requests + arrivals_within(model, &spec, rate, model->timeline.duration - since);
 }
 
 static double count_requests(const Model *model, RateOf *rate)
@@ -72,11 +72,11 @@ static double fast_rate(const WorkloadSpec *spec, Time duration)
     return (double)spec->clients / (delay_typical(&spec->think) + latency);
 }
 
-double model_most_turns(const Model *model)
+double model_max_turns(const Model *model)
 {
     /* A small run may amplify more, as it still ends within seconds. */
-    static const double LEAST_REQUESTS = 5e5;
-    const double requests = fmax(count_requests(model, fast_rate), LEAST_REQUESTS);
+    static const double MIN_REQUESTS = 5e5;
+    const double requests = fmax(count_requests(model, fast_rate), MIN_REQUESTS);
     return fmin(model->amplification_limit * requests, 0x1p62);
 }
 
@@ -85,7 +85,7 @@ double model_expected_heartbeats(const Model *model)
     double rate = 0;
     for (const TierSpec *tier = model->tiers; tier < model->tiers + model->tier_count; tier++)
         rate += tier->kind->idle_rate ? tier->kind->idle_rate(tier) : 0;
-    return rate * time_seconds(model->grid.duration);
+    return rate * time_seconds(model->timeline.duration);
 }
 
 double model_expected_setup(const Model *model)

@@ -7,11 +7,11 @@
 #include "workload/workload_spec.h"
 
 struct Model {
-    Grid grid;
+    Timeline timeline;
     Time drain;
     uint64_t seed;
-    uint64_t replications;      /* that it starts with */
-    uint64_t most_replications; /* while a gate is unclear; the same unless they are `auto` */
+    uint64_t replications;     /* that it starts with */
+    uint64_t max_replications; /* while a gate is unclear; the same unless they are `auto` */
     uint64_t memory_limit;
     double amplification_limit;
 
@@ -34,7 +34,7 @@ static inline uint32_t model_workload_component(const Model *model, size_t workl
 /* The steps of all the components together. */
 static inline size_t model_step_count(const Model *model)
 {
-    return (model->tier_count + model->workload_count) * model->grid.step_count;
+    return (model->tier_count + model->workload_count) * model->timeline.step_count;
 }
 
 /* Estimates for one replication, before it runs. */
@@ -46,7 +46,7 @@ double model_expected_memory(const Model *model);
 double model_expected_bins(const Model *model); /* in all its distributions of times */
 
 /* How often a component may repeat itself in a replication; see cluster/runaway.h. */
-double model_most_turns(const Model *model);
+double model_max_turns(const Model *model);
 
 /* The last tier of the chain, which holds its data. */
 const TierSpec *tier_last(const TierSpec *from);

@@ -4,11 +4,11 @@
 
 #include <math.h>
 
-enum { MOST_TO_START = 200, REQUEST_BUDGET = 1000000, MANY_POINTS_DIVISOR = 10 };
+enum { MAX_TO_START = 200, REQUEST_BUDGET = 1000000, MANY_POINTS_DIVISOR = 10 };
 
 /* Retries can tip a system into a collapse by chance. One that comes in one run of six is missed by
  * this many less than 3% of the time. */
-enum { LEAST_WITH_RETRIES = 20 };
+enum { MIN_WITH_RETRIES = 20 };
 
 /* A model with few requests and a costly set-up may spend this many times the budget on that. */
 enum { OVERHEAD_ALLOWANCE = 10 };
@@ -22,10 +22,10 @@ static bool retries_without_limit(const CallSpec *calls)
 static double overhead(const Model *model)
 {
     enum { REQUESTS_A_RESULT = 8, BYTES_A_REQUEST = 16 };
-    const Grid *grid = &model->grid;
+    const Timeline *timeline = &model->timeline;
     double work =
         (double)(model->catalog.count * REQUESTS_A_RESULT +
-                 model->catalog.series_count * grid->point_count + model_step_count(model)) +
+                 model->catalog.series_count * timeline->point_count + model_step_count(model)) +
         model_expected_heartbeats(model) + model_expected_setup(model);
     for (const TierSpec *tier = model->tiers; tier < model->tiers + model->tier_count; tier++)
         if (tier->kind->expected_memory)
@@ -35,20 +35,20 @@ static double overhead(const Model *model)
 
 void replications_choose(Model *model, bool is_one_of_many)
 {
-    model->most_replications = model->replications;
+    model->max_replications = model->replications;
     if (model->replications != REPLICATIONS_AUTO)
         return;
-    double least = REPLICATIONS_LEAST;
-    double most = MOST_TO_START;
+    double min = REPLICATIONS_MIN;
+    double max = MAX_TO_START;
     for (size_t i = 0; i < model->workload_count; i++) {
         if (workload_path_ever(&model->workloads[i], calls_retry))
-            least = LEAST_WITH_RETRIES;
+            min = MIN_WITH_RETRIES;
         /* The requests then say nothing about the work. */
         if (workload_path_ever(&model->workloads[i], retries_without_limit))
-            most = LEAST_WITH_RETRIES;
+            max = MIN_WITH_RETRIES;
     }
     const double budget = is_one_of_many ? REQUEST_BUDGET / MANY_POINTS_DIVISOR : REQUEST_BUDGET;
     const double work = fmax(model_expected_requests(model), overhead(model) / OVERHEAD_ALLOWANCE);
-    model->replications = (uint64_t)CLAMP(floor(budget / work), least, most);
-    model->most_replications = model->replications * REPLICATIONS_GROWTH;
+    model->replications = (uint64_t)CLAMP(floor(budget / work), min, max);
+    model->max_replications = model->replications * REPLICATIONS_GROWTH;
 }

@@ -34,7 +34,7 @@ static void apply_actions(Simulation *simulation)
         const Action *action = &model->actions[simulation->next_action++];
         halt_if_interrupted(&simulation->halt);
         if (action->description)
-            journal_happening(cluster->journal, action->at, "%s", action->description);
+            journal_event(cluster->journal, action->at, "%s", action->description);
         if (action->apply)
             action->apply(cluster, action);
     }
@@ -76,18 +76,19 @@ static void run_duration(Simulation *simulation)
     Assembly *assembly = &simulation->assembly;
     const Model *model = assembly->model;
     const Clock *clock = &assembly->cluster.clock;
-    Cutter cutter;
-    cutter_open(&cutter, &model->grid, &simulation->memory);
+    IntervalIterator intervals;
+    interval_iterator_open(&intervals, &model->timeline, &simulation->memory);
     apply_actions(simulation);
-    while (clock->now < model->grid.duration) {
-        const Cut cut = cutter_next(&cutter, MIN(first_arrival(assembly), clock->next_at));
-        run_until(simulation, cut.to);
+    while (clock->now < model->timeline.duration) {
+        const Interval interval =
+            interval_iterator_next(&intervals, MIN(first_arrival(assembly), clock->next_at));
+        run_until(simulation, interval.to);
         for (size_t i = 0; i < model->tier_count; i++)
-            tier_cut(assembly->tiers[i], &cut);
+            tier_end_interval(assembly->tiers[i], &interval);
         for (size_t i = 0; i < model->workload_count; i++)
-            ledger_cut(&assembly->workloads[i]->ledger, &cut);
+            request_stats_end_interval(&assembly->workloads[i]->request_stats, &interval);
         apply_actions(simulation);
-        halt_count_time(&simulation->halt, (double)cut.to / (double)model->grid.duration);
+        halt_count_time(&simulation->halt, (double)interval.to / (double)model->timeline.duration);
     }
 }
 
@@ -96,9 +97,10 @@ static void drain(Simulation *simulation)
     Assembly *assembly = &simulation->assembly;
     const Model *model = assembly->model;
     Clock *clock = &assembly->cluster.clock;
-    const Time end = model->grid.duration + model->drain;
+    const Time end = model->timeline.duration + model->drain;
     for (size_t i = 0; i < model->workload_count; i++)
-        while (clock->next_at <= end && !ledger_settle(&assembly->workloads[i]->ledger))
+        while (clock->next_at <= end &&
+               !request_stats_settle(&assembly->workloads[i]->request_stats))
             clock_step(clock);
     /* A tier goes on with the requests whose callers have given up. */
     for (size_t i = 0; i < model->tier_count; i++)
@@ -151,12 +153,12 @@ static void take_steps(Simulation *simulation)
 {
     const Assembly *assembly = &simulation->assembly;
     const Model *model = assembly->model;
-    const size_t count = model->grid.step_count;
+    const size_t count = model->timeline.step_count;
     Step *steps = simulation->result->steps;
     for (size_t i = 0; i < model->tier_count; i++, steps += count)
-        memcpy(steps, assembly->tiers[i]->course.steps, count * sizeof(Step));
+        memcpy(steps, assembly->tiers[i]->trajectory.steps, count * sizeof(Step));
     for (size_t i = 0; i < model->workload_count; i++, steps += count)
-        memcpy(steps, assembly->workloads[i]->ledger.course.steps, count * sizeof(Step));
+        memcpy(steps, assembly->workloads[i]->request_stats.trajectory.steps, count * sizeof(Step));
 }
 
 static void run(Simulation *simulation, const Model *model)
@@ -175,7 +177,7 @@ static void run(Simulation *simulation, const Model *model)
 
 static Replication *replication_create(const Model *model, uint64_t number)
 {
-    const size_t points = model->catalog.series_count * model->grid.point_count;
+    const size_t points = model->catalog.series_count * model->timeline.point_count;
     Replication *result = g_new0(Replication, 1);
     result->number = number;
     result->journal = journal_create();

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "measure/distribution.h"
-#include "measure/steps.h"
+#include "measure/trajectory.h"
 #include "model/model.h"
 
 typedef struct Sample {

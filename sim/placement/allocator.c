@@ -8,7 +8,7 @@
 
 /* Weighing every arc for every node would take time in the square of the nodes. So a node considers
  * about this many arcs for each of its points, spread evenly over all the arcs. */
-enum { CANDIDATES_A_POINT = 16, LEAST_CANDIDATES = 2048 };
+enum { CANDIDATES_A_POINT = 16, MIN_CANDIDATES = 2048 };
 
 typedef struct Token {
     uint64_t position;
@@ -29,8 +29,8 @@ typedef struct Owner {
  * the first token of each of the next few nodes, and of no other. */
 typedef struct Survey {
     double reach;
-    double reaches[TOKENS_MOST_REPLICAS];
-    uint32_t altered[TOKENS_MOST_REPLICAS];
+    double reaches[TOKENS_MAX_REPLICAS];
+    uint32_t altered[TOKENS_MAX_REPLICAS];
     bool is_current;
 } Survey;
 
@@ -51,7 +51,7 @@ typedef struct Allocator {
 
 /* The first token of each node that a walk round the circle meets. */
 typedef struct Trail {
-    Token *firsts[TOKENS_MOST_REPLICAS];
+    Token *firsts[TOKENS_MAX_REPLICAS];
 } Trail;
 
 typedef enum Direction { BACKWARD, FORWARD } Direction;
@@ -213,9 +213,9 @@ static uint32_t best_arc(Allocator *allocator, Tournament *arcs, uint32_t node)
     }
 }
 
-static double most_candidates(double points_of_node)
+static double max_candidates(double points_of_node)
 {
-    return fmax(CANDIDATES_A_POINT * points_of_node, LEAST_CANDIDATES);
+    return fmax(CANDIDATES_A_POINT * points_of_node, MIN_CANDIDATES);
 }
 
 /* Each point changes the newcomer's scores, so that more arcs are weighed again the more it has. */
@@ -228,7 +228,7 @@ static double steps_for_node(double candidates, double points_of_node)
 static uint32_t choose_candidates(Allocator *allocator, size_t points_of_node)
 {
     const uint64_t arcs = allocator->count;
-    const uint32_t count = (uint32_t)fmin((double)arcs, most_candidates((double)points_of_node));
+    const uint32_t count = (uint32_t)fmin((double)arcs, max_candidates((double)points_of_node));
     const uint64_t offset = scale_bits(hash_number(++allocator->allocated_nodes), arcs);
     for (uint32_t i = 0; i < count; i++)
         allocator->candidates[i] = (uint32_t)((i * arcs + offset) / count);
@@ -340,7 +340,7 @@ void allocator_improve(const Placement *placement, uint32_t replicas, Point *poi
 void allocator_add_cost(LayoutCost *cost, const Layout *layout, double points)
 {
     const double points_of_node = points / layout->member_count;
-    const double candidates = fmin(points, most_candidates(points_of_node));
+    const double candidates = fmin(points, max_candidates(points_of_node));
     cost->peak_bytes += points * (sizeof(Token) + sizeof(Survey) + sizeof(uint32_t)) +
                         (double)tournament_bytes((size_t)points);
     /* The first nodes have fewer arcs to consider. */

@@ -7,8 +7,8 @@ typedef struct BoundedOptions {
 } BoundedOptions;
 
 static const Setting SETTINGS[] = {
-    {SETTING(BoundedOptions, factor, "factor", TYPE_FACTOR), .fallback = "1.25", .least = 1,
-     .most = 1e6,
+    {SETTING(BoundedOptions, factor, "factor", TYPE_FACTOR), .default_text = "1.25", .min = 1,
+     .max = 1e6,
      .help = "A node takes at most this times its share of the unanswered requests, rounded up."},
     SETTING_VNODES,
     {0},

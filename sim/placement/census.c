@@ -67,7 +67,7 @@ static void count_move(Census *census, uint32_t from, uint32_t to)
     census->needless +=
         is_unchanged(&census->plan->nodes[from]) && is_unchanged(&census->plan->nodes[to]);
     Flow *flow = key_table_get(&census->flows, from, to);
-    if (!flow && census->flows.count < CENSUS_MOST_FLOWS)
+    if (!flow && census->flows.count < CENSUS_MAX_FLOWS)
         flow = key_table_at(&census->flows, key_table_add(&census->flows, from, to));
     if (flow)
         flow->keys++;

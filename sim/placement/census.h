@@ -28,7 +28,7 @@ typedef struct Flow {
     uint64_t keys;
 } Flow;
 
-enum { CENSUS_MOST_FLOWS = 100000 };
+enum { CENSUS_MAX_FLOWS = 100000 };
 
 typedef struct Census {
     const CensusPlan *plan;
@@ -38,7 +38,7 @@ typedef struct Census {
     uint64_t keys;
     uint64_t moved;
     uint64_t needless; /* between nodes that have the same weight on both sides */
-    KeyTable flows;    /* the first CENSUS_MOST_FLOWS that occur */
+    KeyTable flows;    /* the first CENSUS_MAX_FLOWS that occur */
     uint32_t owners[SIDES][OWNERS_BATCH]; /* of the last batch */
 } Census;
 

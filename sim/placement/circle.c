@@ -5,7 +5,7 @@
 /* Small circles get spare sectors, which cost little and make a second step rare. */
 enum { SPARE_SECTOR_BITS = 2, SPARE_BELOW_BITS = 16 };
 enum { PREFETCHED_FROM = 1 << 14 };
-enum { SLIVER_BITS_A_POINT = 4, MOST_SLIVER_BITS = 17, NO_SOLE_OWNER = UINT16_MAX };
+enum { SLIVER_BITS_A_POINT = 4, MAX_SLIVER_BITS = 17, NO_SOLE_OWNER = UINT16_MAX };
 
 static void sort_within_sectors(Point *points, size_t count)
 {
@@ -44,7 +44,7 @@ static void sort_and_index(Circle *circle, const Point *points, size_t sectors, 
 static void cut_slivers(Placement *placement, Circle *circle)
 {
     const unsigned bits = g_bit_storage(circle->count) + SLIVER_BITS_A_POINT;
-    if (bits > MOST_SLIVER_BITS || !placement->layout.keys_recur)
+    if (bits > MAX_SLIVER_BITS || !placement->layout.keys_recur)
         return;
     circle->sliver_owners = placement_alloc(placement, (size_t)1 << bits, sizeof(uint16_t));
     circle->sliver_shift = 64 - bits;
@@ -60,10 +60,10 @@ static void cut_slivers(Placement *placement, Circle *circle)
 
 bool circle_check_size(Reader *reader, Location at, double points, const char *remedy)
 {
-    return points <= CIRCLE_MOST_POINTS ||
+    return points <= CIRCLE_MAX_POINTS ||
            reader_fail(reader, at, "this ring has %s points, and the most is %s; %s",
                        unit_format(UNIT_COUNT, points).text,
-                       unit_format(UNIT_COUNT, CIRCLE_MOST_POINTS).text, remedy);
+                       unit_format(UNIT_COUNT, CIRCLE_MAX_POINTS).text, remedy);
 }
 
 Circle *circle_create(Placement *placement, const Point *points, size_t count)
@@ -78,7 +78,7 @@ Circle *circle_create(Placement *placement, const Point *points, size_t count)
     circle->first_in_sector = placement_alloc(placement, sectors, sizeof(uint32_t));
     circle->count = count;
     circle->length = 0x1p64;
-    circle->keeper = placement;
+    circle->writer = placement;
     circle->node_end = layout_node_end(&placement->layout);
     circle->sector_shift = 64 - bits;
     sort_and_index(circle, points, sectors, placement->memory->halt);

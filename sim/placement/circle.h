@@ -20,13 +20,13 @@ typedef struct Circle {
     double length; /* 2^64, unless keys reach only part of the way round */
 
     /* See shared_circle.h. The arrays are by node. */
-    Placement *keeper;      /* whose memory the points are in */
+    Placement *writer;      /* whose memory the points are in */
     uint32_t node_end;      /* every node's index is below this */
     const uint32_t *drawn;  /* how many points each has; NULL if that is not known */
     const uint32_t *quotas; /* how many of them are in use; NULL if all are */
 } Circle;
 
-enum { CIRCLE_MOST_POINTS = 50000000 };
+enum { CIRCLE_MAX_POINTS = 50000000 };
 
 /* Refuses too many points. The `remedy` ends the message. */
 bool circle_check_size(Reader *reader, Location at, double points, const char *remedy);

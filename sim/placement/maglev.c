@@ -7,9 +7,8 @@ typedef struct MaglevOptions {
 } MaglevOptions;
 
 static const Setting SETTINGS[] = {
-    {SETTING(MaglevOptions, entries, "entries", TYPE_COUNT), .fallback = "65537", .least = 2,
-     .most = 1e7,
-     .help = "The size of the table: a prime, best over 100 times the count of nodes."},
+    {SETTING(MaglevOptions, entries, "entries", TYPE_COUNT), .default_text = "65537", .min = 2,
+     .max = 1e7, .help = "The size of the table: a prime, best over 100 times the count of nodes."},
     {0},
 };
 

@@ -7,8 +7,8 @@ typedef struct MultiProbeOptions {
 } MultiProbeOptions;
 
 static const Setting SETTINGS[] = {
-    {SETTING(MultiProbeOptions, probes, "probes", TYPE_COUNT), .fallback = "21", .least = 1,
-     .most = 1000,
+    {SETTING(MultiProbeOptions, probes, "probes", TYPE_COUNT), .default_text = "21", .min = 1,
+     .max = 1000,
      .help = "Hashes of each key. With K of them and many nodes, the busiest has K ÷ (K − 1) times "
              "the mean."},
     {0},

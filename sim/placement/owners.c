@@ -7,12 +7,12 @@
 #include <xxhash.h>
 
 /* The least leaves room for any node's index. */
-enum { LEAST_SLOT_BITS = 17, MOST_SLOT_BITS = 20 };
+enum { MIN_SLOT_BITS = 17, MAX_SLOT_BITS = 20 };
 
 size_t owners_slot_count(const Layout *layout)
 {
     const unsigned wanted = g_bit_storage(layout->keys->key_count);
-    return (size_t)1 << CLAMP(wanted, LEAST_SLOT_BITS, MOST_SLOT_BITS);
+    return (size_t)1 << CLAMP(wanted, MIN_SLOT_BITS, MAX_SLOT_BITS);
 }
 
 void owners_start_remembering(Placement *placement)

@@ -14,8 +14,8 @@ typedef struct PlacementSpec {
     alignas(max_align_t) char options[96]; /* the scheme's own settings */
 } PlacementSpec;
 
-/* Reads a scheme's name, or a map with `scheme` and that scheme's settings. The row's `fallback`
- * is the scheme for a map that names none. */
+/* Reads a scheme's name, or a map with `scheme` and that scheme's settings. The row's
+ * `default_text` is the scheme for a map that names none. */
 extern const SettingType TYPE_PLACEMENT;
 
 extern const Scheme *const SCHEMES[]; /* ended by NULL */
@@ -37,8 +37,8 @@ typedef struct Layout {
     uint64_t seed;             /* the same for every layout of a tier in one replication */
     const Placement *previous; /* NULL for the first; valid only while this one is built */
     /* Every node that is ever a member, by index, if layouts will follow from this; or NULL. */
-    const Member *roster;
-    uint32_t roster_count;
+    const Member *node_list;
+    uint32_t node_list_count;
     bool keys_recur; /* so that costly owners are worth remembering */
 } Layout;
 

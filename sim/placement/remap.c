@@ -76,14 +76,14 @@ static void compare_owners(Comparison *comparison, const uint64_t *keys, size_t 
     }
 }
 
-Remap remap_measure(const Placement *before, const Placement *after, uint64_t most_keys,
+Remap remap_measure(const Placement *before, const Placement *after, uint64_t max_keys,
                     Random *random)
 {
     const KeySpace *space = after->layout.keys;
     if (space->key_count == 0)
         return (Remap){NAN, NAN, false};
-    const bool sampled = space->key_count > most_keys;
-    const uint64_t tried = MIN(space->key_count, most_keys);
+    const bool sampled = space->key_count > max_keys;
+    const uint64_t tried = MIN(space->key_count, max_keys);
     Comparison comparison = comparison_open(before, after);
     for (uint64_t done = 0; done < tried; done += BATCH) {
         const size_t count = MIN(tried - done, BATCH);

@@ -9,8 +9,8 @@ typedef struct Remap {
     bool sampled;    /* there were too many keys to try them all */
 } Remap;
 
-enum { REMAP_MOST_KEYS = 1 << 20 };
+enum { REMAP_MAX_KEYS = 1 << 20 };
 
-/* If there are over `most_keys`, `random` picks that many. A node has the same weight in both. */
-Remap remap_measure(const Placement *before, const Placement *after, uint64_t most_keys,
+/* If there are over `max_keys`, `random` picks that many. A node has the same weight in both. */
+Remap remap_measure(const Placement *before, const Placement *after, uint64_t max_keys,
                     Random *random);

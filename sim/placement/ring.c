@@ -14,15 +14,15 @@ static const char *const HASHES[] = {"mixed", "none", NULL};
 
 static const Setting SETTINGS[] = {
     SETTING_VNODES,
-    {SETTING(TokenOptions, total_points, "total_points", TYPE_COUNT), .least = 1,
-     .most = CIRCLE_MOST_POINTS,
+    {SETTING(TokenOptions, total_points, "total_points", TYPE_COUNT), .min = 1,
+     .max = CIRCLE_MAX_POINTS,
      .help = "Points in all, shared out by weight, so that every node's count changes when one "
              "joins or leaves."},
     SETTING_ALLOCATE_FOR,
     {SETTING(TokenOptions, tokens, "tokens", TYPE_VALUE),
      .help = "Each node's points, as `{A: [100, 600], B: 300}`, with `hash: none`. Nodes that "
              "join need theirs too."},
-    {SETTING(RingOptions, hash, "hash", TYPE_CHOICE), .fallback = "mixed", .choices = HASHES,
+    {SETTING(RingOptions, hash, "hash", TYPE_CHOICE), .default_text = "mixed", .choices = HASHES,
      .help = "Under `none` a key's number is its position among the `tokens`."},
     {0},
 };

@@ -13,7 +13,8 @@ static bool read_placement(Reader *reader, const Setting *setting, const Value *
 {
     static const SettingType scheme_type = {.name = "scheme", .read = read_scheme};
     const Setting rows[] = {
-        {SETTING(PlacementSpec, scheme, "scheme", scheme_type), .fallback = setting->fallback},
+        {SETTING(PlacementSpec, scheme, "scheme", scheme_type),
+         .default_text = setting->default_text},
         {0},
     };
     PlacementSpec *spec = field;
@@ -24,7 +25,7 @@ static bool read_placement(Reader *reader, const Setting *setting, const Value *
                            setting->name);
     const Value *name = value_get(map, "scheme");
     if (!name)
-        name = value_text(reader->arena, map->at, setting->fallback);
+        name = value_text(reader->arena, map->at, setting->default_text);
     if (!setting_read(reader, &rows[0], name, &spec->scheme))
         return false;
     const SettingTable tables[] = {

@@ -5,7 +5,7 @@
 /* A smaller circle is quick to build, and quicker to search with no points to pass over. */
 enum { SHARED_FROM_POINTS = 8192 };
 /* A circle is built anew once fewer than one point in this many is in use. */
-enum { MOST_POINTS_PER_USED = 8 };
+enum { MAX_POINTS_PER_USED = 8 };
 
 size_t rule_count_points(const Layout *layout, const PointRule *rule)
 {
@@ -47,7 +47,7 @@ static const Circle *circle_to_share(const Layout *layout, double used)
 {
     const Circle *circle = layout->previous ? layout->previous->state : NULL;
     const bool is_worth_it = circle && circle->count >= SHARED_FROM_POINTS &&
-                             used * MOST_POINTS_PER_USED >= (double)circle->count &&
+                             used * MAX_POINTS_PER_USED >= (double)circle->count &&
                              layout_node_end(layout) <= circle->node_end;
     return is_worth_it ? circle : NULL;
 }
@@ -64,7 +64,7 @@ static Circle *borrow(Placement *placement, const Circle *original)
 {
     Circle *circle = placement_alloc(placement, 1, sizeof *circle);
     *circle = *original;
-    placement->lender = placement_retain(original->keeper);
+    placement->lender = placement_retain(original->writer);
     return circle;
 }
 
@@ -88,12 +88,12 @@ static Circle *create_with_spares(Placement *placement, const PointRule *rule, s
 {
     const Layout *layout = &placement->layout;
     const double total_weight = layout_total_weight(layout);
-    uint32_t *drawn = placement_alloc(placement, layout->roster_count, sizeof *drawn);
+    uint32_t *drawn = placement_alloc(placement, layout->node_list_count, sizeof *drawn);
     size_t count = 0;
     size_t for_joiners = 0;
-    for (uint32_t node = 0; node < layout->roster_count; node++) {
+    for (uint32_t node = 0; node < layout->node_list_count; node++) {
         const bool will_join = node >= layout_node_end(layout);
-        const size_t own = rule->count(layout, &layout->roster[node], total_weight);
+        const size_t own = rule->count(layout, &layout->node_list[node], total_weight);
         for_joiners += will_join ? own : 0;
         if (will_join ? for_joiners <= used : layout_find(layout, node) >= 0)
             drawn[node] = (uint32_t)with_spares(rule, own);
@@ -101,12 +101,12 @@ static Circle *create_with_spares(Placement *placement, const PointRule *rule, s
     }
     Point *points = MEMORY_NEW(placement->memory, Point, count);
     Point *end = points;
-    for (uint32_t node = 0; node < layout->roster_count; node++)
-        end = add_points(placement, rule, &layout->roster[node], end, drawn[node]);
+    for (uint32_t node = 0; node < layout->node_list_count; node++)
+        end = add_points(placement, rule, &layout->node_list[node], end, drawn[node]);
     Circle *circle = circle_create(placement, points, count);
     memory_free(placement->memory, points);
     circle->drawn = drawn;
-    circle->node_end = layout->roster_count;
+    circle->node_end = layout->node_list_count;
     return circle;
 }
 
@@ -118,7 +118,7 @@ Circle *circle_by_rule(Placement *placement, const PointRule *rule)
     Circle *circle = NULL;
     if (original && original->drawn && has_enough(original, layout, rule)) {
         circle = borrow(placement, original);
-    } else if (layout->roster && used >= SHARED_FROM_POINTS) {
+    } else if (layout->node_list && used >= SHARED_FROM_POINTS) {
         circle = create_with_spares(placement, rule, used);
     } else {
         size_t count = 0;
@@ -153,7 +153,7 @@ Circle *circle_without_leavers(Placement *placement)
     const Circle *previous = layout->previous ? layout->previous->state : NULL;
     if (!previous)
         return NULL;
-    const double share = (double)layout->member_count / previous->keeper->layout.member_count;
+    const double share = (double)layout->member_count / previous->writer->layout.member_count;
     if (!circle_to_share(layout, share * (double)previous->count))
         return NULL;
     for (uint32_t i = 0; i < layout->member_count; i++)

@@ -9,7 +9,7 @@ enum { DEFAULT_VNODES = 256 };
 
 /* For each point, the allocator may weigh as many arcs again as a node has points. This many take
  * about a minute. */
-static const double MOST_WEIGHINGS = 3e8;
+static const double MAX_WEIGHINGS = 3e8;
 
 static const TokenOptions *options_of(const Layout *layout)
 {
@@ -65,7 +65,7 @@ bool tokens_check(Reader *reader, Location at, const Layout *layout, TokenRange 
     if (options->tokens)
         return given_tokens_check(reader, options->tokens, layout, range);
     const double points = (double)count_points(layout);
-    if (options->allocate_for > 0 && points * points / layout->member_count > MOST_WEIGHINGS)
+    if (options->allocate_for > 0 && points * points / layout->member_count > MAX_WEIGHINGS)
         return reader_fail(
             reader, at,
             "'allocate_for' would take too long over %s points on %u nodes; lower 'vnodes'",

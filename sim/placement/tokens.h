@@ -14,18 +14,18 @@ typedef struct TokenOptions {
 #define SETTING_VNODES                                                                             \
     {                                                                                              \
         SETTING(TokenOptions, vnodes, "vnodes", TYPE_COUNT),                                       \
-            .least = 1, .most = 1e6, .help = "Points for a node of weight 1; 256 unless given."    \
+            .min = 1, .max = 1e6, .help = "Points for a node of weight 1; 256 unless given."       \
     }
 #define SETTING_ALLOCATE_FOR                                                                       \
     {                                                                                              \
         SETTING(TokenOptions, allocate_for, "allocate_for", TYPE_COUNT),                           \
-            .least = 1, .most = TOKENS_MOST_REPLICAS,                                              \
+            .min = 1, .max = TOKENS_MAX_REPLICAS,                                                  \
             .help = "Chooses each new node's points as Cassandra's allocator does, to even out "   \
                     "what the nodes own with this many replicas. Without it they are drawn at "    \
                     "random."                                                                      \
     }
 
-enum { TOKENS_MOST_REPLICAS = 9 };
+enum { TOKENS_MAX_REPLICAS = 9 };
 
 bool tokens_check(Reader *reader, Location at, const Layout *layout, TokenRange range);
 

@@ -30,14 +30,14 @@ static bool is_percentile(const MetricRecord *metric)
 /* A percentile is not the mean of its samples, which tell only how closely the two move together.
  */
 static Estimate percentile_difference(const MetricRecord *value, const MetricRecord *reference,
-                                      size_t pairs, size_t most)
+                                      size_t pairs, size_t max)
 {
     const Estimate paired = estimate_paired_difference(value->samples, reference->samples, pairs);
-    if (pairs == most && paired.low == 0 && paired.high == 0 &&
+    if (pairs == max && paired.low == 0 && paired.high == 0 &&
         value->estimate.mean == reference->estimate.mean)
         return paired;
     const double correlation = paired_correlation(value->samples, reference->samples, pairs) *
-                               sqrt((double)pairs / (double)most);
+                               sqrt((double)pairs / (double)max);
     return estimate_difference_of(value->estimate, reference->estimate, correlation);
 }
 

@@ -6,12 +6,12 @@
 static const char *describe_replications(Arena *arena, const RunRecord *run)
 {
     size_t fewest = SIZE_MAX;
-    size_t most = 0;
+    size_t max = 0;
     for (size_t i = 0; i < run->variant_count; i++) {
         fewest = MIN(fewest, run->variants[i].replications);
-        most = MAX(most, run->variants[i].replications);
+        max = MAX(max, run->variants[i].replications);
     }
-    return phrase_replications(arena, fewest, most);
+    return phrase_replications(arena, fewest, max);
 }
 
 const char *digest_describe_run(const Comparison *comparison, const RunRecord *run)
@@ -139,12 +139,12 @@ static gboolean is_same_story(gconstpointer a, gconstpointer b)
     return is_same;
 }
 
-const Story *const *digest_stories(const Comparison *comparison, size_t most, size_t *untold)
+const Story *const *digest_stories(const Comparison *comparison, size_t max, size_t *untold)
 {
     GPtrArray *stories = g_ptr_array_new();
     g_autoptr(GPtrArray) casts = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     size_t told = 0;
-    for (; told < comparison->column_count && stories->len < most; told++) {
+    for (; told < comparison->column_count && stories->len < max; told++) {
         const Column *column = &comparison->columns[told];
         Story *story = ARENA_NEW(comparison->arena, Story, 1);
         story->moments = account_tell(column, &story->moment_count);

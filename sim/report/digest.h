@@ -25,5 +25,5 @@ const char *const *digest_notes(const Comparison *comparison);
 /* Without the details. Variants whose notes are alike share one. */
 const char *const *digest_main_notes(const Comparison *comparison);
 
-/* The first `most` different ones. `*untold` is the count of the variants after them. */
-const Story *const *digest_stories(const Comparison *comparison, size_t most, size_t *untold);
+/* The first `max` different ones. `*untold` is the count of the variants after them. */
+const Story *const *digest_stories(const Comparison *comparison, size_t max, size_t *untold);

@@ -4,8 +4,8 @@
 #include <math.h>
 
 typedef struct Extent {
-    double least;
-    double most;
+    double min;
+    double max;
 } Extent;
 
 #define EXTENT_EMPTY ((Extent){INFINITY, -INFINITY})
@@ -13,5 +13,5 @@ typedef struct Extent {
 /* Ignores NaN. */
 static inline void extent_add(Extent *extent, double value)
 {
-    *extent = (Extent){fmin(extent->least, value), fmax(extent->most, value)};
+    *extent = (Extent){fmin(extent->min, value), fmax(extent->max, value)};
 }

@@ -1,7 +1,7 @@
 /* Lists of pointers that NULL ends. */
 #pragma once
 
-#include "schema/arena.h"
+#include "base/arena.h"
 
 /* Takes over `items`, and makes them such a list in the arena. */
 void *list_finish(Arena *arena, GPtrArray *items);

@@ -1,6 +1,6 @@
 #include "report/markdown.h"
 
-#include "schema/words.h"
+#include "base/words.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "report/phrases.h"
 
-#include "schema/words.h"
+#include "base/words.h"
 
 #include <math.h>
 
@@ -88,9 +88,9 @@ const char *phrase_difference(Arena *arena, const Cell *cell)
 
 const char *phrase_list(Arena *arena, const GPtrArray *words)
 {
-    enum { MOST_NAMED = 8 };
+    enum { MAX_NAMED = 8 };
     g_autoptr(GPtrArray) named = g_ptr_array_new();
-    const guint count = words->len > MOST_NAMED ? MOST_NAMED - 2 : words->len;
+    const guint count = words->len > MAX_NAMED ? MAX_NAMED - 2 : words->len;
     for (guint i = 0; i < count; i++)
         g_ptr_array_add(named, words->pdata[i]);
     if (count < words->len)
@@ -114,11 +114,11 @@ const char *phrase_verdict(const VariantRecord *variant)
     return variant->is_overloaded ? "overloaded" : verdict_name(variant->verdict);
 }
 
-const char *phrase_replications(Arena *arena, size_t fewest, size_t most)
+const char *phrase_replications(Arena *arena, size_t fewest, size_t max)
 {
-    if (fewest < most)
-        return arena_printf(arena, "%zu to %zu replications", fewest, most);
-    return arena_printf(arena, "%zu replication%s", most, most == 1 ? "" : "s");
+    if (fewest < max)
+        return arena_printf(arena, "%zu to %zu replications", fewest, max);
+    return arena_printf(arena, "%zu replication%s", max, max == 1 ? "" : "s");
 }
 
 const char *phrase_title(Arena *arena, const RunRecord *run)

@@ -20,7 +20,7 @@ Tone verdict_tone(Verdict verdict);
 
 /* The scenario's name and description. */
 /* "5 replications", or "5 to 40 replications". */
-const char *phrase_replications(Arena *arena, size_t fewest, size_t most);
+const char *phrase_replications(Arena *arena, size_t fewest, size_t max);
 
 const char *phrase_title(Arena *arena, const RunRecord *run);
 /* " (interrupted)", or nothing for a complete run. */

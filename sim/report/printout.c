@@ -69,7 +69,7 @@ void printout_full(const Comparison *comparison, Format format, FILE *out)
 /* How much a brief printout has. */
 typedef struct Layout {
     bool has_context; /* the description, the settings that differ, and the sparkline */
-    size_t most_weighed;
+    size_t max_weighed;
     size_t row_count;
 } Layout;
 
@@ -95,7 +95,7 @@ static void print_layout(const Comparison *comparison, Layout layout, const char
     g_autoptr(Sheet) table = table_make_brief(comparison, layout.row_count, layout.has_context);
     sheet_print(table, FORMAT_TABLE, out);
     print_notes(digest_main_notes(comparison), FORMAT_TABLE, out);
-    print_decision(decision_make_brief(comparison, layout.most_weighed), FORMAT_TABLE, out);
+    print_decision(decision_make_brief(comparison, layout.max_weighed), FORMAT_TABLE, out);
     if (next) {
         fputc('\n', out);
         terminal_print_wrapped(out, "Next: ", next);
@@ -104,7 +104,7 @@ static void print_layout(const Comparison *comparison, Layout layout, const char
 
 static bool fits(const Comparison *comparison, Layout layout, const char *next)
 {
-    enum { MOST_LINES = 40 };
+    enum { MAX_LINES = 40 };
     char *text = NULL;
     size_t size = 0;
     FILE *draft = open_memstream(&text, &size);
@@ -115,7 +115,7 @@ static bool fits(const Comparison *comparison, Layout layout, const char *next)
     for (size_t i = 0; i < size; i++)
         lines += text[i] == '\n';
     free(text);
-    return lines <= MOST_LINES;
+    return lines <= MAX_LINES;
 }
 
 /* The rows up to the last one that a gate judges. Those come first in the table. */
@@ -139,8 +139,8 @@ static bool shorten(const Comparison *comparison, Layout *layout)
     enum { FEWEST_WEIGHED = 2 };
     if (layout->has_context)
         layout->has_context = false;
-    else if (layout->most_weighed > FEWEST_WEIGHED)
-        layout->most_weighed--;
+    else if (layout->max_weighed > FEWEST_WEIGHED)
+        layout->max_weighed--;
     else if (layout->row_count > count_gated_rows(comparison))
         layout->row_count--;
     else
@@ -150,11 +150,11 @@ static bool shorten(const Comparison *comparison, Layout *layout)
 
 void printout_brief(const Comparison *comparison, const char *next, FILE *out)
 {
-    enum { MOST_WEIGHED = 4, MOST_VARIANTS_FITTED = 6 };
-    Layout layout = {true, MOST_WEIGHED, comparison->row_count};
+    enum { MAX_WEIGHED = 4, MAX_VARIANTS_FITTED = 6 };
+    Layout layout = {true, MAX_WEIGHED, comparison->row_count};
     /* Runs are compared to see what differs between them, so their settings always stay. */
-    if (comparison->run_count == 1 && comparison->column_count > MOST_VARIANTS_FITTED)
-        layout = (Layout){false, MOST_WEIGHED, comparison->row_count};
+    if (comparison->run_count == 1 && comparison->column_count > MAX_VARIANTS_FITTED)
+        layout = (Layout){false, MAX_WEIGHED, comparison->row_count};
     else if (comparison->run_count == 1)
         while (!fits(comparison, layout, next) && shorten(comparison, &layout))
             continue;

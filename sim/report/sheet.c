@@ -1,10 +1,10 @@
 #include "report/sheet.h"
 
+#include "base/words.h"
 #include "report/csv.h"
 #include "report/json.h"
 #include "report/markdown.h"
 #include "report/terminal.h"
-#include "schema/words.h"
 
 #include <math.h>
 #include <stdarg.h>

@@ -8,7 +8,7 @@
  */
 #pragma once
 
-#include "schema/units.h"
+#include "base/units.h"
 
 #include <glib.h>
 #include <jansson.h>

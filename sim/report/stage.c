@@ -1,6 +1,6 @@
 #include "report/stage.h"
 
-#include "schema/error.h"
+#include "base/error.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { MOST_SETTINGS = 12, LONGEST_VALUE = 120 };
+enum { MAX_SETTINGS = 12, LONGEST_VALUE = 120 };
 
 static void add_label(Sheet *sheet, const char *label, Tone tone)
 {
@@ -19,7 +19,7 @@ static void add_settings(Sheet *sheet, const Comparison *comparison)
 {
     const char *const *paths = comparison_differing_settings(comparison);
     const size_t count = g_strv_length((char **)paths);
-    const size_t shown = comparison->run_count > 1 ? count : MIN(count, MOST_SETTINGS);
+    const size_t shown = comparison->run_count > 1 ? count : MIN(count, MAX_SETTINGS);
     for (size_t p = 0; p < shown; p++) {
         add_label(sheet, paths[p], TONE_PLAIN);
         for (size_t i = 0; i < comparison->column_count; i++) {

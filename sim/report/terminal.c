@@ -1,7 +1,7 @@
 #include "report/terminal.h"
 
+#include "base/words.h"
 #include "report/text.h"
-#include "schema/words.h"
 
 #include <unistd.h>
 

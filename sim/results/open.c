@@ -1,7 +1,7 @@
+#include "base/embedded.h"
 #include "results/columns.h"
 #include "results/connection.h"
 #include "results/writing.h"
-#include "schema/embedded.h"
 
 #include <errno.h>
 

@@ -42,7 +42,7 @@ const PartRecord *results_read_parts(Results *results, Arena *arena, size_t *cou
         "SELECT run, number, count, seed, version, source, file, chosen FROM " FINISHED_PARTS
         " AND number BETWEEN 1 AND count AND count <= ? ORDER BY run",
         read_part, sizeof(PartRecord)};
-    return sql_read(results, arena, query, DATA(INTEGER(MOST_PARTS)), count);
+    return sql_read(results, arena, query, DATA(INTEGER(MAX_PARTS)), count);
 }
 
 void results_gather_replications(Results *results, Results *source)

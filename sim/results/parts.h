@@ -3,7 +3,7 @@
 
 #include "results/results.h"
 
-enum { MOST_PARTS = 1000000 };
+enum { MAX_PARTS = 1000000 };
 
 typedef struct RunPart {
     unsigned number; /* from 1 */

@@ -2,9 +2,9 @@
  * results_check reports it. */
 #pragma once
 
+#include "base/arena.h"
+#include "base/error.h"
 #include "results/records.h"
-#include "schema/arena.h"
-#include "schema/error.h"
 
 #include <stdatomic.h>
 

@@ -31,9 +31,9 @@ typedef struct PlaceRecord {
     size_t combination;
 } PlaceRecord;
 
-/* Up to `most` in order, from after the variant with id `after`, which may be 0. */
+/* Up to `max` in order, from after the variant with id `after`, which may be 0. */
 const PlaceRecord *results_read_places(Results *results, Arena *arena, int64_t run, int64_t after,
-                                       size_t most, size_t *count);
+                                       size_t max, size_t *count);
 const char *results_read_family(Results *results, Arena *arena, int64_t run, const char *variant);
 
 /* Facts about all of a run's variants, which take the same memory however many those are. */
@@ -62,7 +62,7 @@ typedef struct SharedNote {
 
 /* The commonest first. */
 const SharedNote *results_read_notes(Results *results, Arena *arena, int64_t run, bool with_details,
-                                     size_t most, size_t *count);
+                                     size_t max, size_t *count);
 
 typedef enum Finding {
     FINDING_ANSWER,

@@ -67,7 +67,7 @@ static void read_place(sqlite3_stmt *row, Arena *arena, void *element)
 }
 
 const PlaceRecord *results_read_places(Results *results, Arena *arena, int64_t run, int64_t after,
-                                       size_t most, size_t *count)
+                                       size_t max, size_t *count)
 {
     /* The + keeps it off the index of names, from which each call would read the whole run. */
     static const Query query = {"SELECT id, name, " FINAL_VERDICT
@@ -78,8 +78,7 @@ const PlaceRecord *results_read_places(Results *results, Arena *arena, int64_t r
     if (after == 0)
         after = sql_read_integer(results, "SELECT min(id) - 1 FROM stored_variants WHERE run = ?",
                                  DATA(INTEGER(run)));
-    return sql_read(results, arena, query, DATA(INTEGER(after), INTEGER(run), INTEGER(most)),
-                    count);
+    return sql_read(results, arena, query, DATA(INTEGER(after), INTEGER(run), INTEGER(max)), count);
 }
 
 const char *results_read_family(Results *results, Arena *arena, int64_t run, const char *variant)
@@ -147,7 +146,7 @@ static void read_note(sqlite3_stmt *row, Arena *arena, void *element)
 #define COMMONEST_FIRST " ORDER BY 3 DESC, 4 LIMIT ?"
 
 const SharedNote *results_read_notes(Results *results, Arena *arena, int64_t run, bool with_details,
-                                     size_t most, size_t *count)
+                                     size_t max, size_t *count)
 {
     static const Query all = {NOTES_OF_RUN " GROUP BY note" COMMONEST_FIRST, read_note,
                               sizeof(SharedNote)};
@@ -155,5 +154,5 @@ const SharedNote *results_read_notes(Results *results, Arena *arena, int64_t run
                                " GROUP BY note HAVING NOT min(is_detail)" COMMONEST_FIRST,
                                read_note, sizeof(SharedNote)};
     return sql_read(results, arena, with_details || results->format < 2 ? all : main,
-                    DATA(INTEGER(run), INTEGER(most)), count);
+                    DATA(INTEGER(run), INTEGER(max)), count);
 }

@@ -10,7 +10,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_COMPONENTS = 1000 };
+enum { MAX_COMPONENTS = 1000 };
 
 const Item *components_in(Reader *reader, const char *section_name, const Value *section,
                           GHashTable *taken, size_t *count)
@@ -18,8 +18,8 @@ const Item *components_in(Reader *reader, const char *section_name, const Value 
     *count = 0;
     if (!section || !outline_check_section(reader, section_name, section))
         return NULL;
-    if (section->count > MOST_COMPONENTS) {
-        reader_fail(reader, section->at, "there are over %d %s; use fewer", MOST_COMPONENTS,
+    if (section->count > MAX_COMPONENTS) {
+        reader_fail(reader, section->at, "there are over %d %s; use fewer", MAX_COMPONENTS,
                     section_name);
         return NULL;
     }
@@ -142,7 +142,7 @@ static void check_loop_in_outage(Reader *reader, const Model *model, const Workl
         return;
     const double requests =
         (double)spec->clients * time_seconds(to->longest_outage) / delay_typical(&spec->think);
-    if (requests <= model_most_turns(model))
+    if (requests <= model_max_turns(model))
         return;
     const Location at = value_locate(spec->source, "think");
     if (isinf(requests))
@@ -171,7 +171,7 @@ static void check_workload(Reader *reader, const Model *model, const WorkloadSpe
             spec->name, spec->to->name);
     else
         check_loop_in_outage(reader, model, spec);
-    if (spec->arrivals.bursts.size > 0 && spec->arrivals.bursts.at >= model->grid.duration)
+    if (spec->arrivals.bursts.size > 0 && spec->arrivals.bursts.at >= model->timeline.duration)
         reader_fail(reader, value_locate(spec->source, "arrivals"),
                     "the first burst comes after 'duration'; move it, or run longer");
 }

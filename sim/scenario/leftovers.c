@@ -1,8 +1,8 @@
 #include "scenario/leftovers.h"
 
 #include "model/metric_groups.h"
+#include "scenario/event_list.h"
 #include "scenario/gate.h"
-#include "scenario/timeline.h"
 
 #include <math.h>
 #include <string.h>
@@ -41,7 +41,7 @@ static void check_gate(Reader *reader, const Value *written)
 
 void leftovers_check(Reader *reader, const Outline *outline)
 {
-    timeline_check(reader, outline);
+    event_list_check(reader, outline);
     const Value *gates = outline->gates ? value_as_list(reader->arena, outline->gates) : NULL;
     for (size_t i = 0; gates && i < gates->count; i++)
         check_gate(reader, gates->items[i].value);

@@ -14,13 +14,13 @@ static const double CACHE_SHARES[LIKENESS_CACHES] = {0.01, 0.1, 0.3};
 static const double QUEUE_LOADS[LIKENESS_QUEUES] = {0.5, 0.8};
 
 /* A small workload is run several times, so that chance does not pass for misfit. */
-enum { ENOUGH_REQUESTS = 500000, MOST_REPLICATIONS = 20 };
+enum { ENOUGH_REQUESTS = 500000, MAX_REPLICATIONS = 20 };
 
 typedef struct Comparison {
     Reader *reader;
     const Value *trace;
     const Fit *fit;
-    uint64_t most_bytes;
+    uint64_t max_bytes;
 } Comparison;
 
 /* What to run a workload through, and what to measure there. */
@@ -36,7 +36,7 @@ static const Value *scenario_for(const Comparison *comparison, TestBed bed, cons
         arena_printf(comparison->reader->arena,
                      "duration: %.6fs\nwindow: %.6fs\nlimits: {memory: %" PRIu64 "B}\n"
                      "tiers: {%s}\nworkloads:\n  w:\n    to: front\n%s",
-                     seconds, seconds, comparison->most_bytes, bed.tiers, workload);
+                     seconds, seconds, comparison->max_bytes, bed.tiers, workload);
     return yaml_read(comparison->reader, (Location){"fit", 1, 1}, text, strlen(text));
 }
 
@@ -82,8 +82,8 @@ static bool measure_trace(const Comparison *comparison, TestBed bed, double *val
 static bool measure_fit(const Comparison *comparison, TestBed bed, double *mean, double *deviation)
 {
     g_autofree char *fitted = fit_as_yaml(comparison->fit, 4);
-    const size_t count = MIN(ENOUGH_REQUESTS / comparison->fit->requests + 1, MOST_REPLICATIONS);
-    double values[MOST_REPLICATIONS] = {0};
+    const size_t count = MIN(ENOUGH_REQUESTS / comparison->fit->requests + 1, MAX_REPLICATIONS);
+    double values[MAX_REPLICATIONS] = {0};
     if (!measure(comparison->reader, scenario_for(comparison, bed, fitted), bed, count, values))
         return false;
     /* A replication of a very small workload may have no request at all. */
@@ -160,10 +160,10 @@ static bool compare_keys(const Comparison *comparison, Likeness *likeness)
     return true;
 }
 
-bool likeness_measure(Reader *reader, const Value *trace, Fit *fit, uint64_t most_bytes,
+bool likeness_measure(Reader *reader, const Value *trace, Fit *fit, uint64_t max_bytes,
                       Likeness *likeness)
 {
-    const Comparison comparison = {reader, trace, fit, most_bytes};
+    const Comparison comparison = {reader, trace, fit, max_bytes};
     *likeness = (Likeness){0};
     return (!fit->survey.has[COLUMN_TIME] || compare_arrivals(comparison, fit, likeness)) &&
            (!fit->survey.has[COLUMN_KEY] || compare_keys(&comparison, likeness));

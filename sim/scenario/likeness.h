@@ -30,7 +30,7 @@ typedef struct Likeness {
 
 /* `trace` holds the settings that `fit` came from. If the fit's arrivals do not match the trace's
  * and its on-off periods come closer, it is changed to use those. */
-bool likeness_measure(Reader *reader, const Value *trace, Fit *fit, uint64_t most_bytes,
+bool likeness_measure(Reader *reader, const Value *trace, Fit *fit, uint64_t max_bytes,
                       Likeness *likeness);
 
 /* The largest difference of hit ratios, and the largest ratio of latencies; NaN without any. */

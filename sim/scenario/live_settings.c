@@ -11,7 +11,7 @@ static bool check_group_exists(Reader *reader, const SettingTable *tables, const
 {
     g_autofree char *head = g_strndup(rest, strcspn(rest, "."));
     const Setting *row = settings_find(tables, head, NULL);
-    if (!strchr(rest, '.') || !row || !row->group || row->fallback || value_get(original, head))
+    if (!strchr(rest, '.') || !row || !row->group || row->default_text || value_get(original, head))
         return true;
     return reader_fail(reader, at,
                        "there is no '%s' here to change; set it whole, or give it from the start",

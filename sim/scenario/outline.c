@@ -21,10 +21,10 @@ const Setting SCENARIO_SETTINGS[] = {
 };
 
 static const Setting LIMIT_SETTINGS[] = {
-    {SETTING(Limits, memory, "memory", TYPE_BYTES), .fallback = "2GiB", .least = 1 << 20,
+    {SETTING(Limits, memory, "memory", TYPE_BYTES), .default_text = "2GiB", .min = 1 << 20,
      .help = "A replication that would need more stops, and its variant is marked overloaded."},
-    {SETTING(Limits, amplification, "amplification", TYPE_FACTOR), .fallback = "100x", .least = 2,
-     .most = 1e9,
+    {SETTING(Limits, amplification, "amplification", TYPE_FACTOR), .default_text = "100x", .min = 2,
+     .max = 1e9,
      .help =
          "A run stops with an error once a component has retried, polled or asked this many times "
          "the requests that were expected. A smaller run counts as 500,000 requests."},
@@ -38,7 +38,7 @@ static bool read_replications(Reader *reader, const Setting *setting, const Valu
         *(uint64_t *)field = REPLICATIONS_AUTO;
         return true;
     }
-    const Setting row = {.name = setting->name, .type = &TYPE_COUNT, .least = 1, .most = 1e8};
+    const Setting row = {.name = setting->name, .type = &TYPE_COUNT, .min = 1, .max = 1e8};
     return setting_read(reader, &row, value, field);
 }
 
@@ -50,19 +50,19 @@ static const Setting VARIANT_SETTINGS[] = {
      .traits = SETTING_REQUIRED | SETTING_POSITIVE,
      .help =
          "How long requests arrive for. A trace or a rate curve gives its own length by default."},
-    {SETTING(Outline, warmup, "warmup", TYPE_TIME), .fallback = "0s",
+    {SETTING(Outline, warmup, "warmup", TYPE_TIME), .default_text = "0s",
      .help = "The first part of `duration`, which every summary leaves out."},
     {SETTING(Outline, drain, "drain", TYPE_TIME),
      .help = "How long work in flight may take after that. Without it, as long as `duration`."},
-    {SETTING(Outline, window, "window", TYPE_TIME), .fallback = "1s", .least = 1e-6,
+    {SETTING(Outline, window, "window", TYPE_TIME), .default_text = "1s", .min = 1e-6,
      .help = "The width over which peaks, `worst_p99` and `worst_success` are measured."},
-    {SETTING(Outline, seed, "seed", TYPE_COUNT), .fallback = "1", .most = 0x1p63 - 1024,
+    {SETTING(Outline, seed, "seed", TYPE_COUNT), .default_text = "1", .max = 0x1p63 - 1024,
      .help = "Replication k of every variant sees the same arrivals and keys."},
-    {SETTING(Outline, replications, "replications", TYPE_REPLICATIONS), .fallback = "auto",
+    {SETTING(Outline, replications, "replications", TYPE_REPLICATIONS), .default_text = "auto",
      .help =
          "Independent runs, from which the intervals come. `auto` starts with 5 to 200, as fit in "
          "about a million requests, and goes up to 8 times as many while a gate is unclear."},
-    {SETTING(Outline, limits, "limits", TYPE_GROUP), .group = LIMIT_SETTINGS, .fallback = "{}",
+    {SETTING(Outline, limits, "limits", TYPE_GROUP), .group = LIMIT_SETTINGS, .default_text = "{}",
      .help = "For each replication."},
     {SETTING(Outline, workloads, "workloads", TYPE_VALUE), .traits = SETTING_REQUIRED,
      .help = "`name: {to: TIER, ...}` for each source of requests."},

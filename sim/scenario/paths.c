@@ -138,7 +138,7 @@ static const Value *set_in_map(Reader *reader, const Value *map, const SettingTa
     const Setting *row = settings_find(tables, name, NULL);
     const char *rest = after(path, strlen(name));
     /* Removing a part of something that is not there must not bring it into being. */
-    if (!item && row && *rest && change.value->kind == VALUE_NULL && !row->fallback &&
+    if (!item && row && *rest && change.value->kind == VALUE_NULL && !row->default_text &&
         path_setting(tables, path, NULL))
         return map;
     const Value *value = set_within(reader, item ? item->value : NULL, row, rest, change);

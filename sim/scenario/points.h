@@ -2,8 +2,8 @@
  * needed and dropped afterwards, so that a sweep's memory does not grow with its size. */
 #pragma once
 
+#include "base/error.h"
 #include "scenario/scenario.h"
-#include "schema/error.h"
 
 typedef struct Point {
     Reader *reader; /* holds the rest */

@@ -1,7 +1,7 @@
 /* Values whose unit must be told from their text, as those of a sweep or of a range to solve. */
 #pragma once
 
-#include "schema/units.h"
+#include "base/units.h"
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -61,8 +61,8 @@ double range_resolution(const Range *range, double value)
 {
     const double span = range->high.value - range->low.value;
     /* Near zero, no share of the value would ever be reached. */
-    const double least = range->low.value > 0 ? 0 : span * 1e-4;
-    const double resolution = range->tolerance * fmin(fmax(value, least), span);
+    const double min = range->low.value > 0 ? 0 : span * 1e-4;
+    const double resolution = range->tolerance * fmin(fmax(value, min), span);
     if (range->unit == UNIT_COUNT && value <= LARGEST_EXACT_COUNT)
         return 1;
     if (range->unit == UNIT_COUNT || range->unit == UNIT_BYTES)

@@ -1,8 +1,8 @@
 /* `PATH=LOW..HIGH`, the values that a search may try. */
 #pragma once
 
+#include "base/units.h"
 #include "schema/reader.h"
-#include "schema/units.h"
 
 /* A value, and the text that reads as exactly that. */
 typedef struct Mark {

@@ -15,7 +15,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MOST_VARIANTS = 10000, MOST_KEPT = 20000000 };
+enum { MAX_VARIANTS = 10000, MAX_KEPT = 20000000 };
 
 static const Value *apply_overrides(Reader *reader, const Value *root, const Value *overrides)
 {
@@ -41,11 +41,11 @@ static bool read_first_points(Reader *reader, const Scenario *scenario, Family *
             continue;
         g_ptr_array_add(models_read, &family->first);
         kept += family->first.model.catalog.planned_count + family->first.model.action_count;
-        if (kept > MOST_KEPT)
+        if (kept > MAX_KEPT)
             return reader_fail(reader, family->overrides->at,
                                "up to '%s', the variants have over %s results and steps of events; "
                                "use fewer, or a 'sweep', which is read a point at a time",
-                               family->name, unit_format(UNIT_COUNT, MOST_KEPT).text);
+                               family->name, unit_format(UNIT_COUNT, MAX_KEPT).text);
     }
     for (guint i = 0; i < models_read->len; i++)
         variant_read_results(reader, models_read->pdata[i]);
@@ -64,9 +64,9 @@ static bool read_families(Reader *reader, Scenario *scenario)
         const Value *empty = value_empty(arena, root->at, VALUE_MAP);
         section = value_with(arena, empty, value_text(arena, root->at, "base"), empty);
     }
-    if (section->count > MOST_VARIANTS)
+    if (section->count > MAX_VARIANTS)
         return reader_fail(reader, section->at, "there are over %d variants; use fewer",
-                           MOST_VARIANTS);
+                           MAX_VARIANTS);
     Family *families = ARENA_NEW(arena, Family, section->count);
     scenario->families = families;
     for (const Item *item = section->items; item < section->items + section->count; item++) {
@@ -165,9 +165,9 @@ const Scenario *scenario_read(Reader *reader, const char *file, const char *byte
 const Scenario *scenario_read_file(Reader *reader, const char *file, Choices choices)
 {
     /* One byte past the limit shows that a file is too long, without reading it all. */
-    g_autofree char *bytes = g_malloc(YAML_MOST_BYTES + 1);
+    g_autofree char *bytes = g_malloc(YAML_MAX_BYTES + 1);
     FILE *stream = fopen(file, "rb");
-    const size_t length = stream ? fread(bytes, 1, YAML_MOST_BYTES + 1, stream) : 0;
+    const size_t length = stream ? fread(bytes, 1, YAML_MAX_BYTES + 1, stream) : 0;
     const int failure = !stream || ferror(stream) ? errno : 0;
     if (stream)
         (void)fclose(stream);

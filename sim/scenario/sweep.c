@@ -1,11 +1,11 @@
 #include "scenario/sweep.h"
 
+#include "base/words.h"
 #include "scenario/assignments.h"
 #include "scenario/outline.h"
 #include "scenario/paths.h"
-#include "schema/words.h"
 
-enum { MOST_COMBINATIONS = 10000000 };
+enum { MAX_COMBINATIONS = 10000000 };
 
 static bool read_axis(Reader *reader, const Value *root, const Item *item, SweepAxis *axis)
 {
@@ -35,12 +35,12 @@ static bool count_combinations(Reader *reader, Location at, Sweep *sweep)
     double count = 1;
     for (size_t i = 0; i < sweep->axis_count; i++)
         count *= (double)sweep->axes[i].values->count;
-    if (count > MOST_COMBINATIONS)
+    if (count > MAX_COMBINATIONS)
         return reader_fail(reader, at,
                            "this sweep has %s combinations, and the limit is %s even with --force; "
                            "use fewer values, or find a boundary with 'herdsim solve'",
                            unit_format(UNIT_COUNT, count).text,
-                           unit_format(UNIT_COUNT, MOST_COMBINATIONS).text);
+                           unit_format(UNIT_COUNT, MAX_COMBINATIONS).text);
     for (size_t i = sweep->axis_count; i-- > 0;) {
         sweep->axes[i].stride = sweep->combinations;
         sweep->combinations *= sweep->axes[i].values->count;
@@ -62,15 +62,15 @@ static bool check_order(Reader *reader, const Value *root, const Sweep *sweep)
 
 bool sweep_read(Reader *reader, const Value *root, Sweep *sweep)
 {
-    enum { MOST_AXES = 64 };
+    enum { MAX_AXES = 64 };
     *sweep = (Sweep){.combinations = 1};
     const Value *section = value_get(root, "sweep");
     if (!section)
         return true;
-    if (section->kind != VALUE_MAP || section->count > MOST_AXES)
+    if (section->kind != VALUE_MAP || section->count > MAX_AXES)
         return reader_fail(reader, section->at,
                            "'sweep' takes up to %d paths with lists; write {db.nodes: [2, 4, 8]}",
-                           MOST_AXES);
+                           MAX_AXES);
     sweep->axes = ARENA_NEW(reader->arena, SweepAxis, section->count);
     bool ok = true;
     for (const Item *item = section->items; item < section->items + section->count; item++)

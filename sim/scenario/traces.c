@@ -227,14 +227,14 @@ static void check_rate_changes(Reader *reader, const Value *tree, const Workload
 /* Each period takes time to simulate, whether or not a request comes in it. */
 static void check_on_off_count(Reader *reader, const Model *model, const WorkloadSpec *spec)
 {
-    static const double MOST_CYCLES = 1e8;
+    static const double MAX_CYCLES = 1e8;
     const OnOff *on_off = &spec->arrivals.on_off;
     if (on_off->active.kind != DELAY_UNSET &&
-        time_seconds(model->grid.duration) > MOST_CYCLES * on_off_cycle(on_off))
+        time_seconds(model->timeline.duration) > MAX_CYCLES * on_off_cycle(on_off))
         reader_fail(reader, value_locate(spec->source, "arrivals"),
                     "'on_off' would have over %s active periods; lengthen them, or shorten "
                     "'duration'",
-                    unit_format(UNIT_COUNT, MOST_CYCLES).text);
+                    unit_format(UNIT_COUNT, MAX_CYCLES).text);
 }
 
 void traces_connect(Reader *reader, const Value *tree, Model *model)

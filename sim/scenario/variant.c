@@ -2,8 +2,8 @@
 
 #include "model/replications.h"
 #include "scenario/components.h"
+#include "scenario/event_list.h"
 #include "scenario/leftovers.h"
-#include "scenario/timeline.h"
 #include "scenario/traces.h"
 
 static GPtrArray *list_asked_results(Arena *arena, const Outline *outline)
@@ -21,9 +21,9 @@ static GPtrArray *list_asked_results(Arena *arena, const Outline *outline)
 static bool read_model(Reader *reader, const Value *tree, const Outline *outline, Model *model)
 {
     *model = (Model){
-        .grid = {.duration = outline->duration,
-                 .warmup = outline->warmup,
-                 .window = MIN(outline->window, outline->duration)},
+        .timeline = {.duration = outline->duration,
+                     .warmup = outline->warmup,
+                     .window = MIN(outline->window, outline->duration)},
         .drain = outline->drain,
         .seed = outline->seed,
         .replications = outline->replications,
@@ -33,7 +33,8 @@ static bool read_model(Reader *reader, const Value *tree, const Outline *outline
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) asked = list_asked_results(reader->arena, outline);
     return components_read(reader, tree, outline, names, model) &&
-           timeline_read(reader, tree, outline, names, model) && components_check(reader, model) &&
+           event_list_read(reader, tree, outline, names, model) &&
+           components_check(reader, model) &&
            catalog_plan(reader, outline->tiers->at, asked, model);
 }
 

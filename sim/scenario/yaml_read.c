@@ -1,14 +1,14 @@
 #include "scenario/yaml_read.h"
 
+#include "base/units.h"
 #include "scenario/yaml_errors.h"
 #include "scenario/yaml_json.h"
-#include "schema/units.h"
 
 #include <string.h>
 #include <yaml.h>
 
 /* More than the largest file can spell out, so only aliases reach it. */
-enum { MOST_SIZE = 2 * YAML_MOST_BYTES };
+enum { MAX_SIZE = 2 * YAML_MAX_BYTES };
 
 /* A value, with what it amounts to once its aliases are followed. */
 typedef struct Parsed {
@@ -168,12 +168,12 @@ static bool parse_items(Parser *parser, Collection *collection, bool is_map)
 
 static bool check_size(Parser *parser, Location at, Parsed parsed)
 {
-    if (parser->depth + parsed.levels > YAML_MOST_LEVELS)
+    if (parser->depth + parsed.levels > YAML_MAX_LEVELS)
         return reader_fail(parser->reader, at, "this is nested over %d levels deep; flatten it",
-                           YAML_MOST_LEVELS);
-    return parsed.size <= MOST_SIZE ||
+                           YAML_MAX_LEVELS);
+    return parsed.size <= MAX_SIZE ||
            reader_fail(parser->reader, at, "aliases expand this to over %s; use fewer",
-                       unit_format(UNIT_BYTES, MOST_SIZE).text);
+                       unit_format(UNIT_BYTES, MAX_SIZE).text);
 }
 
 static Parsed parse_collection(Parser *parser, bool is_map, bool is_flow)
@@ -247,10 +247,10 @@ static const Value *parse_stream(Parser *parser)
 
 const Value *yaml_read(Reader *reader, Location origin, const char *bytes, size_t length)
 {
-    if (length > YAML_MOST_BYTES) {
+    if (length > YAML_MAX_BYTES) {
         reader_fail(reader, origin,
                     "this is over %s, the most that a scenario may have; shorten it",
-                    unit_format(UNIT_BYTES, YAML_MOST_BYTES).text);
+                    unit_format(UNIT_BYTES, YAML_MAX_BYTES).text);
         return NULL;
     }
     g_autofree char *rewritten = json_as_yaml(bytes, length);

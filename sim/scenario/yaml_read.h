@@ -3,7 +3,7 @@
 
 #include "schema/reader.h"
 
-enum { YAML_MOST_BYTES = 4 << 20, YAML_MOST_LEVELS = 64 };
+enum { YAML_MAX_BYTES = 4 << 20, YAML_MAX_LEVELS = 64 };
 
 /* Problems are left in `reader`. The result is NULL unless it is clear what was meant, in which
  * case reading can go on and find more. Locations take `origin.file`, and lines unless

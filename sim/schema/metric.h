@@ -1,7 +1,7 @@
 /* A metric is declared once, as a table row beside the code that measures it. */
 #pragma once
 
-#include "schema/units.h"
+#include "base/units.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -30,7 +30,7 @@ enum MetricTrait {
 /* How much a check must have seen before its gate can pass. */
 typedef struct Evidence {
     const char *trials; /* what they are, in the plural; NULL for requests */
-    double least;       /* in all the replications together */
+    double min;         /* in all the replications together */
     const char *remedy;
 } Evidence;
 

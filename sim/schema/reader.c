@@ -1,11 +1,11 @@
 #include "schema/reader.h"
 
-#include "schema/words.h"
+#include "base/words.h"
 
 #include <stdarg.h>
 #include <string.h>
 
-enum { MOST_PROBLEMS = 50, LONGEST_NAME = 200 };
+enum { MAX_PROBLEMS = 50, LONGEST_NAME = 200 };
 
 static Reader *reader_new(GHashTable *memos)
 {
@@ -41,7 +41,7 @@ void reader_destroy(Reader *reader)
 bool reader_fail(Reader *reader, Location at, const char *format, ...)
 {
     reader->failures++;
-    if (reader->problems->len == MOST_PROBLEMS)
+    if (reader->problems->len == MAX_PROBLEMS)
         return false;
 
     g_autoptr(GString) message = g_string_new(at.file);
@@ -64,7 +64,7 @@ bool reader_unknown(Reader *reader, Location at, const char *noun, const char *w
                     const GPtrArray *known)
 {
     g_autofree char *remedy =
-        reader->problems->len < MOST_PROBLEMS ? words_suggest(word, known) : g_strdup("");
+        reader->problems->len < MAX_PROBLEMS ? words_suggest(word, known) : g_strdup("");
     return reader_fail(reader, at, "unknown %s '%.200s'; %s", noun, word, remedy);
 }
 

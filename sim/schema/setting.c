@@ -70,17 +70,17 @@ static const char *default_of(const Setting *row, const Setting *presetter, cons
          preset++)
         if (g_str_equal(preset->name, row->name) &&
             g_ascii_strcasecmp(preset->choice, value_get(map, presetter->name)->text) == 0)
-            return preset->fallback;
-    return row->fallback;
+            return preset->default_text;
+    return row->default_text;
 }
 
 /* A fallback of "{}" gives a group the defaults of its members. */
-static const Value *fallback_value(Arena *arena, const char *fallback, Location at)
+static const Value *default_value(Arena *arena, const char *default_text, Location at)
 {
-    if (!fallback)
+    if (!default_text)
         return NULL;
-    return g_str_equal(fallback, "{}") ? value_empty(arena, at, VALUE_MAP)
-                                       : value_text(arena, at, fallback);
+    return g_str_equal(default_text, "{}") ? value_empty(arena, at, VALUE_MAP)
+                                           : value_text(arena, at, default_text);
 }
 
 bool settings_read(Reader *reader, const SettingTable *tables, const Value *map, void *spec)
@@ -93,7 +93,7 @@ bool settings_read(Reader *reader, const SettingTable *tables, const Value *map,
         for (const Setting *row = table->rows; row->name; row++) {
             const Value *value = value_get(map, row->name);
             if (!value)
-                value = fallback_value(reader->arena, default_of(row, presetter, map), map->at);
+                value = default_value(reader->arena, default_of(row, presetter, map), map->at);
             if (value)
                 setting_read(reader, row, value, (char *)spec + table->offset + row->offset);
             else if (row->traits & SETTING_REQUIRED && keys_known)

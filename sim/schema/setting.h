@@ -2,8 +2,8 @@
  * overrides, suggestions and the reference page all come from the rows. */
 #pragma once
 
+#include "base/units.h"
 #include "schema/reader.h"
-#include "schema/units.h"
 
 #include <stdint.h>
 
@@ -32,16 +32,16 @@ enum SettingTrait {
 typedef struct Preset {
     const char *choice; /* NULL ends a list */
     const char *name;
-    const char *fallback;
+    const char *default_text;
 } Preset;
 
 struct Setting {
     const char *name; /* NULL ends a table */
     const SettingType *type;
     size_t offset;
-    const char *fallback; /* the default, as a user would write it; without one the field stays 0 */
+    const char *default_text; /* as a user would write it; without one the field stays 0 */
     unsigned traits;
-    double least, most;         /* in base units; a `most` of 0 leaves it to the type */
+    double min, max;            /* in base units; a `max` of 0 leaves it to the type */
     const char *const *choices; /* for TYPE_CHOICE, ended by NULL */
     const Preset *presets;      /* for TYPE_CHOICE; optional */
     const Setting *group;       /* for TYPE_GROUP, and other types that are written as a map */

@@ -24,24 +24,24 @@ static bool means_unlimited(const Setting *setting, const Value *value)
 }
 
 static bool check_range(Reader *reader, const Setting *setting, const Value *value, double number,
-                        double type_most)
+                        double type_max)
 {
     const Unit unit = setting->type->unit;
-    const double most = setting->most > 0 ? setting->most : type_most;
+    const double max = setting->max > 0 ? setting->max : type_max;
     if (number <= 0 && setting->traits & SETTING_POSITIVE)
         return reader_fail(reader, value->at, "%s: '%s' is too small; it must be above zero",
                            setting->name, value->text);
-    if (number < setting->least)
+    if (number < setting->min)
         return reader_fail(reader, value->at, "%s: '%s' is too small; the least is %s",
-                           setting->name, value->text, unit_format(unit, setting->least).text);
-    if (number > most)
+                           setting->name, value->text, unit_format(unit, setting->min).text);
+    if (number > max)
         return reader_fail(reader, value->at, "%s: '%s' is too large; the most is %s",
-                           setting->name, value->text, unit_format(unit, most).text);
+                           setting->name, value->text, unit_format(unit, max).text);
     return true;
 }
 
 static bool read_quantity(Reader *reader, const Setting *setting, const Value *value,
-                          double type_most, double *number)
+                          double type_max, double *number)
 {
     const Unit unit = setting->type->unit;
     const char *cause =
@@ -49,7 +49,7 @@ static bool read_quantity(Reader *reader, const Setting *setting, const Value *v
     if (cause)
         return reader_fail(reader, value->at, "%s: '%.80s' %s; write %s", setting->name,
                            value_describe(reader->arena, value), cause, unit_example(unit));
-    return check_range(reader, setting, value, *number, type_most);
+    return check_range(reader, setting, value, *number, type_max);
 }
 
 static bool read_time(Reader *reader, const Setting *setting, const Value *value, void *field)
@@ -97,8 +97,8 @@ static bool read_real(Reader *reader, const Setting *setting, const Value *value
         *(double *)field = INFINITY;
         return true;
     }
-    const double most = setting->type->unit == UNIT_SHARE ? 1 : LARGEST_REAL;
-    return read_quantity(reader, setting, value, most, field);
+    const double max = setting->type->unit == UNIT_SHARE ? 1 : LARGEST_REAL;
+    return read_quantity(reader, setting, value, max, field);
 }
 
 static bool read_bool(Reader *reader, const Setting *setting, const Value *value, void *field)

@@ -1,7 +1,7 @@
 /* What the user wrote, as a tree that remembers where. Trees are immutable and share branches. */
 #pragma once
 
-#include "schema/arena.h"
+#include "base/arena.h"
 
 #include <stdbool.h>
 

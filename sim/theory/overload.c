@@ -6,7 +6,7 @@
 #include <gsl/gsl_sf_psi.h>
 #include <math.h>
 
-double bucket_most_admitted(double burst, double rate, double seconds)
+double bucket_max_admitted(double burst, double rate, double seconds)
 {
     return burst + rate * seconds;
 }
@@ -24,21 +24,21 @@ double bucket_admitted_share(unsigned burst, double rate, double offered)
     /* Beyond these, an arrival finds the bucket empty, or full, too rarely for a double to show. */
     static const double NEGLIGIBLE = 1e-18;
     static const double HEAVY_LOAD = 50;
-    enum { MOST_ARRIVALS = 160 }; /* in one token's time, below that load */
+    enum { MAX_ARRIVALS = 160 }; /* in one token's time, below that load */
     const double load = offered / rate;
     if (burst <= 1)
         return burst / (1 + load);
     if (load > HEAVY_LOAD || load < NEGLIGIBLE)
         return fmin(1, 1 / load);
 
-    double more_than[MOST_ARRIVALS];
-    for (unsigned k = 0; k < MOST_ARRIVALS; k++)
+    double more_than[MAX_ARRIVALS];
+    for (unsigned k = 0; k < MAX_ARRIVALS; k++)
         more_than[k] = gsl_cdf_poisson_Q(k, load);
     g_autofree double *weights = g_new(double, burst);
     double total = weights[0] = 1;
     for (unsigned level = 1; level < burst && total * NEGLIGIBLE < 1; level++) {
-        double upward = level <= MOST_ARRIVALS ? more_than[level - 1] : 0;
-        for (unsigned jump = 1; jump < MIN(level, MOST_ARRIVALS); jump++)
+        double upward = level <= MAX_ARRIVALS ? more_than[level - 1] : 0;
+        for (unsigned jump = 1; jump < MIN(level, MAX_ARRIVALS); jump++)
             upward += weights[level - jump] * more_than[jump];
         weights[level] = upward * exp(load);
         total += weights[level];

@@ -2,7 +2,7 @@
 #pragma once
 
 /* The most that a token bucket admits in any span of this length: C + R·t. */
-double bucket_most_admitted(double burst, double rate, double seconds);
+double bucket_max_admitted(double burst, double rate, double seconds);
 
 /* How long a full bucket admits all of a steady `offered` rate; infinite if it always does. */
 double bucket_time_to_empty(double burst, double rate, double offered);

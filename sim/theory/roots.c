@@ -4,7 +4,7 @@
 #include <gsl/gsl_roots.h>
 #include <math.h>
 
-enum { MOST_STEPS = 200 };
+enum { MAX_STEPS = 200 };
 static const double RELATIVE_TOLERANCE = 1e-11;
 
 double find_root(double (*function)(double x, void *context), void *context, double low,
@@ -18,7 +18,7 @@ double find_root(double (*function)(double x, void *context), void *context, dou
     gsl_function target = {function, context};
     gsl_root_fsolver *solver = gsl_root_fsolver_alloc(gsl_root_fsolver_brent);
     gsl_root_fsolver_set(solver, &target, low, high);
-    for (int step = 0; step < MOST_STEPS && gsl_root_fsolver_iterate(solver) == GSL_SUCCESS; step++)
+    for (int step = 0; step < MAX_STEPS && gsl_root_fsolver_iterate(solver) == GSL_SUCCESS; step++)
         if (gsl_root_test_interval(gsl_root_fsolver_x_lower(solver),
                                    gsl_root_fsolver_x_upper(solver), 0,
                                    RELATIVE_TOLERANCE) == GSL_SUCCESS)

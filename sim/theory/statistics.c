@@ -90,10 +90,10 @@ double standard_deviation(const double *values, size_t count)
 
 Estimate estimate_skewed_mean(const double *values, size_t count, double tail)
 {
-    enum { LEAST_TO_TELL = 20 };
+    enum { MIN_TO_TELL = 20 };
     Estimate estimate = estimate_mean_at(values, count, tail);
     const double deviation = standard_deviation(values, count);
-    if (estimate.count < LEAST_TO_TELL || !isfinite(estimate.mean) || deviation == 0)
+    if (estimate.count < MIN_TO_TELL || !isfinite(estimate.mean) || deviation == 0)
         return estimate;
     const double n = (double)estimate.count;
     double skewness = 0;

@@ -24,7 +24,7 @@ void tier_tables(TierTables *tables, const TierKind *kind)
     *tables = (TierTables){
         .head = {KIND_ROW,
                  {SETTING(TierSpec, placement, "placement", TYPE_PLACEMENT),
-                  .fallback = kind->placement, .shorthand = "scheme",
+                  .default_text = kind->placement, .shorthand = "scheme",
                   .help = "Which node takes a request: a scheme, or a map with `scheme` and its "
                           "settings."}},
         .list = {{tables->head, 0},

@@ -21,7 +21,7 @@ static void open_service(Tier *tier)
     const CallSite site = {.caller = &tier->component};
     Service *service = layer_create(&site, sizeof *service, call_as_node, tier->next);
     tier->next = &service->layer;
-    service->first_process = cluster_new_processes(tier_cluster(tier), tier->spec.roster.count);
+    service->first_process = cluster_new_processes(tier_cluster(tier), tier->spec.node_list.count);
 }
 
 /* Without `next` it may be the origin of a cache, and then holds data as a store does. */

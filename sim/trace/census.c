@@ -90,11 +90,11 @@ static bool count_all(Reader *reader, Census *census, TraceStream *stream, RowWa
     return !block.problem || trace_report(reader, block.problem);
 }
 
-const KeyList *trace_census(Reader *reader, Arena *arena, const TraceSpec *spec,
-                            uint64_t most_bytes, RowWatcher watcher)
+const KeyList *trace_census(Reader *reader, Arena *arena, const TraceSpec *spec, uint64_t max_bytes,
+                            RowWatcher watcher)
 {
     g_autofree Census *census = g_new0(Census, 1);
-    memory_open(&census->memory, &census->halt, most_bytes);
+    memory_open(&census->memory, &census->halt, max_bytes);
     g_autoptr(TraceStream) stream = trace_stream_open(spec);
     stream->file.namer = (KeyNamer){name_key, census};
     const KeyList *list =

@@ -10,6 +10,6 @@ typedef struct RowWatcher {
 } RowWatcher;
 
 /* Reads the whole file. The list is in `arena`, or NULL after a problem, such as keys
- * that need over `most_bytes`. `watcher` is optional. */
-const KeyList *trace_census(Reader *reader, Arena *arena, const TraceSpec *spec,
-                            uint64_t most_bytes, RowWatcher watcher);
+ * that need over `max_bytes`. `watcher` is optional. */
+const KeyList *trace_census(Reader *reader, Arena *arena, const TraceSpec *spec, uint64_t max_bytes,
+                            RowWatcher watcher);

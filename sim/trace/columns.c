@@ -1,13 +1,13 @@
 #include "trace/columns.h"
 
-#include "schema/words.h"
+#include "base/words.h"
 
 #include <stdlib.h>
 
-enum { MOST_USUAL_NAMES = 16 };
+enum { MAX_USUAL_NAMES = 16 };
 
 /* The earlier name wins. */
-static const char *const USUAL_NAMES[TRACE_COLUMNS][MOST_USUAL_NAMES] = {
+static const char *const USUAL_NAMES[TRACE_COLUMNS][MAX_USUAL_NAMES] = {
     [COLUMN_TIME] = {"time", "timestamp", "ts", "op_time", "time_iso8601", "time_local", "datetime",
                      "date_time", "event_time", "start_time", "date"},
     [COLUMN_KEY] = {"key", "cache_key", "url", "request_uri", "uri", "url.original", "url.full",
@@ -93,7 +93,7 @@ static bool same_letters(const char *a, const char *b)
     }
 }
 
-enum { UNUSUAL = FIT_NONE * MOST_USUAL_NAMES };
+enum { UNUSUAL = FIT_NONE * MAX_USUAL_NAMES };
 
 /* Lower for a likelier name of this column, or UNUSUAL. */
 static int usual_rank(TraceColumn column, const char *name)
@@ -113,14 +113,14 @@ static int usual_rank(TraceColumn column, const char *name)
     for (int i = 0; fit != FIT_NONE && USUAL_NAMES[column][i]; i++) {
         const char *usual = USUAL_NAMES[column][i];
         if (strchr(usual, '.') ? g_str_has_suffix(name, usual) : same_letters(words, usual))
-            return (int)fit * MOST_USUAL_NAMES + i;
+            return (int)fit * MAX_USUAL_NAMES + i;
     }
     return UNUSUAL;
 }
 
 NameFit column_name_fit(TraceColumn column, const char *name)
 {
-    return (NameFit)(usual_rank(column, name) / MOST_USUAL_NAMES);
+    return (NameFit)(usual_rank(column, name) / MAX_USUAL_NAMES);
 }
 
 bool columns_use_field(const ColumnMap *map, int field)
@@ -146,7 +146,7 @@ static int find_usual_field(const GPtrArray *names, TraceColumn column, ColumnMa
         }
     }
     if (is_tied)
-        map->twice = USUAL_NAMES[column][best_rank % MOST_USUAL_NAMES];
+        map->twice = USUAL_NAMES[column][best_rank % MAX_USUAL_NAMES];
     return best;
 }
 
@@ -256,7 +256,7 @@ ColumnMap columns_match(const TraceSpec *spec, const LogFormat *log, const GPtrA
 
 char *columns_list_unused(const ColumnMap *map, const LogFormat *log, const GPtrArray *names)
 {
-    enum { MOST_LISTED = 12 };
+    enum { MAX_LISTED = 12 };
     g_autoptr(GPtrArray) unused = g_ptr_array_new_with_free_func(g_free);
     size_t unlisted = 0;
     for (guint i = log ? (guint)log->derived : 0; i < names->len; i++) {
@@ -265,7 +265,7 @@ char *columns_list_unused(const ColumnMap *map, const LogFormat *log, const GPtr
         if (columns_use_field(map, (int)i) || !*name ||
             (log && log->is_http && g_str_equal(name, "request")))
             continue;
-        if (unused->len < MOST_LISTED)
+        if (unused->len < MAX_LISTED)
             g_ptr_array_add(unused, g_strdup_printf("'%.40s'", name));
         else
             unlisted++;

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-enum { MOST_TITLE_ROWS = 100 };
+enum { MAX_TITLE_ROWS = 100 };
 
 /* A row that might be the header, or the first of a file without one. */
 typedef struct Candidate {
@@ -65,7 +65,7 @@ static Candidate search(const TraceSpec *spec, Input *input, Fields *fields, cha
     Candidate best = {.delimiter = delimiter, .comments = fields->comments};
     fields_set_delimiter(fields, delimiter);
     input_rewind(input, 0);
-    for (int row = 0; row < MOST_TITLE_ROWS; row++) {
+    for (int row = 0; row < MAX_TITLE_ROWS; row++) {
         const uint64_t line_before = input->line_number;
         if (!fields_next_good_row(fields_next_row, fields, input))
             break;

@@ -7,7 +7,7 @@ enum { LONGEST_QUOTED_ROW = 1 << 16 };
 void fields_open(Fields *fields)
 {
     fields->has_quoting = true;
-    fields->needed = FIELDS_MOST;
+    fields->needed = FIELDS_MAX;
     fields->copies = g_string_chunk_new(1024);
     /* A lenient parser would let a stray quote swallow the rows after it. */
     csv_init(&fields->parser, CSV_STRICT);
@@ -58,7 +58,7 @@ static inline bool split_plain(Fields *fields, Text line)
         const Text field = text_trim(text_between(start, stop));
         if (has_quoting && field.length > 0 && field.start[0] == '"')
             return false;
-        if (count < FIELDS_MOST)
+        if (count < FIELDS_MAX)
             fields->list[count] = field;
         start = stop + 1;
     }
@@ -71,7 +71,7 @@ static void add_unquoted(void *bytes, size_t length, void *context)
     Fields *fields = context;
     const char *copy =
         g_string_chunk_insert_len(fields->copies, bytes ? bytes : "", (gssize)length);
-    if (fields->count < FIELDS_MOST)
+    if (fields->count < FIELDS_MAX)
         fields->list[fields->count] = text_trim((Text){copy, length});
     fields->count++;
 }
@@ -145,9 +145,9 @@ bool fields_next_row(Fields *fields, Input *input)
             continue;
         if (!split_plain(fields, input->line) && !split_quoted(fields, input))
             return false;
-        if (fields->count > FIELDS_MOST)
+        if (fields->count > FIELDS_MAX)
             return input_fail(input, NULL, "this row has over %d fields; keep those that matter",
-                              FIELDS_MOST);
+                              FIELDS_MAX);
         if (fields->delimiter == ' ')
             drop_empty(fields);
         if (!is_blank(fields))
@@ -158,8 +158,8 @@ bool fields_next_row(Fields *fields, Input *input)
 
 bool fields_next_good_row(RowReader *next_row, Fields *fields, Input *input)
 {
-    enum { MOST_BAD_ROWS = 100 };
-    for (int bad_rows = 0; bad_rows < MOST_BAD_ROWS; bad_rows++) {
+    enum { MAX_BAD_ROWS = 100 };
+    for (int bad_rows = 0; bad_rows < MAX_BAD_ROWS; bad_rows++) {
         if (next_row(fields, input))
             return true;
         if (!input_recover(input))

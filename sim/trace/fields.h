@@ -7,7 +7,7 @@
 #include <csv.h>
 #include <jansson.h>
 
-enum { FIELDS_MOST = 1024, NO_FIELD = -1 };
+enum { FIELDS_MAX = 1024, NO_FIELD = -1 };
 
 /* In the order of preference: commas are the likeliest to lie within a field. */
 #define USUAL_DELIMITERS "\t;,|"
@@ -30,7 +30,7 @@ typedef struct Fields {
     GStringChunk *copies; /* of the fields that the line does not hold as they are */
     struct csv_parser parser;
     bool has_row_ended;
-    Text list[FIELDS_MOST]; /* trimmed, and valid until the next row */
+    Text list[FIELDS_MAX]; /* trimmed, and valid until the next row */
 } Fields;
 
 /* Reads the next row that is not blank or a comment. False at the end, or after a problem. */

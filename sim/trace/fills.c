@@ -13,7 +13,7 @@ static const Time LONGEST_PAUSE_IN_FILL = TIME_SECOND / 10;
 
 /* These bound its memory. The keys are kept in a set-associative table, which doubles when a set is
  * full. At its largest, it forgets the set's least recently used key instead. */
-enum { MOST_HELD_ROWS = 1 << 20, FIRST_KEY_SETS = 16, MOST_KEY_SETS = 1 << 17, KEY_WAYS = 8 };
+enum { MAX_HELD_ROWS = 1 << 20, FIRST_KEY_SETS = 16, MAX_KEY_SETS = 1 << 17, KEY_WAYS = 8 };
 
 /* How far the key's last misses have been told of their value. */
 typedef enum MissState { MISSES_OPEN, MISSES_FILLED, MISSES_CLOSED } MissState;
@@ -128,7 +128,7 @@ static void double_keys(FillMatcher *matcher)
 static KeyState *state_of(FillMatcher *matcher, uint64_t key, uint64_t row_number)
 {
     KeyState *state = find_slot(matcher, key);
-    while (state->last_row > 0 && state->key != key && matcher->key_sets < MOST_KEY_SETS) {
+    while (state->last_row > 0 && state->key != key && matcher->key_sets < MAX_KEY_SETS) {
         double_keys(matcher);
         state = find_slot(matcher, key);
     }
@@ -333,7 +333,7 @@ static void settle(FillMatcher *matcher, bool is_end)
     const HeldRow *held = (const void *)matcher->held->data;
     const guint count = matcher->held->len;
     guint taken = 0;
-    while (taken < count && (is_end || count - taken > MOST_HELD_ROWS ||
+    while (taken < count && (is_end || count - taken > MAX_HELD_ROWS ||
                              held[count - 1].row.time - held[taken].row.time > LONGEST_FILL))
         taken++;
     const uint32_t mean_size =

@@ -1,7 +1,7 @@
 #include "trace/fit.h"
 
+#include "base/words.h"
 #include "schema/metric.h"
-#include "schema/words.h"
 #include "trace/census.h"
 #include "trace/input.h"
 #include "trace/survey.h"
@@ -80,7 +80,7 @@ static Fit fit_totals(Totals *totals, const KeyList *keys, double rate)
     };
 }
 
-bool trace_fit(Reader *reader, const TraceSpec *spec, double rate, uint64_t most_bytes, Fit *fit)
+bool trace_fit(Reader *reader, const TraceSpec *spec, double rate, uint64_t max_bytes, Fit *fit)
 {
     TraceSpec own = *spec;
     const Location at = {.file = input_name(spec->path)};
@@ -92,7 +92,7 @@ bool trace_fit(Reader *reader, const TraceSpec *spec, double rate, uint64_t most
                      .windows = window_counts_make(trace_offset(&own, own.survey.last), tick),
                      .gaps = long_gaps_make()};
     const KeyList *keys =
-        trace_census(reader, reader->arena, spec, most_bytes, (RowWatcher){add_block, &totals});
+        trace_census(reader, reader->arena, spec, max_bytes, (RowWatcher){add_block, &totals});
     /* The survey may have seen only the ends of the file. */
     own.survey.requests = keys ? keys->requests : 0;
     const bool ok = keys && trace_check_length(reader, at, &own, rate);
@@ -142,7 +142,7 @@ static char *delay_as_yaml(const Delay *delay)
 {
     const double base = time_seconds(delay->base);
     if (delay->kind == DELAY_UNIFORM)
-        return g_strdup_printf("{uniform: [%.4gs, %.4gs]}", base, time_seconds(delay->most));
+        return g_strdup_printf("{uniform: [%.4gs, %.4gs]}", base, time_seconds(delay->max));
     return g_strdup_printf(delay->kind == DELAY_CONSTANT ? "%.4gs" : "{exponential: %.4gs}", base);
 }
 

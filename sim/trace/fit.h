@@ -27,7 +27,7 @@ typedef struct Fit {
 
 /* The trace must have been surveyed. `rate` is for one without times. The celebrities' texts are in
  * the reader's arena. */
-bool trace_fit(Reader *reader, const TraceSpec *spec, double rate, uint64_t most_bytes, Fit *fit);
+bool trace_fit(Reader *reader, const TraceSpec *spec, double rate, uint64_t max_bytes, Fit *fit);
 
 /* The same fit, with its active and idle periods in place of any bursts or curve. */
 Fit fit_with_on_off(const Fit *fit);

@@ -2,12 +2,12 @@
 
 #include <math.h>
 
-enum { LEAST_WINDOWS = 10, MOST_DIURNAL_PEAK = 100 };
+enum { MIN_WINDOWS = 10, MAX_DIURNAL_PEAK = 100 };
 
 WindowCounts window_counts_make(Time span, Time tick)
 {
     Time width = TIME_SECOND;
-    while (width > MAX(tick, 1) && span < LEAST_WINDOWS * width)
+    while (width > MAX(tick, 1) && span < MIN_WINDOWS * width)
         width /= 10;
     return (WindowCounts){.width = MAX(width, tick)};
 }
@@ -18,7 +18,7 @@ static void end_window(WindowCounts *counts)
     counts->sum += count;
     counts->squares += count * count;
     counts->neighbours += counts->windows > 0 ? pow(count - counts->previous, 2) : 0;
-    counts->most = fmax(counts->most, count);
+    counts->max = fmax(counts->max, count);
     counts->previous = count;
     counts->current = 0;
     counts->windows++;
@@ -58,12 +58,12 @@ ArrivalsFit fit_arrivals(const WindowCounts *counts, double requests, Time lengt
     ArrivalsFit fit = {
         .burstiness = NAN, .peak_rate = NAN, .rate = requests / time_seconds(length)};
     const double windows = (double)counts->windows;
-    if (counts->windows < LEAST_WINDOWS - 1)
+    if (counts->windows < MIN_WINDOWS - 1)
         return fit;
     const double mean = counts->sum / windows;
     const double variance = fmax(counts->squares - counts->sum * mean, 0) / (windows - 1);
     fit.burstiness = variance / mean;
-    fit.peak_rate = counts->most / time_seconds(counts->width);
+    fit.peak_rate = counts->max / time_seconds(counts->width);
     if (fit.burstiness < 0.1)
         fit.arrivals.pattern = PATTERN_CONSTANT;
 
@@ -73,11 +73,11 @@ ArrivalsFit fit_arrivals(const WindowCounts *counts, double requests, Time lengt
         return fit;
     const double sudden_variance = counts->neighbours / (2 * (windows - 1));
     if (sudden_variance - mean > (variance - mean) / 2) {
-        add_bursts(&fit, fmax(counts->most - mean - lead * sqrt(mean), 1), variance - mean, windows,
+        add_bursts(&fit, fmax(counts->max - mean - lead * sqrt(mean), 1), variance - mean, windows,
                    length);
     } else {
-        const double peak = (counts->most - lead * sqrt(counts->most)) / mean;
-        fit.diurnal = (Diurnal){CLAMP(peak, 1, MOST_DIURNAL_PEAK), length};
+        const double peak = (counts->max - lead * sqrt(counts->max)) / mean;
+        fit.diurnal = (Diurnal){CLAMP(peak, 1, MAX_DIURNAL_PEAK), length};
     }
     return fit;
 }

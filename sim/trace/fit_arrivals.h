@@ -12,7 +12,7 @@ typedef struct WindowCounts {
     double sum;
     double squares;
     double neighbours; /* the sum of squared steps from one window to the next */
-    double most;
+    double max;
 } WindowCounts;
 
 typedef struct ArrivalsFit {

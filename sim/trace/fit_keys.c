@@ -6,18 +6,18 @@
 #include <glib.h>
 #include <math.h>
 
-enum { MOST_SAMPLES = 64, MOST_HUNDREDTHS = 400, MOST_KEYS_FOR_EACH_SEEN = 1000 };
+enum { MAX_SAMPLES = 64, MAX_HUNDREDTHS = 400, MAX_KEYS_FOR_EACH_SEEN = 1000 };
 
 /* What a celebrity must have of the requests, and take off the error to be worth naming. */
-static const double LEAST_SHARE = 0.005;
-static const double LEAST_REQUESTS = 20;
-static const double LEAST_GAIN = 0.003;
+static const double MIN_SHARE = 0.005;
+static const double MIN_REQUESTS = 20;
+static const double MIN_GAIN = 0.003;
 
 typedef struct Observed {
     double requests;
     double distinct;
     size_t sample_count;
-    double novelty[MOST_SAMPLES]; /* in a sample of 1 in 2^i requests */
+    double novelty[MAX_SAMPLES]; /* in a sample of 1 in 2^i requests */
 } Observed;
 
 typedef struct Shape {
@@ -91,7 +91,7 @@ static Expected expect(const Bands *bands, double requests)
 static double count_for(const Observed *observed, double zipf)
 {
     double low = observed->distinct;
-    double high = low * MOST_KEYS_FOR_EACH_SEEN;
+    double high = low * MAX_KEYS_FOR_EACH_SEEN;
     Bands bands;
     while (high > low * 1.0001) {
         const double middle = sqrt(low * high);
@@ -120,7 +120,7 @@ static Shape shape_with(const Observed *observed, int hundredths)
 static Shape best_shape(const Observed *observed)
 {
     Shape best = shape_with(observed, 0);
-    for (int step = 10, from = 0, to = MOST_HUNDREDTHS; step > 0; step /= 10) {
+    for (int step = 10, from = 0, to = MAX_HUNDREDTHS; step > 0; step /= 10) {
         for (int hundredths = from; hundredths <= to; hundredths += step) {
             const Shape shape = shape_with(observed, hundredths);
             best = shape.error < best.error * (1 - 1e-6) ? shape : best;
@@ -136,23 +136,23 @@ KeysFit fit_keys(const KeyList *keys)
     g_autofree ListedKey *ranked = key_list_by_popularity(keys);
     const double requests = (double)keys->requests;
     KeysFit fit = {0};
-    double least_cost = INFINITY;
+    double min_cost = INFINITY;
     for (size_t famous = 0;; famous++) {
         const Observed rest = observe(ranked + famous, keys->count - famous);
         const Shape shape = best_shape(&rest);
         const double cost =
-            shape.error * rest.requests / requests + LEAST_GAIN * sqrt((double)famous);
-        if (cost < least_cost) {
-            least_cost = cost;
+            shape.error * rest.requests / requests + MIN_GAIN * sqrt((double)famous);
+        if (cost < min_cost) {
+            min_cost = cost;
             fit.count = (uint64_t)shape.count;
-            fit.is_count_known = shape.count < 0.99 * MOST_KEYS_FOR_EACH_SEEN * rest.distinct &&
+            fit.is_count_known = shape.count < 0.99 * MAX_KEYS_FOR_EACH_SEEN * rest.distinct &&
                                  rest.distinct < rest.requests;
             fit.zipf = shape.zipf;
             fit.celebrity_count = famous;
         }
-        if (famous == FIT_MOST_CELEBRITIES || famous + 1 == keys->count ||
-            (double)ranked[famous].requests < fmax(LEAST_SHARE * requests, LEAST_REQUESTS) ||
-            LEAST_GAIN * sqrt((double)famous + 1) > least_cost)
+        if (famous == FIT_MAX_CELEBRITIES || famous + 1 == keys->count ||
+            (double)ranked[famous].requests < fmax(MIN_SHARE * requests, MIN_REQUESTS) ||
+            MIN_GAIN * sqrt((double)famous + 1) > min_cost)
             return fit;
         fit.celebrities[famous] = ranked[famous];
     }

@@ -5,14 +5,14 @@
 
 #include <stdbool.h>
 
-enum { FIT_MOST_CELEBRITIES = 16 };
+enum { FIT_MAX_CELEBRITIES = 16 };
 
 typedef struct KeysFit {
     uint64_t count; /* those never asked for included, and the celebrities apart */
     bool is_count_known;
     double zipf;
     size_t celebrity_count;
-    ListedKey celebrities[FIT_MOST_CELEBRITIES];
+    ListedKey celebrities[FIT_MAX_CELEBRITIES];
 } KeysFit;
 
 KeysFit fit_keys(const KeyList *keys);

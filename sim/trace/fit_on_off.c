@@ -3,7 +3,7 @@
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
-enum { KEPT_GAPS = 50000, LEAST_IDLE_PERIODS = 2 };
+enum { KEPT_GAPS = 50000, MIN_IDLE_PERIODS = 2 };
 
 typedef struct Gap {
     Time from;
@@ -54,7 +54,7 @@ static Delay fit_delay(const double *lengths, size_t count)
     if (reach < 0.1 * mean)
         return (Delay){.kind = DELAY_CONSTANT, .base = time_round(mean)};
     if (reach < mean)
-        return (Delay){DELAY_UNIFORM, time_round(mean - reach), .most = time_round(mean + reach)};
+        return (Delay){DELAY_UNIFORM, time_round(mean - reach), .max = time_round(mean + reach)};
     return (Delay){.kind = DELAY_EXPONENTIAL, .base = time_round(mean)};
 }
 
@@ -77,7 +77,7 @@ OnOff fit_on_off(LongGaps *gaps, double requests, Time tick)
             usual_gap = mean_of_rest;
         }
     }
-    if (count < LEAST_IDLE_PERIODS)
+    if (count < MIN_IDLE_PERIODS)
         return (OnOff){0};
 
     g_array_set_size(gaps->gaps, count);

@@ -1,7 +1,7 @@
 #include "trace/input.h"
 
-#include "schema/units.h"
-#include "schema/words.h"
+#include "base/units.h"
+#include "base/words.h"
 
 #define ZLIB_CONST
 #include <archive.h>

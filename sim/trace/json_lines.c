@@ -96,9 +96,9 @@ static bool add_name(void *context, const char *name, const json_t *value)
 {
     (void)value;
     GPtrArray *names = context;
-    if (names->len < FIELDS_MOST && !has_name(names, name))
+    if (names->len < FIELDS_MAX && !has_name(names, name))
         g_ptr_array_add(names, g_strdup(name));
-    return names->len < FIELDS_MOST;
+    return names->len < FIELDS_MAX;
 }
 
 static bool lacks_named_field(const TraceSpec *spec, const GPtrArray *names)
@@ -112,7 +112,7 @@ GPtrArray *json_lines_list_names(const TraceSpec *spec, Fields *fields, Input *i
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GString) path = g_string_new(NULL);
     bool lacks_field = false;
-    for (size_t i = 0; (i < rows || lacks_field) && names->len < FIELDS_MOST &&
+    for (size_t i = 0; (i < rows || lacks_field) && names->len < FIELDS_MAX &&
                        fields_next_good_row(next_object, fields, input);
          i++) {
         const guint known = names->len;
@@ -212,7 +212,7 @@ static bool would_be_taken(LateFields *late, const char *name, TraceColumn colum
 static bool check_field(void *context, const char *name, const json_t *value)
 {
     /* Some logs have data in their names, which must not fill the memory. */
-    enum { MOST_REMEMBERED = 1 << 16 };
+    enum { MAX_REMEMBERED = 1 << 16 };
     LateFields *late = context;
     if (json_is_null(value) || g_hash_table_contains(late->harmless, name))
         return true;
@@ -227,7 +227,7 @@ static bool check_field(void *context, const char *name, const json_t *value)
             name, setting, setting, name, setting);
         return input_stop(late->input);
     }
-    if (g_hash_table_size(late->harmless) < MOST_REMEMBERED)
+    if (g_hash_table_size(late->harmless) < MAX_REMEMBERED)
         g_hash_table_add(late->harmless, g_strdup(name));
     return true;
 }

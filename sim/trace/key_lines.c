@@ -2,13 +2,12 @@
 
 enum { LONGEST_KEY = 128 << 10, SAMPLED_ROWS = 100 };
 
-size_t key_lines_read(Input *input, KeyText *keys, size_t most)
+size_t key_lines_read(Input *input, KeyText *keys, size_t max)
 {
     input->longest_line = LONGEST_KEY;
     size_t count = 0;
     /* Reading more of the file would move the keys so far. */
-    while (count < most &&
-           (count == 0 ? input_next_line(input) : input_next_buffered_line(input))) {
+    while (count < max && (count == 0 ? input_next_line(input) : input_next_buffered_line(input))) {
         Text key;
         if (!line_holds_row(input->line, COMMENTS_SPACED, &key))
             continue;

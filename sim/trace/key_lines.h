@@ -5,8 +5,8 @@
 #include "keys/key_text.h"
 #include "trace/fields.h"
 
-/* Up to `most` keys, which last until the next call. 0 at the end. A problem ends them early. */
-size_t key_lines_read(Input *input, KeyText *keys, size_t most);
+/* Up to `max` keys, which last until the next call. 0 at the end. A problem ends them early. */
+size_t key_lines_read(Input *input, KeyText *keys, size_t max);
 
 /* One key, as a row of one field. */
 RowReader key_lines_next_row;

@@ -4,11 +4,11 @@
 #include "trace/log_words.h"
 #include "trace/redis_monitor.h"
 
-/* Adds fields to the list, until it has as many as are needed and at least `least`. */
-static inline void take_fields(Fields *fields, Text rest, size_t least)
+/* Adds fields to the list, until it has as many as are needed and at least `min`. */
+static inline void take_fields(Fields *fields, Text rest, size_t min)
 {
-    const size_t most = MAX(fields->needed, least);
-    while (fields->count < most && take_field(&rest, &fields->list[fields->count]))
+    const size_t max = MAX(fields->needed, min);
+    while (fields->count < max && take_field(&rest, &fields->list[fields->count]))
         fields->count++;
 }
 

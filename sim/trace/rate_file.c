@@ -1,6 +1,6 @@
 #include "trace/rate_file.h"
 
-#include "schema/words.h"
+#include "base/words.h"
 #include "trace/columns.h"
 #include "trace/rate_series.h"
 #include "trace/survey.h"
@@ -16,7 +16,7 @@ static int by_time(const void *a, const void *b)
 
 /* The export's step is the median gap, as samples may be missing or late. */
 typedef struct Gaps {
-    Time least;
+    Time min;
     Time median;
     bool are_even; /* for the most part */
 } Gaps;
@@ -149,14 +149,14 @@ static bool check_series(Input *input, const RateSeries *series, Gaps gaps)
     const GArray *samples = series->samples;
     if (samples->len < 2)
         return input_fail(input, NULL, "a curve needs two values or more; export a longer time");
-    if (gaps.least == 0)
+    if (gaps.min == 0)
         return input_fail(input, NULL,
                           "two values have the same time; give each series a column of its own, "
                           "and dates their seconds and zone");
-    const TimeRange range = {g_array_index(samples, RateSample, 0).time,
-                             g_array_index(samples, RateSample, samples->len - 1).time,
-                             .has_fractions = gaps.median % TIME_SECOND != 0,
-                             .is_sparse = gaps.median % (1000 * TIME_SECOND) == 0};
+    const TraceTimeRange range = {g_array_index(samples, RateSample, 0).time,
+                                  g_array_index(samples, RateSample, samples->len - 1).time,
+                                  .has_fractions = gaps.median % TIME_SECOND != 0,
+                                  .is_sparse = gaps.median % (1000 * TIME_SECOND) == 0};
     const char *doubt = time_parser_doubt(&series->times, range);
     return !doubt || input_fail(input, NULL, "%s", doubt);
 }

@@ -1,18 +1,18 @@
 #include "trace/rate_series.h"
 
-#include "schema/words.h"
+#include "base/words.h"
 #include "trace/columns.h"
 
 #include <math.h>
 
-enum { MOST_SAMPLES = 10000000, MOST_TITLE_ROWS = 100, MOST_LISTED = 12 };
+enum { MAX_SAMPLES = 10000000, MAX_TITLE_ROWS = 100, MAX_LISTED = 12 };
 
 /* The names but for one, quoted and in a list; NULL if there are none. */
 static char *list_names(const GPtrArray *names, guint left_out)
 {
     g_autoptr(GPtrArray) listed = g_ptr_array_new_with_free_func(g_free);
     guint i = 0;
-    for (; i < names->len && listed->len < MOST_LISTED; i++)
+    for (; i < names->len && listed->len < MAX_LISTED; i++)
         if (i != left_out)
             g_ptr_array_add(listed, g_strdup_printf("'%.100s'", (const char *)names->pdata[i]));
     if (i < names->len)
@@ -86,7 +86,7 @@ static bool add_sample(Input *input, Text time, Text value, bool has_decimal_com
     if (cause)
         return input_fail(input, value.start, "'%.*s' %s", TEXT_SHOWN(value), cause);
     g_array_append_val(series->samples, sample);
-    return series->samples->len <= MOST_SAMPLES ||
+    return series->samples->len <= MAX_SAMPLES ||
            input_fail(input, NULL, "there are over 10M values; export them in longer steps");
 }
 
@@ -215,7 +215,7 @@ static Table find_table(const RateCurveSpec *spec, Input *input, Fields *fields,
     Table table = {.delimiter = delimiter};
     fields_set_delimiter(fields, delimiter);
     input_rewind(input, 0);
-    for (int row = 0; row < MOST_TITLE_ROWS && fields_next_good_row(fields_next_row, fields, input);
+    for (int row = 0; row < MAX_TITLE_ROWS && fields_next_good_row(fields_next_row, fields, input);
          row++) {
         table.time_field = find_time_field(table.header);
         const Text time = fields->list[MIN(table.time_field, fields->count - 1)];

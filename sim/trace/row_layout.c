@@ -77,7 +77,7 @@ static bool find_cloudfront_header(Input *input, Fields *fields, RowLayout *layo
             if (g_str_equal(layout->names->pdata[i], ""))
                 g_ptr_array_remove_index(layout->names, i);
     }
-    if (!layout->names || layout->names->len > FIELDS_MOST)
+    if (!layout->names || layout->names->len > FIELDS_MAX)
         return input_fail(input, NULL,
                           "no '" CLOUDFRONT_HEADER "' line names the fields of this log; keep the "
                           "two lines at its top, or check 'format'");
@@ -100,17 +100,17 @@ static bool is_request_time(Text field)
 static void adjust_log_names(Input *input, Fields *fields, RowLayout *layout)
 {
     const guint named = layout->names->len;
-    size_t most = 0;
+    size_t max = 0;
     size_t request_time = 0;
     for (int row = 0; row < SAMPLED_ROWS && fields_next_good_row(layout->next_row, fields, input);
          row++) {
-        most = MAX(most, fields->count);
+        max = MAX(max, fields->count);
         for (size_t i = named; i < fields->count && request_time == 0; i++)
             request_time = is_request_time(fields->list[i]) ? i : 0;
     }
-    number_fields(layout, most);
-    if (most > 0)
-        g_ptr_array_set_size(layout->names, (gint)most);
+    number_fields(layout, max);
+    if (max > 0)
+        g_ptr_array_set_size(layout->names, (gint)max);
     if (request_time > 0 && layout->format == TRACE_ACCESS_LOG) {
         g_free(layout->names->pdata[request_time]);
         layout->names->pdata[request_time] = g_strdup("request_time");
@@ -326,7 +326,7 @@ static bool settle_columns(const TraceSpec *spec, Input *input, Fields *fields, 
 /* Lets the reader of rows leave out the fields that no column uses. */
 static void limit_fields(Fields *fields, const ColumnMap *columns)
 {
-    g_autofree bool *is_needed = g_new0(bool, FIELDS_MOST);
+    g_autofree bool *is_needed = g_new0(bool, FIELDS_MAX);
     fields->needed = 0;
     for (size_t column = 0; column < TRACE_COLUMNS; column++) {
         const int both[] = {columns->field[column], columns->joined[column]};

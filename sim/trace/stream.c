@@ -29,7 +29,7 @@ static int by_time(const void *a, const void *b, void *unused)
 /* Insertion is quickest for a log that is nearly in order. Both ways are stable. */
 static void sort(TraceRow *rows, size_t count)
 {
-    enum { MOST_MOVES_A_ROW = 64 };
+    enum { MAX_MOVES_A_ROW = 64 };
     size_t moves = 0;
     for (size_t i = 1; i < count; i++) {
         const TraceRow row = rows[i];
@@ -38,7 +38,7 @@ static void sort(TraceRow *rows, size_t count)
             rows[place] = rows[place - 1];
         rows[place] = row;
         moves += i - place;
-        if (moves > MOST_MOVES_A_ROW * count) {
+        if (moves > MAX_MOVES_A_ROW * count) {
             g_qsort_with_data(rows, (gint)count, sizeof *rows, by_time, NULL);
             return;
         }

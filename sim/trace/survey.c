@@ -1,7 +1,7 @@
 #include "trace/survey.h"
 
+#include "base/words.h"
 #include "cluster/frame.h"
-#include "schema/words.h"
 #include "trace/stream.h"
 
 #include <inttypes.h>
@@ -19,12 +19,12 @@ bool trace_report(Reader *reader, const char *problem)
 }
 
 /* Counts are totals over an interval, which is taken to be the least gap between two times. */
-static Time least_gap(TraceBlock block, Time least)
+static Time min_gap(TraceBlock block, Time min)
 {
     for (const TraceRow *row = block.rows + 1; row < block.rows + block.count; row++)
         if (row->time != row[-1].time)
-            least = MIN(least, row->time - row[-1].time);
-    return least;
+            min = MIN(min, row->time - row[-1].time);
+    return min;
 }
 
 static void add_block(TraceSurvey *survey, TraceBlock block, Time step)
@@ -91,7 +91,7 @@ static bool read_rows(TraceStream *stream, bool needs_end, TraceSurvey *survey, 
     for (TraceBlock block; (block = trace_stream_read(stream)).count > 0;) {
         add_block(survey, block, stream->file.times.step);
         if (survey->has[COLUMN_COUNT])
-            progress->count_interval = least_gap(block, progress->count_interval);
+            progress->count_interval = min_gap(block, progress->count_interval);
         if (has_passed_head || stream->rows_sorted < HEAD_ROWS)
             continue;
         has_passed_head = true;
@@ -105,8 +105,9 @@ static bool read_rows(TraceStream *stream, bool needs_end, TraceSurvey *survey, 
 static bool check_time_unit(Reader *reader, const TraceFile *file, const TraceSurvey *survey)
 {
     const bool has_fractions = survey->tick < TIME_SECOND;
-    const TimeRange range = {survey->first, survey->last, has_fractions,
-                             .is_sparse = !has_fractions && trace_requests_per_tick(survey) < 0.5};
+    const TraceTimeRange range = {survey->first, survey->last, has_fractions,
+                                  .is_sparse =
+                                      !has_fractions && trace_requests_per_tick(survey) < 0.5};
     const char *doubt = survey->has[COLUMN_TIME] ? time_parser_doubt(&file->times, range) : NULL;
     return !doubt || reader_fail(reader, (Location){.file = file->input.name}, "%s", doubt);
 }

@@ -476,7 +476,7 @@ char *time_parser_describe(const TimeParser *parser)
     return g_strconcat("in ", unit, NULL);
 }
 
-const char *time_parser_doubt(const TimeParser *parser, TimeRange range)
+const char *time_parser_doubt(const TimeParser *parser, TraceTimeRange range)
 {
     /* A spreadsheet numbers the days from 1900. These are those of 2000 and 2040. */
     enum { FIRST_DAY = 36526, LAST_DAY = 51136 };

@@ -59,12 +59,12 @@ char *time_parser_describe(const TimeParser *parser);
 char *time_unit_describe(Time unit);
 
 /* Numbers that were taken for seconds, with nothing to say that they are. */
-typedef struct TimeRange {
+typedef struct TraceTimeRange {
     Time first;
     Time last;
     bool has_fractions;
     bool is_sparse; /* too few rows lie in that many seconds for the kind of file */
-} TimeRange;
+} TraceTimeRange;
 
 /* The cause and remedy if the times could as well be in another unit, and otherwise NULL. */
-const char *time_parser_doubt(const TimeParser *parser, TimeRange range);
+const char *time_parser_doubt(const TimeParser *parser, TraceTimeRange range);

@@ -383,10 +383,10 @@ static bool skip_bad_row(TraceFile *file)
     return input_recover(input);
 }
 
-static size_t read_text(TraceFile *file, TraceRow *rows, size_t most)
+static size_t read_text(TraceFile *file, TraceRow *rows, size_t max)
 {
     size_t count = 0;
-    while (count < most) {
+    while (count < max) {
         __builtin_prefetch(rows + count + ROWS_AHEAD, 1);
         const bool has_row = file->layout.next_row(&file->fields, &file->input);
         if (has_row && read_fields(file, &rows[count]))
@@ -419,11 +419,11 @@ __attribute__((noinline, cold)) static size_t fail_at_record(TraceFile *file, si
 }
 
 /* Converts the records that are in the buffer, and returns how many rows that gave. */
-static size_t convert_records(TraceFile *file, TraceRow *rows, size_t most)
+static size_t convert_records(TraceFile *file, TraceRow *rows, size_t max)
 {
     const OracleRecord *records = (const void *)file->input.next;
     const size_t available = (size_t)(file->input.end - file->input.next) / sizeof *records;
-    const size_t taken = MIN(available, most);
+    const size_t taken = MIN(available, max);
     const Time floor = file->floor;
     TraceRow *row = rows;
     for (const OracleRecord *record = records; record < records + taken; record++) {
@@ -443,12 +443,12 @@ static size_t convert_records(TraceFile *file, TraceRow *rows, size_t most)
     return count;
 }
 
-size_t trace_file_read(TraceFile *file, TraceRow *rows, size_t most)
+size_t trace_file_read(TraceFile *file, TraceRow *rows, size_t max)
 {
     if (file->spec->format != TRACE_ORACLE)
-        return file->input.problem ? 0 : read_text(file, rows, most);
+        return file->input.problem ? 0 : read_text(file, rows, max);
     size_t count = 0;
-    while (count < most && !file->input.problem && fill_record(file))
-        count += convert_records(file, rows + count, most - count);
+    while (count < max && !file->input.problem && fill_record(file))
+        count += convert_records(file, rows + count, max - count);
     return count;
 }

@@ -37,8 +37,8 @@ static inline bool trace_file_has(const TraceFile *file, TraceColumn column)
     return file->layout.columns.field[column] != NO_FIELD;
 }
 
-/* Returns fewer than `most` only at the end, or after a problem. */
-size_t trace_file_read(TraceFile *file, TraceRow *rows, size_t most);
+/* Returns fewer than `max` only at the end, or after a problem. */
+size_t trace_file_read(TraceFile *file, TraceRow *rows, size_t max);
 
 /* Goes on to a row near this byte of a file that is not compressed. Problems from there on are not
  * to be believed: lines are miscounted, and it may have landed within quotes. */

@@ -7,7 +7,7 @@
 typedef struct Client {
     Frame frame;
     Time began;
-    Cohort *cohort;          /* NULL unless it waits for a reply */
+    ArrivalBucket *bucket;   /* NULL unless it waits for a reply */
     Version acknowledged;    /* for its key, when it began */
     Time first_missed_write; /* the earliest acknowledgement among those that its further keys
                                 missed */
@@ -20,8 +20,8 @@ static inline void client_send(Workload *workload, Client *client)
     const Cluster *cluster = workload->component.cluster;
     client->frame.node = 0;
     client->began = cluster->clock.now;
-    client->cohort =
-        ledger_begin(&workload->ledger, client->frame.request.operation != OPERATION_READ);
+    client->bucket = request_stats_begin(&workload->request_stats,
+                                         client->frame.request.operation != OPERATION_READ);
     client->acknowledged = dataset_acknowledged(workload->tier->dataset, client->frame.request.key);
     client->first_missed_write = TIME_NEVER;
     layer_call(workload->calls, &client->frame);
@@ -44,15 +44,15 @@ static inline void client_record(Workload *workload, Client *client, const Reply
 {
     Dataset *dataset = workload->tier->dataset;
     const Request *request = &client->frame.request;
-    Cohort *cohort = client->cohort;
-    client->cohort = NULL;
-    ledger_end(&workload->ledger, cohort, reply->outcome, reply->at - client->began);
+    ArrivalBucket *bucket = client->bucket;
+    client->bucket = NULL;
+    request_stats_end(&workload->request_stats, bucket, reply->outcome, reply->at - client->began);
     if (reply->outcome != OUTCOME_OK)
         return;
     if (request->operation == OPERATION_READ) {
-        cohort->counts.reads_ok++;
+        bucket->counts.reads_ok++;
         if (reply->version < client->acknowledged || client->first_missed_write <= client->began)
-            ledger_count_stale(cohort, client_stale_age(dataset, client, reply->version));
+            request_stats_count_stale(bucket, client_stale_age(dataset, client, reply->version));
     } else {
         dataset_acknowledge(dataset, request->key, reply->version, reply->at);
     }

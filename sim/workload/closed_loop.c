@@ -6,19 +6,19 @@
 static const LoopKind ASKING = {"sent requests", "give its clients a longer 'think' time"};
 
 /* The frames of so many clients go cold while they think. */
-enum { LEAST_FOR_PAUSES = 20000 };
+enum { MIN_FOR_PAUSES = 20000 };
 
 static void think_for(Workload *workload, Client *client, Time pause)
 {
     Clock *clock = &workload->component.cluster->clock;
     const Time until = time_add(clock->now, pause);
-    if (workload->loop.started >= LEAST_FOR_PAUSES && !workload->pause_lane)
+    if (workload->loop.started >= MIN_FOR_PAUSES && !workload->pause_lane)
         pauses_add(workload->loop.pauses, &client->frame, until);
     else
         clock_schedule(clock, workload->pause_lane, RANK_ARRIVAL, until, &client->frame.actor);
 }
 
-static void hear(Frame *frame, const Reply *reply)
+static void on_reply(Frame *frame, const Reply *reply)
 {
     Workload *workload = frame->owner;
     client_record(workload, (Client *)frame, reply);
@@ -31,7 +31,8 @@ static void ask(Actor *actor)
     Client *client = (Client *)actor;
     Workload *workload = client->frame.owner;
     Cluster *cluster = workload->component.cluster;
-    if (client->number >= workload->spec.clients || cluster->clock.now >= cluster->grid->duration) {
+    if (client->number >= workload->spec.clients ||
+        cluster->clock.now >= cluster->timeline->duration) {
         workload->loop.is_active[client->number] = false;
         frame_end(&cluster->frames, &client->frame);
         return;
@@ -52,8 +53,8 @@ static void start_client(Workload *workload, uint32_t number)
     ClosedLoop *loop = &workload->loop;
     Client *client = frame_begin(&workload->component.cluster->frames, workload);
     client->frame.actor.wake = ask;
-    client->frame.resume = hear;
-    client->cohort = NULL;
+    client->frame.resume = on_reply;
+    client->bucket = NULL;
     client->number = number;
     loop->is_active[number] = true;
     const Delay *think = &workload->spec.think;

@@ -15,7 +15,7 @@ static void read_back(Actor *actor)
     Frame *frame = (Frame *)actor;
     Workload *workload = frame->owner;
     Cluster *cluster = workload->component.cluster;
-    if (cluster->clock.now >= cluster->grid->duration) {
+    if (cluster->clock.now >= cluster->timeline->duration) {
         frame_end(&cluster->frames, frame);
         return;
     }
@@ -54,8 +54,9 @@ __attribute__((noinline)) static void judge_read(Workload *workload, uint64_t ke
 {
     const Dataset *dataset = workload->tier->dataset;
     if (version < dataset_acknowledged(dataset, key))
-        ledger_count_stale(workload->ledger.cohort, staleness_age(&dataset->staleness, key, version,
-                                                                  tier_now(workload->tier)));
+        request_stats_count_stale(
+            workload->request_stats.bucket,
+            staleness_age(&dataset->staleness, key, version, tier_now(workload->tier)));
 }
 
 /* Counts a read that a shortcut has answered, and sends any other request. */
@@ -66,7 +67,7 @@ static inline void count_or_send(Workload *workload, const Request *request, Tim
         send(workload, request);
         return;
     }
-    ledger_count_read(&workload->ledger, latency);
+    request_stats_count_read(&workload->request_stats, latency);
     if (workload->tier->dataset->tracks_versions)
         judge_read(workload, request->key, version);
 }
@@ -143,7 +144,7 @@ __attribute__((flatten)) void open_loop_run(Workload *workload, Time until)
 static void schedule_burst(Workload *workload, Time at)
 {
     Cluster *cluster = workload->component.cluster;
-    if (at < cluster->grid->duration)
+    if (at < cluster->timeline->duration)
         clock_schedule(&cluster->clock, NULL, RANK_ARRIVAL, at, &workload->bursts.actor);
 }
 
@@ -161,7 +162,7 @@ void open_loop_start(Workload *workload)
     const WorkloadSpec *spec = &workload->spec;
     Cluster *cluster = workload->component.cluster;
     arrivals_open(&workload->arrivals, cluster->memory, spec, workload->component.seed,
-                  cluster->grid->duration);
+                  cluster->timeline->duration);
     if (spec->trace.file) {
         workload->replay = replay_open(&workload->traffic, &workload->component);
         plan_arrivals(workload);

@@ -170,7 +170,7 @@ static void note_coverage(const Replay *replay, const Cluster *cluster)
 {
     const WorkloadSpec *spec = replay->spec;
     const double length = time_seconds(trace_length(&spec->trace, spec->rate));
-    if (replay->count > 0 && length <= time_seconds(cluster->grid->duration))
+    if (replay->count > 0 && length <= time_seconds(cluster->timeline->duration))
         journal_note(cluster->journal,
                      "The trace of '%s' has rows with later times than those at its end, and they "
                      "were not played. Check its times, or give a longer 'duration'.",
@@ -180,7 +180,7 @@ static void note_coverage(const Replay *replay, const Cluster *cluster)
                      "The trace of '%s' goes on after 'duration', so its later rows were not "
                      "played.",
                      spec->name);
-    else if (length < 0.9 * time_seconds(cluster->grid->duration))
+    else if (length < 0.9 * time_seconds(cluster->timeline->duration))
         journal_note(cluster->journal,
                      "The trace of '%s' ends well before 'duration', and its rates count the idle "
                      "time after that.",

@@ -25,7 +25,7 @@ static void draw_key(Sender *sender, Request *request)
 
 static void count_attempts(Frame *client, int64_t more)
 {
-    ((Client *)client)->cohort->counts.more_attempts += more;
+    ((Client *)client)->bucket->counts.more_attempts += more;
 }
 
 static void note_missed_write(Frame *frame, Time acknowledged)

@@ -70,14 +70,14 @@ const Setting TRACE_SETTINGS[] = {
     {SETTING(TraceSpec, file, "file", TYPE_TEXT), .traits = SETTING_REQUIRED,
      .help = "Its path from the scenario's folder, or `-` for standard input. It may be compressed "
              "with gzip, zstd, xz or bzip2."},
-    {SETTING(TraceSpec, format, "format", TYPE_CHOICE), .fallback = "auto",
+    {SETTING(TraceSpec, format, "format", TYPE_CHOICE), .default_text = "auto",
      .choices = TRACE_FORMATS,
      .help = "`auto` goes by the first lines, or by `oracleGeneral` in the file's name. It never "
              "takes `keys` or `twitter`."},
     {SETTING(TraceSpec, columns, "columns", TYPE_GROUP), .group = COLUMN_SETTINGS,
      .help = "Each by its name, by its number from 1, or `none` to leave it. The rest are found by "
              "their usual names, unless a `csv` or `jsonl` file's `key` is given."},
-    {SETTING(TraceSpec, header, "header", TYPE_CHOICE), .fallback = "auto", .choices = HEADERS,
+    {SETTING(TraceSpec, header, "header", TYPE_CHOICE), .default_text = "auto", .choices = HEADERS,
      .help = "For `csv` with numbered columns: whether a header comes before the rows. In a single "
              "column of keys, `true` also makes any later line like it a key."},
     {SETTING(TraceSpec, delimiter, "delimiter", TYPE_TEXT),
@@ -89,17 +89,17 @@ const Setting TRACE_SETTINGS[] = {
     {SETTING(TraceSpec, operations, "operations", TYPE_GROUP), .group = OPERATION_SETTINGS,
      .help = "Words of the `op` column, on top of the usual ones of memcached, Redis, HTTP and "
              "SQL."},
-    {SETTING(TraceSpec, fills, "fills", TYPE_CHOICE), .fallback = "auto", .choices = FILL_RULES,
+    {SETTING(TraceSpec, fills, "fills", TYPE_CHOICE), .default_text = "auto", .choices = FILL_RULES,
      .help = "Which sets are the client's fills of the cache, and are not played as writes. `auto` "
              "takes those that follow a miss in a `twitter` or `redis-monitor` log. `after-read` "
              "takes any that follows a read of its key."},
-    {SETTING(TraceSpec, skip_bad_rows, "skip_bad_rows", TYPE_BOOL), .fallback = "false",
+    {SETTING(TraceSpec, skip_bad_rows, "skip_bad_rows", TYPE_BOOL), .default_text = "false",
      .help = "Counts the rows that cannot be read, and goes on."},
-    {SETTING(TraceSpec, reorder, "reorder", TYPE_COUNT), .fallback = "100k", .least = 1,
-     .most = 1e7, .help = "A row may come this many rows later than its time says."},
-    {SETTING(TraceSpec, speed, "speed", TYPE_FACTOR), .fallback = "1x", .least = 1e-6,
+    {SETTING(TraceSpec, reorder, "reorder", TYPE_COUNT), .default_text = "100k", .min = 1,
+     .max = 1e7, .help = "A row may come this many rows later than its time says."},
+    {SETTING(TraceSpec, speed, "speed", TYPE_FACTOR), .default_text = "1x", .min = 1e-6,
      .help = "How much faster than it was recorded the trace is played."},
-    {SETTING(TraceSpec, spread, "spread", TYPE_TIME), .fallback = "0s",
+    {SETTING(TraceSpec, spread, "spread", TYPE_TIME), .default_text = "0s",
      .help = "Rows with equal times are spread over this much of the trace's time, in order and "
              "at random. For times that are rounded, as to `1s`."},
     {0},

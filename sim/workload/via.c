@@ -18,14 +18,14 @@ void via_resolve(Reader *reader, WorkloadSpec *spec)
     uint32_t *nodes = ARENA_NEW(reader->arena, uint32_t, names->count);
     spec->via = nodes;
     for (const Item *item = names->items; item < names->items + names->count; item++) {
-        const int64_t node = roster_find(&tier->roster, item->value->text);
-        if (node >= 0 && node < tier->roster.founders)
+        const int64_t node = node_list_find(&tier->node_list, item->value->text);
+        if (node >= 0 && node < tier->node_list.initial_count)
             nodes[spec->via_count++] = (uint32_t)node;
         else
             reader_fail(reader, item->value->at,
                         "'%s' starts with no node '%s'; use a name of one, or a number below %u",
                         tier->name, value_describe(reader->arena, item->value),
-                        tier->roster.founders);
+                        tier->node_list.initial_count);
     }
 }
 

@@ -61,7 +61,8 @@ Workload *workload_open(Cluster *cluster, const WorkloadSpec *spec, Tier *tier,
                            .changes = changes_come_later(spec->changes),
                            .dataset = tier->dataset};
     workload->calls = coalesce_open(&site, calls_open(&site, via_open(&site, spec, tier)));
-    ledger_open(&workload->ledger, cluster->memory, cluster->grid, &workload->component.recorder);
+    request_stats_open(&workload->request_stats, cluster->memory, cluster->timeline,
+                       &workload->component.recorder);
     open_pauses(workload);
     open_loop_start(workload);
     closed_loop_staff(workload);
@@ -70,18 +71,18 @@ Workload *workload_open(Cluster *cluster, const WorkloadSpec *spec, Tier *tier,
 
 static bool is_in_flight(const Frame *frame, const void *workload)
 {
-    return frame->owner == workload && ((const Client *)frame)->cohort;
+    return frame->owner == workload && ((const Client *)frame)->bucket;
 }
 
 /* From the median to one in a million, evenly on a logarithmic scale of the share that is slower.
  * It ends where fewer than ten requests would be. */
 static void record_tail(Workload *workload)
 {
-    enum { POINTS = 58, PER_DECADE = 10, LEAST_SLOWER = 10 };
+    enum { POINTS = 58, PER_DECADE = 10, MIN_SLOWER = 10 };
     const Cluster *cluster = workload->component.cluster;
-    Ledger *ledger = &workload->ledger;
-    const Histogram *all =
-        latencies_pooled(&ledger->scopes[SCOPE_RUN].latencies, cluster->memory, &ledger->scratch);
+    RequestStats *request_stats = &workload->request_stats;
+    const Histogram *all = latencies_pooled(&request_stats->scopes[SCOPE_RUN].latencies,
+                                            cluster->memory, &request_stats->scratch);
     double quantiles[POINTS];
     double seconds[POINTS];
     for (int i = 0; i < POINTS; i++)
@@ -90,7 +91,7 @@ static void record_tail(Workload *workload)
     CurvePoint *points =
         journal_curve(cluster->journal, workload->spec.name, "latency_tail", POINTS);
     for (int i = 0; i < POINTS; i++) {
-        const bool is_known = (1 - quantiles[i]) * (double)all->count >= LEAST_SLOWER;
+        const bool is_known = (1 - quantiles[i]) * (double)all->count >= MIN_SLOWER;
         points[i] = (CurvePoint){quantiles[i], is_known ? seconds[i] : NAN};
     }
 }
@@ -100,7 +101,7 @@ static void note_rate_curve(const WorkloadSpec *spec, const Cluster *cluster)
     const RateCurve *curve = spec->rate_curve.curve;
     journal_note(cluster->journal, "The rate of '%s' was read as %s", spec->name,
                  curve->description);
-    if ((double)rate_curve_length(curve) < 0.99 * (double)cluster->grid->duration)
+    if ((double)rate_curve_length(curve) < 0.99 * (double)cluster->timeline->duration)
         journal_note(cluster->journal,
                      "The rate curve of '%s' ends before 'duration', and it sends nothing after "
                      "that.",
@@ -116,7 +117,7 @@ void workload_close(Workload *workload)
         client_record(workload, (Client *)clients[i].frame,
                       &(Reply){.outcome = OUTCOME_UNFINISHED, .at = cluster->clock.now});
     memory_free(cluster->memory, clients);
-    ledger_close(&workload->ledger);
+    request_stats_close(&workload->request_stats);
     record_tail(workload);
     if (workload->replay)
         replay_close(workload->replay);

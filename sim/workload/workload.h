@@ -4,7 +4,7 @@
 #include "cluster/pauses.h"
 #include "cluster/tier.h"
 
-#include "measure/ledger.h"
+#include "measure/request_stats.h"
 #include "workload/arrivals.h"
 #include "workload/replay.h"
 
@@ -31,7 +31,7 @@ struct Workload {
     void (*first_resume)(Frame *frame, const Reply *reply); /* of an open loop's arrival */
     Random pause_random;                                    /* for `think` or `read_after_write` */
     Lane *pause_lane;
-    Ledger ledger;
+    RequestStats request_stats;
     Traffic traffic;
     Replay *replay; /* NULL without a trace; with one, it plans the arrivals */
     BurstTimer bursts;

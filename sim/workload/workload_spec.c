@@ -5,10 +5,11 @@
 #include <math.h>
 
 static const Setting BURST_SETTINGS[] = {
-    {SETTING(Bursts, at, "at", TYPE_TIME), .fallback = "0s", .help = "When the first burst comes."},
-    {SETTING(Bursts, every, "every", TYPE_TIME), .fallback = "never",
+    {SETTING(Bursts, at, "at", TYPE_TIME), .default_text = "0s",
+     .help = "When the first burst comes."},
+    {SETTING(Bursts, every, "every", TYPE_TIME), .default_text = "never",
      .traits = SETTING_POSITIVE | SETTING_UNLIMITED, .help = "The time between bursts."},
-    {SETTING(Bursts, size, "size", TYPE_COUNT), .traits = SETTING_REQUIRED, .least = 1,
+    {SETTING(Bursts, size, "size", TYPE_COUNT), .traits = SETTING_REQUIRED, .min = 1,
      .help = "The requests in a burst, which all arrive at one instant."},
     {0},
 };
@@ -24,7 +25,7 @@ static const Setting ON_OFF_SETTINGS[] = {
 static const char *const PATTERNS[] = {"poisson", "constant", NULL};
 
 static const Setting ARRIVALS_SETTINGS[] = {
-    {SETTING(ArrivalsSpec, pattern, "pattern", TYPE_CHOICE), .fallback = "poisson",
+    {SETTING(ArrivalsSpec, pattern, "pattern", TYPE_CHOICE), .default_text = "poisson",
      .choices = PATTERNS, .help = "How the requests of `rate` are spaced."},
     {SETTING(ArrivalsSpec, bursts, "bursts", TYPE_GROUP), .group = BURST_SETTINGS,
      .help = "Bursts of requests, on top of any `rate`."},
@@ -35,9 +36,9 @@ static const Setting ARRIVALS_SETTINGS[] = {
 };
 
 static const Setting DIURNAL_SETTINGS[] = {
-    {SETTING(Diurnal, peak, "peak", TYPE_FACTOR), .traits = SETTING_REQUIRED, .least = 1,
-     .most = 100, .help = "The highest rate as a multiple of the mean, reached at mid-period."},
-    {SETTING(Diurnal, period, "period", TYPE_TIME), .fallback = "1d", .least = 1e-3,
+    {SETTING(Diurnal, peak, "peak", TYPE_FACTOR), .traits = SETTING_REQUIRED, .min = 1, .max = 100,
+     .help = "The highest rate as a multiple of the mean, reached at mid-period."},
+    {SETTING(Diurnal, period, "period", TYPE_TIME), .default_text = "1d", .min = 1e-3,
      .help = "The length of the cycle."},
     {0},
 };
@@ -72,17 +73,17 @@ static const Setting SETTINGS[] = {
      .shorthand = "pattern", .help = "`poisson`, `constant`, or a map of these:"},
     {SETTING(WorkloadSpec, diurnal, "diurnal", TYPE_GROUP), .group = DIURNAL_SETTINGS,
      .help = "A smooth curve with one peak, whose mean stays `rate`."},
-    {SETTING(WorkloadSpec, clients, "clients", TYPE_COUNT), .most = 1e9, .traits = SETTING_LIVE,
+    {SETTING(WorkloadSpec, clients, "clients", TYPE_COUNT), .max = 1e9, .traits = SETTING_LIVE,
      .help = "Closed loop, instead of `rate`: each client waits for its answer, then thinks."},
-    {SETTING(WorkloadSpec, think, "think", TYPE_DELAY), .fallback = "0s", .traits = SETTING_LIVE,
-     .help = "A client's pause between an answer and its next request."},
-    {SETTING(WorkloadSpec, sources, "sources", TYPE_COUNT), .fallback = "1", .least = 1,
-     .most = 1e9, .help = "How many processes or tenants the requests come from, evenly."},
-    {SETTING(WorkloadSpec, keys, "keys", TYPE_KEYS), .group = KEYS_SETTINGS, .fallback = "{}",
+    {SETTING(WorkloadSpec, think, "think", TYPE_DELAY), .default_text = "0s",
+     .traits = SETTING_LIVE, .help = "A client's pause between an answer and its next request."},
+    {SETTING(WorkloadSpec, sources, "sources", TYPE_COUNT), .default_text = "1", .min = 1,
+     .max = 1e9, .help = "How many processes or tenants the requests come from, evenly."},
+    {SETTING(WorkloadSpec, keys, "keys", TYPE_KEYS), .group = KEYS_SETTINGS, .default_text = "{}",
      .traits = SETTING_LIVE, .help = "Which keys it asks for."},
-    {SETTING(WorkloadSpec, write_share, "write_share", TYPE_SHARE), .fallback = "0",
+    {SETTING(WorkloadSpec, write_share, "write_share", TYPE_SHARE), .default_text = "0",
      .traits = SETTING_LIVE, .help = "The share of requests that are writes."},
-    {SETTING(WorkloadSpec, delete_share, "delete_share", TYPE_SHARE), .fallback = "0",
+    {SETTING(WorkloadSpec, delete_share, "delete_share", TYPE_SHARE), .default_text = "0",
      .traits = SETTING_LIVE,
      .help = "The share that are deletes. A later write brings the key back."},
     {SETTING(WorkloadSpec, read_after_write, "read_after_write", TYPE_DELAY),
@@ -92,7 +93,7 @@ static const Setting SETTINGS[] = {
      .shorthand = "file",
      .help = "Recorded requests, instead of `rate` and `keys`. `duration` then defaults to their "
              "length."},
-    {SETTING(WorkloadSpec, cost, "cost", TYPE_NUMBER), .fallback = "1", .traits = SETTING_LIVE,
+    {SETTING(WorkloadSpec, cost, "cost", TYPE_NUMBER), .default_text = "1", .traits = SETTING_LIVE,
      .help = "The tokens that a request takes from a limiter."},
     {0},
 };
@@ -202,7 +203,7 @@ double workload_spec_closed_rate(const WorkloadSpec *spec, double latency)
     const TierSpec *first = spec->to;
     double rate = (double)spec->clients / cycle;
     if (first->workers != UNLIMITED)
-        rate = fmin(rate, (double)first->workers * first->roster.founders /
+        rate = fmin(rate, (double)first->workers * first->node_list.initial_count /
                               delay_typical(&first->service_time));
     return rate;
 }

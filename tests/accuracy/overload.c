@@ -43,7 +43,7 @@ Test(limiters, token_bucket_scenario)
 {
     g_autoptr(Trial) trial = TRIAL("token-bucket");
     /* The flood's last request comes less than 10 s after its first. */
-    expect_exactly(trial, "bucket-of-10", "api.requests", bucket_most_admitted(10, 2, 10) - 1);
+    expect_exactly(trial, "bucket-of-10", "api.requests", bucket_max_admitted(10, 2, 10) - 1);
 }
 
 /* Each admission holds a token for one window, which makes the limiter Erlang's loss system. */

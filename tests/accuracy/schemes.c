@@ -6,13 +6,13 @@
 
 #include <math.h>
 
-enum { MOST_LAYOUTS = 400 };
+enum { MAX_LAYOUTS = 400 };
 
 /* Of a figure over independent layouts. */
 static Estimate over_layouts(const char *scheme, unsigned nodes, size_t count,
                              double (*figure)(const Placement *))
 {
-    double values[MOST_LAYOUTS];
+    double values[MAX_LAYOUTS];
     g_autofree char *node_count = g_strdup_printf("%u", nodes);
     for (size_t i = 0; i < count; i++) {
         g_autoptr(Layouts) layouts = layouts_create();
@@ -45,10 +45,10 @@ static double *loads_of(const Placement *placement, uint32_t replicas)
 static double busiest_with(const Placement *placement, uint32_t replicas)
 {
     g_autofree double *loads = loads_of(placement, replicas);
-    double most = 0;
+    double max = 0;
     for (uint32_t i = 0; i < placement->layout.member_count; i++)
-        most = fmax(most, loads[i]);
-    return most;
+        max = fmax(max, loads[i]);
+    return max;
 }
 
 static double busiest(const Placement *placement)
@@ -132,8 +132,7 @@ Test(schemes, multi_probe_peaks_at_k_over_k_less_one)
 
 static double moved_by_a_leave(const Placement *placement)
 {
-    return remap_measure(placement, layouts_without(placement, 500), REMAP_MOST_KEYS, NULL)
-        .fraction;
+    return remap_measure(placement, layouts_without(placement, 500), REMAP_MAX_KEYS, NULL).fraction;
 }
 
 Test(schemes, maglev_changes_little_more_than_it_must)
@@ -147,7 +146,7 @@ Test(schemes, maglev_changes_little_more_than_it_must)
 static double moved_by_a_join(const Placement *placement)
 {
     const Remap remap =
-        remap_measure(placement, layouts_with(placement, "new"), REMAP_MOST_KEYS, NULL);
+        remap_measure(placement, layouts_with(placement, "new"), REMAP_MAX_KEYS, NULL);
     cr_expect_eq(remap.needless, 0, "%s", placement->scheme->name);
     return remap.fraction;
 }

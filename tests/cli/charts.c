@@ -91,8 +91,8 @@ Test(headline, is_the_gate_that_separates_the_variants_zoomed_in_on_its_spike)
     cr_expect_str_eq(chart->title, "db.peak_rate fails its gate in 'plain' (1,000/s), and passes "
                                    "in 'single-flight' (10/s) and 'serve-stale' (10/s)");
     const Figure *figure = figure_make(charts->arena, chart);
-    cr_expect(figure->focus.least < 10 && figure->focus.most > 10.2);
-    cr_expect_lt(figure->focus.most - figure->focus.least, 3);
+    cr_expect(figure->focus.min < 10 && figure->focus.max > 10.2);
+    cr_expect_lt(figure->focus.max - figure->focus.min, 3);
     cr_expect(figure->across.from == 0 && figure->across.to == 15);
     cr_assert_eq(figure->scene_count, 3, "each variant has a panel, so no line hides another");
     for (size_t i = 0; i < figure->scene_count; i++)

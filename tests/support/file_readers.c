@@ -50,7 +50,7 @@ static void check_curve(const RateCurve *curve)
 static void read_file(const char *bytes, size_t length, const char *opening,
                       const char *const *choices)
 {
-    enum { MOST_PLAYED = 10000 };
+    enum { MAX_PLAYED = 10000 };
     if (length == 0)
         return;
     const int file = file_with(bytes + 1, length - 1);
@@ -72,7 +72,7 @@ static void read_file(const char *bytes, size_t length, const char *opening,
         check_rows(&spec->trace);
     else
         check_curve(spec->rate_curve.curve);
-    if (spec->trace.survey.requests < MOST_PLAYED && model_expected_requests(model) < MOST_PLAYED)
+    if (spec->trace.survey.requests < MAX_PLAYED && model_expected_requests(model) < MAX_PLAYED)
         replication_destroy(simulate(model, 1, (Controls){0}));
     close(file);
 }

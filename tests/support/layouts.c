@@ -33,18 +33,20 @@ static void read_yaml(Reader *reader, const Setting *row, const char *text, void
 
 Placement *layouts_place(Layouts *layouts, const char *scheme, const char *nodes)
 {
-    static const Setting row = {
-        .name = "placement", .type = &TYPE_PLACEMENT, .fallback = "ring", .shorthand = "scheme"};
+    static const Setting row = {.name = "placement",
+                                .type = &TYPE_PLACEMENT,
+                                .default_text = "ring",
+                                .shorthand = "scheme"};
     Reader *reader = layouts->reader;
     PlacementSpec *spec = ARENA_NEW(reader->arena, PlacementSpec, 1);
-    Roster roster = {0};
+    NodeList node_list = {0};
     read_yaml(reader, &row, scheme, spec);
     read_yaml(reader,
               settings_find((SettingTable[]){{TIER_SETTINGS, 0}, {0}}, "nodes", &(size_t){0}),
-              nodes, &roster);
+              nodes, &node_list);
     const Layout layout = {.spec = spec,
-                           .members = roster.nodes,
-                           .member_count = roster.count,
+                           .members = node_list.nodes,
+                           .member_count = node_list.count,
                            .keys = &layouts->keys,
                            .seed = hash_number(layouts->seed)};
     cr_assert(layout_check(reader, (Location){.file = "test"}, &layout), "%s is refused", scheme);

@@ -1,7 +1,7 @@
 #include "support/properties.h"
 
 #include "cluster/tier.h"
-#include "experiment/harvest.h"
+#include "experiment/variant_stats.h"
 #include "support/trial.h"
 
 #include <math.h>
@@ -12,12 +12,12 @@ typedef struct Outcomes {
     const Scenario *scenario;
     const Model *model;
     HaltCause halt;
-    Harvest *harvest;
+    VariantStats *stats;
 } Outcomes;
 
 static void outcomes_clear(Outcomes *outcomes)
 {
-    g_clear_pointer(&outcomes->harvest, harvest_destroy);
+    g_clear_pointer(&outcomes->stats, variant_stats_destroy);
     reader_destroy(outcomes->reader);
 }
 
@@ -35,15 +35,15 @@ static Outcomes simulate_once(const char *const *scenario_and_assignments)
     outcomes.model = &outcomes.scenario->variants->model;
     g_autoptr(Replication) replication = simulate(outcomes.model, 2, (Controls){0});
     outcomes.halt = replication->halt;
-    outcomes.harvest = harvest_create(outcomes.scenario->variants);
-    harvest_add(outcomes.harvest, replication);
-    harvest_conclude(outcomes.harvest);
+    outcomes.stats = variant_stats_create(outcomes.scenario->variants);
+    variant_stats_add(outcomes.stats, replication);
+    variant_stats_conclude(outcomes.stats);
     return outcomes;
 }
 
 static double value_of(const Outcomes *outcomes, const CatalogEntry *entry)
 {
-    return entry ? harvest_values(outcomes->harvest, entry)[1] : NAN;
+    return entry ? variant_stats_values(outcomes->stats, entry)[1] : NAN;
 }
 
 static double result(const Outcomes *outcomes, const char *owner, const char *metric)
@@ -166,11 +166,11 @@ void expect_littles_law(const char *source)
         const char *name = tier->name;
         if (result(&run, name, "concurrency@last") + result(&run, name, "queue_mean@last") > 0)
             continue;
-        const EntrySum *sums = run.harvest->sums;
+        const EntrySum *sums = run.stats->sums;
         g_autofree char *wait = g_strconcat(name, ".wait_mean", NULL);
 
         const double taken_in =
-            sums[harvest_index(run.harvest, catalog_find(&run.model->catalog, wait))].trials;
+            sums[variant_stats_index(run.stats, catalog_find(&run.model->catalog, wait))].trials;
         const double waiting = result(&run, name, "queue_mean");
         cr_assert(taken_in == 0 ||
                       is_near(waiting, taken_in / 30 * result(&run, name, "wait_mean")),

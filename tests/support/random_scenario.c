@@ -8,12 +8,12 @@
 
 #include <string.h>
 
-enum { MOST_TIERS = 4, MOST_EVENTS = 4, MOST_CHANGES = 60, TRIES = 8, MOST_REQUESTS = 10000 };
+enum { MAX_TIERS = 4, MAX_EVENTS = 4, MAX_CHANGES = 60, TRIES = 8, MAX_REQUESTS = 10000 };
 
 typedef struct Draft {
     Dice dice;
     const char *source;
-    const TierKind *kinds[MOST_TIERS];
+    const TierKind *kinds[MAX_TIERS];
     int workload_count;
 } Draft;
 
@@ -26,7 +26,7 @@ static bool propose(Draft *draft, const char *const *assignments)
     const Scenario *scenario =
         scenario_read(reader, "random.yaml", draft->source, strlen(draft->source),
                       (Choices){.assignments = assignments});
-    if (!scenario || model_expected_requests(&scenario->variants[0].model) > MOST_REQUESTS)
+    if (!scenario || model_expected_requests(&scenario->variants[0].model) > MAX_REQUESTS)
         return false;
     draft->source = arena_copy(draft->dice.arena, scenario->source);
     return true;
@@ -107,13 +107,13 @@ char *random_scenario(uint32_t seed)
         seed,
         dice_pick(dice, ";;warmup: 700ms, ;window: 70ms, ;drain: 0s, ;phases: {p: [1s, 2500ms]}, "),
         dice_pick(dice, "0;20%"));
-    for (int count = 1 + dice_roll(dice, MOST_TIERS), i = 0; i < count; i++)
+    for (int count = 1 + dice_roll(dice, MAX_TIERS), i = 0; i < count; i++)
         add_tier(draft, MIN(i, dice->tier_count));
     for (int i = dice_roll(dice, 3); i > 0; i--)
         add_workload(draft);
-    for (int i = 1 + dice_roll(dice, MOST_CHANGES); i > 0; i--)
+    for (int i = 1 + dice_roll(dice, MAX_CHANGES); i > 0; i--)
         PROPOSE(random_change(draft, "=", 0));
-    for (int i = dice_roll(dice, MOST_EVENTS + 1); i > 0; i--) {
+    for (int i = dice_roll(dice, MAX_EVENTS + 1); i > 0; i--) {
         const EventKind *kind = dice_entry(dice, EVENT_KINDS);
         for (int attempt = 0; attempt < TRIES && !add_event(draft, kind, i); attempt++)
             continue;

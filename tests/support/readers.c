@@ -1,8 +1,8 @@
 #include "support/readers.h"
 
+#include "base/words.h"
 #include "cli/builtin.h"
 #include "experiment/cost.h"
-#include "schema/words.h"
 #include "support/file_readers.h"
 
 #include <math.h>
@@ -88,11 +88,11 @@ static void add_units(GPtrArray *seeds)
 static void read_gate(const char *bytes, size_t length)
 {
     (void)length;
-    static Reader *keeper;
+    static Reader *writer;
     static const Model *model;
-    if (!keeper) {
-        keeper = reader_create();
-        model = &scenario_from(keeper, "duration: 9s\nworkloads: {w: {to: c, rate: 1/s}}\n"
+    if (!writer) {
+        writer = reader_create();
+        model = &scenario_from(writer, "duration: 9s\nworkloads: {w: {to: c, rate: 1/s}}\n"
                                        "tiers: {c: {kind: cache, next: db}, db: {kind: store, "
                                        "nodes: 2}}\nphases: {p: [1s, 2s]}")
                      ->variants[0]

@@ -168,7 +168,7 @@ static void expect_requests_add_up(const Model *model, const Replication *replic
 static bool are_same_series(const Model *model, const Replication *a, const Replication *b)
 {
     bool same = true;
-    for (size_t i = 0; i < model->catalog.series_count * model->grid.point_count; i++)
+    for (size_t i = 0; i < model->catalog.series_count * model->timeline.point_count; i++)
         same &= is_same(a->series[i].mean, b->series[i].mean) &&
                 is_same(a->series[i].min, b->series[i].min) &&
                 is_same(a->series[i].max, b->series[i].max);

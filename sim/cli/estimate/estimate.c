@@ -1,6 +1,6 @@
+#include "base/words.h"
 #include "cli/command.h"
 #include "cli/estimate/working.h"
-#include "schema/words.h"
 
 static size_t count_rows(const Setting *rows)
 {
@@ -28,7 +28,7 @@ typedef struct Inquiry {
 
 static GOptionEntry option_for(Arena *arena, const Setting *row, char **text)
 {
-    const char *usual = row->traits & SETTING_REQUIRED ? "required" : row->fallback;
+    const char *usual = row->traits & SETTING_REQUIRED ? "required" : row->default_text;
     const char *help = usual ? arena_printf(arena, "%s (%s)", row->help, usual) : row->help;
     const char *kind =
         row->type == &TYPE_BOOL ? "yes|no" : arena_adopt(arena, g_ascii_strup(row->type->name, -1));

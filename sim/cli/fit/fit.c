@@ -1,6 +1,6 @@
 #include "cli/command.h"
 #include "cli/fit/fitted.h"
-#include "experiment/machine.h"
+#include "platform/machine.h"
 #include "report/json.h"
 #include "scenario/yaml_read.h"
 #include "trace/rate_file.h"
@@ -99,7 +99,7 @@ static bool print_fit(Reader *reader, const Value *settings, const Options *opti
 {
     static const Setting trace_row = {
         .name = "trace", .type = &TYPE_TRACE, .group = TRACE_SETTINGS};
-    static const Setting rate_row = {.name = "rate", .type = &TYPE_RATE, .least = 1e-3};
+    static const Setting rate_row = {.name = "rate", .type = &TYPE_RATE, .min = 1e-3};
     double rate = 1000;
     if (!setting_read(reader, &trace_row, settings, spec) ||
         !command_read_option(reader, &rate_row, options->rate, &rate))

@@ -1,12 +1,12 @@
 #include "cli/place/answer.h"
 
+#include "base/words.h"
 #include "report/json.h"
 #include "report/prose.h"
-#include "schema/words.h"
 
 #include <math.h>
 
-enum { MOST_FLOWS_SHOWN = 20 };
+enum { MAX_FLOWS_SHOWN = 20 };
 
 void answer_list(const Question *question, Census *const *censuses, const KeyText *keys,
                  size_t count, bool to_terminal)
@@ -82,14 +82,14 @@ static gint by_size(gconstpointer a, gconstpointer b)
 }
 
 /* The largest first. */
-static Sheet *flow_sheet(const Census *census, guint most)
+static Sheet *flow_sheet(const Census *census, guint max)
 {
     g_autoptr(GArray) flows = g_array_new(FALSE, FALSE, sizeof(Flow));
     for (RecordId id = NO_RECORD; (id = key_table_next(&census->flows, id)) != NO_RECORD;)
         g_array_append_vals(flows, key_table_at(&census->flows, id), 1);
     g_array_sort(flows, by_size);
     Sheet *sheet = sheet_create((const char *const[]){"from", "to", "keys", "share", NULL});
-    for (guint i = 0; i < MIN(flows->len, most); i++) {
+    for (guint i = 0; i < MIN(flows->len, max); i++) {
         const Flow *flow = &g_array_index(flows, Flow, i);
         sheet_row(sheet);
         sheet_text(sheet, "%s", census->plan->nodes[flow->record.key].name);
@@ -125,8 +125,8 @@ static void print_after_gap(Sheet *sheet, Format format)
 
 static void print_flows(const Census *census, Format format)
 {
-    print_after_gap(flow_sheet(census, MOST_FLOWS_SHOWN), format);
-    if (census->flows.count > MOST_FLOWS_SHOWN)
+    print_after_gap(flow_sheet(census, MAX_FLOWS_SHOWN), format);
+    if (census->flows.count > MAX_FLOWS_SHOWN)
         prose_print(format, stdout, "These are the largest moves; --format json has the rest.");
 }
 

@@ -1,6 +1,6 @@
 #include "cli/place/key_file.h"
 
-#include "schema/error.h"
+#include "base/error.h"
 #include "trace/key_lines.h"
 
 struct KeyFile {
@@ -27,9 +27,9 @@ const char *key_file_name(const KeyFile *file)
     return file->input.name;
 }
 
-size_t key_file_read(KeyFile *file, KeyText *keys, size_t most, GError **error)
+size_t key_file_read(KeyFile *file, KeyText *keys, size_t max, GError **error)
 {
-    const size_t count = key_lines_read(&file->input, keys, most);
+    const size_t count = key_lines_read(&file->input, keys, max);
     if (!file->input.problem)
         return count;
     (void)FAIL(error, STATUS_BAD_INPUT, "%s", file->input.problem);

@@ -42,16 +42,17 @@ static const Value *nodes_as_value(Arena *arena, Location at, const char *text)
 static bool read_side(Reader *reader, const char *option, const char *text, Layout *layout)
 {
     const Location at = {.file = option};
-    Roster roster = {0};
+    NodeList node_list = {0};
     if (!text || text[0] == '\0' || g_str_equal(text, "0"))
         return reader_fail(reader, at,
                            "this leaves no node to hold the keys; give at least one, "
                            "as in %s A,B=2,C or %s 16",
                            option, option);
-    if (!read_as(reader, TIER_SETTINGS, "nodes", nodes_as_value(reader->arena, at, text), &roster))
+    if (!read_as(reader, TIER_SETTINGS, "nodes", nodes_as_value(reader->arena, at, text),
+                 &node_list))
         return false;
-    layout->members = roster.nodes;
-    layout->member_count = roster.count;
+    layout->members = node_list.nodes;
+    layout->member_count = node_list.count;
     return true;
 }
 
@@ -104,7 +105,7 @@ static bool read_keys(Reader *reader, const PlaceOptions *options, KeySpace *spa
 
 static bool read_plan(Reader *reader, const PlaceOptions *options, Question *question)
 {
-    static const Setting seed_row = {.name = "seed", .type = &TYPE_COUNT, .most = 0x1p64};
+    static const Setting seed_row = {.name = "seed", .type = &TYPE_COUNT, .max = 0x1p64};
     CensusPlan *plan = &question->plan;
     uint64_t seed = 1;
     if (!command_read_option(reader, &seed_row, options->seed, &seed))
@@ -155,9 +156,9 @@ static bool check_contender(Reader *reader, Question *question, const PlacementS
 static bool read_contenders(Reader *reader, const PlaceOptions *options, Question *question)
 {
     static const Setting row = {
-        .name = "scheme", .type = &TYPE_PLACEMENT, .fallback = "ring", .shorthand = "scheme"};
+        .name = "scheme", .type = &TYPE_PLACEMENT, .default_text = "ring", .shorthand = "scheme"};
     g_autofree char *joined =
-        options->schemes ? g_strjoinv(", ", options->schemes) : g_strdup(row.fallback);
+        options->schemes ? g_strjoinv(", ", options->schemes) : g_strdup(row.default_text);
     const char *text = arena_printf(reader->arena, "[%s]", joined);
     const Value *list = yaml_read(reader, AT_SCHEME, text, strlen(text));
     if (!list)

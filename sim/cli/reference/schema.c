@@ -74,8 +74,8 @@ static json_t *setting_schema(const Setting *row)
 {
     json_t *schema = value_schema(row);
     json_object_set_new(schema, "description", json_string(row->help));
-    if (row->fallback && !row->group)
-        json_object_set_new(schema, "default", json_string(row->fallback));
+    if (row->default_text && !row->group)
+        json_object_set_new(schema, "default", json_string(row->default_text));
     return schema;
 }
 

@@ -23,8 +23,9 @@ static void print_rows(const char *prefix, const Setting *rows)
     for (const Setting *row = rows; row && row->name; row++) {
         printf("| `%s%s` | ", prefix, row->name);
         print_type(row);
-        const char *fallback = row->fallback && !row->group ? row->fallback : "";
-        printf(" | %s | %s |\n", row->traits & SETTING_REQUIRED ? "required" : fallback, row->help);
+        const char *default_text = row->default_text && !row->group ? row->default_text : "";
+        printf(" | %s | %s |\n", row->traits & SETTING_REQUIRED ? "required" : default_text,
+               row->help);
         g_autofree char *inner = g_strconcat(prefix, row->name, ".", NULL);
         print_rows(inner, row->group);
     }

@@ -30,15 +30,15 @@ typedef struct Guarded {
 FRAME_TYPE(Guarded);
 
 const Setting BREAKER_SETTINGS[] = {
-    {SETTING(BreakerSpec, failures, "failures", TYPE_SHARE), .fallback = "50%",
+    {SETTING(BreakerSpec, failures, "failures", TYPE_SHARE), .default_text = "50%",
      .traits = SETTING_POSITIVE | SETTING_LIVE,
      .help = "It opens once this share of recent calls has timed out, failed or been rejected."},
-    {SETTING(BreakerSpec, over, "over", TYPE_TIME), .fallback = "10s", .least = 1e-6,
+    {SETTING(BreakerSpec, over, "over", TYPE_TIME), .default_text = "10s", .min = 1e-6,
      .traits = SETTING_LIVE, .help = "How far back it looks, in steps of a tenth."},
-    {SETTING(BreakerSpec, open_for, "open_for", TYPE_TIME), .fallback = "5s",
+    {SETTING(BreakerSpec, open_for, "open_for", TYPE_TIME), .default_text = "5s",
      .traits = SETTING_POSITIVE | SETTING_LIVE,
      .help = "The time until it lets one call through as a probe, whose success closes it."},
-    {SETTING(BreakerSpec, min_calls, "min_calls", TYPE_COUNT), .fallback = "20", .least = 1,
+    {SETTING(BreakerSpec, min_calls, "min_calls", TYPE_COUNT), .default_text = "20", .min = 1,
      .traits = SETTING_LIVE, .help = "It stays closed until it has seen this many recent calls."},
     {0},
 };
@@ -95,7 +95,7 @@ static void judge(Breaker *breaker, bool has_failed, Time now)
         breaker->next_probe = time_add(now, breaker->spec->open_for);
 }
 
-static void hear(Frame *frame, const Reply *reply)
+static void on_reply(Frame *frame, const Reply *reply)
 {
     Breaker *breaker = frame->owner;
     if (((Guarded *)frame)->era == breaker->era && breaker->spec->failures > 0)
@@ -122,7 +122,7 @@ static void call(Layer *layer, Frame *parent)
     if (breaker->is_open)
         breaker->next_probe = time_add(now, breaker->spec->open_for);
     Guarded *guarded = frame_spawn(&layer->cluster->frames, layer, parent);
-    guarded->frame.resume = hear;
+    guarded->frame.resume = on_reply;
     guarded->frame.unwatched_until = WATCHED;
     guarded->era = breaker->era;
     layer_call(layer->inner, &guarded->frame);

@@ -8,25 +8,25 @@
 static const char *const COALESCE_CHOICES[] = {"none", "node", "source", NULL};
 
 const Setting CALL_SETTINGS[] = {
-    {SETTING(CallSpec, timeout, "timeout", TYPE_TIME), .fallback = "none",
+    {SETTING(CallSpec, timeout, "timeout", TYPE_TIME), .default_text = "none",
      .traits = SETTING_POSITIVE | SETTING_UNLIMITED | SETTING_LIVE,
      .help = "For each attempt. The server does not know, so abandoned work still takes a worker."},
     {SETTING(CallSpec, retry, "retry", TYPE_RETRY), .group = RETRY_SETTINGS,
      .shorthand = "attempts", .traits = SETTING_LIVE,
      .help = "Tries again after a timeout, a failure or a rejection. `none`, a count of attempts, "
              "or a map of these:"},
-    {SETTING(CallSpec, hedge, "hedge", TYPE_TIME), .fallback = "none",
+    {SETTING(CallSpec, hedge, "hedge", TYPE_TIME), .default_text = "none",
      .traits = SETTING_UNLIMITED | SETTING_LIVE,
      .help = "Sends a second copy of an attempt that has taken this long. The first success "
              "counts, and the other copy runs on."},
     {SETTING(CallSpec, breaker, "breaker", TYPE_BREAKER), .group = BREAKER_SETTINGS,
      .shorthand = "failures", .traits = SETTING_LIVE,
      .help = "Rejects calls without making them while too many fail. `none`, or a map of these:"},
-    {SETTING(CallSpec, fanout, "fanout", TYPE_FANOUT), .fallback = "1",
+    {SETTING(CallSpec, fanout, "fanout", TYPE_FANOUT), .default_text = "1",
      .help =
          "Each call asks for this many keys at once, or asks `all` nodes. It ends with the last "
          "answer, and is ok if all are. Each branch has its own retries, hedge and timeout."},
-    {SETTING(CallSpec, coalesce, "coalesce", TYPE_CHOICE), .fallback = "none",
+    {SETTING(CallSpec, coalesce, "coalesce", TYPE_CHOICE), .default_text = "none",
      .choices = COALESCE_CHOICES, .traits = SETTING_LIVE,
      .help = "Keeps one read in flight for each key and calling node, or for each key and the "
              "process that asked for it (a source, or a node of a `service` in front)."},

@@ -34,7 +34,7 @@ static bool read_fanout(Reader *reader, const Setting *setting, const Value *val
         *(uint64_t *)field = FANOUT_ALL;
         return true;
     }
-    const Setting row = {.name = setting->name, .type = &TYPE_COUNT, .least = 1, .most = 1e6};
+    const Setting row = {.name = setting->name, .type = &TYPE_COUNT, .min = 1, .max = 1e6};
     return setting_read(reader, &row, value, field);
 }
 
@@ -170,6 +170,6 @@ double fanout_leaves(const CallSpec *spec, const TierSpec *to)
 {
     double leaves = 1;
     for (; to; spec = &to->calls, to = to->next)
-        leaves *= spec->fanout == FANOUT_ALL ? to->roster.count : (double)spec->fanout;
+        leaves *= spec->fanout == FANOUT_ALL ? to->node_list.count : (double)spec->fanout;
     return leaves;
 }

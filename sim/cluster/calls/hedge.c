@@ -14,7 +14,7 @@ typedef struct Race {
 } Race;
 FRAME_TYPE(Race);
 
-static void hear(Frame *frame, const Reply *reply)
+static void on_reply(Frame *frame, const Reply *reply)
 {
     if (--((Race *)frame)->running == 0 || reply->outcome == OUTCOME_OK)
         layer_relay(frame, reply);
@@ -40,7 +40,7 @@ static void call(Layer *layer, Frame *parent)
         return;
     }
     Race *race = frame_spawn(&cluster->frames, layer, parent);
-    race->frame.resume = hear;
+    race->frame.resume = on_reply;
     race->frame.actor.wake = send_copy;
     race->running = 1;
     layer_call_until(layer, &race->frame, hedger->lane, due);

@@ -34,17 +34,18 @@ FRAME_TYPE(Attempts);
 static const char *const JITTERS[] = {"none", "full", "equal", "decorrelated", NULL};
 
 const Setting RETRY_SETTINGS[] = {
-    {SETTING(RetrySpec, attempts, "attempts", TYPE_COUNT), .fallback = "3", .least = 1,
+    {SETTING(RetrySpec, attempts, "attempts", TYPE_COUNT), .default_text = "3", .min = 1,
      .traits = SETTING_UNLIMITED | SETTING_LIVE, .help = "Counting the first; or `unlimited`."},
-    {SETTING(RetrySpec, backoff, "backoff", TYPE_TIME), .fallback = "100ms", .traits = SETTING_LIVE,
+    {SETTING(RetrySpec, backoff, "backoff", TYPE_TIME), .default_text = "100ms",
+     .traits = SETTING_LIVE,
      .help = "The pause before the first retry. It doubles for each further one."},
     {SETTING(RetrySpec, cap, "cap", TYPE_TIME), .traits = SETTING_UNLIMITED | SETTING_LIVE,
      .help = "The longest pause. Without it, 10s or `backoff`, whichever is longer."},
-    {SETTING(RetrySpec, jitter, "jitter", TYPE_CHOICE), .fallback = "full", .choices = JITTERS,
+    {SETTING(RetrySpec, jitter, "jitter", TYPE_CHOICE), .default_text = "full", .choices = JITTERS,
      .traits = SETTING_LIVE,
      .help = "`full` draws from nothing to the whole pause, `equal` from its upper half, and "
              "`decorrelated` from `backoff` to three times the previous pause."},
-    {SETTING(RetrySpec, budget, "budget", TYPE_SHARE), .fallback = "none", .most = 1000,
+    {SETTING(RetrySpec, budget, "budget", TYPE_SHARE), .default_text = "none", .max = 1000,
      .traits = SETTING_UNLIMITED | SETTING_LIVE,
      .help = "The most retries, as a share of the first attempts of the whole workload or tier. "
              "No more than 10 can be saved up."},
@@ -122,7 +123,7 @@ static void try_again(Actor *actor)
 }
 
 /* Even a retry without a pause gets an event, or instant failures would nest as many calls. */
-static void hear(Frame *frame, const Reply *reply)
+static void on_reply(Frame *frame, const Reply *reply)
 {
     Attempts *attempts = (Attempts *)frame;
     Retrier *retrier = frame->owner;
@@ -145,7 +146,7 @@ static void call(Layer *layer, Frame *parent)
         return;
     }
     Attempts *attempts = frame_spawn(&layer->cluster->frames, layer, parent);
-    attempts->frame.resume = hear;
+    attempts->frame.resume = on_reply;
     attempts->made = 1;
     attempts->holds_credit = retrier->balance >= BUDGET_RESERVE;
     if (!attempts->holds_credit && !isinf(retrier->spec->budget))

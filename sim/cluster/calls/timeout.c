@@ -9,7 +9,8 @@ typedef struct Timeout {
 
 static const Actor *actor_in(const Lane *lane, size_t ahead)
 {
-    return lane && tape_length(&lane->events) > ahead ? lane_event(lane, ahead)->actor : NULL;
+    return lane && ring_buffer_length(&lane->events) > ahead ? lane_event(lane, ahead)->actor
+                                                             : NULL;
 }
 
 /* In a storm the next timeouts will fire too, and their frames have long gone cold. */

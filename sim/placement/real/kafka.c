@@ -13,7 +13,7 @@ typedef struct KafkaOptions {
 static const char *const HASHES[] = {"murmur2", "crc32", NULL};
 
 static const Setting SETTINGS[] = {
-    {SETTING(KafkaOptions, hash, "hash", TYPE_CHOICE), .fallback = "murmur2", .choices = HASHES,
+    {SETTING(KafkaOptions, hash, "hash", TYPE_CHOICE), .default_text = "murmur2", .choices = HASHES,
      .help = "`murmur2` is the Java client's default. `crc32` is that of librdkafka and the "
              "clients built on it."},
     {0},

@@ -19,7 +19,7 @@ typedef struct KetamaOptions {
 static const char *const HASHES[] = {"md5", "fnv1a_64", NULL};
 
 static const Setting SETTINGS[] = {
-    {SETTING(KetamaOptions, hash, "hash", TYPE_CHOICE), .fallback = "md5", .choices = HASHES,
+    {SETTING(KetamaOptions, hash, "hash", TYPE_CHOICE), .default_text = "md5", .choices = HASHES,
      .help = "How keys are hashed: `md5` as libmemcached does, or `fnv1a_64`, which is twemproxy's "
              "default. The servers' points come from MD5 either way."},
     {0},

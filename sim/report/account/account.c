@@ -6,7 +6,7 @@
 
 #include <stdarg.h>
 
-enum { MOST_EVENTS = 10, MOST_REPEATS = 3 };
+enum { MAX_EVENTS = 10, MAX_REPEATS = 3 };
 
 /* Declares `text`, made from a function's variable arguments. */
 #define FORMATTED(text, format)                                                                    \
@@ -100,13 +100,13 @@ static const char *describe_repeats(const Account *account, const Episode *episo
     if (episode->repeat_count == 0)
         return "";
     g_autoptr(GPtrArray) times = g_ptr_array_new();
-    for (size_t i = 0; i < MIN(episode->repeat_count, MOST_REPEATS); i++) {
+    for (size_t i = 0; i < MIN(episode->repeat_count, MAX_REPEATS); i++) {
         const Episode *repeat = &episode->repeats[i];
         g_ptr_array_add(times,
                         (gpointer)format_time(arena, date_from_cause(account, repeat->from,
                                                                      repeat->to, episode->blur)));
     }
-    if (episode->repeat_count > MOST_REPEATS)
+    if (episode->repeat_count > MAX_REPEATS)
         g_ptr_array_add(times, (gpointer) "later");
     return arena_printf(arena, ". This happens again at %s", phrase_list(arena, times));
 }
@@ -126,7 +126,7 @@ void account_add_episode(Account *account, const Episode *episode, const char *f
 static void tell_events(Account *account, const VariantRecord *variant)
 {
     const size_t count = variant->event_count;
-    const size_t told = count > MOST_EVENTS ? MOST_EVENTS - 1 : count;
+    const size_t told = count > MAX_EVENTS ? MAX_EVENTS - 1 : count;
     for (size_t i = 0; i < told; i++)
         account_add(account, variant->events[i].time, "%s", variant->events[i].description);
     if (told < count)

@@ -173,12 +173,12 @@ static const Episode *find_significant(const Column *column, const Search *searc
 
 Episodes episodes_find(const Column *column, const SeriesRecord *series, Threshold threshold)
 {
-    enum { MOST_DISTINCT = 5 };
+    enum { MAX_DISTINCT = 5 };
     const Search search = {column->variant, series, threshold};
     size_t count = 0;
     const Episode *significant = find_significant(column, &search, &count);
     Episode *told = ARENA_NEW(column->arena, Episode, count);
-    Episodes episodes = {told, .are_distinct = count > 0 && count <= MOST_DISTINCT &&
+    Episodes episodes = {told, .are_distinct = count > 0 && count <= MAX_DISTINCT &&
                                                !significant->is_throughout};
     for (size_t i = 0; i < count; i++) {
         if (i > 0 && significant[i].size <= 2 * told[episodes.count - 1].size) {

@@ -1,5 +1,5 @@
 /* What a workload's clients see: latency, failures, retries, stale reads and recovery. */
-#include "measure/ledger.h"
+#include "measure/request_stats.h"
 #include "report/account/account.h"
 #include "report/phrases.h"
 
@@ -46,7 +46,7 @@ static void tell_latency(Account *account, const Column *column, const Part *wor
         /* With many failures the p99 is only the timeout, and the success rate tells more. */
         if (series_median(success, rise.from, rise.to) < FALLEN * usual_success(column, success))
             continue;
-        rise.blur = fmin(LEDGER_POINT_SAMPLES /
+        rise.blur = fmin(REQUEST_STATS_POINT_SAMPLES /
                              series_median(series_of(account, "rate"), rise.from, rise.to),
                          rise.to - rise.from);
         const bool is_cut_short =
@@ -70,7 +70,7 @@ static const char *commonest_failure(const Account *account, const Episode *epis
                  {"unfinished_share", "requests that never finish"}};
     const SeriesRecord *rate = series_of(account, "rate");
     const char *commonest = kinds[0].words;
-    double most = 0;
+    double max = 0;
     for (size_t k = 0; k < G_N_ELEMENTS(kinds); k++) {
         const SeriesRecord *shares = series_of(account, kinds[k].metric);
         double amount =
@@ -79,8 +79,8 @@ static const char *commonest_failure(const Account *account, const Episode *epis
         for (size_t i = 0; episode && shares && i < shares->count; i++)
             if (shares->points[i].x >= episode->from && shares->points[i].x < episode->to)
                 amount += shares->points[i].mean * value_at(rate, shares->points[i].x);
-        if (amount > most) {
-            most = amount;
+        if (amount > max) {
+            max = amount;
             commonest = kinds[k].words;
         }
     }

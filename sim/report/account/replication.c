@@ -49,13 +49,13 @@ static void tell_election(Account *account, const Leadership *all, guint index)
 
 static void tell_leaders(Account *account, const Column *column, const Part *tier)
 {
-    enum { MOST_TOLD = 4 };
+    enum { MAX_TOLD = 4 };
     if (!part_is(tier, "raft"))
         return;
     g_autoptr(GArray) all = list_leaderships(column, tier);
-    for (guint i = 0; i < MIN(all->len, MOST_TOLD); i++)
+    for (guint i = 0; i < MIN(all->len, MAX_TOLD); i++)
         tell_election(account, (const void *)all->data, i);
-    if (all->len > MOST_TOLD)
+    if (all->len > MAX_TOLD)
         account_add(
             account, OVERALL, "'%s' changes its leader %s times", tier->name,
             unit_format(UNIT_COUNT, column_first(column, "%s.leader_changes", tier->name)).text);

@@ -24,8 +24,8 @@ static void add_level(Gallery *gallery, const Comparison *comparison, const char
             extent_add(&range, levels->points[p].mean);
         Panel *panel = chart_add_time_panel(chart, column);
         panel->title = arena_printf(arena, "%s: %s to %s tokens", column->label,
-                                    unit_format(UNIT_COUNT, round(range.least)).text,
-                                    unit_format(UNIT_COUNT, round(range.most)).text);
+                                    unit_format(UNIT_COUNT, round(range.min)).text,
+                                    unit_format(UNIT_COUNT, round(range.max)).text);
         trace_add_steps(panel_add_variant(panel, column), column, levels);
     }
 }

@@ -106,7 +106,7 @@ static double median_band(const SeriesRecord *series)
 
 bool series_changes(const Comparison *comparison, const char *series)
 {
-    static const double LEAST_VISIBLE = 0.05; /* of the axis */
+    static const double MIN_VISIBLE = 0.05; /* of the axis */
     enum { BANDS_OF_NOISE = 3 };
     double top = 0;
     double largest_change = 0;
@@ -125,11 +125,11 @@ bool series_changes(const Comparison *comparison, const char *series)
             extent_add(&values, is_wide ? point->min : point->mean);
             extent_add(&values, is_wide ? point->max : point->mean);
         }
-        top = fmax(top, values.most);
-        if (values.most - values.least > BANDS_OF_NOISE * median_band(own))
-            largest_change = fmax(largest_change, values.most - values.least);
+        top = fmax(top, values.max);
+        if (values.max - values.min > BANDS_OF_NOISE * median_band(own))
+            largest_change = fmax(largest_change, values.max - values.min);
     }
-    return largest_change > LEAST_VISIBLE * top;
+    return largest_change > MIN_VISIBLE * top;
 }
 
 const char *describe_value(const Column *column, const char *metric)
@@ -255,7 +255,7 @@ static const char *explain_series(const Chart *chart, Arena *arena, MetricName n
     return arena_printf(
         arena, "%s, in steps of %s%s.%s%s%s",
         is_first ? "Replication 1" : "The mean over the replications",
-        widths.least < widths.most ? "up to " : "", unit_format(UNIT_SECONDS, widths.most).text,
+        widths.min < widths.max ? "up to " : "", unit_format(UNIT_SECONDS, widths.max).text,
         is_areas ? "" : " Shading reaches the lowest and highest of any replication.",
         is_areas || is_latency(name) ? " A request counts at its arrival." : "",
         is_latency(name) ? " Timeouts make latency a lower bound." : "");

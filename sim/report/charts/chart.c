@@ -114,12 +114,12 @@ void chart_add_limit(Chart *chart, double y, const char *label)
 
 void chart_add_gates(Chart *chart, const Comparison *comparison, const char *metric)
 {
-    enum { MOST_LIMITS = 4 };
+    enum { MAX_LIMITS = 4 };
     for (size_t i = 0; i < comparison->column_count; i++) {
         const VariantRecord *variant = comparison->columns[i].variant;
         for (const GateRecord *gate = variant->gates; gate < variant->gates + variant->gate_count;
              gate++)
-            if (g_str_equal(gate->metric, metric) && chart->limits->len < MOST_LIMITS)
+            if (g_str_equal(gate->metric, metric) && chart->limits->len < MAX_LIMITS)
                 chart_add_limit(chart, gate->limit,
                                 arena_printf(comparison->arena, "gate: %s", gate->text));
     }
@@ -149,21 +149,21 @@ void panel_add_tile(Panel *panel, Tile tile)
 
 void panel_add_event(Panel *panel, double x, const char *label)
 {
-    enum { MOST_AT_ONCE = 2 };
+    enum { MAX_AT_ONCE = 2 };
     const Column *column = panel->column;
     const uint64_t columns = column && column->index < 64 ? UINT64_C(1) << column->index : 0;
-    add_rule(panel->events, (Rule){x, label, columns}, MOST_AT_ONCE);
+    add_rule(panel->events, (Rule){x, label, columns}, MAX_AT_ONCE);
 }
 
 Panel *chart_add_time_panel(Chart *chart, const Column *column)
 {
-    enum { MOST_MARKED = 200 }; /* more than the gallery keeps, so that it knows when it cuts */
+    enum { MAX_MARKED = 200 }; /* more than the gallery keeps, so that it knows when it cuts */
     const VariantRecord *variant = column->variant;
     Panel *panel = chart_add_panel(chart, column);
     chart->duration = fmax(chart->duration, variant->duration);
     if (variant->warmup > 0)
         panel_add_event(panel, variant->warmup, "warm-up ends");
-    for (size_t i = 0; i < variant->event_count && panel->events->len < MOST_MARKED; i++)
+    for (size_t i = 0; i < variant->event_count && panel->events->len < MAX_MARKED; i++)
         panel_add_event(panel, variant->events[i].time, variant->events[i].description);
     return panel;
 }
@@ -204,7 +204,7 @@ void trace_add_curve(Trace *trace, const SeriesRecord *curve)
 static bool spans_decades(Extent extent)
 {
     enum { FAR_APART = 30 };
-    return extent.least > 0 && extent.most >= FAR_APART * extent.least;
+    return extent.min > 0 && extent.max >= FAR_APART * extent.min;
 }
 
 void chart_choose_scales(Chart *chart)

@@ -34,7 +34,7 @@ static void add(Gallery *gallery, const Comparison *comparison)
     for (const Part *part = comparison->parts; part < comparison->parts + comparison->part_count;
          part++) {
         const Extent sizes = comparison_extent(comparison, part->name, "bytes");
-        if (part_is(part, "filter") && sizes.most > sizes.least &&
+        if (part_is(part, "filter") && sizes.max > sizes.min &&
             gallery_table_has(gallery, part->name, metrics))
             add_trade(gallery, comparison, part);
     }

@@ -5,7 +5,7 @@
 /* As shares of the run. */
 static const double LONGEST_BRIEF = 0.02;
 /* As shares of the largest departure from the usual level. */
-static const double LEAST_SEEN = 0.15;
+static const double MIN_SEEN = 0.15;
 static const double NEARLY_LARGEST = 0.9;
 
 /* One panel's steps. Of stacked areas, the lowest one stands for all. */
@@ -57,27 +57,27 @@ static double largest_departure(const Steps *steps)
     return largest;
 }
 
-/* Adds the first spike that is about as large as any, from where it passes `least` to where it is
- * back. Returns how long the steps are past `least` in all. */
-static double add_spike(Extent *spikes, const Steps *steps, double least)
+/* Adds the first spike that is about as large as any, from where it passes `min` to where it is
+ * back. Returns how long the steps are past `min` in all. */
+static double add_spike(Extent *spikes, const Steps *steps, double min)
 {
     const double largest = largest_departure(steps);
-    if (!(largest > least))
+    if (!(largest > min))
         return 0;
     size_t first = 0;
-    while (!(departure(steps, first) >= fmax(NEARLY_LARGEST * largest, least)))
+    while (!(departure(steps, first) >= fmax(NEARLY_LARGEST * largest, min)))
         first++;
     size_t end = first + 1;
-    while (first > 0 && departure(steps, first - 1) > least)
+    while (first > 0 && departure(steps, first - 1) > min)
         first--;
-    while (departure(steps, end) > least)
+    while (departure(steps, end) > min)
         end++;
     extent_add(spikes, steps->dots[first].x);
     extent_add(spikes, steps->dots[end].x);
 
     double time = 0;
     for (size_t i = 0; i + 1 < steps->count; i++)
-        if (departure(steps, i) > least)
+        if (departure(steps, i) > min)
             time += steps->dots[i + 1].x - steps->dots[i].x;
     return time;
 }
@@ -95,14 +95,14 @@ Extent chart_find_focus(const Chart *chart)
     Extent spikes = EXTENT_EMPTY;
     for (guint i = 0; i < chart->panels->len; i++) {
         const Steps steps = steps_of(chart, chart->panels->pdata[i]);
-        if (add_spike(&spikes, &steps, LEAST_SEEN * largest) > 2 * LONGEST_BRIEF * duration)
+        if (add_spike(&spikes, &steps, MIN_SEEN * largest) > 2 * LONGEST_BRIEF * duration)
             return EXTENT_EMPTY;
     }
-    const double length = spikes.most - spikes.least;
+    const double length = spikes.max - spikes.min;
     if (!(length > 0 && length <= LONGEST_BRIEF * duration))
         return EXTENT_EMPTY;
     /* Twice its length on each side, and outwards to round numbers. */
     const double unit = pow(10, floor(log10(2 * length)));
-    return (Extent){fmax(floor((spikes.least - 2 * length) / unit + 1e-6) * unit, 0),
-                    fmin(ceil((spikes.most + 2 * length) / unit - 1e-6) * unit, duration)};
+    return (Extent){fmax(floor((spikes.min - 2 * length) / unit + 1e-6) * unit, 0),
+                    fmin(ceil((spikes.max + 2 * length) / unit - 1e-6) * unit, duration)};
 }

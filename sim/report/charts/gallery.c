@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_CHARTS = 6, MOST_PANELS = 24, MOST_EVENTS = 200, LONGEST_FILE_NAME = 60 };
+enum { MAX_CHARTS = 6, MAX_PANELS = 24, MAX_EVENTS = 200, LONGEST_FILE_NAME = 60 };
 
 static bool can_draw(Axis axis, double value)
 {
@@ -111,25 +111,24 @@ static void merge_equal_panels(Chart *chart, const Comparison *comparison)
 
 static void limit_panels(Chart *chart, Arena *arena)
 {
-    if (chart->panels->len <= MOST_PANELS)
+    if (chart->panels->len <= MAX_PANELS)
         return;
-    add_remark(
-        chart, arena,
-        arena_printf(arena, "The first %d of %u variants.", MOST_PANELS, chart->panels->len));
-    g_ptr_array_set_size(chart->panels, MOST_PANELS);
+    add_remark(chart, arena,
+               arena_printf(arena, "The first %d of %u variants.", MAX_PANELS, chart->panels->len));
+    g_ptr_array_set_size(chart->panels, MAX_PANELS);
 }
 
 static void limit_events(Chart *chart, Arena *arena)
 {
-    const guint most = MOST_EVENTS / MAX(chart->panels->len, 2);
+    const guint max = MAX_EVENTS / MAX(chart->panels->len, 2);
     bool is_cut = false;
     for (guint p = 0; p < chart->panels->len; p++) {
         GArray *events = ((Panel *)chart->panels->pdata[p])->events;
-        is_cut |= events->len > most;
-        g_array_set_size(events, MIN(events->len, most));
+        is_cut |= events->len > max;
+        g_array_set_size(events, MIN(events->len, max));
     }
     if (is_cut)
-        add_remark(chart, arena, arena_printf(arena, "Only the first %u events are marked.", most));
+        add_remark(chart, arena, arena_printf(arena, "Only the first %u events are marked.", max));
 }
 
 static const char *file_name(Arena *arena, const char *wanted, GHashTable *taken)
@@ -175,8 +174,8 @@ Gallery *gallery_create(const Comparison *comparison)
         if (chart->panels->len == 0)
             g_ptr_array_remove_index(charts, i);
     }
-    gallery->left_out = charts->len - MIN(charts->len, MOST_CHARTS);
-    g_ptr_array_set_size(charts, (int)MIN(charts->len, MOST_CHARTS));
+    gallery->left_out = charts->len - MIN(charts->len, MAX_CHARTS);
+    g_ptr_array_set_size(charts, (int)MIN(charts->len, MAX_CHARTS));
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < charts->len; i++) {
         Chart *chart = charts->pdata[i];

@@ -3,25 +3,25 @@
 
 #include <math.h>
 
-enum { MOST_BARS = 16, MOST_WITH_HISTORY = 32 };
+enum { MAX_BARS = 16, MAX_WITH_HISTORY = 32 };
 
 /* The nodes of a tier in any variant, as an axis's categories. */
-typedef struct NodeList {
+typedef struct ChartNodes {
     const char *tier;
     const char *const *names;
     size_t count;
     GHashTable *indices;     /* by name */
     const NodeValue **rates; /* for each column */
     size_t *counts;
-} NodeList;
+} ChartNodes;
 
-static NodeList list_nodes(const Comparison *comparison, const char *tier)
+static ChartNodes list_nodes(const Comparison *comparison, const char *tier)
 {
-    NodeList list = {.tier = tier,
-                     .indices = g_hash_table_new(g_str_hash, g_str_equal),
-                     .rates =
-                         ARENA_NEW(comparison->arena, const NodeValue *, comparison->column_count),
-                     .counts = ARENA_NEW(comparison->arena, size_t, comparison->column_count)};
+    ChartNodes list = {
+        .tier = tier,
+        .indices = g_hash_table_new(g_str_hash, g_str_equal),
+        .rates = ARENA_NEW(comparison->arena, const NodeValue *, comparison->column_count),
+        .counts = ARENA_NEW(comparison->arena, size_t, comparison->column_count)};
     GPtrArray *names = g_ptr_array_new();
     for (size_t i = 0; i < comparison->column_count; i++) {
         list.rates[i] = column_nodes(&comparison->columns[i], tier, "rate", &list.counts[i]);
@@ -36,19 +36,19 @@ static NodeList list_nodes(const Comparison *comparison, const char *tier)
     return list;
 }
 
-static size_t index_of(const NodeList *list, const char *node)
+static size_t index_of(const ChartNodes *list, const char *node)
 {
     return GPOINTER_TO_SIZE(g_hash_table_lookup(list->indices, node));
 }
 
 /* Layouts are redrawn for each replication, and a mean over them would look evener than any is. */
-static double first_rate(const Column *column, const NodeList *list, const char *node)
+static double first_rate(const Column *column, const ChartNodes *list, const char *node)
 {
     const MetricRecord *metric = column_metric(column, "%s/%s.rate", list->tier, node);
     return metric ? metric->samples[0] : NAN;
 }
 
-static void add_bars(Gallery *gallery, const Comparison *comparison, const NodeList *list)
+static void add_bars(Gallery *gallery, const Comparison *comparison, const ChartNodes *list)
 {
     Chart *chart = gallery_add(
         gallery,
@@ -70,7 +70,7 @@ static void add_bars(Gallery *gallery, const Comparison *comparison, const NodeL
     chart_add_gates(chart, comparison, arena_printf(gallery->arena, "%s/max.rate", list->tier));
 }
 
-static void add_map(Gallery *gallery, const Comparison *comparison, const NodeList *list)
+static void add_map(Gallery *gallery, const Comparison *comparison, const ChartNodes *list)
 {
     Chart *chart = gallery_add(
         gallery,
@@ -104,7 +104,7 @@ static bool add_row(Panel *panel, size_t row, const char *metric)
     return first || !series;
 }
 
-static void add_history(Gallery *gallery, const Comparison *comparison, const NodeList *list)
+static void add_history(Gallery *gallery, const Comparison *comparison, const ChartNodes *list)
 {
     Arena *arena = gallery->arena;
     Chart *chart = gallery_add(
@@ -153,11 +153,11 @@ static void add(Gallery *gallery, const Comparison *comparison)
          part++) {
         if (!is_about_balance(gallery, part->name))
             continue;
-        const NodeList list = list_nodes(comparison, part->name);
+        const ChartNodes list = list_nodes(comparison, part->name);
         /* A node that is there for only part of the run would have a misleading mean. */
-        if (list.count > 1 && list.count <= MOST_WITH_HISTORY && has_events(comparison))
+        if (list.count > 1 && list.count <= MAX_WITH_HISTORY && has_events(comparison))
             add_history(gallery, comparison, &list);
-        else if (list.count > MOST_BARS)
+        else if (list.count > MAX_BARS)
             add_map(gallery, comparison, &list);
         else if (list.count > 1)
             add_bars(gallery, comparison, &list);

@@ -2,13 +2,13 @@
 #include "report/charts/thinning.h"
 #include "report/lists.h"
 
-enum { MOST_NODES = 12 };       /* as many as have colours of their own */
-enum { MOST_PLAIN_ARCS = 400 }; /* past this, only what moves can be made out */
+enum { MAX_NODES = 12 };       /* as many as have colours of their own */
+enum { MAX_PLAIN_ARCS = 400 }; /* past this, only what moves can be made out */
 enum { ROW_BEFORE, ROW_AFTER, ROW_MOVED };
 
 /* A ring's curves number the nodes of their own variant, and the legend those of any. */
 typedef struct Owners {
-    size_t in_legend[MOST_NODES];
+    size_t in_legend[MAX_NODES];
     size_t count;
 } Owners;
 
@@ -24,7 +24,7 @@ static Owners find_owners(GPtrArray *legend, const Column *column, const char *t
             place = legend->len;
             g_ptr_array_add(legend, (gpointer)nodes[i].node);
         }
-        if (legend->len > MOST_NODES) {
+        if (legend->len > MAX_NODES) {
             g_ptr_array_set_size(legend, (int)known);
             return (Owners){0};
         }
@@ -41,8 +41,8 @@ static double arc_end(const SeriesRecord *ring, size_t arc)
 static void add_arc(Panel *panel, Extent arc, size_t row, double node, const Owners *owners)
 {
     if (node < (double)owners->count)
-        panel_add_tile(
-            panel, (Tile){arc.least, arc.most, row, .z = (double)owners->in_legend[(size_t)node]});
+        panel_add_tile(panel,
+                       (Tile){arc.min, arc.max, row, .z = (double)owners->in_legend[(size_t)node]});
 }
 
 static void add_arcs(Panel *panel, const SeriesRecord *ring, size_t row, const Owners *owners)
@@ -86,7 +86,7 @@ static void add_rings(Gallery *gallery, const Comparison *comparison, const char
         const Column *column = &comparison->columns[i];
         const SeriesRecord *before = column_series(column, "%s.ring", tier);
         const SeriesRecord *after = column_series(column, "%s.ring_after", tier);
-        if (!before || (!after && before->count > MOST_PLAIN_ARCS) || tiles > TILE_BUDGET)
+        if (!before || (!after && before->count > MAX_PLAIN_ARCS) || tiles > TILE_BUDGET)
             continue;
         const Owners owners = find_owners(legend, column, tier);
         if (owners.count < 2)

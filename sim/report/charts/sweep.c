@@ -2,7 +2,7 @@
 #include "report/charts/chart.h"
 #include "report/study/sweep_view.h"
 
-enum { MOST_LINES = 12, MOST_METRICS = 8 };
+enum { MAX_LINES = 12, MAX_METRICS = 8 };
 
 /* Tiles that touched would suggest that the values between them were simulated too. */
 static const double HALF_TILE = 0.42;
@@ -10,8 +10,8 @@ static const double HALF_TILE = 0.42;
 /* A few values read better as bars, which give their numbers. */
 static bool has_scale(const SweepView *view)
 {
-    enum { MOST_BARS = 4 };
-    return view->along->numbers && view->along->count > MOST_BARS;
+    enum { MAX_BARS = 4 };
+    return view->along->numbers && view->along->count > MAX_BARS;
 }
 
 static const char *const *ended(Arena *arena, const char *const *labels, size_t count)
@@ -74,7 +74,7 @@ static void add_line(Chart *chart, const SweepView *view, const SweepLine *line,
 static Chart *add_metric(Gallery *gallery, const SweepView *view, const char *metric)
 {
     const AxisRecord *along = view->along;
-    const size_t count = MIN(view->line_count, MOST_LINES);
+    const size_t count = MIN(view->line_count, MAX_LINES);
     Chart *chart = gallery_add(
         gallery, (Chart){.name = arena_printf(gallery->arena, "sweep-%s", metric),
                          .title = arena_printf(gallery->arena, "%s by %s", metric, along->path),
@@ -120,7 +120,7 @@ static void add(Gallery *gallery, const Comparison *comparison)
     if (has_verdicts && sweep_has_map(view))
         gallery->headline = add_map(gallery, view);
     /* The table's first metrics are the gated ones. */
-    for (size_t i = 0; i < MIN(view->metric_count, MOST_METRICS); i++) {
+    for (size_t i = 0; i < MIN(view->metric_count, MAX_METRICS); i++) {
         Chart *chart = add_metric(gallery, view, view->metrics[i]);
         if (!gallery->headline)
             gallery->headline = chart;

@@ -3,7 +3,7 @@
 #include <assert.h>
 #include <math.h>
 
-enum { LEAST_STEPS = 32, FEW_TILES = 800 };
+enum { MIN_STEPS = 32, FEW_TILES = 800 };
 
 /* As shares of the axis's height. The first is under a pixel. */
 static const double FIRST_TOLERANCE = 0.002;
@@ -39,7 +39,7 @@ static double axis_height(const Chart *chart)
                                                          dot_at(panel, t, i)->high)));
         }
     }
-    return extent.most - extent.least;
+    return extent.max - extent.min;
 }
 
 static bool are_close(const Chart *chart, double a, double b, double tolerance)
@@ -109,7 +109,7 @@ static void join_runs(GArray *dots, const GArray *starts)
 
 /* A piecewise constant approximation, whose tolerance doubles until few enough steps are left. A
  * jump that is larger than the tolerance stays at its time, and so does every gap. */
-static void thin_steps(const Chart *chart, const Panel *panel, size_t most, double height)
+static void thin_steps(const Chart *chart, const Panel *panel, size_t max, double height)
 {
     if (panel->traces->len == 0)
         return;
@@ -118,7 +118,7 @@ static void thin_steps(const Chart *chart, const Panel *panel, size_t most, doub
         assert(((const Trace *)panel->traces->pdata[t])->dots->len == count);
     GArray *starts = find_runs(chart, panel, count, 0);
     double tolerance = FIRST_TOLERANCE;
-    while (starts->len > most && tolerance <= LAST_TOLERANCE) {
+    while (starts->len > max && tolerance <= LAST_TOLERANCE) {
         g_array_unref(starts);
         starts = find_runs(chart, panel, count, tolerance * height);
         tolerance *= 2;
@@ -178,18 +178,18 @@ void thin_charts(GPtrArray *charts)
             rows += is_heat_map(chart) ? axis_category_count(&chart->y) : 0;
         }
     }
-    const size_t most_steps = MAX(STEP_BUDGET / MAX(traces, 1), LEAST_STEPS);
-    const size_t most_across = CLAMP(TILE_BUDGET / MAX(rows, 1), 1, MOST_TILES_ACROSS);
+    const size_t max_steps = MAX(STEP_BUDGET / MAX(traces, 1), MIN_STEPS);
+    const size_t max_across = CLAMP(TILE_BUDGET / MAX(rows, 1), 1, MAX_TILES_ACROSS);
     for (guint c = 0; c < charts->len; c++) {
         const Chart *chart = charts->pdata[c];
         const double height = axis_height(chart);
         for (guint p = 0; p < chart->panels->len; p++) {
             const Panel *panel = chart->panels->pdata[p];
             if (has_steps(chart))
-                thin_steps(chart, panel, most_steps, height);
+                thin_steps(chart, panel, max_steps, height);
             else if (is_heat_map(chart) && panel->tiles->len > FEW_TILES / chart->panels->len)
                 thin_tiles(panel, 1 + (panel->tiles->len - 1) /
-                                          (most_across * axis_category_count(&chart->y)));
+                                          (max_across * axis_category_count(&chart->y)));
         }
     }
 }

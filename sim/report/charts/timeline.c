@@ -60,7 +60,7 @@ static bool add_variant(Chart *chart, const Column *column, const char *tier, GP
 {
     size_t count = 0;
     const NodeValue *nodes = column_nodes(column, tier, "rate", &count);
-    if (count == 0 || count > NODE_TIMELINE_MOST_NODES)
+    if (count == 0 || count > NODE_TIMELINE_MAX_NODES)
         return true;
     Panel *panel = chart_add_time_panel(chart, column);
     for (size_t i = 0; i < count; i++) {

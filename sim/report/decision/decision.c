@@ -95,7 +95,7 @@ static bool has_intervals(const Comparison *comparison)
 }
 
 static void add_trade_offs(const Comparison *comparison, const GPtrArray *candidates,
-                           size_t most_weighed, bool is_brief, GPtrArray *reasons)
+                           size_t max_weighed, bool is_brief, GPtrArray *reasons)
 {
     if (comparison->column_count < 2 || candidates->len == 0)
         return;
@@ -105,7 +105,7 @@ static void add_trade_offs(const Comparison *comparison, const GPtrArray *candid
         return;
     }
     g_autoptr(GArray) measures = weighing_measures(comparison);
-    for (size_t i = 0, weighed = 0; i < candidates->len && weighed < most_weighed; i++) {
+    for (size_t i = 0, weighed = 0; i < candidates->len && weighed < max_weighed; i++) {
         const Column *column = candidates->pdata[i];
         const Column *reference = choose_reference(comparison, column);
         if (!reference)
@@ -119,7 +119,7 @@ static void add_trade_offs(const Comparison *comparison, const GPtrArray *candid
         g_ptr_array_add(reasons, (gpointer)leads);
 }
 
-static Decision decide(const Comparison *comparison, size_t most_weighed, bool is_brief)
+static Decision decide(const Comparison *comparison, size_t max_weighed, bool is_brief)
 {
     READ_AT_ONCE(comparison->results);
     g_autoptr(GPtrArray) passing = columns_with(comparison, VERDICT_PASS);
@@ -128,18 +128,18 @@ static Decision decide(const Comparison *comparison, size_t most_weighed, bool i
     const bool is_ungated = passing->len == 0 && run_is_complete(comparison->run);
     GPtrArray *reasons = g_ptr_array_new();
     misses_explain(comparison, reasons);
-    add_trade_offs(comparison, is_ungated ? ungated : passing, most_weighed, is_brief, reasons);
+    add_trade_offs(comparison, is_ungated ? ungated : passing, max_weighed, is_brief, reasons);
     return (Decision){make_headline(comparison, passing->len),
                       list_finish(comparison->arena, reasons)};
 }
 
 Decision decision_make(const Comparison *comparison)
 {
-    enum { MOST_WEIGHED = 6 };
-    return decide(comparison, MOST_WEIGHED, false);
+    enum { MAX_WEIGHED = 6 };
+    return decide(comparison, MAX_WEIGHED, false);
 }
 
-Decision decision_make_brief(const Comparison *comparison, size_t most_weighed)
+Decision decision_make_brief(const Comparison *comparison, size_t max_weighed)
 {
-    return decide(comparison, most_weighed, true);
+    return decide(comparison, max_weighed, true);
 }

@@ -12,5 +12,5 @@ typedef struct Decision {
 Decision decision_make(const Comparison *comparison);
 
 /* With only the main gain and costs of each variant that passes, and of no more than
- * `most_weighed` of them. */
-Decision decision_make_brief(const Comparison *comparison, size_t most_weighed);
+ * `max_weighed` of them. */
+Decision decision_make_brief(const Comparison *comparison, size_t max_weighed);

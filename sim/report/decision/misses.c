@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_SENTENCES = 6 };
+enum { MAX_SENTENCES = 6 };
 
 /* Why one variant misses one gate. Either text may be empty. */
 typedef struct Miss {
@@ -152,6 +152,6 @@ void misses_explain(const Comparison *comparison, GPtrArray *sentences)
                         (gpointer)arena_printf(
                             arena, "%s %s overloaded, and outgrew 'limits.memory'.",
                             phrase_list(arena, overloaded), overloaded->len > 1 ? "are" : "is"));
-    for (size_t count = 0; misses->len > 0 && count < MOST_SENTENCES; count++)
+    for (size_t count = 0; misses->len > 0 && count < MAX_SENTENCES; count++)
         g_ptr_array_add(sentences, (gpointer)take_alike(arena, misses));
 }

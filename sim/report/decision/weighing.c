@@ -7,9 +7,9 @@
 #include <string.h>
 
 /* Paired replications can make a difference clear that nobody would care about. */
-static const double LEAST_THAT_MATTERS = 0.05;
-static const double LEAST_SHARE_THAT_MATTERS = 1e-4;
-enum { MOST_GAINS = 3, MOST_BRIEF_GAINS = 1, MOST_BRIEF_COSTS = 2, MOST_LEADS = 3 };
+static const double MIN_THAT_MATTERS = 0.05;
+static const double MIN_SHARE_THAT_MATTERS = 1e-4;
+enum { MAX_GAINS = 3, MAX_BRIEF_GAINS = 1, MAX_BRIEF_COSTS = 2, MAX_LEADS = 3 };
 
 static Measure *find_measure(const GArray *measures, const char *metric)
 {
@@ -94,9 +94,9 @@ static Shift shift_that_matters(Cell cell, const MetricRecord *reference)
     const double size = fabs(reference->estimate.mean);
     const double scale = reference->unit == UNIT_SHARE ? fmin(size, fabs(1 - size)) : size;
     /* A share that is nearly whole in both, such as 99.994% against 99.991%, is the same. */
-    const double least = reference->unit == UNIT_SHARE && size > 0.5 ? LEAST_SHARE_THAT_MATTERS : 0;
-    return fabs(cell.difference.mean) < fmax(LEAST_THAT_MATTERS * scale, least) ? SHIFT_NONE
-                                                                                : cell.shift;
+    const double min = reference->unit == UNIT_SHARE && size > 0.5 ? MIN_SHARE_THAT_MATTERS : 0;
+    return fabs(cell.difference.mean) < fmax(MIN_THAT_MATTERS * scale, min) ? SHIFT_NONE
+                                                                            : cell.shift;
 }
 
 /* NULL if the column has no value. */
@@ -228,9 +228,9 @@ const char *weigh_against(const GArray *measures, const Column *column, const Co
         return warning;
     g_autoptr(GPtrArray) gains = list_differences(measures, column, reference, 1);
     g_autoptr(GPtrArray) costs = list_differences(measures, column, reference, -1);
-    g_ptr_array_set_size(gains, (int)MIN(gains->len, is_brief ? MOST_BRIEF_GAINS : MOST_GAINS));
-    if (is_brief && costs->len > MOST_BRIEF_COSTS) {
-        g_ptr_array_set_size(costs, MOST_BRIEF_COSTS);
+    g_ptr_array_set_size(gains, (int)MIN(gains->len, is_brief ? MAX_BRIEF_GAINS : MAX_GAINS));
+    if (is_brief && costs->len > MAX_BRIEF_COSTS) {
+        g_ptr_array_set_size(costs, MAX_BRIEF_COSTS);
         g_ptr_array_add(costs, (gpointer) "has other costs");
     }
     const char *opening = arena_printf(arena, "Against %s, %s", reference->label, column->label);
@@ -300,7 +300,7 @@ const char *weigh_rivals(const Comparison *comparison, const GArray *measures,
     g_autoptr(GString) leads = g_string_new(NULL);
     g_autoptr(GHashTable) mentioned = g_hash_table_new(NULL, NULL);
     const char *last = NULL;
-    for (guint i = 0, count = 0; i < measures->len && count < MOST_LEADS; i++) {
+    for (guint i = 0, count = 0; i < measures->len && count < MAX_LEADS; i++) {
         const Measure *measure = &g_array_index(measures, Measure, i);
         const Lead lead = find_lead(arena, measure, rivals);
         if (!lead.who || !is_first_mention(mentioned, measure))

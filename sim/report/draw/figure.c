@@ -67,7 +67,7 @@ static void make_rulers(Draft *draft)
         extent_add(&extents.x, 0);
         extent_add(&extents.x, chart->duration);
     }
-    if (chart->y.unit == UNIT_SHARE && extents.y.most > 0.9)
+    if (chart->y.unit == UNIT_SHARE && extents.y.max > 0.9)
         extent_add(&extents.y, 1);
     /* From zero, so that a small difference looks small. */
     extent_include(&extents.y, &chart->y, 0);
@@ -289,7 +289,7 @@ static void add_limits(Draft *draft, Figure *figure)
 
 static double scene_height(const Figure *figure)
 {
-    enum { BAR = 24, TILE = 24, RING = 390, TALLEST_MAP = 420, MOST_ROWS = 64 };
+    enum { BAR = 24, TILE = 24, RING = 390, TALLEST_MAP = 420, MAX_ROWS = 64 };
     const Chart *chart = figure->chart;
     const double rows = (double)figure->upright.tick_count;
     if (chart->kind == CHART_RINGS)
@@ -297,7 +297,7 @@ static double scene_height(const Figure *figure)
     if (chart->kind == CHART_TILES)
         return fmin(TILE * rows, figure->scene_count > 1 ? TALLEST_MAP / 2 : TALLEST_MAP);
     if (chart->kind == CHART_BARS)
-        return (figure->scene_count > 1 ? 0.75 * BAR : BAR) * fmin(rows, MOST_ROWS);
+        return (figure->scene_count > 1 ? 0.75 * BAR : BAR) * fmin(rows, MAX_ROWS);
     return figure->scene_count > 1 ? 140 : 300;
 }
 
@@ -310,9 +310,9 @@ static size_t scenes_abreast(const Chart *chart)
 static Extent place_focus(const Draft *draft)
 {
     const Extent focus = chart_find_focus(draft->chart);
-    if (focus.least > focus.most)
+    if (focus.min > focus.max)
         return EXTENT_EMPTY;
-    return (Extent){ruler_position(&draft->x, focus.least), ruler_position(&draft->x, focus.most)};
+    return (Extent){ruler_position(&draft->x, focus.min), ruler_position(&draft->x, focus.max)};
 }
 
 const Figure *figure_make(Arena *arena, const Chart *chart)

@@ -1,8 +1,8 @@
 #include "report/draw/gnuplot.h"
 
+#include "base/words.h"
 #include "report/draw/plot.h"
 #include "report/text.h"
-#include "schema/words.h"
 
 #include <math.h>
 #include <string.h>
@@ -71,8 +71,8 @@ static void put_text(const Canvas *canvas, const char *text, Colour colour, doub
 
 static double put_title(const Canvas *canvas)
 {
-    enum { TITLE_LETTER = 9, TITLE_LINE = 22, MOST_LETTERS = 250, PADDING = 11 };
-    g_autofree char *title = text_shorten(canvas->figure->chart->title, MOST_LETTERS);
+    enum { TITLE_LETTER = 9, TITLE_LINE = 22, MAX_LETTERS = 250, PADDING = 11 };
+    g_autofree char *title = text_shorten(canvas->figure->chart->title, MAX_LETTERS);
     double y = PADDING;
     for (const char *rest = title; *rest; y += TITLE_LINE) {
         g_autofree char *line = text_take_line(&rest, (WIDTH - 2 * MARGIN) / TITLE_LETTER);
@@ -383,7 +383,7 @@ static Figure frame_figure(Arena *arena, const Figure *figure)
 {
     enum { TALLEST_TITLE = 300 };
     Figure shown = *figure;
-    if (figure->focus.least < figure->focus.most)
+    if (figure->focus.min < figure->focus.max)
         shown.across = ruler_zoom(arena, &figure->across, figure->focus);
     shown.upright.title =
         arena_adopt(arena, shorten_to_pixels(figure->upright.title, TALLEST_TITLE));

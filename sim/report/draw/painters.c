@@ -7,7 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MOST_PAINTERS = 4 };
+enum { MAX_PAINTERS = 4 };
 
 /* One gnuplot process, with its share of the figures. */
 typedef struct Painter {
@@ -108,8 +108,8 @@ static bool finish(const Painter *painter, const atomic_bool *interrupt, GError 
 bool painters_draw(const GPtrArray *figures, const char *folder, const atomic_bool *interrupt,
                    GError **error)
 {
-    const size_t count = MIN(MIN(g_get_num_processors(), MOST_PAINTERS), figures->len);
-    Painter painters[MOST_PAINTERS] = {0};
+    const size_t count = MIN(MIN(g_get_num_processors(), MAX_PAINTERS), figures->len);
+    Painter painters[MAX_PAINTERS] = {0};
     for (size_t i = 0; i < count; i++)
         painters[i].figures = g_ptr_array_new();
     share_out(figures, painters, count);

@@ -139,15 +139,15 @@ static const char *title_with_unit(Arena *arena, const Axis *axis, const char *u
 
 Ruler ruler_make(Arena *arena, const Axis *axis, Extent extent)
 {
-    if (extent.least > extent.most)
+    if (extent.min > extent.max)
         extent = axis->is_percentile ? (Extent){0.5, 0.9} : (Extent){1, 1};
-    const DisplayUnit unit = choose_unit(axis, fmax(fabs(extent.least), fabs(extent.most)));
+    const DisplayUnit unit = choose_unit(axis, fmax(fabs(extent.min), fabs(extent.max)));
     Ruler ruler = {*axis,
                    unit.size,
                    unit.suffix,
                    title_with_unit(arena, axis, unit.name),
-                   .from = place(axis, unit.size, extent.least),
-                   .to = place(axis, unit.size, extent.most)};
+                   .from = place(axis, unit.size, extent.min),
+                   .to = place(axis, unit.size, extent.max)};
     GArray *ticks = g_array_new(FALSE, FALSE, sizeof(Tick));
     if (axis->categories)
         mark_categories(arena, &ruler, ticks);
@@ -164,10 +164,10 @@ Ruler ruler_make(Arena *arena, const Axis *axis, Extent extent)
 Ruler ruler_zoom(Arena *arena, const Ruler *whole, Extent part)
 {
     Ruler ruler = *whole;
-    ruler.from = part.least;
-    ruler.to = part.most;
+    ruler.from = part.min;
+    ruler.to = part.max;
     ruler.title = arena_printf(arena, "%s, zoomed in on %.6g to %.6g of %.6g", whole->title,
-                               part.least, part.most, whole->to);
+                               part.min, part.max, whole->to);
     GArray *ticks = g_array_new(FALSE, FALSE, sizeof(Tick));
     mark_steps(arena, &ruler, ticks);
     ruler.ticks = arena_adopt_array(arena, ticks, &ruler.tick_count);

@@ -10,7 +10,7 @@ enum {
     PITCH_X = 190,
     PITCH_Y = 80,
     LETTERS = 21,
-    MOST_DIAGRAMS = 4
+    MAX_DIAGRAMS = 4
 };
 
 typedef struct Place {
@@ -109,7 +109,7 @@ void diagram_append(GString *html, const Comparison *comparison)
         g_autofree char *svg = draw(&comparison->columns[i]);
         guint index = diagrams->len;
         if (!g_ptr_array_find_with_equal_func(diagrams, svg, g_str_equal, &index)) {
-            if (diagrams->len == MOST_DIAGRAMS)
+            if (diagrams->len == MAX_DIAGRAMS)
                 continue;
             g_ptr_array_add(diagrams, g_steal_pointer(&svg));
             g_ptr_array_add(casts, g_ptr_array_new());

@@ -118,10 +118,9 @@ static json_t *from_figure(const Figure *figure)
                                                 "variant", from_column(swatch->column), "colour",
                                                 from_colour(swatch->colour), "dash",
                                                 (int)swatch->dash, "line", swatch->is_line));
-    json_t *focus =
-        figure->focus.least < figure->focus.most
-            ? json_pack("{sf sf}", "from", figure->focus.least, "to", figure->focus.most)
-            : json_null();
+    json_t *focus = figure->focus.min < figure->focus.max
+                        ? json_pack("{sf sf}", "from", figure->focus.min, "to", figure->focus.max)
+                        : json_null();
     return json_pack("{ss sb sb so sf si so so so so so}", "name", figure->chart->name, "bars",
                      figure->chart->kind == CHART_BARS, "round", figure->is_round, "focus", focus,
                      "height", figure->scene_height, "abreast", (int)figure->scenes_abreast,

@@ -1,5 +1,6 @@
 #include "report/page/page.h"
 
+#include "base/embedded.h"
 #include "report/decision/decision.h"
 #include "report/digest.h"
 #include "report/lists.h"
@@ -11,20 +12,19 @@
 #include "report/study/study.h"
 #include "report/table.h"
 #include "report/text.h"
-#include "schema/embedded.h"
 
-enum { MOST_VARIANTS = 24, MOST_ITEMS = 60, LONGEST_SOURCE = 200000 };
+enum { MAX_VARIANTS = 24, MAX_ITEMS = 60, LONGEST_SOURCE = 200000 };
 
 extern const EmbeddedFile PAGE_STYLES[];
 extern const EmbeddedFile PAGE_SCRIPTS[];
 extern const EmbeddedFile CHART_JS_FILES[];
 
-/* Appends up to `most` of the items as a list, and returns the rest. */
-static const char *const *append_items(GString *html, const char *const *items, size_t most,
+/* Appends up to `max` of the items as a list, and returns the rest. */
+static const char *const *append_items(GString *html, const char *const *items, size_t max,
                                        const Glossary *glossary)
 {
     g_string_append(html, "<ul>\n");
-    for (size_t i = 0; *items && i < most; i++, items++) {
+    for (size_t i = 0; *items && i < max; i++, items++) {
         g_string_append(html, "<li>");
         glossary_append_text(html, glossary, *items);
         g_string_append(html, "</li>\n");
@@ -35,7 +35,7 @@ static const char *const *append_items(GString *html, const char *const *items, 
 
 static void append_list(GString *html, const char *const *items, const Glossary *glossary)
 {
-    const char *const *rest = append_items(html, items, MOST_ITEMS, glossary);
+    const char *const *rest = append_items(html, items, MAX_ITEMS, glossary);
     if (*rest)
         html_append(html, "<p><code>herdsim compare</code> prints %u more.</p>\n",
                     g_strv_length((char **)rest));
@@ -84,11 +84,11 @@ static void append_gates(GString *html, const char *const *gates, const Glossary
 /* How many of the reasons leave room for the headline chart on a laptop's screen; at least one. */
 static size_t count_in_view(const char *const *reasons)
 {
-    enum { MOST_LINES = 7, LINE_LENGTH = 130 };
+    enum { MAX_LINES = 7, LINE_LENGTH = 130 };
     size_t count = 0;
     for (size_t lines = 0; reasons[count]; count++) {
         lines += 1 + text_width(reasons[count]) / LINE_LENGTH;
-        if (lines > MOST_LINES)
+        if (lines > MAX_LINES)
             return MAX(count, 1);
     }
     return count;
@@ -120,7 +120,7 @@ static void append_toggles(GString *html, const Gallery *gallery)
         return;
     g_string_append(html, "<form id=\"toggles\" autocomplete=\"off\" "
                           "aria-label=\"The variants that the charts show\">\n");
-    for (size_t i = 0; i < MIN(comparison->column_count, MOST_VARIANTS); i++)
+    for (size_t i = 0; i < MIN(comparison->column_count, MAX_VARIANTS); i++)
         html_append(html,
                     "<label><input type=\"checkbox\" value=\"%zu\" data-colour=\"#%06x\" "
                     "checked> %s</label>\n",
@@ -189,7 +189,7 @@ static void append_stories(GString *html, const Comparison *comparison)
 {
     size_t untold = 0;
     g_string_append(html, "<h2>" ACCOUNT_HEADING "</h2>\n");
-    for (const Story *const *story = digest_stories(comparison, MOST_VARIANTS, &untold); *story;
+    for (const Story *const *story = digest_stories(comparison, MAX_VARIANTS, &untold); *story;
          story++) {
         html_append(html, "<h3>%s</h3>\n<dl class=\"story\">\n", (*story)->names);
         for (size_t i = 0; i < (*story)->moment_count; i++)
@@ -270,7 +270,7 @@ static void append_scripts(GString *html, const GPtrArray *figures)
 GString *page_make(const Gallery *gallery, const GPtrArray *figures)
 {
     const Comparison *whole = gallery->comparison;
-    const Comparison shown = comparison_first(whole, MOST_VARIANTS);
+    const Comparison shown = comparison_first(whole, MAX_VARIANTS);
     GString *html = g_string_new(NULL);
     append_head(html, whole->run);
     const Study *study = study_find(whole->results, whole->arena, whole->run->id);

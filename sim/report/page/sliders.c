@@ -4,7 +4,7 @@
 #include "report/phrases.h"
 
 /* A result takes about 15 bytes of the page. */
-enum { MOST_RESULTS = 30000, MOST_VARIANTS = 24, PLACES_AT_ONCE = 1000 };
+enum { MAX_RESULTS = 30000, MAX_VARIANTS = 24, PLACES_AT_ONCE = 1000 };
 
 /* It offers `count` of an axis's values, spread evenly over them. */
 typedef struct Slider {
@@ -35,7 +35,7 @@ static void limit_sliders(const Explorer *explorer)
             if (slider->count > longest->count)
                 longest = slider;
         }
-        if (MIN(points, view->census.variants) * rows <= MOST_RESULTS || longest->count == 1)
+        if (MIN(points, view->census.variants) * rows <= MAX_RESULTS || longest->count == 1)
             return;
         longest->count--;
     }
@@ -165,7 +165,7 @@ void sliders_append(GString *html, const SweepView *view, const char *const *gat
     Explorer explorer = {view, gates, .sliders = ARENA_NEW(view->arena, Slider, view->axis_count)};
     explorer.variants =
         results_read_families(view->results, view->arena, view->run->id, &explorer.variant_count);
-    explorer.variant_count = MIN(explorer.variant_count, MOST_VARIANTS);
+    explorer.variant_count = MIN(explorer.variant_count, MAX_VARIANTS);
     for (size_t i = 0; i < view->axis_count; i++)
         explorer.sliders[i] = (Slider){.axis = &view->axes[i], .count = view->axes[i].count};
     limit_sliders(&explorer);

@@ -19,7 +19,7 @@ static bool is_sparkline(const char *text)
     return *text != '\0';
 }
 
-static size_t least_width(const char *text)
+static size_t min_width(const char *text)
 {
     if (is_sparkline(text))
         return SPARKLINE_WIDTH;
@@ -34,7 +34,7 @@ static size_t column_width(const Sheet *sheet, size_t column)
 {
     size_t width = 0;
     for (size_t row = 0; row < sheet->rows->len; row++) {
-        const size_t own = least_width(sheet_cell(sheet, row, column)->text);
+        const size_t own = min_width(sheet_cell(sheet, row, column)->text);
         width = MAX(width, own);
     }
     return width + COLUMN_GAP;
@@ -79,7 +79,7 @@ static void append_cell(GString *html, const Sheet *sheet, size_t row, size_t co
     const SheetCell *cell = sheet_cell(sheet, row, column);
     const bool is_heading = row == 0 || column == 0;
     const char *tag = is_heading ? "th" : "td";
-    const bool must_break = least_width(cell->text) == LONGEST_UNBROKEN_WORD;
+    const bool must_break = min_width(cell->text) == LONGEST_UNBROKEN_WORD;
     html_append(html, "<%s class=\"%s%s%s\">", tag, tones[cell->tone],
                 cell->text[0] == ' ' ? " indented" : "", must_break ? " long" : "");
 

@@ -7,7 +7,7 @@
 #include "report/study/answers.h"
 #include "report/study/sweep_text.h"
 
-enum { MOST_NOTES = 8 };
+enum { MAX_NOTES = 8 };
 
 const Study *study_find(Results *results, Arena *arena, int64_t run)
 {
@@ -45,11 +45,11 @@ static const char *const *list_notes(const Study *study, bool with_details)
     Arena *arena = study->arena;
     size_t count = 0;
     const SharedNote *notes = results_read_notes(study->results, arena, study->run->id,
-                                                 with_details, MOST_NOTES + 1, &count);
+                                                 with_details, MAX_NOTES + 1, &count);
     const size_t variants =
         study->sweep ? study->sweep->census.variants : study->run->variant_count;
     GPtrArray *lines = g_ptr_array_new();
-    for (const SharedNote *note = notes; note < notes + MIN(count, MOST_NOTES); note++) {
+    for (const SharedNote *note = notes; note < notes + MIN(count, MAX_NOTES); note++) {
         const char *others =
             note->variants > 1 ? arena_printf(arena, " and %zu more", note->variants - 1) : "";
         const char *line =
@@ -58,7 +58,7 @@ static const char *const *list_notes(const Study *study, bool with_details)
                 : arena_printf(arena, "%s%s: %s", note->first_variant, others, note->note);
         g_ptr_array_add(lines, (gpointer)line);
     }
-    if (count > MOST_NOTES)
+    if (count > MAX_NOTES)
         g_ptr_array_add(lines, (gpointer) "The database's 'notes' view has more.");
     return list_finish(arena, lines);
 }

@@ -1,7 +1,7 @@
+#include "base/words.h"
 #include "report/study/sweep_text.h"
-#include "schema/words.h"
 
-enum { MOST_LINES_TOLD = 12 };
+enum { MAX_LINES_TOLD = 12 };
 
 static bool has_verdict(const SweepLine *line, size_t position, Verdict verdict)
 {
@@ -57,7 +57,7 @@ static char *tell_count(Census census)
 const char *const *sweep_decision(const SweepView *view)
 {
     Arena *arena = view->arena;
-    const size_t told = view->line_count <= MOST_LINES_TOLD ? view->line_count : 0;
+    const size_t told = view->line_count <= MAX_LINES_TOLD ? view->line_count : 0;
     const char **sentences = ARENA_NEW(arena, const char *, told + 2);
     if (!run_is_complete(view->run)) {
         sentences[0] =

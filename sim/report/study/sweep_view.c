@@ -1,6 +1,6 @@
 #include "report/study/sweep_view.h"
 
-enum { MOST_LINES = 512, MOST_ALONG = 1000, MOST_PLACES = 4096 };
+enum { MAX_LINES = 512, MAX_ALONG = 1000, MAX_PLACES = 4096 };
 
 static const AxisRecord *choose_along(const SweepView *view)
 {
@@ -28,15 +28,15 @@ static void arrange_lines(SweepView *view)
 {
     size_t count = 0;
     const PlaceRecord *places =
-        results_read_places(view->results, view->arena, view->run->id, 0, MOST_PLACES, &count);
-    SweepLine *lines = ARENA_NEW(view->arena, SweepLine, MOST_LINES);
+        results_read_places(view->results, view->arena, view->run->id, 0, MAX_PLACES, &count);
+    SweepLine *lines = ARENA_NEW(view->arena, SweepLine, MAX_LINES);
     size_t line_count = 0;
     for (const PlaceRecord *place = places; place < places + count; place++) {
         g_autofree char *label = line_label(view, place);
         size_t line = 0;
         while (line < line_count && !g_str_equal(lines[line].label, label))
             line++;
-        if (line == MOST_LINES)
+        if (line == MAX_LINES)
             return;
         if (line == line_count)
             lines[line_count++] =
@@ -63,16 +63,16 @@ const SweepView *sweep_view(Results *results, Arena *arena, int64_t run)
     view->census = results_read_census(results, run);
     view->metrics = results_read_shown(results, arena, run, &view->metric_count);
     view->along = choose_along(view);
-    if (view->census.variants <= MOST_PLACES && view->along->count <= MOST_ALONG)
+    if (view->census.variants <= MAX_PLACES && view->along->count <= MAX_ALONG)
         arrange_lines(view);
     return view;
 }
 
-const RunRecord *sweep_beginning(const SweepView *view, size_t most)
+const RunRecord *sweep_beginning(const SweepView *view, size_t max)
 {
     size_t count = 0;
     const PlaceRecord *places =
-        results_read_places(view->results, view->arena, view->run->id, 0, most, &count);
+        results_read_places(view->results, view->arena, view->run->id, 0, max, &count);
     if (count == 0)
         return NULL;
     const RunRecord *run = results_read_run_slice(view->results, view->arena, view->run->id,

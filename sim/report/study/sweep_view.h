@@ -29,8 +29,8 @@ typedef struct SweepView {
 /* Whether its verdicts make a map of two dimensions that is small enough to read. */
 static inline bool sweep_has_map(const SweepView *view)
 {
-    enum { MOST_ROWS = 64 };
-    return view->line_count > 1 && view->line_count <= MOST_ROWS && view->along->count > 1 &&
+    enum { MAX_ROWS = 64 };
+    return view->line_count > 1 && view->line_count <= MAX_ROWS && view->along->count > 1 &&
            view->census.gates > 0;
 }
 
@@ -38,4 +38,4 @@ static inline bool sweep_has_map(const SweepView *view)
 const SweepView *sweep_view(Results *results, Arena *arena, int64_t run);
 
 /* The run with only its first variants; NULL after a failure. */
-const RunRecord *sweep_beginning(const SweepView *view, size_t most);
+const RunRecord *sweep_beginning(const SweepView *view, size_t max);

@@ -101,13 +101,13 @@ static void outage(Tier *tier, NodeRange nodes)
 static void reconfigure(Tier *tier)
 {
     Cache *cache = tier->state;
-    for (uint32_t node = 0; node < tier->spec.roster.count; node++)
+    for (uint32_t node = 0; node < tier->spec.node_list.count; node++)
         contents_make_room(&cache->contents, node, 0);
 }
 
-static void before_cut(Tier *tier, const Cut *cut)
+static void end_interval(Tier *tier, const Interval *interval)
 {
-    (void)cut;
+    (void)interval;
     const Cache *cache = tier->state;
     cache_tally(cache)->sums[SUM_EXTRA_READS] = (double)tier->extra_reads;
     tier->extra_reads = 0;
@@ -169,7 +169,7 @@ const TierKind KIND_CACHE = {
     .starts_warm = starts_warm,
     .open = open_cache,
     .reconfigure = reconfigure,
-    .before_cut = before_cut,
+    .end_interval = end_interval,
     .close = close_cache,
     .start = cache_look_up,
     .served = served,

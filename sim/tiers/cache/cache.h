@@ -29,12 +29,12 @@ typedef struct Cache {
     const CacheSpec *spec;
     Contents contents;
     KeyTable herds;
-    KeyTable overtakers;  /* writes that came while their key was being fetched */
-    KeyTable uncacheable; /* keys under `hit_for_miss` */
-    KeyTable locks;       /* see locks.c */
-    KeyTable dirty;       /* see write_back.c */
-    Time lookup_time;     /* the mean; it passes between a miss and its fetch */
-    Time read_time;       /* the mean of a whole miss: the refill time of what was never fetched */
+    KeyTable racing_writes; /* writes that came while their key was being fetched */
+    KeyTable uncacheable;   /* keys under `hit_for_miss` */
+    KeyTable locks;         /* see locks.c */
+    KeyTable dirty;         /* see write_back.c */
+    Time lookup_time;       /* the mean; it passes between a miss and its fetch */
+    Time read_time; /* the mean of a whole miss: the refill time of what was never fetched */
     Lane *poll_lane;
     Lane *write_back_lane;
     void (*enter)(Layer *entrance, Frame *parent); /* the tier's own, where writes go around it */
@@ -93,7 +93,7 @@ bool cache_fetch_at_once(Cache *cache, const Request *request, uint32_t node, Ve
 bool cache_is_uncacheable(Cache *cache, uint64_t key, uint32_t node);
 
 /* Tells the fetches that are under way of a write. */
-void cache_overtake_fetches(Cache *cache, uint64_t key, uint32_t node, Version version);
+void cache_note_racing_write(Cache *cache, uint64_t key, uint32_t node, Version version);
 /* Fails the fetches that these nodes are making. */
 void cache_abort_fetches(Cache *cache, NodeRange nodes);
 

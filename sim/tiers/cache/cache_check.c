@@ -18,7 +18,7 @@ static bool has_something_for_errors(const TierSpec *tier)
 
 static bool has_capacity(const TierSpec *tier)
 {
-    return cache_spec(tier)->capacity.most != UNLIMITED;
+    return cache_spec(tier)->capacity.max != UNLIMITED;
 }
 
 static bool holds_missers_back(const TierSpec *tier)
@@ -59,7 +59,7 @@ static bool has_no_room_for_a_value(const TierSpec *tier)
 {
     const Capacity capacity = cache_spec(tier)->capacity;
     return capacity.in_bytes && tier->keys.demand_count > 0 &&
-           capacity.most < cache_smallest_value(tier);
+           capacity.max < cache_smallest_value(tier);
 }
 
 void cache_spec_check(Reader *reader, const TierSpec *tier)

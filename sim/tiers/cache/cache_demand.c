@@ -55,7 +55,7 @@ static Thinning describe_cache(const TierSpec *tier, const Demand *own, const De
     const CacheSpec *spec = cache_spec(tier);
     Thinning cache = {.factor = 1, .copies = 1, .eviction_time = INFINITY};
     if (!own->reaches_every_node && !tier->placement.scheme->owners)
-        cache.copies = own->via_count > 0 ? own->via_count : tier->roster.founders;
+        cache.copies = own->via_count > 0 ? own->via_count : tier->node_list.initial_count;
     cache.expiry_rate = spec->ttl == TIME_NEVER ? 0 : 1 / time_seconds(spec->ttl);
     double reads = 0;
     for (const Demand *other = all; other < all + count; other++) {
@@ -74,13 +74,13 @@ void cache_pass_on(Arena *arena, const TierSpec *tier, Demand *demands, size_t c
     g_autofree Thinning *thinnings = g_new(Thinning, count + 1);
     for (size_t i = 0; i < count; i++)
         thinnings[i] = describe_cache(tier, &demands[i], demands, count);
-    const double sharing_nodes = cache_holds_keys_once(tier) ? tier->roster.founders : 1;
+    const double sharing_nodes = cache_holds_keys_once(tier) ? tier->node_list.initial_count : 1;
     Occupancy occupancy = {.demands = demands,
                            .thinnings = thinnings,
                            .count = count,
                            .entries = cache_node_entries(tier) * sharing_nodes};
     const double eviction_time =
-        cache_spec(tier)->capacity.most == UNLIMITED ? INFINITY : characteristic_time(&occupancy);
+        cache_spec(tier)->capacity.max == UNLIMITED ? INFINITY : characteristic_time(&occupancy);
     for (size_t i = 0; i < count; i++) {
         thinnings[i].eviction_time = eviction_time;
         demand_thin(arena, &demands[i], thinnings[i]);

@@ -27,7 +27,7 @@ static bool read_capacity(Reader *reader, const Setting *setting, const Value *v
     capacity->in_bytes = g_str_has_suffix(value->text, "B") || g_str_has_suffix(value->text, "b");
     Setting row = *setting;
     row.type = capacity->in_bytes ? &TYPE_BYTES : &TYPE_COUNT;
-    return setting_read(reader, &row, value, &capacity->most);
+    return setting_read(reader, &row, value, &capacity->max);
 }
 
 static bool blend_capacity(void *field, const void *from, const void *to, double progress)
@@ -35,7 +35,7 @@ static bool blend_capacity(void *field, const void *from, const void *to, double
     const Capacity *start = from;
     const Capacity *end = to;
     return start->in_bytes == end->in_bytes &&
-           TYPE_COUNT.blend(&((Capacity *)field)->most, &start->most, &end->most, progress);
+           TYPE_COUNT.blend(&((Capacity *)field)->max, &start->max, &end->max, progress);
 }
 
 static const SettingType TYPE_CAPACITY = {.name = "count or size",
@@ -64,61 +64,61 @@ static const Preset PRESETS[] = {
 };
 
 const Setting CACHE_SETTINGS[] = {
-    {SETTING(CacheSpec, ttl, "ttl", TYPE_TIME), .fallback = "none",
+    {SETTING(CacheSpec, ttl, "ttl", TYPE_TIME), .default_text = "none",
      .traits = SETTING_POSITIVE | SETTING_UNLIMITED | SETTING_LIVE,
      .help = "How long an entry is fresh. It counts from the fill, and every fill resets it."},
-    {SETTING(CacheSpec, ttl_jitter, "ttl_jitter", TYPE_JITTER), .fallback = "0s",
+    {SETTING(CacheSpec, ttl_jitter, "ttl_jitter", TYPE_JITTER), .default_text = "0s",
      .traits = SETTING_LIVE, .help = "Each fill's TTL is off by up to this much, either way."},
-    {SETTING(CacheSpec, ttl_step, "ttl_step", TYPE_TIME), .fallback = "0s",
+    {SETTING(CacheSpec, ttl_step, "ttl_step", TYPE_TIME), .default_text = "0s",
      .help = "Puts off each expiry to the next multiple of this, as a coarse clock does."},
-    {SETTING(CacheSpec, negative_ttl, "negative_ttl", TYPE_TIME), .fallback = "0s",
+    {SETTING(CacheSpec, negative_ttl, "negative_ttl", TYPE_TIME), .default_text = "0s",
      .traits = SETTING_LIVE,
      .help = "How long it remembers that a key is absent or deleted. With 0s it does not."},
-    {SETTING(CacheSpec, capacity, "capacity", TYPE_CAPACITY), .fallback = "unlimited", .least = 1,
+    {SETTING(CacheSpec, capacity, "capacity", TYPE_CAPACITY), .default_text = "unlimited", .min = 1,
      .traits = SETTING_UNLIMITED | SETTING_LIVE,
      .help = "What a node holds: a count of entries, or a size such as `64MiB` for their values."},
-    {SETTING(CacheSpec, eviction, "eviction", TYPE_POLICY), .fallback = "lru",
+    {SETTING(CacheSpec, eviction, "eviction", TYPE_POLICY), .default_text = "lru",
      .help = "Which entry a full node drops."},
-    {SETTING(CacheSpec, start, "start", TYPE_CHOICE), .fallback = "cold", .choices = STARTS,
+    {SETTING(CacheSpec, start, "start", TYPE_CHOICE), .default_text = "cold", .choices = STARTS,
      .help = "`filled` stores the most popular keys that fit, all at time 0. `warm` starts with "
              "steady contents and ages."},
     {SETTING(CacheSpec, stale_while_revalidate, "stale_while_revalidate", TYPE_TIME),
-     .fallback = "0s", .traits = SETTING_LIVE,
+     .default_text = "0s", .traits = SETTING_LIVE,
      .help = "For this long after expiry an entry is still served, while one fetch refreshes it."},
-    {SETTING(CacheSpec, xfetch, "xfetch", TYPE_NUMBER), .fallback = "0", .most = 1000,
+    {SETTING(CacheSpec, xfetch, "xfetch", TYPE_NUMBER), .default_text = "0", .max = 1000,
      .traits = SETTING_LIVE,
      .help = "XFetch's β: readers refresh early, the likelier the nearer the expiry. 0 is off."},
-    {SETTING(CacheSpec, read_policy, "read_policy", TYPE_CHOICE), .fallback = "cache-aside",
+    {SETTING(CacheSpec, read_policy, "read_policy", TYPE_CHOICE), .default_text = "cache-aside",
      .choices = READ_POLICIES,
      .help = "Under `cache-aside` the caller fetches: one who has given up stores nothing, and a "
              "dead node is bypassed. Under `read-through` the node fetches and stores regardless, "
              "and a dead one fails."},
-    {SETTING(CacheSpec, write_policy, "write_policy", TYPE_CHOICE), .fallback = "invalidate",
+    {SETTING(CacheSpec, write_policy, "write_policy", TYPE_CHOICE), .default_text = "invalidate",
      .choices = WRITE_POLICIES,
      .help = "A write goes to `next` and then deletes the entry (`invalidate`) or stores it "
              "(`through`), is acknowledged here and sent on later (`back`), or leaves the cache "
              "alone (`around`)."},
-    {SETTING(CacheSpec, write_back_after, "write_back_after", TYPE_TIME), .fallback = "1s",
+    {SETTING(CacheSpec, write_back_after, "write_back_after", TYPE_TIME), .default_text = "1s",
      .traits = SETTING_POSITIVE,
      .help = "Under `write_policy: back`, the time from a key's first unsaved write until its "
              "latest is sent on."},
-    {SETTING(CacheSpec, on_error, "on_error", TYPE_CHOICE), .fallback = "fail",
+    {SETTING(CacheSpec, on_error, "on_error", TYPE_CHOICE), .default_text = "fail",
      .choices = ON_ERRORS, .traits = SETTING_LIVE,
      .help = "When a fetch fails or times out, the read fails, is given the expired entry if there "
              "is one (`serve-stale`), or fails and deletes the entry (`delete`)."},
-    {SETTING(CacheSpec, hit_for_miss, "hit_for_miss", TYPE_TIME), .fallback = "0s",
+    {SETTING(CacheSpec, hit_for_miss, "hit_for_miss", TYPE_TIME), .default_text = "0s",
      .help = "When `next` answers a fetch with an error, the entry is dropped. For this long, or "
              "until a fetch succeeds, each read of the key then fetches for itself."},
-    {SETTING(CacheSpec, leases, "leases", TYPE_BOOL), .fallback = "false",
+    {SETTING(CacheSpec, leases, "leases", TYPE_BOOL), .default_text = "false",
      .help = "One misser fetches and the others wait. A write voids the lease, so that its fill is "
              "not stored."},
-    {SETTING(CacheSpec, coalesce_expired, "coalesce_expired", TYPE_BOOL), .fallback = "true",
+    {SETTING(CacheSpec, coalesce_expired, "coalesce_expired", TYPE_BOOL), .default_text = "true",
      .help = "If false, `coalesce: node` and `leases` hold missers back only for a key with no "
              "entry, and not for one that has expired."},
-    {SETTING(CacheSpec, poll_every, "poll_every", TYPE_TIME), .fallback = "0s",
+    {SETTING(CacheSpec, poll_every, "poll_every", TYPE_TIME), .default_text = "0s",
      .help = "Those whom `coalesce: node` or `leases` hold back look again this often. With 0s the "
              "fill wakes them."},
-    {SETTING(CacheSpec, poll_for, "poll_for", TYPE_TIME), .fallback = "unlimited",
+    {SETTING(CacheSpec, poll_for, "poll_for", TYPE_TIME), .default_text = "unlimited",
      .traits = SETTING_POSITIVE | SETTING_UNLIMITED,
      .help = "After polling for this long, a misser fetches for itself."},
     {SETTING(CacheSpec, like, "like", TYPE_CHOICE), .choices = PROGRAMS, .presets = PRESETS,
@@ -146,7 +146,7 @@ double cache_node_entries(const TierSpec *tier)
 {
     const Capacity capacity = cache_spec(tier)->capacity;
     const double weight = capacity.in_bytes ? (double)cache_smallest_value(tier) : 1;
-    return ceil((double)capacity.most / weight);
+    return ceil((double)capacity.max / weight);
 }
 
 bool cache_holds_keys_once(const TierSpec *tier)
@@ -157,9 +157,9 @@ bool cache_holds_keys_once(const TierSpec *tier)
     return tier->placement.scheme->owners != NULL;
 }
 
-double cache_most_entries(const TierSpec *tier)
+double cache_max_entries(const TierSpec *tier)
 {
-    const double nodes = tier->roster.count;
+    const double nodes = tier->node_list.count;
     const double copies = cache_holds_keys_once(tier) ? 1 : nodes;
     return fmin((double)tier->keys.key_count * copies, cache_node_entries(tier) * nodes);
 }
@@ -167,7 +167,7 @@ double cache_most_entries(const TierSpec *tier)
 /* The entries that so many seconds of requests would store, if none were ever removed. */
 static double entries_stored(const TierSpec *tier, double seconds)
 {
-    const double copies = tier->placement.scheme->owners ? 1 : tier->roster.count;
+    const double copies = tier->placement.scheme->owners ? 1 : tier->node_list.count;
     double entries = 0;
     for (const Demand *demand = tier->keys.demands;
          demand < tier->keys.demands + tier->keys.demand_count; demand++) {
@@ -181,14 +181,14 @@ static double entries_stored(const TierSpec *tier, double seconds)
 double cache_expected_entries(const TierSpec *tier, double seconds)
 {
     const CacheSpec *spec = cache_spec(tier);
-    const double most = cache_most_entries(tier);
+    const double max = cache_max_entries(tier);
     if (spec->start == START_FILLED ||
         (spec->start == START_WARM && cache_longest_life(spec) == TIME_NEVER))
-        return most;
+        return max;
     const double life = time_seconds(cache_longest_life(spec));
     double entries = entries_stored(tier, seconds + (spec->start == START_WARM ? life : 0));
     /* Only a cache without a capacity sweeps out expired entries. */
-    if (spec->capacity.most == UNLIMITED && life < seconds && !cache_uses_expired(spec))
+    if (spec->capacity.max == UNLIMITED && life < seconds && !cache_uses_expired(spec))
         entries = fmin(entries, fmax(2 * entries_stored(tier, life), CACHE_FIRST_SWEEP));
-    return fmin(most, entries);
+    return fmin(max, entries);
 }

@@ -21,7 +21,7 @@ typedef struct Jitter {
 enum { CACHE_FIRST_SWEEP = 1 << 20 };
 
 typedef struct Capacity {
-    uint64_t most; /* UNLIMITED for no bound */
+    uint64_t max;  /* UNLIMITED for no bound */
     bool in_bytes; /* or else in entries */
 } Capacity;
 
@@ -113,5 +113,5 @@ bool cache_holds_keys_once(const TierSpec *tier);
 /* The most entries that a node can hold, going by that. */
 double cache_node_entries(const TierSpec *tier);
 /* ... and that the whole tier can, going by the keys too. */
-double cache_most_entries(const TierSpec *tier);
+double cache_max_entries(const TierSpec *tier);
 double cache_expected_entries(const TierSpec *tier, double seconds);

@@ -17,12 +17,12 @@ void contents_open(Contents *contents, Memory *memory, const TierSpec *tier, boo
     const size_t extras = (size_t)contents->has_version + contents->has_details;
     key_table_open(&contents->table, memory, sizeof(Entry) + extras * sizeof(union Extra));
     /* A table that is told where it will stop wastes less. */
-    contents->table.most = (size_t)fmin(cache_most_entries(tier), 0x1p40);
-    contents->held = MEMORY_NEW(memory, Bulk, tier->roster.count);
-    if (spec->capacity.most != UNLIMITED || changes_come_later(tier->changes)) {
+    contents->table.max = (size_t)fmin(cache_max_entries(tier), 0x1p40);
+    contents->held = MEMORY_NEW(memory, Bulk, tier->node_list.count);
+    if (spec->capacity.max != UNLIMITED || changes_come_later(tier->changes)) {
         contents->policy = spec->eviction;
         contents->policy_states =
-            memory_alloc(memory, tier->roster.count, spec->eviction->state_size);
+            memory_alloc(memory, tier->node_list.count, spec->eviction->state_size);
     }
 }
 
@@ -88,7 +88,7 @@ __attribute__((flatten, noinline)) Entry *contents_add(Contents *contents, uint6
                                                        uint32_t node, const Fill *fill)
 {
     const uint64_t weight = contents_weigh(contents, (Bulk){1, fill->size});
-    if (weight > contents->spec->capacity.most)
+    if (weight > contents->spec->capacity.max)
         return NULL;
     contents_make_room(contents, node, weight);
     const RecordId id = contents_reserve(contents, key, node, fill);
@@ -120,7 +120,7 @@ Entry *contents_store(Contents *contents, uint64_t key, uint32_t node, const Fil
 void contents_sweep_now(Contents *contents, Time now)
 {
     KeyTable *table = &contents->table;
-    if (contents->spec->capacity.most != UNLIMITED || cache_uses_expired(contents->spec))
+    if (contents->spec->capacity.max != UNLIMITED || cache_uses_expired(contents->spec))
         return;
     for (RecordId id = NO_RECORD; (id = key_table_next(table, id)) != NO_RECORD;)
         if (contents_entry(contents, id)->expires <= now - contents->spec->stale_while_revalidate)

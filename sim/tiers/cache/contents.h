@@ -91,7 +91,7 @@ static inline uint64_t contents_weigh(const Contents *contents, Bulk bulk)
 
 static inline bool contents_has_room(const Contents *contents, uint32_t node, uint64_t weight)
 {
-    return contents_weigh(contents, contents->held[node]) + weight <= contents->spec->capacity.most;
+    return contents_weigh(contents, contents->held[node]) + weight <= contents->spec->capacity.max;
 }
 
 /* Adds or overwrites an entry, evicting others if the node is full. Returns NULL for a value that

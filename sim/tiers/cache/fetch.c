@@ -10,16 +10,16 @@ typedef struct Herd {
     Record record;
     uint64_t size;
     uint32_t in_flight;
-    RecordId first_overtaker;
+    RecordId first_racing_write;
 } Herd;
 
 /* The latest write of a key at one node, kept for as long as the key's herd lasts. */
-typedef struct Overtaker {
+typedef struct RacingWrite {
     Record record;
     uint64_t last_serial; /* of the frames that began before it */
     Version version;
     RecordId next;
-} Overtaker;
+} RacingWrite;
 
 /* A key whose last fetch was answered with an error, as Varnish's hit-for-miss object marks it. */
 typedef struct Uncacheable {
@@ -61,38 +61,39 @@ static void leave_herd(Cache *cache, RecordId id)
     Herd *herd = key_table_at(&cache->herds, id);
     if (--herd->in_flight > 0)
         return;
-    for (RecordId at = herd->first_overtaker, next = NO_RECORD; at != NO_RECORD; at = next) {
-        next = ((const Overtaker *)key_table_at(&cache->overtakers, at))->next;
-        key_table_remove(&cache->overtakers, at);
+    for (RecordId at = herd->first_racing_write, next = NO_RECORD; at != NO_RECORD; at = next) {
+        next = ((const RacingWrite *)key_table_at(&cache->racing_writes, at))->next;
+        key_table_remove(&cache->racing_writes, at);
     }
     key_table_remove(&cache->herds, id);
 }
 
-void cache_overtake_fetches(Cache *cache, uint64_t key, uint32_t node, Version version)
+void cache_note_racing_write(Cache *cache, uint64_t key, uint32_t node, Version version)
 {
     Herd *herd = key_table_get(&cache->herds, key, 0);
     if (!herd)
         return;
-    const RecordId id = key_table_ensure(&cache->overtakers, key, node);
-    Overtaker *overtaker = key_table_at(&cache->overtakers, id);
-    if (overtaker->last_serial == 0) {
-        overtaker->next = herd->first_overtaker;
-        herd->first_overtaker = id;
+    const RecordId id = key_table_ensure(&cache->racing_writes, key, node);
+    RacingWrite *racing_write = key_table_at(&cache->racing_writes, id);
+    if (racing_write->last_serial == 0) {
+        racing_write->next = herd->first_racing_write;
+        herd->first_racing_write = id;
     }
-    overtaker->last_serial = cache_frames(cache)->last_serial;
-    overtaker->version = MAX(overtaker->version, version);
+    racing_write->last_serial = cache_frames(cache)->last_serial;
+    racing_write->version = MAX(racing_write->version, version);
     if (cache->spec->leases)
         cache_break_lock(cache, key, node);
 }
 
 /* The write that has come to the fetch's node since it began, or NULL. */
-static const Overtaker *overtaker_of(const Cache *cache, const Fetch *fetch)
+static const RacingWrite *racing_write_of(const Cache *cache, const Fetch *fetch)
 {
     const Frame *frame = &fetch->frame;
-    if (cache->overtakers.count == 0 || fetch->herd == NO_RECORD ||
-        ((const Herd *)key_table_at(&cache->herds, fetch->herd))->first_overtaker == NO_RECORD)
+    if (cache->racing_writes.count == 0 || fetch->herd == NO_RECORD ||
+        ((const Herd *)key_table_at(&cache->herds, fetch->herd))->first_racing_write == NO_RECORD)
         return NULL;
-    const Overtaker *found = key_table_get(&cache->overtakers, frame->request.key, frame->node);
+    const RacingWrite *found =
+        key_table_get(&cache->racing_writes, frame->request.key, frame->node);
     return found && frame->actor.serial <= found->last_serial ? found : NULL;
 }
 
@@ -128,13 +129,13 @@ Entry *cache_store(Cache *cache, const Request *request, uint32_t node, Version 
 /* Without leases, a cache that is only invalidated cannot tell that a fill is out of date. */
 static void fill(Cache *cache, const Fetch *fetch, const Reply *reply)
 {
-    const Overtaker *overtaker = overtaker_of(cache, fetch);
-    if (overtaker && (cache->spec->leases || cache_stores_writes(cache->spec)))
+    const RacingWrite *racing_write = racing_write_of(cache, fetch);
+    if (racing_write && (cache->spec->leases || cache_stores_writes(cache->spec)))
         return;
     const Entry *entry = cache_store(cache, &fetch->frame.request, fetch->frame.node,
                                      reply->version, reply->at - fetch->began + cache->lookup_time);
-    if (overtaker && entry)
-        cache_tally(cache)->sums[SUM_STALE_SETS] += reply->version < overtaker->version;
+    if (racing_write && entry)
+        cache_tally(cache)->sums[SUM_STALE_SETS] += reply->version < racing_write->version;
 }
 
 /* Under cache-aside it is the caller who fetches, so one who has given up has seen an error. */
@@ -220,7 +221,7 @@ void cache_open_fetcher(Cache *cache)
 {
     Cluster *cluster = tier_cluster(cache->tier);
     key_table_open(&cache->herds, cluster->memory, sizeof(Herd));
-    key_table_open(&cache->overtakers, cluster->memory, sizeof(Overtaker));
+    key_table_open(&cache->racing_writes, cluster->memory, sizeof(RacingWrite));
     key_table_open(&cache->uncacheable, cluster->memory, sizeof(Uncacheable));
     cache->fetcher = (Layer){.call = fetch, .inner = cache->tier->next, .cluster = cluster};
     cache->tier->next = &cache->fetcher;

@@ -36,7 +36,7 @@ double cache_expected_dirty_bytes(const TierSpec *tier, double seconds)
         return 0;
     const double unsaved_for = fmin(seconds, time_seconds(spec->write_back_after));
     const double keys = key_space_written(&tier->keys, unsaved_for);
-    return fmin(keys, cache_node_entries(tier) * tier->roster.count) *
+    return fmin(keys, cache_node_entries(tier) * tier->node_list.count) *
            (sizeof(Dirty) + FRAME_BYTES + sizeof(Event));
 }
 

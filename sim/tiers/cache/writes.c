@@ -18,7 +18,7 @@ static void written(Frame *frame, const Reply *reply)
     const uint64_t key = frame->request.key;
     const uint32_t node = tier_holder(tier, (const Visit *)frame);
     const bool is_ok = reply->outcome == OUTCOME_OK;
-    cache_overtake_fetches(cache, key, node, is_ok ? reply->version : 0);
+    cache_note_racing_write(cache, key, node, is_ok ? reply->version : 0);
     if (is_ok && cache->spec->write_policy == WRITE_THROUGH && cache_node_can_store(cache, node))
         store_write(cache, &frame->request, node, reply->version);
     else
@@ -31,7 +31,7 @@ static void write_back(Cache *cache, Visit *visit)
     Frame *frame = &visit->frame;
     Request *request = &frame->request;
     dataset_assign_version(cache->tier->dataset, request);
-    cache_overtake_fetches(cache, request->key, frame->node, request->version);
+    cache_note_racing_write(cache, request->key, frame->node, request->version);
     Entry *entry = store_write(cache, request, frame->node, request->version);
     if (entry)
         entry->record.marks |= MARK_DIRTY;

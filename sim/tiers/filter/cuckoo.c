@@ -3,7 +3,7 @@
 #include "theory/filters.h"
 #include "tiers/filter/cells.h"
 
-enum { SLOTS = CUCKOO_BUCKET_SLOTS, EMPTY = 0, MOST_MOVES = 500, PREFETCH_AHEAD = 16 };
+enum { SLOTS = CUCKOO_BUCKET_SLOTS, EMPTY = 0, MAX_MOVES = 500, PREFETCH_AHEAD = 16 };
 
 /* A fingerprint, and one of its buckets. */
 typedef struct Print {
@@ -94,7 +94,7 @@ static void add_key(Cells *cells, uint64_t key)
         print.bucket = other;
     if (replace(cells, print.bucket, EMPTY, print.value))
         return;
-    for (int moves = 0; print.value != EMPTY && moves < MOST_MOVES; moves++)
+    for (int moves = 0; print.value != EMPTY && moves < MAX_MOVES; moves++)
         print = displace(cells, print);
     cells->is_full = print.value != EMPTY;
 }

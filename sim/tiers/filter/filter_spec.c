@@ -5,7 +5,7 @@
 #include <math.h>
 
 /* Each is really added, in every replication. */
-#define MOST_KEYS 1e10
+#define MAX_KEYS 1e10
 
 /* Shorter fingerprints have too few other buckets to move to, and cannot reach CUCKOO_LOAD. */
 enum { SHORTEST_FINGERPRINT = 6, LONGEST_FINGERPRINT = 32 };
@@ -13,20 +13,20 @@ enum { SHORTEST_FINGERPRINT = 6, LONGEST_FINGERPRINT = 32 };
 static const char *const TYPES[] = {"bloom", "counting", "cuckoo", NULL};
 
 const Setting FILTER_SETTINGS[] = {
-    {SETTING(FilterSpec, type, "type", TYPE_CHOICE), .fallback = "bloom", .choices = TYPES,
+    {SETTING(FilterSpec, type, "type", TYPE_CHOICE), .default_text = "bloom", .choices = TYPES,
      .help = "`counting` and `cuckoo` can forget a deleted key, and `bloom` cannot."},
-    {SETTING(FilterSpec, holds, "holds", TYPE_COUNT), .most = MOST_KEYS,
+    {SETTING(FilterSpec, holds, "holds", TYPE_COUNT), .max = MAX_KEYS,
      .help = "How many keys are in it at the start: by default, all those of the workloads. More "
              "are keys that nobody asks for."},
-    {SETTING(FilterSpec, sized_for, "sized_for", TYPE_COUNT), .least = 1,
+    {SETTING(FilterSpec, sized_for, "sized_for", TYPE_COUNT), .min = 1,
      .help = "How many keys it is built for; by default, as many as it `holds`."},
-    {SETTING(FilterSpec, false_positives, "false_positives", TYPE_SHARE), .fallback = "1%",
-     .least = 1e-8, .most = 0.99,
+    {SETTING(FilterSpec, false_positives, "false_positives", TYPE_SHARE), .default_text = "1%",
+     .min = 1e-8, .max = 0.99,
      .help = "The share of absent keys that it may let through, when it has `sized_for` keys."},
-    {SETTING(FilterSpec, bits_per_item, "bits_per_item", TYPE_NUMBER), .least = 0.01, .most = 128,
+    {SETTING(FilterSpec, bits_per_item, "bits_per_item", TYPE_NUMBER), .min = 0.01, .max = 128,
      .help = "Its size, instead of `false_positives`. In a counting filter each of these is a "
              "4-bit counter."},
-    {SETTING(FilterSpec, hashes, "hashes", TYPE_COUNT), .least = 1, .most = 128,
+    {SETTING(FilterSpec, hashes, "hashes", TYPE_COUNT), .min = 1, .max = 128,
      .help = "With `bits_per_item`, how many of them each key sets; by default, the best number."},
     {0},
 };
@@ -98,10 +98,10 @@ void filter_spec_check(Reader *reader, const TierSpec *tier)
     else if (spec->bits_per_item == 0)
         settings_forbid(reader, tier->source, "hashes",
                         "without 'bits_per_item', as 'false_positives' picks the best number");
-    if ((double)filter_holds(tier) > MOST_KEYS)
+    if ((double)filter_holds(tier) > MAX_KEYS)
         reader_fail(reader, tier->source->at,
                     "'%s' would hold all %s keys of 'keys.count', and 'holds' is at most %s; use "
                     "fewer",
                     tier->name, unit_format(UNIT_COUNT, (double)tier->keys.key_count).text,
-                    unit_format(UNIT_COUNT, MOST_KEYS).text);
+                    unit_format(UNIT_COUNT, MAX_KEYS).text);
 }

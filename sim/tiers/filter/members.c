@@ -22,8 +22,8 @@ static void add_keys(Filter *filter, const uint64_t *keys, size_t count)
     filter->rules->add(&filter->cells, keys, count);
     filter->count += count;
     if (filter->cells.is_full && !was_full)
-        journal_happening(tier_cluster(tier)->journal, tier_now(tier),
-                          "%s is full, and lets every read through", tier->spec.name);
+        journal_event(tier_cluster(tier)->journal, tier_now(tier),
+                      "%s is full, and lets every read through", tier->spec.name);
 }
 
 static void add_range(Filter *filter, KeyRange range)

@@ -1,6 +1,6 @@
 #include "tiers/limiter/admissions.h"
 
-enum { MOST_EXACT = 65536, COARSE_GROUPS = 4096 };
+enum { MAX_EXACT = 65536, COARSE_GROUPS = 4096 };
 
 /* Whatever expires while the new group fills is dropped now, so the count is never too high. */
 void burst_gauge_regroup(BurstGauge *gauge, Time now, Time window)
@@ -8,7 +8,7 @@ void burst_gauge_regroup(BurstGauge *gauge, Time now, Time window)
     admissions_push(&gauge->log, (Admission){gauge->group_began, gauge->grouped, 0});
     gauge->count += gauge->grouped;
     gauge->grouped = 0;
-    gauge->is_coarse |= tape_length(&gauge->log) > MOST_EXACT;
+    gauge->is_coarse |= ring_buffer_length(&gauge->log) > MAX_EXACT;
     const Time width = gauge->is_coarse ? window / COARSE_GROUPS / 2 : 0;
     gauge->group_began = now;
     gauge->group_ends = now + width + 1;

@@ -1,7 +1,7 @@
 /* What a limiter has let through lately, oldest first. */
 #pragma once
 
-#include "engine/tape.h"
+#include "engine/ring_buffer.h"
 #include "engine/time.h"
 
 typedef struct Admission {
@@ -10,21 +10,21 @@ typedef struct Admission {
     uint64_t bucket;
 } Admission;
 
-static inline Tape admissions_make(Memory *memory)
+static inline RingBuffer admissions_make(Memory *memory)
 {
-    return tape_make(memory, sizeof(Admission), 0);
+    return ring_buffer_make(memory, sizeof(Admission), 0);
 }
 
-static inline void admissions_push(Tape *log, Admission admission)
+static inline void admissions_push(RingBuffer *log, Admission admission)
 {
-    *(Admission *)tape_push(log) = admission;
+    *(Admission *)ring_buffer_push(log) = admission;
 }
 
 /* Takes the oldest out if it is from `time` or before, and is otherwise NULL. */
-static inline const Admission *admissions_pop(Tape *log, Time time)
+static inline const Admission *admissions_pop(RingBuffer *log, Time time)
 {
-    const Admission *oldest = tape_at(log, log->first);
-    if (tape_length(log) == 0 || oldest->at > time)
+    const Admission *oldest = ring_buffer_at(log, log->first);
+    if (ring_buffer_length(log) == 0 || oldest->at > time)
         return NULL;
     log->first++;
     return oldest;
@@ -32,7 +32,7 @@ static inline const Admission *admissions_pop(Tape *log, Time time)
 
 /* Counts the requests in a sliding span. All but its log starts zeroed. */
 typedef struct BurstGauge {
-    Tape log;
+    RingBuffer log;
     double count;
     double grouped; /* the latest requests, which are not in the log yet */
     Time group_began;

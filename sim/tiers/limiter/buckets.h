@@ -18,7 +18,7 @@ typedef struct Buckets {
     Memory *memory;
 } Buckets;
 
-enum { BUCKET_MOST_BYTES = 25 };
+enum { BUCKET_MAX_BYTES = 25 };
 
 void buckets_open(Buckets *buckets, Memory *memory);
 

@@ -25,23 +25,24 @@ typedef struct Limiter {
 static CurvePoint *open_levels(const Tier *tier)
 {
     const Cluster *cluster = tier_cluster(tier);
-    const Grid *grid = cluster->grid;
+    const Timeline *timeline = cluster->timeline;
     if (!cluster->is_first || limiter_spec(&tier->spec)->algorithm != LIMIT_TOKEN_BUCKET)
         return NULL;
     CurvePoint *levels =
-        journal_curve(cluster->journal, tier->spec.name, "tokens", grid->point_count);
-    for (size_t i = 0; i < grid->point_count; i++)
-        levels[i] = (CurvePoint){time_seconds((Time)i * grid->point_width), NAN};
+        journal_curve(cluster->journal, tier->spec.name, "tokens", timeline->point_count);
+    for (size_t i = 0; i < timeline->point_count; i++)
+        levels[i] = (CurvePoint){time_seconds((Time)i * timeline->point_width), NAN};
     return levels;
 }
 
-static void record_level(Tier *tier, const Cut *cut)
+static void record_level(Tier *tier, const Interval *interval)
 {
     Limiter *limiter = tier->state;
     if (!limiter->levels)
         return;
-    CurvePoint *point = &limiter->levels[cut->from / tier_cluster(tier)->grid->point_width];
-    point->y = fmin(point->y, meter_take_lowest_level(&limiter->meter, cut->to));
+    CurvePoint *point =
+        &limiter->levels[interval->from / tier_cluster(tier)->timeline->point_width];
+    point->y = fmin(point->y, meter_take_lowest_level(&limiter->meter, interval->to));
 }
 
 static void open_limiter(Tier *tier)
@@ -54,7 +55,7 @@ static void open_limiter(Tier *tier)
     limiter->gauge.log = admissions_make(memory);
     limiter->pauses = pauses_create(tier_cluster(tier));
     limiter->levels = open_levels(tier);
-    meter_open(&limiter->meter, memory, limiter->spec, tier->spec.roster.count);
+    meter_open(&limiter->meter, memory, limiter->spec, tier->spec.node_list.count);
 }
 
 static inline uint64_t bucket_of(const Limiter *limiter, const Request *request, uint32_t node)
@@ -76,7 +77,7 @@ static inline void count_passing(Tier *tier)
     Limiter *limiter = tier->state;
     const Cluster *cluster = tier_cluster(tier);
     tier->tallies.now.sums[SUM_PASSED]++;
-    if (limiter->spec->limit.window > 0 && cluster->clock.now >= cluster->grid->warmup)
+    if (limiter->spec->limit.window > 0 && cluster->clock.now >= cluster->timeline->warmup)
         tally_peak(
             &tier->tallies.now, PEAK_BURST,
             burst_gauge_add(&limiter->gauge, cluster->clock.now, limiter->spec->limit.window));
@@ -221,11 +222,11 @@ static double expected_memory(const TierSpec *tier, double seconds)
     const double recent = rate * fmin(seconds, time_seconds(spec->limit.window));
     const double buckets = spec->per == PER_KEY ? fmin(recent, (double)tier->keys.key_count) : 0;
     const double holders = spec->per == PER_TIER   ? 1
-                           : spec->per == PER_NODE ? tier->roster.count
+                           : spec->per == PER_NODE ? tier->node_list.count
                                                    : recent;
     const double logged =
         spec->algorithm == LIMIT_SLIDING_WINDOW ? fmin(recent, holders * spec->limit.count) : 0;
-    return buckets * BUCKET_MOST_BYTES + logged * 2 * sizeof(Admission);
+    return buckets * BUCKET_MAX_BYTES + logged * 2 * sizeof(Admission);
 }
 
 static bool delays_requests(const TierSpec *spec)
@@ -290,7 +291,7 @@ const TierKind KIND_LIMITER = {
     .expected_memory = expected_memory,
     .open = open_limiter,
     .reconfigure = reconfigure,
-    .before_cut = record_level,
+    .end_interval = record_level,
     .served = decide,
     .answer = answer,
     .forget = forget,

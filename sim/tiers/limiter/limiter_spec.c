@@ -68,7 +68,7 @@ static bool read_burst(Reader *reader, const Setting *setting, const Value *valu
                            "'burst' has no meaning with 'algorithm: %s', which has no bucket; "
                            "remove it",
                            ALGORITHMS[spec->algorithm]);
-    const Setting row = {.name = setting->name, .type = &TYPE_COUNT, .least = 1};
+    const Setting row = {.name = setting->name, .type = &TYPE_COUNT, .min = 1};
     uint64_t count = 0;
     const bool ok = setting_read(reader, &row, value, &count);
     *(double *)field = (double)count;
@@ -88,7 +88,7 @@ static const SettingType TYPE_BURST = {
     .name = "count", .size = sizeof(double), .read = read_burst, .blend = blend_burst};
 
 const Setting LIMITER_SETTINGS[] = {
-    {SETTING(LimiterSpec, algorithm, "algorithm", TYPE_CHOICE), .fallback = "token-bucket",
+    {SETTING(LimiterSpec, algorithm, "algorithm", TYPE_CHOICE), .default_text = "token-bucket",
      .choices = ALGORITHMS,
      .help = "A leaky bucket admits what a token bucket does, but delays it to an even pace. Fixed "
              "windows begin at multiples of their length. The sliding window is exact."},
@@ -98,7 +98,7 @@ const Setting LIMITER_SETTINGS[] = {
      .help =
          "The size of a bucket, all of which can be used at the start. Without it, one window's "
          "tokens, and at least 1."},
-    {SETTING(LimiterSpec, per, "per", TYPE_CHOICE), .fallback = "node", .choices = SCOPES,
+    {SETTING(LimiterSpec, per, "per", TYPE_CHOICE), .default_text = "node", .choices = SCOPES,
      .help = "What has a limit of its own. That of a key or a source is shared by all the nodes."},
     {0},
 };
@@ -128,7 +128,7 @@ static double bucket_load(const TierSpec *tier, const Demand *own, const Demand 
     const LimitScope per = limiter_spec(tier)->per;
     if (per == PER_SOURCE)
         return demand_requests(own) * own->cost / own->sources;
-    const double nodes = tier->roster.founders;
+    const double nodes = tier->node_list.initial_count;
     double tokens = 0;
     for (const Demand *demand = all; demand < all + count; demand++) {
         const double visits = demand_requests(demand) * (demand->reaches_every_node ? nodes : 1);
@@ -145,7 +145,7 @@ void limiter_pass_on(Arena *arena, const TierSpec *tier, Demand *demands, size_t
     for (size_t i = 0; i < count; i++) {
         Thinning thinning = {.factor = 1};
         if (limiter_spec(tier)->per == PER_KEY && rate > 0)
-            thinning.most_rate = rate / arriving[i].cost;
+            thinning.max_rate = rate / arriving[i].cost;
         else
             thinning.factor = fmin(rate / bucket_load(tier, &arriving[i], arriving, count), 1);
         demand_thin(arena, &demands[i], thinning);

@@ -5,8 +5,8 @@
 /* Requests that come at exactly the limit must all pass, although their times are rounded to whole
  * nanoseconds and their costs to doubles. What is forgiven stays owed, so it never adds up. */
 static const double FORGIVEN_NS = 2;
-static const double LEAST_FORGIVEN = 1e-6;
-static const double MOST_FORGIVEN = 1e-2;
+static const double MIN_FORGIVEN = 1e-6;
+static const double MAX_FORGIVEN = 1e-2;
 
 static double issued_by(const Meter *meter, Time now)
 {
@@ -24,13 +24,13 @@ static double whole_size(const LimiterSpec *spec, Time now)
         return limiter_size(spec);
     const Time earlier_windows = now / spec->limit.window;
     const double carried = fmod((double)earlier_windows * (count - floor(count)), 1);
-    return floor(count + carried + LEAST_FORGIVEN);
+    return floor(count + carried + MIN_FORGIVEN);
 }
 
 static void resize(Meter *meter, Time now)
 {
     meter->size = whole_size(meter->spec, now) +
-                  CLAMP(FORGIVEN_NS * meter->tokens_a_ns, LEAST_FORGIVEN, MOST_FORGIVEN);
+                  CLAMP(FORGIVEN_NS * meter->tokens_a_ns, MIN_FORGIVEN, MAX_FORGIVEN);
 }
 
 void meter_reconfigure(Meter *meter, Time now)
@@ -66,7 +66,7 @@ static inline double *mark_of(Meter *meter, uint64_t bucket, double issued)
 void meter_give_back(Meter *meter, uint64_t bucket, double cost)
 {
     double *mark = mark_of(meter, bucket, 0);
-    *mark = *mark - cost > MIN(cost, LEAST_FORGIVEN) / 2 ? *mark - cost : 0;
+    *mark = *mark - cost > MIN(cost, MIN_FORGIVEN) / 2 ? *mark - cost : 0;
 }
 
 static void move_window(Meter *meter, Time now)
@@ -97,8 +97,8 @@ Quote meter_quote(Meter *meter, uint64_t bucket, double cost, Time now)
 
 double meter_take_lowest_level(Meter *meter, Time now)
 {
-    const double lowest = fmax(limiter_size(meter->spec) - meter->most_in_use, 0);
-    meter->most_in_use = fmax(meter->highest - issued_by(meter, now), 0);
+    const double lowest = fmax(limiter_size(meter->spec) - meter->max_in_use, 0);
+    meter->max_in_use = fmax(meter->highest - issued_by(meter, now), 0);
     return lowest;
 }
 
@@ -132,7 +132,7 @@ void meter_forget(Meter *meter, NodeRange nodes, double share, uint64_t seed)
     if (limiter_is_bucket(meter->spec))
         meter->highest = find_highest_mark(meter);
     for (uint64_t i = meter->window.first; i < meter->window.end; i++) {
-        Admission *admission = tape_at(&meter->window, i);
+        Admission *admission = ring_buffer_at(&meter->window, i);
         if ((!is_per_node || range_has(nodes, (uint32_t)admission->bucket)) &&
             is_chosen(buckets_tag(admission->bucket), share, seed))
             admission->amount = 0;

@@ -17,11 +17,11 @@ typedef struct Meter {
     double issued;      /* by `issued_at` */
     Time issued_at;     /* for a fixed window, when the next one begins */
     double highest;     /* of the marks */
-    double most_in_use; /* of any bucket, since meter_take_lowest_level */
+    double max_in_use;  /* of any bucket, since meter_take_lowest_level */
     double *node_marks; /* NULL for keys and sources */
     uint32_t node_count;
     Buckets buckets;
-    Tape window; /* of admissions, for a sliding one */
+    RingBuffer window; /* of admissions, for a sliding one */
 } Meter;
 
 void meter_open(Meter *meter, Memory *memory, const LimiterSpec *spec, uint32_t node_count);
@@ -45,7 +45,7 @@ static inline void meter_take(Meter *meter, const Quote *quote)
 {
     *quote->mark = quote->level;
     meter->highest = MAX(meter->highest, quote->level);
-    meter->most_in_use = MAX(meter->most_in_use, quote->in_use + quote->admission.amount);
+    meter->max_in_use = MAX(meter->max_in_use, quote->in_use + quote->admission.amount);
     if (meter->spec->algorithm == LIMIT_SLIDING_WINDOW)
         admissions_push(&meter->window, quote->admission);
 }

@@ -14,7 +14,7 @@ typedef struct KeyHints {
 
 static bool is_deliverable(const Quorum *quorum, const Hint *hint)
 {
-    return network_connects(&quorum->front.network, hint->holder, hint->home.node);
+    return network_connects(&quorum->frontend.network, hint->holder, hint->home.node);
 }
 
 static void hand_off(Actor *actor)
@@ -25,7 +25,7 @@ static void hand_off(Actor *actor)
         const KeyHints *hints = key_table_at(&quorum->hints, id);
         for (const Hint *hint = hints->first; hint; hint = hint->next)
             if (is_deliverable(quorum, hint))
-                round_hand_off(quorum, hints->record.key, hint->holder, hint->home, hint->copy);
+                quorum_op_hand_off(quorum, hints->record.key, hint->holder, hint->home, hint->copy);
     }
 }
 
@@ -40,7 +40,7 @@ void hints_open(Quorum *quorum)
 
 void hints_hand_off(Quorum *quorum, Time delay)
 {
-    Clock *clock = quorum->front.network.clock;
+    Clock *clock = quorum->frontend.network.clock;
     const Time at = time_add(clock->now, delay);
     if (!quorum->shape.hands_off || at >= quorum->handoff_at)
         return;

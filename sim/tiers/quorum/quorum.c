@@ -8,15 +8,15 @@ static void network_changed(Tier *tier)
 static void outage(Tier *tier, NodeRange nodes)
 {
     (void)nodes;
-    front_outage(tier->state);
+    frontend_outage(tier->state);
     network_changed(tier);
 }
 
 /* Without handoff, a stand-in's copy is found only while the replica cannot be reached. */
 static bool hints_can_be_read(const Quorum *quorum)
 {
-    bool has_fault = quorum->front.network.partition_count > 0;
-    for (uint32_t node = 0; node < quorum->tier->spec.roster.count; node++)
+    bool has_fault = quorum->frontend.network.partition_count > 0;
+    for (uint32_t node = 0; node < quorum->tier->spec.node_list.count; node++)
         has_fault |= !tier_node_is_up(quorum->tier, node);
     return has_fault || quorum->shape.hands_off;
 }
@@ -39,14 +39,14 @@ static size_t record_bytes(const TierSpec *spec)
     return sizeof(Replicas) + shape.n * (shape.width * sizeof(Cell) + sizeof(uint32_t));
 }
 
-static const Protocol PROTOCOL = {round_begin, network_changed, surviving, record_bytes};
+static const Protocol PROTOCOL = {quorum_op_begin, network_changed, surviving, record_bytes};
 
 static void set_clocks(Quorum *quorum)
 {
     const Tier *tier = quorum->tier;
     Random random = random_stream(tier->component.seed, "clocks");
-    quorum->clock_leads = MEMORY_NEW(tier_cluster(tier)->memory, Time, tier->spec.roster.count);
-    for (uint32_t node = 0; node < tier->spec.roster.count; node++)
+    quorum->clock_leads = MEMORY_NEW(tier_cluster(tier)->memory, Time, tier->spec.node_list.count);
+    for (uint32_t node = 0; node < tier->spec.node_list.count; node++)
         quorum->clock_leads[node] =
             time_round(2 * (double)quorum->spec->clock_skew * random_uniform(&random));
 }
@@ -56,19 +56,19 @@ static void open_quorum(Tier *tier)
     Memory *memory = tier_cluster(tier)->memory;
     Quorum *quorum = MEMORY_NEW(memory, Quorum, 1);
     const QuorumSpec *spec = quorum_spec(&tier->spec);
-    front_open(&quorum->front, tier, &PROTOCOL, spec->request_timeout);
+    frontend_open(&quorum->frontend, tier, &PROTOCOL, spec->request_timeout);
     quorum->tier = tier;
     quorum->spec = spec;
     quorum->shape = quorum_shape(&tier->spec);
-    Network *network = &quorum->front.network;
+    Network *network = &quorum->frontend.network;
     quorum->to_replica[false] = network_hop(network, &spec->network.read);
     quorum->to_replica[true] = network_hop(network, &spec->network.write);
     quorum->from_replica[false] = network_hop(network, &spec->network.response);
     quorum->from_replica[true] = network_hop(network, &spec->network.ack);
-    quorum->preferred = MEMORY_NEW(memory, uint32_t, tier->spec.roster.count);
+    quorum->preferred = MEMORY_NEW(memory, uint32_t, tier->spec.node_list.count);
     quorum->scratch = MEMORY_NEW(memory, Cell, quorum->shape.width);
     set_clocks(quorum);
-    rounds_open(quorum);
+    quorum_ops_open(quorum);
     hints_open(quorum);
 }
 
@@ -76,12 +76,12 @@ static void close_quorum(Tier *tier)
 {
     Quorum *quorum = tier->state;
     quorum->are_hints_stranded = !hints_can_be_read(quorum);
-    front_close(tier);
+    frontend_close(tier);
 }
 
 static double expected_memory(const TierSpec *spec, double seconds)
 {
-    return front_expected_memory(spec, seconds, &PROTOCOL);
+    return frontend_expected_memory(spec, seconds, &PROTOCOL);
 }
 
 static double network_time(const TierSpec *spec)
@@ -103,8 +103,8 @@ static double siblings(Reading reading)
 }
 
 static const Metric METRICS[] = {
-    {FRONT_LINEARIZABLE_METRIC},
-    {FRONT_LOST_WRITES_METRIC},
+    {FRONTEND_LINEARIZABLE_METRIC},
+    {FRONTEND_LOST_WRITES_METRIC},
     {METRIC("siblings", UNIT_SHARE, siblings), .trials = reads,
      .help = "The share of reads that return several concurrent values, under vector clocks."},
     {METRIC("repairs", UNIT_COUNT, tier_sum), .which = SUM_REPAIRS,
@@ -133,8 +133,8 @@ const TierKind KIND_QUORUM = {
     .network_time = network_time,
     .open = open_quorum,
     .close = close_quorum,
-    .start = leg_start_service,
-    .served = leg_end_service,
+    .start = replica_rpc_start_service,
+    .served = replica_rpc_end_service,
     .outage = outage,
-    .foresee = front_foresee,
+    .foresee = frontend_foresee,
 };

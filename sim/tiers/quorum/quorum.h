@@ -21,7 +21,7 @@ typedef struct Seat {
 } Seat;
 
 typedef struct Quorum {
-    Front front;
+    ReplicatedFrontend frontend;
     Tier *tier;
     const QuorumSpec *spec;
     Shape shape;
@@ -29,8 +29,8 @@ typedef struct Quorum {
     Hop from_replica[2];
     Time *clock_leads; /* each node's skew, shifted so that none is negative */
     uint64_t last_counter;
-    Slab rounds;
-    Slab legs;
+    Slab ops;
+    Slab rpcs;
     uint32_t *preferred; /* room for every node */
     Cell *scratch;
 
@@ -43,12 +43,12 @@ typedef struct Quorum {
 
 static inline uint64_t quorum_key(const Quorum *quorum, RecordId id)
 {
-    return ((const Record *)key_table_at(&quorum->front.records, id))->key;
+    return ((const Record *)key_table_at(&quorum->frontend.records, id))->key;
 }
 
 static inline Cell *quorum_copy(const Quorum *quorum, RecordId id, uint32_t replica)
 {
-    Replicas *replicas = key_table_at(&quorum->front.records, id);
+    Replicas *replicas = key_table_at(&quorum->frontend.records, id);
     return replicas->cells + (size_t)replica * quorum->shape.width;
 }
 
@@ -59,14 +59,14 @@ static inline uint32_t *quorum_homes(const Quorum *quorum, RecordId id)
 
 /* round.c */
 
-void rounds_open(Quorum *quorum);
-void round_begin(Tier *tier, Call *call);
-void round_hand_off(Quorum *quorum, uint64_t key, uint32_t holder, Seat home, const Cell *copy);
+void quorum_ops_open(Quorum *quorum);
+void quorum_op_begin(Tier *tier, ClientCall *call);
+void quorum_op_hand_off(Quorum *quorum, uint64_t key, uint32_t holder, Seat home, const Cell *copy);
 
 /* legs.c */
 
-bool leg_start_service(Tier *tier, Visit *visit);
-void leg_end_service(Tier *tier, Visit *visit);
+bool replica_rpc_start_service(Tier *tier, Visit *visit);
+void replica_rpc_end_service(Tier *tier, Visit *visit);
 
 /* hints.c: copies that a node keeps on behalf of a replica. */
 

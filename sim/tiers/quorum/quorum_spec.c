@@ -5,7 +5,7 @@
 
 #include <assert.h>
 
-enum { USUAL_REPLICAS = 3, MOST_REPLICAS = 1000, MOST_CLOCKS = 256 };
+enum { USUAL_REPLICAS = 3, MAX_REPLICAS = 1000, MAX_CLOCKS = 256 };
 
 static_assert(sizeof(QuorumSpec) <= sizeof((TierSpec){0}.options), "QuorumSpec must fit");
 
@@ -21,7 +21,7 @@ static bool read_size(Reader *reader, const Setting *setting, const Value *value
                            "'%s' is not a number of replicas; give '%s' a count, majority or all",
                            value_describe(reader->arena, value), setting->name);
     const Setting row = {
-        .name = setting->name, .type = &TYPE_COUNT, .least = 1, .most = TIER_MOST_NODES};
+        .name = setting->name, .type = &TYPE_COUNT, .min = 1, .max = TIER_MAX_NODES};
     return setting_read(reader, &row, value, field);
 }
 
@@ -61,31 +61,31 @@ static const char *const CONFLICTS[] = {"last-write-wins", "vector-clocks", NULL
 const Setting QUORUM_SETTINGS[] = {
     {SETTING(QuorumSpec, n, "n", TYPE_SIZE),
      .help = "The nodes that hold each key: 3 unless set, or all if there are fewer."},
-    {SETTING(QuorumSpec, r, "r", TYPE_SIZE), .fallback = "majority",
+    {SETTING(QuorumSpec, r, "r", TYPE_SIZE), .default_text = "majority",
      .help = "A read asks all `n`, and returns the newest of the first `r` responses."},
-    {SETTING(QuorumSpec, w, "w", TYPE_SIZE), .fallback = "majority",
+    {SETTING(QuorumSpec, w, "w", TYPE_SIZE), .default_text = "majority",
      .help = "A write goes to all `n`, and is acknowledged once `w` have stored it."},
-    {SETTING(QuorumSpec, network, "network", TYPE_HOPS), .group = HOP_SETTINGS, .fallback = "0s",
-     .traits = SETTING_LIVE,
+    {SETTING(QuorumSpec, network, "network", TYPE_HOPS), .group = HOP_SETTINGS,
+     .default_text = "0s", .traits = SETTING_LIVE,
      .help = "The one-way delay of every message, a node's to itself too, or one for each of the "
              "four kinds. It is 0s unless set."},
-    {SETTING(QuorumSpec, read_repair, "read_repair", TYPE_CHOICE), .fallback = "none",
+    {SETTING(QuorumSpec, read_repair, "read_repair", TYPE_CHOICE), .default_text = "none",
      .choices = REPAIRS,
      .help = "`async` updates every replica whose response was old. `blocking` updates those "
              "among the first `r`, and waits for them before it returns."},
-    {SETTING(QuorumSpec, sloppy, "sloppy", TYPE_BOOL), .fallback = "false",
+    {SETTING(QuorumSpec, sloppy, "sloppy", TYPE_BOOL), .default_text = "false",
      .help = "The next nodes in the placement stand in for replicas that cannot be reached, and "
              "count towards `r` and `w`."},
     {SETTING(QuorumSpec, hinted_handoff, "hinted_handoff", TYPE_BOOL),
      .help = "A write that a replica missed is delivered once it can be reached, by its stand-in "
              "or else the coordinator. As `sloppy` unless set."},
-    {SETTING(QuorumSpec, conflicts, "conflicts", TYPE_CHOICE), .fallback = "last-write-wins",
+    {SETTING(QuorumSpec, conflicts, "conflicts", TYPE_CHOICE), .default_text = "last-write-wins",
      .choices = CONFLICTS,
      .help = "The coordinator's clock orders writes; or a write first reads `r` replicas, replaces "
              "what it saw, and is kept beside what it did not."},
-    {SETTING(QuorumSpec, clock_skew, "clock_skew", TYPE_TIME), .fallback = "0s",
+    {SETTING(QuorumSpec, clock_skew, "clock_skew", TYPE_TIME), .default_text = "0s",
      .help = "Each node's clock is off by up to this much, either way. Vector clocks are immune."},
-    {FRONT_TIMEOUT_SETTING(QuorumSpec)},
+    {FRONTEND_TIMEOUT_SETTING(QuorumSpec)},
     {0},
 };
 
@@ -99,7 +99,7 @@ static uint32_t resolve(Size size, uint32_t whole)
 Shape quorum_shape(const TierSpec *tier)
 {
     const QuorumSpec *spec = quorum_spec(tier);
-    const uint32_t nodes = tier->roster.count;
+    const uint32_t nodes = tier->node_list.count;
     const uint32_t n = spec->n ? resolve(spec->n, nodes) : MIN(nodes, USUAL_REPLICAS);
     return (Shape){
         .n = n,
@@ -124,19 +124,19 @@ void quorum_spec_check(Reader *reader, const TierSpec *tier)
 {
     const Shape shape = quorum_shape(tier);
     const Value *source = tier->source;
-    if (shape.n > tier->roster.count)
+    if (shape.n > tier->node_list.count)
         reader_fail(reader, value_locate(source, "n"),
                     "'n' is %u, but 'nodes' is only %u; lower 'n', or add nodes", shape.n,
-                    tier->roster.count);
-    else if (shape.n > MOST_REPLICAS)
+                    tier->node_list.count);
+    else if (shape.n > MAX_REPLICAS)
         reader_fail(reader, value_locate(source, "n"), "'n' is %u; use at most %d replicas",
-                    shape.n, MOST_REPLICAS);
+                    shape.n, MAX_REPLICAS);
     check_quorum(reader, tier, "r", shape.r, shape.n);
     check_quorum(reader, tier, "w", shape.w, shape.n);
-    if (shape.width > MOST_CLOCKS)
+    if (shape.width > MAX_CLOCKS)
         reader_fail(reader, value_locate(source, "conflicts"),
                     "a vector clock has an entry for each of the %u 'nodes'; use at most %d",
-                    shape.width, MOST_CLOCKS);
+                    shape.width, MAX_CLOCKS);
     if (!tier->placement.scheme->owners)
         reader_fail(reader, value_locate(source, "placement"),
                     "a quorum finds replicas by key, and '%s' placement does not; use 'ring'",

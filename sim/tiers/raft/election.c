@@ -22,7 +22,7 @@ static void take_role(Server *server, Role role, uint64_t term, uint32_t leader)
 void become_follower(Server *server, uint64_t term, uint32_t leader)
 {
     take_role(server, ROLE_FOLLOWER, term, leader);
-    errands_resign(server);
+    client_requests_resign(server);
 }
 
 void become_leader(Server *server)

@@ -3,7 +3,7 @@
 #include "tiers/raft/raft.h"
 
 /* A follower that lacks more than this gets a snapshot. */
-enum { MOST_ENTRIES_OWED = 1 << 14 };
+enum { MAX_ENTRIES_OWED = 1 << 14 };
 
 static void send_append(const Server *leader, uint32_t to, MessageKind kind, bool has_entries)
 {
@@ -43,7 +43,7 @@ static void send_batch(Actor *timer)
 static void add_to_batch(Server *leader, bool is_entry)
 {
     Batch *batch = &leader->batch;
-    Clock *clock = leader->raft->front.network.clock;
+    Clock *clock = leader->raft->frontend.network.clock;
     const bool is_due = batch->has_entries || batch->has_probing;
     *(is_entry ? &batch->has_entries : &batch->has_probing) = true;
     if (is_due)
@@ -61,14 +61,14 @@ static void raise_majority(Server *leader, Mark mark)
     const Raft *raft = leader->raft;
     Majority *majority = &leader->majorities[mark];
     while (majority->ahead >= raft->majority) {
-        uint64_t least_ahead = UINT64_MAX;
+        uint64_t min_ahead = UINT64_MAX;
         for (uint32_t i = 0; i < raft->count; i++) {
             const uint64_t reached = leader->peers[i].marks[mark];
-            least_ahead = MIN(least_ahead, reached > majority->reached ? reached : UINT64_MAX);
+            min_ahead = MIN(min_ahead, reached > majority->reached ? reached : UINT64_MAX);
         }
-        majority->reached = least_ahead;
+        majority->reached = min_ahead;
         for (uint32_t i = 0; i < raft->count; i++)
-            majority->ahead -= leader->peers[i].marks[mark] == least_ahead;
+            majority->ahead -= leader->peers[i].marks[mark] == min_ahead;
     }
 }
 
@@ -98,7 +98,7 @@ static void commit(Server *leader)
     uint64_t needed = index;
     for (uint32_t i = 0; i < raft->count; i++)
         needed = MIN(needed, leader->peers[i].marks[MARK_MATCH]);
-    log_commit(leader, index, MAX(needed, index - MIN(index, MOST_ENTRIES_OWED)));
+    log_commit(leader, index, MAX(needed, index - MIN(index, MAX_ENTRIES_OWED)));
     /* Only local reads could tell this from waiting for the next append. */
     if (raft->spec->read_policy == READS_LOCAL)
         broadcast(leader, MESSAGE_COMMIT, false);
@@ -107,7 +107,7 @@ static void commit(Server *leader)
 uint64_t leader_append(Server *leader, LogEntry entry)
 {
     entry.term = leader->term;
-    *(LogEntry *)tape_push(&leader->log) = entry;
+    *(LogEntry *)ring_buffer_push(&leader->log) = entry;
     add_to_batch(leader, true);
     return log_last(leader);
 }
@@ -186,5 +186,5 @@ void leader_on_reply(Server *leader, const Message *reply)
         send_append(leader, reply->from, MESSAGE_APPEND, true);
     }
     if (has_news)
-        errands_advance(leader);
+        client_requests_advance(leader);
 }

@@ -25,10 +25,10 @@ static bool holds_same(const Server *follower, const Server *leader, uint64_t in
 static void install_snapshot(Server *follower, const Server *leader)
 {
     const Raft *raft = follower->raft;
-    for (RecordId id = NO_RECORD; (id = key_table_next(&raft->front.records, id)) != NO_RECORD;)
+    for (RecordId id = NO_RECORD; (id = key_table_next(&raft->frontend.records, id)) != NO_RECORD;)
         raft_values(raft, id)[follower->id] = raft_values(raft, id)[leader->id];
     follower->commit = follower->log.first = follower->log.end = leader->commit;
-    *(LogEntry *)tape_push(&follower->log) = *log_at(leader, leader->commit);
+    *(LogEntry *)ring_buffer_push(&follower->log) = *log_at(leader, leader->commit);
 }
 
 /* Takes the entries after `match`, up to which the logs agree. */
@@ -44,7 +44,7 @@ static void take_entries(Server *follower, const Server *leader, uint64_t match,
         return;
     follower->log.end = match + 1;
     while (match < last)
-        *(LogEntry *)tape_push(&follower->log) = *log_at(leader, ++match);
+        *(LogEntry *)ring_buffer_push(&follower->log) = *log_at(leader, ++match);
 }
 
 /* Sets how far the logs are now known to agree. Returns false if the entries do not join on. */

@@ -3,7 +3,7 @@
 #include <math.h>
 
 enum { SUM_ELECTIONS, SUM_LEADER_CHANGES, SUM_SPLIT_SECONDS };
-enum { MOST_REIGNS = 300 };
+enum { MAX_REIGNS = 300 };
 
 void observer_open(Observer *observer, Tier *tier)
 {
@@ -11,9 +11,9 @@ void observer_open(Observer *observer, Tier *tier)
     *observer = (Observer){
         .tier = tier,
         .fault_at = TIME_NEVER,
-        .shared_terms = span_sums_make(cluster->memory, cluster->grid),
-        .failovers = span_sums_make(cluster->memory, cluster->grid),
-        .failover_seconds = span_sums_make(cluster->memory, cluster->grid),
+        .shared_terms = span_sums_make(cluster->memory, cluster->timeline),
+        .failovers = span_sums_make(cluster->memory, cluster->timeline),
+        .failover_seconds = span_sums_make(cluster->memory, cluster->timeline),
     };
     key_table_open(&observer->led_terms, cluster->memory, sizeof(Record));
 }
@@ -36,17 +36,17 @@ static void record_reign(Observer *observer, uint32_t node, uint64_t term)
 {
     const Tier *tier = observer->tier;
     const Cluster *cluster = tier_cluster(tier);
-    if (!cluster->is_first || tier_now(tier) >= cluster->grid->duration)
+    if (!cluster->is_first || tier_now(tier) >= cluster->timeline->duration)
         return;
-    if (observer->reign_count == MOST_REIGNS) {
+    if (observer->reign_count == MAX_REIGNS) {
         journal_note(cluster->journal, "Only the first %d leaders of %s are listed and drawn.",
-                     MOST_REIGNS, tier->spec.name);
+                     MAX_REIGNS, tier->spec.name);
         return;
     }
     observer->reigns = memory_reserve(cluster->memory, observer->reigns, &observer->reign_capacity,
                                       observer->reign_count, sizeof(Reign));
     observer->reigns[observer->reign_count++] =
-        (Reign){node, term, {tier_now(tier), cluster->grid->duration}};
+        (Reign){node, term, {tier_now(tier), cluster->timeline->duration}};
 }
 
 void observer_see_leader(Observer *observer, uint32_t node, uint64_t term)
@@ -85,7 +85,7 @@ void observer_see_change(Observer *observer)
         return;
     uint32_t reached = 0;
     for (uint32_t node = 0; node < raft->count; node++)
-        reached += network_connects(&raft->front.network, observer->leader, node);
+        reached += network_connects(&raft->frontend.network, observer->leader, node);
     if (reached < raft->majority) {
         observer->fault_at = tier_now(observer->tier);
         observer->fault_term = observer->term;
@@ -127,7 +127,7 @@ static void record_terms(const Observer *observer, uint32_t node)
     if (count == 0)
         return;
     g_autofree char *owner =
-        g_strconcat(tier->spec.name, "/", tier->spec.roster.nodes[node].name, NULL);
+        g_strconcat(tier->spec.name, "/", tier->spec.node_list.nodes[node].name, NULL);
     CurvePoint *point = journal_curve(tier_cluster(tier)->journal, owner, "leads", 2 * count);
     for (size_t i = 0; i < observer->reign_count; i++) {
         const Reign *reign = &observer->reigns[i];
@@ -141,10 +141,10 @@ static void record_terms(const Observer *observer, uint32_t node)
 void observer_close(Observer *observer)
 {
     const Tier *tier = observer->tier;
-    for (uint32_t node = 0; node < tier->spec.roster.count; node++)
+    for (uint32_t node = 0; node < tier->spec.node_list.count; node++)
         record_terms(observer, node);
     if (observer_awaits_failover(observer)) {
-        const Time end = tier_cluster(tier)->grid->duration;
+        const Time end = tier_cluster(tier)->timeline->duration;
         span_sums_add(&observer->failovers, observer->fault_at, 1);
         span_sums_add(&observer->failover_seconds, observer->fault_at,
                       time_seconds(end - MIN(observer->fault_at, end)));
@@ -170,9 +170,10 @@ static double failover_time(Reading reading)
 static bool has_unfinished_failover(Reading reading)
 {
     const Observer *observer = observer_of(reading);
-    const Grid *grid = tier_cluster(observer->tier)->grid;
+    const Timeline *timeline = tier_cluster(observer->tier)->timeline;
     return observer_awaits_failover(observer) &&
-           grid_span_has(grid, reading.scope, MIN(observer->fault_at, grid->duration - 1));
+           timeline_span_has(timeline, reading.scope,
+                             MIN(observer->fault_at, timeline->duration - 1));
 }
 
 static double gated_failover_time(Reading reading)
@@ -186,8 +187,8 @@ static double shared_terms(Reading reading)
 }
 
 const Metric RAFT_METRICS[] = {
-    {FRONT_LINEARIZABLE_METRIC},
-    {FRONT_LOST_WRITES_METRIC},
+    {FRONTEND_LINEARIZABLE_METRIC},
+    {FRONTEND_LOST_WRITES_METRIC},
     {METRIC("elections", UNIT_COUNT, tier_sum), .which = SUM_ELECTIONS,
      .help = "Elections started, won or not. A pre-vote that fails starts none."},
     {METRIC("leader_changes", UNIT_COUNT, tier_sum), .which = SUM_LEADER_CHANGES,

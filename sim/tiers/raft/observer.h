@@ -8,7 +8,7 @@
 typedef struct Reign {
     uint32_t node;
     uint64_t term;
-    Interval when;
+    TimeRange when;
 } Reign;
 
 typedef struct Observer {

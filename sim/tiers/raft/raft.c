@@ -6,9 +6,9 @@ static void tick(Actor *actor)
 {
     Server *server = (Server *)actor;
     Raft *raft = server->raft;
-    Clock *clock = raft->front.network.clock;
+    Clock *clock = raft->frontend.network.clock;
     clock_schedule(clock, NULL, RANK_TIMEOUT, time_add(clock->now, raft->spec->heartbeat), actor);
-    errands_refuse_held(server);
+    client_requests_refuse_held(server);
     if (!tier_node_is_up(raft->tier, server->id))
         return;
     observer_count_time(&raft->observer);
@@ -33,7 +33,7 @@ static void outage(Tier *tier, NodeRange nodes)
         server->loyal_ticks = raft->election_ticks;
         become_follower(server, server->term, NOBODY);
     }
-    front_outage(&raft->front);
+    frontend_outage(&raft->frontend);
 }
 
 static Version surviving(const Tier *tier, RecordId record)
@@ -48,10 +48,10 @@ static Version surviving(const Tier *tier, RecordId record)
 
 static size_t record_bytes(const TierSpec *spec)
 {
-    return sizeof(Values) + spec->roster.count * sizeof(Datum);
+    return sizeof(Values) + spec->node_list.count * sizeof(Datum);
 }
 
-static const Protocol PROTOCOL = {errand_begin, network_changed, surviving, record_bytes};
+static const Protocol PROTOCOL = {client_request_begin, network_changed, surviving, record_bytes};
 
 static void open_server(Raft *raft, uint32_t id)
 {
@@ -61,9 +61,9 @@ static void open_server(Raft *raft, uint32_t id)
                        .raft = raft,
                        .id = id,
                        .voted_for = NOBODY,
-                       .log = tape_make(cluster->memory, sizeof(LogEntry), 0),
+                       .log = ring_buffer_make(cluster->memory, sizeof(LogEntry), 0),
                        .peers = MEMORY_NEW(cluster->memory, Peer, raft->count)};
-    *(LogEntry *)tape_push(&server->log) = (LogEntry){0};
+    *(LogEntry *)ring_buffer_push(&server->log) = (LogEntry){0};
     become_follower(server, 0, NOBODY);
     const Time phase = (Time)random_below(&raft->random, (uint64_t)raft->spec->heartbeat);
     clock_schedule(&cluster->clock, NULL, RANK_TIMEOUT, phase, &server->ticker);
@@ -72,7 +72,7 @@ static void open_server(Raft *raft, uint32_t id)
 static void install_first_leader(Raft *raft)
 {
     const Value *name = raft->spec->first_leader;
-    const int64_t leader = name ? roster_find(&raft->tier->spec.roster, name->text)
+    const int64_t leader = name ? node_list_find(&raft->tier->spec.node_list, name->text)
                                 : (int64_t)random_below(&raft->random, raft->count);
     if (leader < 0)
         return;
@@ -88,17 +88,17 @@ static void open_raft(Tier *tier)
     Cluster *cluster = tier_cluster(tier);
     Raft *raft = MEMORY_NEW(cluster->memory, Raft, 1);
     const RaftSpec *spec = raft_spec(&tier->spec);
-    front_open(&raft->front, tier, &PROTOCOL, spec->request_timeout);
+    frontend_open(&raft->frontend, tier, &PROTOCOL, spec->request_timeout);
     raft->tier = tier;
     raft->spec = spec;
-    raft->count = tier->spec.roster.count;
+    raft->count = tier->spec.node_list.count;
     raft->majority = quorum_majority(raft->count);
     raft->election_ticks = (uint64_t)((spec->election_timeout - 1) / spec->heartbeat) + 1;
-    raft->hop = network_hop(&raft->front.network, &spec->network);
-    network_keep_order(&raft->front.network);
+    raft->hop = network_hop(&raft->frontend.network, &spec->network);
+    network_keep_order(&raft->frontend.network);
     raft->at_once = clock_lane(&cluster->clock, 0, RANK_COMPLETION);
     raft->random = random_stream(tier->component.seed, "timers");
-    raft->errands = slab_make(cluster->memory, sizeof(Errand));
+    raft->client_requests = slab_make(cluster->memory, sizeof(ClientRequest));
     raft->servers = MEMORY_NEW(cluster->memory, Server, raft->count);
     messages_open(raft);
     observer_open(&raft->observer, tier);
@@ -111,7 +111,7 @@ static void close_raft(Tier *tier)
 {
     Raft *raft = tier->state;
     observer_close(&raft->observer);
-    front_close(tier);
+    frontend_close(tier);
 }
 
 /* The other visits are followers storing an append, which takes effect when they reply. */
@@ -119,24 +119,24 @@ static bool start(Tier *tier, Visit *visit)
 {
     Frame *parent = visit->frame.parent.frame;
     if (parent->owner == tier->state)
-        errand_start_service((Errand *)parent);
+        client_request_start_service((ClientRequest *)parent);
     return true;
 }
 
 static double expected_memory(const TierSpec *spec, double seconds)
 {
-    return front_expected_memory(spec, seconds, &PROTOCOL);
+    return frontend_expected_memory(spec, seconds, &PROTOCOL);
 }
 
 static double network_time(const TierSpec *spec)
 {
-    return spec->roster.count > 1 ? 2 * delay_typical(&raft_spec(spec)->network) : 0;
+    return spec->node_list.count > 1 ? 2 * delay_typical(&raft_spec(spec)->network) : 0;
 }
 
 /* Each node ticks, and each follower gets a heartbeat and answers it. */
 static double idle_rate(const TierSpec *spec)
 {
-    return (3.0 * spec->roster.count - 2) / time_seconds(raft_spec(spec)->heartbeat);
+    return (3.0 * spec->node_list.count - 2) / time_seconds(raft_spec(spec)->heartbeat);
 }
 
 static const char *const HEADLINES[] = {"linearizable", "lost_writes", "elections", "failover_time",
@@ -162,5 +162,5 @@ const TierKind KIND_RAFT = {
     .close = close_raft,
     .start = start,
     .outage = outage,
-    .foresee = front_foresee,
+    .foresee = frontend_foresee,
 };

@@ -56,7 +56,7 @@ typedef struct Message {
 typedef enum Progress { WRITE_UNLOGGED, WRITE_LOGGED, WRITE_STORED, WRITE_DECIDED } Progress;
 
 /* A client's request, on its way between nodes or waiting at one. */
-typedef struct Errand {
+typedef struct ClientRequest {
     Frame frame; /* its owner is the Raft, its parent the call, and its node where it is now */
     uint32_t origin;
     Outcome outcome;
@@ -64,12 +64,12 @@ typedef struct Errand {
     RecordId values; /* of its key, if known */
     Progress progress;
     uint64_t awaits; /* a write's index, or a read's probing */
-} Errand;
+} ClientRequest;
 
-typedef struct Errands {
-    Errand *first;
-    Errand *last;
-} Errands;
+typedef struct ClientRequestList {
+    ClientRequest *first;
+    ClientRequest *last;
+} ClientRequestList;
 
 /* How far a node has come, in each way in which a majority must: the last entry that it shares, and
  * the number and the time of the last probing that it has answered. */
@@ -106,27 +106,27 @@ typedef struct Server {
     /* These survive a crash. */
     uint64_t term;
     uint32_t voted_for;
-    Tape log;        /* its first entry is one that has been applied, kept for its term */
+    RingBuffer log;  /* its first entry is one that has been applied, kept for its term */
     uint64_t commit; /* entries are applied as soon as they are known to be committed */
 
     Role role;
     uint32_t leader;
     uint64_t elapsed_ticks;
     uint64_t timeout_ticks;
-    uint64_t loyal_ticks; /* for this many more, it ignores candidates */
-    Errands held;         /* came without a leader; refused at the next tick, lest clients spin */
+    uint64_t loyal_ticks;   /* for this many more, it ignores candidates */
+    ClientRequestList held; /* came without a leader; refused at the next tick, lest clients spin */
 
     Peer *peers;
     uint32_t voices; /* the other nodes that have spoken */
     Majority majorities[MARKS];
     uint64_t last_at_tick;
     Batch batch;
-    Errands writes;
-    Errands reads;
+    ClientRequestList writes;
+    ClientRequestList reads;
 } Server;
 
 struct Raft {
-    Front front;
+    ReplicatedFrontend frontend;
     Tier *tier;
     const RaftSpec *spec;
     Server *servers;
@@ -138,13 +138,13 @@ struct Raft {
     Random random;
     Slab messages;
     Slab deliveries;
-    Slab errands;
+    Slab client_requests;
     Observer observer;
 };
 
 static inline Datum *raft_values(const Raft *raft, RecordId id)
 {
-    return ((Values *)key_table_at(&raft->front.records, id))->at_node;
+    return ((Values *)key_table_at(&raft->frontend.records, id))->at_node;
 }
 
 static inline uint64_t log_last(const Server *server)
@@ -154,7 +154,7 @@ static inline uint64_t log_last(const Server *server)
 
 static inline LogEntry *log_at(const Server *server, uint64_t index)
 {
-    return tape_at(&server->log, index);
+    return ring_buffer_at(&server->log, index);
 }
 
 static inline void server_hear(Server *server, uint32_t from)
@@ -178,7 +178,7 @@ static inline __attribute__((always_inline)) void message_send(const Server *fro
     message.to = &raft->servers[to];
     message.from = from->id;
     *sent = message;
-    if (!network_send(&raft->front.network, raft->hop, from->id, to, &sent->actor))
+    if (!network_send(&raft->frontend.network, raft->hop, from->id, to, &sent->actor))
         slab_give(&raft->messages, sent);
 }
 
@@ -219,10 +219,10 @@ void log_on_append(Server *follower, const Message *append);
 
 /* errands.c */
 
-void errand_begin(Tier *tier, Call *call);
-void errand_start_service(Errand *errand);
+void client_request_begin(Tier *tier, ClientCall *call);
+void client_request_start_service(ClientRequest *client_request);
 /* A commit or a confirmation has come. */
-void errands_advance(Server *leader);
+void client_requests_advance(Server *leader);
 /* The server no longer leads, if it did. */
-void errands_resign(Server *server);
-void errands_refuse_held(Server *server);
+void client_requests_resign(Server *server);
+void client_requests_refuse_held(Server *server);

@@ -9,7 +9,7 @@
 #include <math.h>
 
 /* After this many keys in a row that stay, the rest of a huge key space is taken to stay too. */
-enum { SCAN_BATCH = 128, MOST_STAYING = 1 << 24 };
+enum { SCAN_BATCH = 128, MAX_STAYING = 1 << 24 };
 
 /* Some consecutive turns, with the key of each and its owners. */
 typedef struct Scan {
@@ -36,7 +36,7 @@ struct Migration {
     Scan scan;
     Frame *failed;       /* moves to try again */
     uint64_t open_moves; /* that have begun, and not yet been written */
-    Interval *runs;      /* the last one ends at TIME_NEVER while it is running */
+    TimeRange *runs;     /* the last one ends at TIME_NEVER while it is running */
     size_t run_count;
     size_t run_capacity;
 };
@@ -90,7 +90,7 @@ static void scan_ahead(Migration *migration)
 static bool reach_next_mover(Migration *migration)
 {
     const Scan *scan = &migration->scan;
-    const uint64_t end = MIN(migration->tier->spec.keys.key_count, migration->turn + MOST_STAYING);
+    const uint64_t end = MIN(migration->tier->spec.keys.key_count, migration->turn + MAX_STAYING);
     for (; migration->turn < end; migration->turn++) {
         if (migration->turn >= scan->end_turn)
             scan_ahead(migration);
@@ -107,7 +107,7 @@ static void pace(Migration *migration)
     const double wait = (double)++migration->steps * (double)TIME_SECOND / migration->rate;
     const Time at = time_add(migration->paced_since, time_round(wait));
     Cluster *cluster = tier_cluster(migration->tier);
-    if (at < cluster->grid->duration)
+    if (at < cluster->timeline->duration)
         clock_schedule(&cluster->clock, NULL, RANK_ARRIVAL, at, &migration->pacer);
 }
 
@@ -123,15 +123,16 @@ static void start_pacing(Migration *migration)
 
 MigrationTime migration_longest(const Migration *migration, size_t scope)
 {
-    const Grid *grid = tier_cluster(migration->tier)->grid;
+    const Timeline *timeline = tier_cluster(migration->tier)->timeline;
     MigrationTime longest = {NAN, false};
-    for (const Interval *run = migration->runs; run < migration->runs + migration->run_count;
+    for (const TimeRange *run = migration->runs; run < migration->runs + migration->run_count;
          run++) {
-        if (!grid_span_meets(grid, scope, (Interval){run->from, MAX(run->to, run->from + 1)}))
+        if (!timeline_span_meets(timeline, scope,
+                                 (TimeRange){run->from, MAX(run->to, run->from + 1)}))
             continue;
         longest.seconds =
-            fmax(longest.seconds, time_seconds(MIN(run->to, grid->duration) - run->from));
-        longest.is_unfinished |= run->to > grid->duration;
+            fmax(longest.seconds, time_seconds(MIN(run->to, timeline->duration) - run->from));
+        longest.is_unfinished |= run->to > timeline->duration;
     }
     return longest;
 }
@@ -140,7 +141,7 @@ MigrationTime migration_longest(const Migration *migration, size_t scope)
 static void mark_holders(const Migration *migration)
 {
     Tier *tier = migration->tier;
-    for (uint32_t node = 0; node < tier->spec.roster.count; node++)
+    for (uint32_t node = 0; node < tier->spec.node_list.count; node++)
         tier->nodes[node].is_handing_over = false;
     for (size_t stage = migration->stage; stage + 1 < migration->stage_count; stage++) {
         const Layout *layout = &migration->stages[stage]->layout;
@@ -169,8 +170,8 @@ static void finish_if_done(Migration *migration)
         return;
     migration->runs[migration->run_count - 1].to = tier_now(tier);
     mark_holders(migration);
-    journal_happening(tier_cluster(tier)->journal, tier_now(tier), "%s has moved its keys",
-                      tier->spec.name);
+    journal_event(tier_cluster(tier)->journal, tier_now(tier), "%s has moved its keys",
+                  tier->spec.name);
 }
 
 static void carry_on(Frame *frame, const Reply *reply)
@@ -245,8 +246,9 @@ void migration_follow(Migration *migration)
     if (migration->run_count == 0 || migration->runs[migration->run_count - 1].to != TIME_NEVER) {
         migration->runs =
             memory_reserve(tier_cluster(migration->tier)->memory, migration->runs,
-                           &migration->run_capacity, migration->run_count, sizeof(Interval));
-        migration->runs[migration->run_count++] = (Interval){tier_now(migration->tier), TIME_NEVER};
+                           &migration->run_capacity, migration->run_count, sizeof(TimeRange));
+        migration->runs[migration->run_count++] =
+            (TimeRange){tier_now(migration->tier), TIME_NEVER};
     }
     start_pacing(migration);
     finish_if_done(migration);

@@ -16,7 +16,7 @@ typedef struct Store {
 } Store;
 
 static const Setting SETTINGS[] = {
-    {SETTING(StoreSpec, migration, "migration", TYPE_RATE), .traits = SETTING_POSITIVE, .most = 1e9,
+    {SETTING(StoreSpec, migration, "migration", TYPE_RATE), .traits = SETTING_POSITIVE, .max = 1e9,
      .help = "After a join or leave keys move at this rate, each for a read at its old node and a "
              "write at its new one. Without it they move at once, for nothing."},
     {0},

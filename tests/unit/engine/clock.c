@@ -58,17 +58,17 @@ Test(clock, events_run_by_time_then_rank_then_age_wherever_they_are_kept)
     memory_open(&memory, &halt, SIZE_MAX);
     clock_open(&test_clock, &memory);
     Random random = random_stream(1, "clock");
-    size_t most_in_calendar = 0;
+    size_t max_in_calendar = 0;
     for (size_t i = 0; i < TIMERS; i++) {
         const size_t pace = i * G_N_ELEMENTS(paces) / TIMERS;
         schedule(&timers[i], &random, paces[pace].delay);
         timers[i].actor.serial += i % 7 == 0;
         const double gap = paces[pace].gap * random_exponential(&random);
         clock_run_through(&test_clock, test_clock.now + (Time)(gap + random_uniform(&random)));
-        most_in_calendar = MAX(most_in_calendar, test_clock.calendar.count);
+        max_in_calendar = MAX(max_in_calendar, test_clock.calendar.count);
     }
     clock_run_through(&test_clock, test_clock.now + TIME_SECOND);
-    cr_expect_gt(most_in_calendar, 100);
+    cr_expect_gt(max_in_calendar, 100);
     cr_expect_eq(test_clock.next_at, TIME_NEVER);
     size_t wrong = 0;
     for (size_t i = 0; i < TIMERS; i++)

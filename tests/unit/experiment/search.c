@@ -39,12 +39,11 @@ Test(search, finds_every_whole_boundary_exactly)
 {
     g_autoptr(Reader) reader = reader_create();
     for (int edge = 2; edge < 900; edge += 1 + edge / 10) {
-        const SolutionRecord least =
-            search(reader, "n=1..900", false, (World){edge, INFINITY, 0, 0});
-        cr_assert(least.value == edge && least.failing_value == edge - 1, "%d", edge);
-        cr_assert(least.finding == FINDING_ANSWER && least.is_monotonic && least.probe_count <= 20);
-        const SolutionRecord most = search(reader, "n=0..900", true, (World){0, edge, 0, 0});
-        cr_assert(most.value == edge && most.failing_value == edge + 1, "%d", edge);
+        const SolutionRecord min = search(reader, "n=1..900", false, (World){edge, INFINITY, 0, 0});
+        cr_assert(min.value == edge && min.failing_value == edge - 1, "%d", edge);
+        cr_assert(min.finding == FINDING_ANSWER && min.is_monotonic && min.probe_count <= 20);
+        const SolutionRecord max = search(reader, "n=0..900", true, (World){0, edge, 0, 0});
+        cr_assert(max.value == edge && max.failing_value == edge + 1, "%d", edge);
     }
 }
 

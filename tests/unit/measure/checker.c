@@ -2,16 +2,16 @@
 
 #include <criterion/criterion.h>
 
-enum { MOST_OPERATIONS = 9, KEYS = 2 };
+enum { MAX_OPERATIONS = 9, KEYS = 2 };
 
 /* Times are the numbers of the starts and ends. One that was given up never ends. */
 typedef struct History {
-    Sighting operations[MOST_OPERATIONS];
+    HistoryOp operations[MAX_OPERATIONS];
     size_t count;
 } History;
 
 /* Whether the operations that are not `done` can follow in some order, given the present value. */
-static bool can_be_ordered(const History *history, unsigned done, Ticket value)
+static bool can_be_ordered(const History *history, unsigned done, OpId value)
 {
     Time first_end = TIME_NEVER;
     for (size_t i = 0; i < history->count; i++)
@@ -20,7 +20,7 @@ static bool can_be_ordered(const History *history, unsigned done, Ticket value)
     if (first_end == TIME_NEVER)
         return true;
     for (size_t i = 0; i < history->count; i++) {
-        const Sighting *next = &history->operations[i];
+        const HistoryOp *next = &history->operations[i];
         if (!(done >> i & 1) && next->began <= first_end &&
             (!next->is_read || next->value == value) &&
             can_be_ordered(history, done | 1U << i, next->value))
@@ -32,9 +32,9 @@ static bool can_be_ordered(const History *history, unsigned done, Ticket value)
 typedef struct Rig {
     Halt halt;
     Memory memory;
-    Interval whole;
+    TimeRange whole;
     Span span;
-    Grid grid;
+    Timeline timeline;
     Checker checker;
 } Rig;
 
@@ -42,13 +42,13 @@ static void rig_open(Rig *rig)
 {
     *rig = (Rig){.whole = {0, TIME_NEVER}};
     rig->span = (Span){NULL, &rig->whole, 1};
-    rig->grid = (Grid){.duration = TIME_NEVER, .spans = &rig->span, .span_count = 1};
+    rig->timeline = (Timeline){.duration = TIME_NEVER, .spans = &rig->span, .span_count = 1};
     memory_open(&rig->memory, &rig->halt, SIZE_MAX);
-    checker_open(&rig->checker, &rig->memory, &rig->grid);
+    checker_open(&rig->checker, &rig->memory, &rig->timeline);
 }
 
 /* Mostly one of the last few values, so that both verdicts are common. */
-static Ticket some_value(const History *history, Random *random)
+static OpId some_value(const History *history, Random *random)
 {
     for (size_t i = history->count; i-- > 0;)
         if (!history->operations[i].is_read && random_chance(random, 0.6))
@@ -59,16 +59,16 @@ static Ticket some_value(const History *history, Random *random)
 static void end_one(Checker *checker, uint64_t key, History *history, size_t index, Time now,
                     Random *random)
 {
-    Sighting *operation = &history->operations[index];
-    const Ticket ticket = operation->value;
+    HistoryOp *operation = &history->operations[index];
+    const OpId op_id = operation->value;
     if (random_chance(random, 0.15)) {
-        checker_give_up(checker, ticket, operation->is_read);
+        checker_give_up(checker, op_id, operation->is_read);
         return;
     }
     operation->ended = now;
     if (operation->is_read) {
         operation->value = some_value(history, random);
-        checker_end_read(checker, ticket, operation, 0);
+        checker_end_read(checker, op_id, operation, 0);
     } else {
         checker_end_write(checker, key, operation, 0, 0);
     }
@@ -76,19 +76,19 @@ static void end_one(Checker *checker, uint64_t key, History *history, size_t ind
 
 static void play(Checker *checker, uint64_t first_key, History *histories, Random *random)
 {
-    size_t flying[KEYS * MOST_OPERATIONS];
+    size_t flying[KEYS * MAX_OPERATIONS];
     size_t flying_count = 0;
     const double eagerness = 0.2 + 0.6 * random_uniform(random);
     for (Time now = 0;; now++) {
         const size_t key = random_below(random, KEYS);
         History *history = &histories[key];
-        if (history->count < MOST_OPERATIONS &&
+        if (history->count < MAX_OPERATIONS &&
             (!flying_count || random_chance(random, eagerness))) {
             const bool is_read = random_chance(random, 0.5);
             flying[flying_count++] = history->count * KEYS + key;
             history->operations[history->count++] =
-                (Sighting){checker_begin(checker, first_key + key, is_read, now, 0), now,
-                           TIME_NEVER, 0, is_read};
+                (HistoryOp){checker_begin(checker, first_key + key, is_read, now, 0), now,
+                            TIME_NEVER, 0, is_read};
         } else if (flying_count > 0) {
             size_t *one = &flying[random_below(random, flying_count)];
             end_one(checker, first_key + *one % KEYS, &histories[*one % KEYS], *one / KEYS, now,
@@ -106,7 +106,7 @@ static void expect_proof_holds(const Proof *proof, const History *history)
     cr_assert(proof->is_whole);
     History alone = {0};
     for (size_t i = 0; i < history->count; i++) {
-        Sighting operation = history->operations[i];
+        HistoryOp operation = history->operations[i];
         bool is_listed = false;
         bool is_source = false;
         for (size_t step = 0; step < proof->count; step++) {
@@ -114,7 +114,7 @@ static void expect_proof_holds(const Proof *proof, const History *history)
             is_source |= !operation.is_read && proof->steps[step].value == operation.value;
         }
         if (!is_listed)
-            operation = (Sighting){operation.value, 0, TIME_NEVER, 0, false};
+            operation = (HistoryOp){operation.value, 0, TIME_NEVER, 0, false};
         if (is_listed || is_source)
             alone.operations[alone.count++] = operation;
     }
@@ -148,10 +148,10 @@ Test(checker, agrees_with_brute_force_and_its_proofs_hold)
 
 static void write_and_read(Checker *checker, Version version, Version surviving)
 {
-    const Ticket value = checker_begin(checker, 7, false, 0, 0);
-    const Ticket read = checker_begin(checker, 7, true, 0, 0);
-    checker_end_write(checker, 7, &(Sighting){.value = value}, version, surviving);
-    checker_end_read(checker, read, &(Sighting){.value = value, .is_read = true}, 0);
+    const OpId value = checker_begin(checker, 7, false, 0, 0);
+    const OpId read = checker_begin(checker, 7, true, 0, 0);
+    checker_end_write(checker, 7, &(HistoryOp){.value = value}, version, surviving);
+    checker_end_read(checker, read, &(HistoryOp){.value = value, .is_read = true}, 0);
 }
 
 static Version always_four(void *store, uint64_t key)

@@ -29,9 +29,9 @@ static void expect_memory(const char *const *shape)
     g_autoptr(Reader) reader = reader_create();
     const Model *model = read_model(reader, shape);
     g_autoptr(Replication) replication = simulate(model, 1, (Controls){0});
-    size_t results = model->catalog.count * sizeof(Sample) +
-                     model_step_count(model) * sizeof(Step) +
-                     model->catalog.series_count * model->grid.point_count * sizeof(SeriesPoint);
+    size_t results =
+        model->catalog.count * sizeof(Sample) + model_step_count(model) * sizeof(Step) +
+        model->catalog.series_count * model->timeline.point_count * sizeof(SeriesPoint);
     for (size_t i = 0; i < replication->distribution_count; i++) {
         const Distributions *times = &replication->distributions[i];
         results += (times->reported.bin_count + times->gated.bin_count) * sizeof(Bin);

@@ -194,11 +194,10 @@ Test(placement, only_a_fixed_total_of_points_moves_keys_between_old_nodes)
     g_autoptr(Layouts) layouts = layouts_create();
     const Placement *fixed = layouts_place(layouts, "{total_points: 1024}", "8");
     const Placement *allocated = layouts_place(layouts, "{vnodes: 16, allocate_for: 3}", "8");
-    cr_expect_gt(remap_measure(fixed, layouts_with(fixed, "new"), REMAP_MOST_KEYS, NULL).needless,
+    cr_expect_gt(remap_measure(fixed, layouts_with(fixed, "new"), REMAP_MAX_KEYS, NULL).needless,
                  0.02);
     cr_expect_eq(
-        remap_measure(allocated, layouts_with(allocated, "new"), REMAP_MOST_KEYS, NULL).needless,
-        0);
+        remap_measure(allocated, layouts_with(allocated, "new"), REMAP_MAX_KEYS, NULL).needless, 0);
 }
 
 Test(placement, the_allocator_leaves_the_first_nodes_their_drawn_points)
@@ -209,7 +208,7 @@ Test(placement, the_allocator_leaves_the_first_nodes_their_drawn_points)
         const Placement *drawn = layouts_place(layouts, "{vnodes: 1}", counts[i]);
         const Placement *allocated =
             layouts_place(layouts, "{vnodes: 1, allocate_for: 4}", counts[i]);
-        cr_expect_eq(remap_measure(drawn, allocated, REMAP_MOST_KEYS, NULL).fraction == 0,
+        cr_expect_eq(remap_measure(drawn, allocated, REMAP_MAX_KEYS, NULL).fraction == 0,
                      drawn->layout.member_count <= 4, "%s nodes", counts[i]);
     }
 }
@@ -221,8 +220,7 @@ static void expect_every_move_counted(const Placement *before, const Placement *
     for (uint64_t key = 0; key < keys; key++)
         moved += placement_owner(before, key) != placement_owner(after, key);
     cr_expect_gt(moved, 0);
-    cr_expect_eq(remap_measure(before, after, REMAP_MOST_KEYS, NULL).fraction,
-                 moved / (double)keys);
+    cr_expect_eq(remap_measure(before, after, REMAP_MAX_KEYS, NULL).fraction, moved / (double)keys);
 }
 
 Test(placement, a_large_rendezvous_rules_out_only_keys_that_stay)
@@ -337,18 +335,18 @@ static void expect_same_owners(const Placement *shared, const Placement *fresh)
 
 Test(placement, a_shared_circle_gives_the_owners_of_a_new_one)
 {
-    enum { NODES = 100, FOUNDERS = 70, CHANGES = 60 };
+    enum { NODES = 100, INITIAL_NODES = 70, CHANGES = 60 };
     static const char *const schemes[] = {
         "ring", "{total_points: 20000}", "bounded-load", "ketama", "nginx", "cassandra"};
     for (size_t i = 0; i < G_N_ELEMENTS(schemes); i++) {
         g_autoptr(Layouts) layouts = layouts_create();
         Layout layout = layouts_place(layouts, schemes[i], "100")->layout;
-        Member roster[NODES];
+        Member node_list[NODES];
         bool is_member[NODES];
         for (uint32_t node = 0; node < NODES; node++) {
-            roster[node] = layout.members[node];
-            roster[node].weight = node % 7 == 0 ? 2 : 1;
-            is_member[node] = node < FOUNDERS;
+            node_list[node] = layout.members[node];
+            node_list[node].weight = node % 7 == 0 ? 2 : 1;
+            is_member[node] = node < INITIAL_NODES;
         }
         Random random = random_stream(1, schemes[i]);
         Placement *shared = NULL;
@@ -359,12 +357,12 @@ Test(placement, a_shared_circle_gives_the_owners_of_a_new_one)
             layout.member_count = 0;
             for (uint32_t node = 0; node < NODES; node++)
                 if (is_member[node])
-                    members[layout.member_count++] = roster[node];
+                    members[layout.member_count++] = node_list[node];
             Placement *fresh = placement_create(&layouts->memory, &layout);
             Layout following = layout;
             following.previous = shared;
-            following.roster = roster;
-            following.roster_count = NODES;
+            following.node_list = node_list;
+            following.node_list_count = NODES;
             Placement *before = shared;
             shared = placement_create(&layouts->memory, &following);
             placement_release(before);
@@ -383,10 +381,10 @@ Test(placement, allocated_points_stay_where_they_are_when_a_node_leaves)
     const Placement *whole = layouts_place(layouts, "{vnodes: 256, allocate_for: 3}", "40");
     const Placement *without = layouts_without(whole, 17);
     cr_expect_not_null(without->lender);
-    const Remap remap = remap_measure(whole, without, REMAP_MOST_KEYS, NULL);
+    const Remap remap = remap_measure(whole, without, REMAP_MAX_KEYS, NULL);
     g_autofree double *shares = placement_shares(whole, layouts->keys.key_count);
     cr_expect_float_eq(remap.fraction, shares[17], 1e-9);
     cr_expect_eq(remap.needless, 0);
     const Placement *joined = layouts_with(without, "new");
-    cr_expect_eq(remap_measure(without, joined, REMAP_MOST_KEYS, NULL).needless, 0);
+    cr_expect_eq(remap_measure(without, joined, REMAP_MAX_KEYS, NULL).needless, 0);
 }

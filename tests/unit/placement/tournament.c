@@ -3,7 +3,7 @@
 #include <criterion/criterion.h>
 #include <glib.h>
 
-enum { MOST_ENTRANTS = 17, CHANGES = 200 };
+enum { MAX_ENTRANTS = 17, CHANGES = 200 };
 
 typedef struct Entrant {
     double score;
@@ -32,10 +32,10 @@ static void expect_winner(const Tournament *tournament, const Entrant *entrants)
 Test(tournament, the_lowest_score_wins_and_of_equals_the_oldest)
 {
     Random random = random_stream(1, "scores");
-    for (uint32_t count = 1; count <= MOST_ENTRANTS; count++) {
+    for (uint32_t count = 1; count <= MAX_ENTRANTS; count++) {
         g_autofree Tournament *tournament =
             tournament_open(g_malloc(tournament_bytes(count)), count);
-        Entrant entrants[MOST_ENTRANTS] = {0};
+        Entrant entrants[MAX_ENTRANTS] = {0};
         int sets = 0;
         for (uint32_t i = 0; i < count; i++) {
             entrants[i] = (Entrant){some_score(&random), sets++};

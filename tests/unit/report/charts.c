@@ -47,15 +47,15 @@ static Extent focus_on_spikes(const int *starts, size_t count, int width)
 Test(charts, zooms_in_only_if_that_leaves_every_panels_spike_in_view)
 {
     const Extent near = focus_on_spikes((const int[]){500, 504}, 2, 3);
-    cr_expect(near.least < 500 && near.most > 507 && near.most - near.least < 100);
+    cr_expect(near.min < 500 && near.max > 507 && near.max - near.min < 100);
     const Extent at_the_end = focus_on_spikes((const int[]){998}, 1, 2);
-    cr_expect(at_the_end.least < 998 && at_the_end.most == 1000);
+    cr_expect(at_the_end.min < 998 && at_the_end.max == 1000);
     const Extent apart = focus_on_spikes((const int[]){200, 800}, 2, 3);
-    cr_expect_gt(apart.least, apart.most);
+    cr_expect_gt(apart.min, apart.max);
     const Extent lasting = focus_on_spikes((const int[]){500}, 1, 100);
-    cr_expect_gt(lasting.least, lasting.most);
+    cr_expect_gt(lasting.min, lasting.max);
     const Extent flat = focus_on_spikes((const int[]){500}, 1, 0);
-    cr_expect_gt(flat.least, flat.most);
+    cr_expect_gt(flat.min, flat.max);
 }
 
 /* Where gnuplot is told to put an event's label, in one of two panels. */

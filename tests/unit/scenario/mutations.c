@@ -5,16 +5,16 @@
 #include <gsl/gsl_errno.h>
 #include <string.h>
 
-enum { MUTANTS = 1500, MOST_EDITS = 3, LONGEST_PIECE = 24 };
+enum { MUTANTS = 1500, MAX_EDITS = 3, LONGEST_PIECE = 24 };
 
 static const char *any_of(GRand *random, const GPtrArray *texts)
 {
     return texts->pdata[g_rand_int_range(random, 0, (int)texts->len)];
 }
 
-static int up_to(GRand *random, size_t most)
+static int up_to(GRand *random, size_t max)
 {
-    return g_rand_int_range(random, 0, (int)most + 1);
+    return g_rand_int_range(random, 0, (int)max + 1);
 }
 
 static void mutate(GRand *random, GString *text, const GPtrArray *seeds)
@@ -42,7 +42,7 @@ Test(mutations, every_reader_accepts_soundly_or_refuses_with_a_place)
         target->add_seeds(seeds);
         for (int i = 0; i < MUTANTS; i++) {
             g_autoptr(GString) text = g_string_new(any_of(random, seeds));
-            for (int edits = 1 + up_to(random, MOST_EDITS - 1); edits > 0; edits--)
+            for (int edits = 1 + up_to(random, MAX_EDITS - 1); edits > 0; edits--)
                 mutate(random, text, seeds);
             target->read(text->str, text->len);
         }

@@ -1,4 +1,4 @@
-#include "experiment/keeper.h"
+#include "experiment/result_writer.h"
 #include "support/trial.h"
 
 #define SWEPT                                                                                      \
@@ -82,7 +82,7 @@ Test(sweep, a_long_one_stores_every_point_but_no_series)
 {
     g_autoptr(Trial) trial = TRIAL(SWEPT, "sweep.seed=[1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11]");
     cr_assert_eq(trial->run->variant_count, 132);
-    cr_assert_gt(132, MOST_POINTS_WITH_SERIES);
+    cr_assert_gt(132, MAX_POINTS_WITH_SERIES);
     expect_exactly(trial, "b, db.nodes=3, w.rate=20/s, seed=11", "w.requests", 20);
     cr_expect_null(
         results_read_series(trial->results, trial->reader->arena, trial->run->variants, "db.rate"));

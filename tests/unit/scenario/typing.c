@@ -10,7 +10,7 @@ static void expect_plain(Reader *reader, const Scenario *scenario)
 {
     cr_assert_not_null(scenario, "%s", scenario ? "" : (char *)reader->problems->pdata[0]);
     cr_expect_eq(model_expected_requests(&scenario->variants[0].model), 1000);
-    cr_expect_eq(scenario->variants[0].model.tiers[0].roster.count, 4);
+    cr_expect_eq(scenario->variants[0].model.tiers[0].node_list.count, 4);
 }
 
 Test(typing, utf16_of_either_order_is_read)

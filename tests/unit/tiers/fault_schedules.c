@@ -5,9 +5,9 @@
 
 enum { USUAL_SCHEDULES = 200, FAULTS_END_MS = 3000 };
 
-static unsigned between(Random *random, unsigned least, unsigned most)
+static unsigned between(Random *random, unsigned min, unsigned max)
 {
-    return least + (unsigned)random_below(random, most - least + 1);
+    return min + (unsigned)random_below(random, max - min + 1);
 }
 
 static void add_groups(GString *text, Random *random, unsigned nodes)

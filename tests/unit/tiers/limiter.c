@@ -26,7 +26,7 @@ Test(limiter, a_token_bucket_then_admits_its_rate)
 {
     g_autoptr(Trial) trial = TRIAL(STEADY, "gate.burst=10");
     /* The run ends just before the last token. */
-    expect_exactly(trial, NULL, "w.ok", bucket_most_admitted(10, 2, 200) - 1);
+    expect_exactly(trial, NULL, "w.ok", bucket_max_admitted(10, 2, 200) - 1);
     expect_exactly(trial, NULL, "gate.worst_burst", 11);
 }
 
@@ -174,7 +174,7 @@ static double worst_excess(const Admission *log, size_t count, const LimiterSpec
         taken += log[i].bucket == log[first].bucket ? log[i].amount : 0;
         if (limiter_is_bucket(spec))
             excess =
-                fmax(excess, taken - bucket_most_admitted(spec->burst, rate, time_seconds(span)));
+                fmax(excess, taken - bucket_max_admitted(spec->burst, rate, time_seconds(span)));
         else if (span < spec->limit.window)
             excess = fmax(excess, taken - spec->limit.count *
                                               (spec->algorithm == LIMIT_FIXED_WINDOW ? 2 : 1));

@@ -15,7 +15,7 @@ static void expect_requests(const char *file, const char *settings, double reque
     g_autofree char *scenario = curve_scenario(file, settings);
     g_autoptr(Trial) trial = TRIAL(scenario);
     cr_expect_float_eq(trial_mean(trial, NULL, "w.requests"), requests, 1, "%s", file);
-    cr_expect_eq(time_seconds(trial->scenario->variants[0].model.grid.duration), seconds, "%s",
+    cr_expect_eq(time_seconds(trial->scenario->variants[0].model.timeline.duration), seconds, "%s",
                  file);
 }
 

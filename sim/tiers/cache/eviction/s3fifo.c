@@ -76,7 +76,7 @@ static RecordId victim(Contents *contents, void *state, uint64_t incoming)
 {
     (void)incoming;
     Queues *queues = state;
-    const uint64_t capacity = contents->spec->capacity.most;
+    const uint64_t capacity = contents->spec->capacity.max;
     const bool has_room = contents_weigh(contents, queues->main.bulk) <= capacity - capacity / 10;
     const RecordId id = has_room ? victim_of_small(contents, queues) : NO_RECORD;
     return id != NO_RECORD ? id : victim_of_main(contents, &queues->main.list);

@@ -41,7 +41,7 @@ void sketch_count(Sketch *sketch, uint64_t key)
     for (unsigned row = 0; row < ROWS; row++) {
         const Counter at = counter_of(&table, hash, row);
         const uint64_t one = UINT64_C(1) << at.shift;
-        *at.word += one & -(uint64_t)((~*at.word & one * SKETCH_MOST) != 0);
+        *at.word += one & -(uint64_t)((~*at.word & one * SKETCH_MAX) != 0);
     }
     sketch->uses++;
 }
@@ -57,11 +57,11 @@ void sketch_halve(Sketch *sketch)
 unsigned sketch_estimate(const Sketch *sketch, uint64_t key)
 {
     const uint64_t hash = hash_number(key);
-    unsigned least = SKETCH_MOST;
+    unsigned min = SKETCH_MAX;
 #pragma GCC unroll ROWS
     for (unsigned row = 0; row < ROWS; row++) {
         const Counter at = counter_of(sketch, hash, row);
-        least = MIN(least, (unsigned)(*at.word >> at.shift & SKETCH_MOST));
+        min = MIN(min, (unsigned)(*at.word >> at.shift & SKETCH_MAX));
     }
-    return least;
+    return min;
 }

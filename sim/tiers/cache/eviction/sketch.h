@@ -5,7 +5,7 @@
 #include "engine/memory.h"
 #include "engine/random.h"
 
-enum { SKETCH_MOST = 15, SKETCH_BLOCK_WORDS = 8 };
+enum { SKETCH_MAX = 15, SKETCH_BLOCK_WORDS = 8 };
 
 typedef struct Sketch {
     uint64_t *words;
@@ -19,7 +19,7 @@ void sketch_fit(Sketch *sketch, Memory *memory, uint64_t entries);
 void sketch_count(Sketch *sketch, uint64_t key);
 void sketch_halve(Sketch *sketch);
 
-/* Never less than the true count, up to SKETCH_MOST. */
+/* Never less than the true count, up to SKETCH_MAX. */
 unsigned sketch_estimate(const Sketch *sketch, uint64_t key);
 
 static inline uint64_t *sketch_block(const Sketch *sketch, uint64_t hash)

@@ -15,9 +15,9 @@
 typedef enum Part { PART_WINDOW, PART_PROBATION, PART_PROTECTED, PART_COUNT } Part;
 
 enum { PART_MASK = 3 };
-/* A sample is this many uses for each entry, or for LEAST_ENTRIES if there are fewer. The counts
+/* A sample is this many uses for each entry, or for MIN_ENTRIES if there are fewer. The counts
  * are halved as often. */
-enum { USES_AN_ENTRY = 10, LEAST_ENTRIES = 16 };
+enum { USES_AN_ENTRY = 10, MIN_ENTRIES = 16 };
 
 static const double FULL_STEP = 0.0625; /* of the capacity */
 static const double STEP_DECAY = 0.98;
@@ -42,7 +42,7 @@ typedef struct Parts {
 /* The window starts at 1%, and again whenever a `set` event changes the capacity. */
 static inline void follow_capacity(const Contents *contents, Parts *parts)
 {
-    const uint64_t capacity = contents->spec->capacity.most;
+    const uint64_t capacity = contents->spec->capacity.max;
     if (capacity == parts->capacity)
         return;
     parts->capacity = capacity;
@@ -121,7 +121,7 @@ __attribute__((noinline)) static void climb(Contents *contents, Parts *parts, ui
 static inline void count_use(Contents *contents, Parts *parts, const Record *record)
 {
     const uint64_t sample_size =
-        USES_AN_ENTRY * MAX(contents->held[record->holder].entries, LEAST_ENTRIES);
+        USES_AN_ENTRY * MAX(contents->held[record->holder].entries, MIN_ENTRIES);
     sketch_count(&parts->sketch, record->key);
     if (parts->sketch.uses >= sample_size)
         sketch_halve(&parts->sketch);

@@ -1,9 +1,9 @@
 /* `start: filled` goes by popularity, merging the ranks of all the workloads. */
-#include "tiers/cache/start/starter.h"
+#include "tiers/cache/start/prewarm.h"
 
 #include <math.h>
 
-enum { MOST_AT_ONCE = 1 << 14 };
+enum { MAX_AT_ONCE = 1 << 14 };
 
 /* One workload's most popular key that has not been proposed yet. */
 typedef struct Cursor {
@@ -12,59 +12,59 @@ typedef struct Cursor {
 } Cursor;
 
 /* One workload's ranks are in order already, and where everything fits no order is needed. */
-static bool needs_ranking(const Starter *starter)
+static bool needs_ranking(const Prewarm *prewarm)
 {
-    const KeySpace *space = starter->space;
-    return starter->cache->contents.policy &&
+    const KeySpace *space = prewarm->space;
+    return prewarm->cache->contents.policy &&
            (space->demand_count > 1 || space->demands[0].keys->celebrities.count > 0);
 }
 
-static Candidate candidate_for(const Starter *starter, size_t demand, uint64_t key)
+static Candidate candidate_for(const Prewarm *prewarm, size_t demand, uint64_t key)
 {
     const double reads =
-        needs_ranking(starter) ? starter_key_rates(starter, key, starter->nodes.first).reads : 0;
-    return (Candidate){(float)-reads, (uint32_t)starter->popularities[demand].spec.size, key};
+        needs_ranking(prewarm) ? prewarm_key_rates(prewarm, key, prewarm->nodes.first).reads : 0;
+    return (Candidate){(float)-reads, (uint32_t)prewarm->popularities[demand].spec.size, key};
 }
 
-static Cursor cursor_at(const Starter *starter, size_t demand, uint64_t rank)
+static Cursor cursor_at(const Prewarm *prewarm, size_t demand, uint64_t rank)
 {
-    const Popularity *popularity = &starter->popularities[demand];
+    const Popularity *popularity = &prewarm->popularities[demand];
     if (rank == popularity->spec.count)
         return (Cursor){rank, {.order = INFINITY}};
-    return (Cursor){rank, candidate_for(starter, demand, popularity_key(popularity, rank))};
+    return (Cursor){rank, candidate_for(prewarm, demand, popularity_key(popularity, rank))};
 }
 
 /* Returns false if none is left. */
-static bool propose_next(Starter *starter, Cursor *cursors)
+static bool propose_next(Prewarm *prewarm, Cursor *cursors)
 {
     size_t best = 0;
-    for (size_t i = 1; i < starter->space->demand_count; i++)
+    for (size_t i = 1; i < prewarm->space->demand_count; i++)
         if (cursors[i].next.order < cursors[best].next.order)
             best = i;
     if (isinf(cursors[best].next.order))
         return false;
-    starter_propose(starter, cursors[best].next);
-    cursors[best] = cursor_at(starter, best, cursors[best].rank + 1);
+    prewarm_propose(prewarm, cursors[best].next);
+    cursors[best] = cursor_at(prewarm, best, cursors[best].rank + 1);
     return true;
 }
 
-void choose_filled(Starter *starter)
+void choose_filled(Prewarm *prewarm)
 {
-    const size_t demands = starter->space->demand_count;
-    Cursor *cursors = MEMORY_NEW(starter->memory, Cursor, demands);
+    const size_t demands = prewarm->space->demand_count;
+    Cursor *cursors = MEMORY_NEW(prewarm->memory, Cursor, demands);
     for (size_t i = 0; i < demands; i++) {
-        const Celebrities *celebrities = &starter->popularities[i].spec.celebrities;
+        const Celebrities *celebrities = &prewarm->popularities[i].spec.celebrities;
         for (size_t c = 0; c < celebrities->count; c++)
-            starter_propose(starter, candidate_for(starter, i, celebrities->list[c].key));
-        cursors[i] = cursor_at(starter, i, 0);
+            prewarm_propose(prewarm, candidate_for(prewarm, i, celebrities->list[c].key));
+        cursors[i] = cursor_at(prewarm, i, 0);
     }
-    const size_t at_once = (size_t)fmin(starter_places(starter), MOST_AT_ONCE);
-    for (bool goes_on = demands > 0; goes_on; goes_on = goes_on && starter_has_room(starter)) {
+    const size_t at_once = (size_t)fmin(prewarm_places(prewarm), MAX_AT_ONCE);
+    for (bool goes_on = demands > 0; goes_on; goes_on = goes_on && prewarm_has_room(prewarm)) {
         for (size_t i = 0; goes_on && i < at_once; i++)
-            goes_on = propose_next(starter, cursors);
-        if (needs_ranking(starter))
-            starter_sort(starter);
-        starter_admit(starter);
+            goes_on = propose_next(prewarm, cursors);
+        if (needs_ranking(prewarm))
+            prewarm_sort(prewarm);
+        prewarm_admit(prewarm);
     }
-    memory_free(starter->memory, cursors);
+    memory_free(prewarm->memory, cursors);
 }

@@ -1,91 +1,91 @@
-#include "tiers/cache/start/starter.h"
+#include "tiers/cache/start/prewarm.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 /* A node that owns hardly any keys may never fill, so the search ends at this many candidates for
  * each place in the cache. */
-enum { MOST_CANDIDATES_A_PLACE = 48 };
+enum { MAX_CANDIDATES_A_PLACE = 48 };
 
 /* The share of a key's requests that go to this node, if any do. */
-static double node_share(const Starter *starter, const Demand *demand, uint32_t node)
+static double node_share(const Prewarm *prewarm, const Demand *demand, uint32_t node)
 {
-    const Placement *placement = starter->cache->tier->placement;
+    const Placement *placement = prewarm->cache->tier->placement;
     if (demand->reaches_every_node || placement_is_by_key(placement))
         return 1;
     if (demand->via_count == 0)
-        return placement->layout.members[node].weight / starter->total_weight;
+        return placement->layout.members[node].weight / prewarm->total_weight;
     double listed = 0;
     for (uint32_t i = 0; i < demand->via_count; i++)
         listed += demand->via[i] == node;
     return listed / demand->via_count;
 }
 
-Rates starter_demand_rates(const Starter *starter, size_t demand, uint32_t node)
+Rates prewarm_demand_rates(const Prewarm *prewarm, size_t demand, uint32_t node)
 {
-    const Demand *rates = &starter->space->demands[demand];
-    const double share = node_share(starter, rates, node);
-    const bool sees_writes = starter->cache->spec->write_policy != WRITE_AROUND;
-    return (Rates){starter->reads_per_share[demand] * share,
+    const Demand *rates = &prewarm->space->demands[demand];
+    const double share = node_share(prewarm, rates, node);
+    const bool sees_writes = prewarm->cache->spec->write_policy != WRITE_AROUND;
+    return (Rates){prewarm->reads_per_share[demand] * share,
                    sees_writes ? rates->writes * share : 0};
 }
 
-Rates starter_demand_key_rates(const Starter *starter, size_t demand, uint64_t key, double share,
+Rates prewarm_demand_key_rates(const Prewarm *prewarm, size_t demand, uint64_t key, double share,
                                uint32_t node)
 {
-    const Tier *tier = starter->cache->tier;
-    const Demand *rates = &starter->space->demands[demand];
-    const bool goes_elsewhere = starter->nodes.count < tier->placement->layout.member_count &&
+    const Tier *tier = prewarm->cache->tier;
+    const Demand *rates = &prewarm->space->demands[demand];
+    const bool goes_elsewhere = prewarm->nodes.count < tier->placement->layout.member_count &&
                                 placement_is_by_key(tier->placement) &&
                                 !rates->reaches_every_node &&
                                 placement_owner(tier->placement, key) != node;
     if (goes_elsewhere)
         return (Rates){0};
-    return (Rates){demand_key_reads(rates, share) * node_share(starter, rates, node),
-                   starter_demand_rates(starter, demand, node).writes * share};
+    return (Rates){demand_key_reads(rates, share) * node_share(prewarm, rates, node),
+                   prewarm_demand_rates(prewarm, demand, node).writes * share};
 }
 
-Rates starter_key_rates(const Starter *starter, uint64_t key, uint32_t node)
+Rates prewarm_key_rates(const Prewarm *prewarm, uint64_t key, uint32_t node)
 {
     Rates sum = {0};
-    for (size_t i = 0; i < starter->space->demand_count; i++) {
-        const double share = popularity_key_share(&starter->popularities[i], key);
-        const Rates rates = starter_demand_key_rates(starter, i, key, share, node);
+    for (size_t i = 0; i < prewarm->space->demand_count; i++) {
+        const double share = popularity_key_share(&prewarm->popularities[i], key);
+        const Rates rates = prewarm_demand_key_rates(prewarm, i, key, share, node);
         sum.reads += rates.reads;
         sum.writes += rates.writes;
     }
     return sum;
 }
 
-double starter_places(const Starter *starter)
+double prewarm_places(const Prewarm *prewarm)
 {
-    return cache_node_entries(&starter->cache->tier->spec) * starter->nodes.count;
+    return cache_node_entries(&prewarm->cache->tier->spec) * prewarm->nodes.count;
 }
 
-bool starter_has_room(const Starter *starter)
+bool prewarm_has_room(const Prewarm *prewarm)
 {
-    return starter->full_nodes < starter->nodes.count &&
-           starter->admitted < starter->space->key_count &&
-           starter->considered < MOST_CANDIDATES_A_PLACE * starter_places(starter);
+    return prewarm->full_nodes < prewarm->nodes.count &&
+           prewarm->admitted < prewarm->space->key_count &&
+           prewarm->considered < MAX_CANDIDATES_A_PLACE * prewarm_places(prewarm);
 }
 
-void starter_place(const Starter *starter, const uint64_t *keys, uint32_t *nodes, size_t count)
+void prewarm_place(const Prewarm *prewarm, const uint64_t *keys, uint32_t *nodes, size_t count)
 {
-    halt_count_setup(starter->memory->halt, (double)count);
-    const Placement *placement = starter->cache->tier->placement;
-    if (starter->nodes.count > 1)
+    halt_count_setup(prewarm->memory->halt, (double)count);
+    const Placement *placement = prewarm->cache->tier->placement;
+    if (prewarm->nodes.count > 1)
         placement->scheme->owners(placement, keys, nodes, count);
-    for (size_t i = 0; starter->nodes.count == 1 && i < count; i++)
-        nodes[i] = starter->nodes.first;
-    contents_foresee(&starter->cache->contents, keys, nodes, (RecordId[STARTER_BATCH]){0}, count);
+    for (size_t i = 0; prewarm->nodes.count == 1 && i < count; i++)
+        nodes[i] = prewarm->nodes.first;
+    contents_foresee(&prewarm->cache->contents, keys, nodes, (RecordId[PREWARM_BATCH]){0}, count);
 }
 
-void starter_propose(Starter *starter, Candidate candidate)
+void prewarm_propose(Prewarm *prewarm, Candidate candidate)
 {
-    starter->candidates = memory_reserve(starter->memory, starter->candidates, &starter->capacity,
-                                         starter->count, sizeof(Candidate));
-    starter->candidates[starter->count++] = candidate;
-    starter->considered++;
+    prewarm->candidates = memory_reserve(prewarm->memory, prewarm->candidates, &prewarm->capacity,
+                                         prewarm->count, sizeof(Candidate));
+    prewarm->candidates[prewarm->count++] = candidate;
+    prewarm->considered++;
 }
 
 static int by_order(const void *a, const void *b)
@@ -97,75 +97,75 @@ static int by_order(const void *a, const void *b)
     return (first->key > second->key) - (first->key < second->key);
 }
 
-void starter_sort(Starter *starter)
+void prewarm_sort(Prewarm *prewarm)
 {
-    if (starter->count > 1)
-        qsort(starter->candidates, starter->count, sizeof(Candidate), by_order);
+    if (prewarm->count > 1)
+        qsort(prewarm->candidates, prewarm->count, sizeof(Candidate), by_order);
 }
 
 /* Returns whether it is new there. */
-static bool admit_at(Starter *starter, const Candidate *candidate, uint32_t node)
+static bool admit_at(Prewarm *prewarm, const Candidate *candidate, uint32_t node)
 {
-    Contents *contents = &starter->cache->contents;
-    NodeStart *start = &starter->node_starts[node];
-    const Time idle = (Time)(CLAMP(candidate->order, 0, STARTER_LONGEST_SECONDS) * TIME_SECOND);
+    Contents *contents = &prewarm->cache->contents;
+    NodeStart *start = &prewarm->node_starts[node];
+    const Time idle = (Time)(CLAMP(candidate->order, 0, PREWARM_LONGEST_SECONDS) * TIME_SECOND);
     const uint64_t weight = contents_weigh(contents, (Bulk){1, candidate->size});
     Entry *entry = key_table_get(&contents->table, candidate->key, node);
     if (entry)
         entry->expires = MIN(entry->expires, idle);
-    if (entry || start->is_full || weight > contents->spec->capacity.most)
+    if (entry || start->is_full || weight > contents->spec->capacity.max)
         return false;
     const bool fits = contents_has_room(contents, node, weight);
     if (fits)
         contents_reserve(
             contents, candidate->key, node,
-            &(Fill){.expires = idle, .size = candidate->size, .refill = starter->cache->read_time});
+            &(Fill){.expires = idle, .size = candidate->size, .refill = prewarm->cache->read_time});
     start->idlest = candidate->order;
     start->is_full = !fits || !contents_has_room(contents, node, 1);
-    starter->full_nodes += start->is_full;
+    prewarm->full_nodes += start->is_full;
     return fits;
 }
 
-static void admit(Starter *starter, const Candidate *candidate, uint32_t owner)
+static void admit(Prewarm *prewarm, const Candidate *candidate, uint32_t owner)
 {
     uint32_t count = 0;
-    const uint32_t *nodes = hot_keys_nodes(starter->cache->tier, candidate->key, &count);
-    if (dataset_starts_deleted(starter->cache->tier->dataset, candidate->key))
+    const uint32_t *nodes = hot_keys_nodes(prewarm->cache->tier, candidate->key, &count);
+    if (dataset_starts_deleted(prewarm->cache->tier->dataset, candidate->key))
         return;
-    bool is_new = !nodes && admit_at(starter, candidate, owner);
+    bool is_new = !nodes && admit_at(prewarm, candidate, owner);
     for (uint32_t i = 0; nodes && i < count; i++)
-        is_new |= admit_at(starter, candidate, nodes[i]);
-    starter->admitted += is_new;
+        is_new |= admit_at(prewarm, candidate, nodes[i]);
+    prewarm->admitted += is_new;
 }
 
-void starter_admit(Starter *starter)
+void prewarm_admit(Prewarm *prewarm)
 {
-    uint64_t keys[STARTER_BATCH];
-    uint32_t nodes[STARTER_BATCH];
-    for (size_t done = 0; done < starter->count; done += STARTER_BATCH) {
-        const Candidate *batch = starter->candidates + done;
-        const size_t count = MIN(starter->count - done, STARTER_BATCH);
+    uint64_t keys[PREWARM_BATCH];
+    uint32_t nodes[PREWARM_BATCH];
+    for (size_t done = 0; done < prewarm->count; done += PREWARM_BATCH) {
+        const Candidate *batch = prewarm->candidates + done;
+        const size_t count = MIN(prewarm->count - done, PREWARM_BATCH);
         for (size_t i = 0; i < count; i++)
             keys[i] = batch[i].key;
-        starter_place(starter, keys, nodes, count);
+        prewarm_place(prewarm, keys, nodes, count);
         for (size_t i = 0; i < count; i++)
-            admit(starter, &batch[i], nodes[i]);
+            admit(prewarm, &batch[i], nodes[i]);
     }
-    starter->count = 0;
+    prewarm->count = 0;
 }
 
 /* Nothing has been removed yet, so ids rise in the order of admission. */
-static void enlist_admitted(Starter *starter, Time now)
+static void enlist_admitted(Prewarm *prewarm, Time now)
 {
-    Contents *contents = &starter->cache->contents;
+    Contents *contents = &prewarm->cache->contents;
     const CacheSpec *spec = contents->spec;
     for (RecordId id = contents->table.end;
          (id = key_table_before(&contents->table, id)) != NO_RECORD;) {
-        halt_if_interrupted(starter->memory->halt);
+        halt_if_interrupted(prewarm->memory->halt);
         Entry *entry = contents_entry(contents, id);
         entry->expires = spec->start == START_WARM
-                             ? warm_expiry(starter, entry, now)
-                             : cache_expiry(spec, now, cache_draw_ttl(spec, &starter->random));
+                             ? warm_expiry(prewarm, entry, now)
+                             : cache_expiry(spec, now, cache_draw_ttl(spec, &prewarm->random));
         if (entry->expires == NO_ENTRY)
             contents_release(contents, id);
         else
@@ -174,26 +174,26 @@ static void enlist_admitted(Starter *starter, Time now)
 }
 
 /* Moves on to the next nodes, or returns false and rewinds. */
-static bool take_nodes(Starter *starter)
+static bool take_nodes(Prewarm *prewarm)
 {
-    const Placement *placement = starter->cache->tier->placement;
+    const Placement *placement = prewarm->cache->tier->placement;
     const uint32_t members = placement->layout.member_count;
-    const uint32_t first = starter->nodes.first + starter->nodes.count;
-    const uint32_t count = cache_holds_keys_once(&starter->cache->tier->spec) ? members : 1;
-    starter->nodes = first < members ? (NodeRange){first, count} : (NodeRange){0};
-    starter->full_nodes = 0;
-    starter->admitted = 0;
-    starter->considered = 0;
+    const uint32_t first = prewarm->nodes.first + prewarm->nodes.count;
+    const uint32_t count = cache_holds_keys_once(&prewarm->cache->tier->spec) ? members : 1;
+    prewarm->nodes = first < members ? (NodeRange){first, count} : (NodeRange){0};
+    prewarm->full_nodes = 0;
+    prewarm->admitted = 0;
+    prewarm->considered = 0;
     return first < members;
 }
 
-static void open_starter(Starter *starter, Cache *cache)
+static void open_prewarm(Prewarm *prewarm, Cache *cache)
 {
     const Tier *tier = cache->tier;
     const Cluster *cluster = tier_cluster(tier);
     const KeySpace *space = &tier->spec.keys;
     const Layout *layout = &tier->placement->layout;
-    *starter = (Starter){
+    *prewarm = (Prewarm){
         .cache = cache,
         .memory = cluster->memory,
         .space = space,
@@ -207,8 +207,8 @@ static void open_starter(Starter *starter, Cache *cache)
     static const double RAREST_SHARE = 1e-30;
     for (size_t i = 0; i < space->demand_count; i++) {
         const Demand *demand = &space->demands[i];
-        popularity_open(&starter->popularities[i], cluster->memory, demand->keys, cluster->seed);
-        starter->reads_per_share[i] = demand_key_reads(demand, RAREST_SHARE) / RAREST_SHARE;
+        popularity_open(&prewarm->popularities[i], cluster->memory, demand->keys, cluster->seed);
+        prewarm->reads_per_share[i] = demand_key_reads(demand, RAREST_SHARE) / RAREST_SHARE;
     }
 }
 
@@ -216,15 +216,15 @@ void cache_fill_at_start(Cache *cache)
 {
     if (cache->spec->start == START_COLD)
         return;
-    Starter starter;
-    open_starter(&starter, cache);
-    while (take_nodes(&starter))
-        (cache->spec->start == START_FILLED ? choose_filled : choose_warm)(&starter);
-    memory_free(starter.memory, starter.candidates);
+    Prewarm prewarm;
+    open_prewarm(&prewarm, cache);
+    while (take_nodes(&prewarm))
+        (cache->spec->start == START_FILLED ? choose_filled : choose_warm)(&prewarm);
+    memory_free(prewarm.memory, prewarm.candidates);
 
-    take_nodes(&starter);
-    const Time settling = settling_time(&starter);
-    enlist_admitted(&starter, -settling);
-    for (bool has_nodes = settling > 0; has_nodes; has_nodes = take_nodes(&starter))
-        settle(&starter, settling);
+    take_nodes(&prewarm);
+    const Time settling = settling_time(&prewarm);
+    enlist_admitted(&prewarm, -settling);
+    for (bool has_nodes = settling > 0; has_nodes; has_nodes = take_nodes(&prewarm))
+        settle(&prewarm, settling);
 }

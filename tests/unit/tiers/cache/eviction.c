@@ -108,9 +108,9 @@ static uint64_t protected_of(const Naive *naive)
     return rest - rest / 5 - (uint64_t)naive->window_gain;
 }
 
-static void spill_to_probation(Naive *naive, int queue, uint64_t most)
+static void spill_to_probation(Naive *naive, int queue, uint64_t max)
 {
-    while (weight_of(naive, queue) > most && naive->queues[queue].count > 1)
+    while (weight_of(naive, queue) > max && naive->queues[queue].count > 1)
         move_to(naive, 1, oldest(naive, queue));
 }
 
@@ -251,13 +251,13 @@ static void compare(const Policy *policy, Capacity capacity, uint64_t keys)
     Memory memory;
     memory_open(&memory, &halt, SIZE_MAX);
     g_autofree TierSpec *tier = g_new0(TierSpec, 1);
-    tier->roster.count = NODES;
+    tier->node_list.count = NODES;
     tier->placement.scheme = SCHEMES[0];
     *(CacheSpec *)(void *)tier->options = (CacheSpec){.capacity = capacity, .eviction = policy};
     Contents contents;
     contents_open(&contents, &memory, tier, false);
     g_autofree Naive *naives = g_new0(Naive, NODES);
-    Random random = random_stream(capacity.most, policy->name);
+    Random random = random_stream(capacity.max, policy->name);
 
     for (int step = 0; step < STEPS; step++) {
         const uint32_t node = (uint32_t)random_below(&random, NODES);
@@ -266,11 +266,11 @@ static void compare(const Policy *policy, Capacity capacity, uint64_t keys)
         const uint32_t size = random_chance(&random, 0.01) ? 5000 : 5 + random_below(&random, 40);
         Naive *naive = &naives[node];
         naive->policy = policy->name;
-        naive->capacity = capacity.most;
+        naive->capacity = capacity.max;
         const RecordId id = key_table_find(&contents.table, key, node);
         if ((id != NO_RECORD) != (naive->weights[key] > 0))
             cr_assert_fail("%s of %" G_GUINT64_FORMAT " differs at step %d", policy->name,
-                           capacity.most, step);
+                           capacity.max, step);
         if (random_chance(&random, 0.05)) {
             contents_delete(&contents, key, node);
             naive_remove(naive, (int)key);
@@ -316,8 +316,8 @@ Test(eviction, a_crowded_sketch_never_counts_too_few_and_seldom_too_many)
     int too_many = 0;
     int too_few = 0;
     for (uint64_t key = 0; key < ENTRIES; key++) {
-        too_many += sketch_estimate(&sketch, key) > MIN(key % 20, SKETCH_MOST);
-        too_few += sketch_estimate(&sketch, key) < MIN(key % 20, SKETCH_MOST);
+        too_many += sketch_estimate(&sketch, key) > MIN(key % 20, SKETCH_MAX);
+        too_few += sketch_estimate(&sketch, key) < MIN(key % 20, SKETCH_MAX);
     }
     cr_expect_eq(too_few, 0);
     /* All four counters are shared with the chance (1 - e^-0.5)^4 = 2.4%, or a little more. */

@@ -1,0 +1,131 @@
+#include "experiment/result_writer.h"
+
+#include "experiment/caveats.h"
+#include "experiment/headlines.h"
+#include "experiment/judge.h"
+#include "results/studies.h"
+#include "results/writing.h"
+#include "scenario/paths.h"
+
+/* A commit costs more than a short variant does, so those are stored several at a time. */
+enum { MAX_HELD = 64, MAX_HELD_BYTES = 4 << 20, LONGEST_HOLD_US = 1000000 };
+
+typedef struct Held {
+    Point *point;
+    VariantStats *stats;
+} Held;
+
+struct ResultWriter {
+    const Scenario *scenario;
+    Pipeline *pipeline;
+    Results *results;
+    int64_t run;
+    Held held[MAX_HELD];
+    size_t count;
+    double bytes;
+    gint64 stored_us;
+};
+
+ResultWriter *result_writer_create(const Scenario *scenario, Pipeline *pipeline, Results *results,
+                                   int64_t run)
+{
+    ResultWriter *writer = g_new(ResultWriter, 1);
+    *writer = (ResultWriter){scenario, pipeline, results, run, .stored_us = g_get_monotonic_time()};
+    return writer;
+}
+
+static void add_setting(void *settings, const char *path, const char *value)
+{
+    g_array_append_vals(settings, &(SettingRecord){path, value}, 1);
+}
+
+static VariantRecord describe(VariantStats *stats)
+{
+    const Variant *variant = stats->variant;
+    const Timeline *timeline = &variant->model.timeline;
+    variant_stats_conclude(stats);
+    VariantRecord record = {
+        .name = variant->name,
+        .expected = variant->expects_failure ? VERDICT_FAIL : VERDICT_PASS,
+        .is_overloaded = stats->overloads > 0,
+        .seed = variant->model.seed,
+        .replications = stats->count,
+        .duration = time_seconds(timeline->duration),
+        .warmup = time_seconds(timeline->warmup),
+        .window = time_seconds(timeline->window),
+        .point_width = time_seconds(timeline->point_width),
+        .gates = judge_gates(stats),
+        .gate_count = variant->gate_count,
+        .events = (const void *)stats->events->data,
+        .event_count = stats->events->len,
+    };
+    record.verdict = judge_variant(stats, record.gates);
+    record.rows = headlines_choose(stats->arena, variant, &record.row_count);
+    GArray *settings = g_array_new(FALSE, FALSE, sizeof(SettingRecord));
+    paths_visit(stats->arena, variant->tree, add_setting, settings);
+    record.settings = arena_adopt_array(stats->arena, settings, &record.setting_count);
+    caveats_add(stats, &record);
+    record.notes = (const void *)stats->notes->data;
+    record.note_count = stats->notes->len;
+    return record;
+}
+
+static void store(ResultWriter *writer, Held held, const VariantRecord *record)
+{
+    const bool is_sweep = writer->scenario->sweep.axis_count > 0;
+    const Measurements measurements = variant_stats_measurements(
+        held.stats, !is_sweep || writer->scenario->point_count <= MAX_POINTS_WITH_SERIES);
+    results_add_variant(writer->results, writer->run, record, &measurements);
+    if (is_sweep)
+        results_place_variant(writer->results, writer->run, record->name, held.point->family->name,
+                              held.point->combination);
+}
+
+static void store_all(ResultWriter *writer)
+{
+    VariantRecord records[MAX_HELD];
+    for (size_t i = 0; i < writer->count; i++)
+        records[i] = describe(writer->held[i].stats);
+    do {
+        results_begin_writing(writer->results, writer->run);
+        for (size_t i = 0; i < writer->count; i++)
+            store(writer, writer->held[i], &records[i]);
+        results_end_writing(writer->results);
+    } while (results_retry_in_memory(writer->results, writer->run));
+    for (Held *held = writer->held; held < writer->held + writer->count; held++) {
+        variant_stats_destroy(held->stats);
+        point_release(held->point);
+    }
+    writer->count = 0;
+    writer->bytes = 0;
+    writer->stored_us = g_get_monotonic_time();
+}
+
+bool result_writer_add(ResultWriter *writer, Point *point, const Replication *replication,
+                       GError **error)
+{
+    if (writer->count == 0 || writer->held[writer->count - 1].point != point) {
+        if (writer->count == MAX_HELD)
+            store_all(writer);
+        writer->held[writer->count++] =
+            (Held){point_acquire(point), variant_stats_create(&point->variant)};
+        writer->bytes += variant_stats_expected_memory(&point->variant);
+    }
+    VariantStats *stats = writer->held[writer->count - 1].stats;
+    variant_stats_add(stats, replication);
+    if (replication->number < point->variant.model.replications)
+        return true;
+    if (writer->pipeline && !pipeline_settle(writer->pipeline, stats, error))
+        return false;
+    if (writer->bytes > MAX_HELD_BYTES ||
+        g_get_monotonic_time() - writer->stored_us > LONGEST_HOLD_US)
+        store_all(writer);
+    return results_check(writer->results, error);
+}
+
+void result_writer_close(ResultWriter *writer)
+{
+    if (writer->count > 0)
+        store_all(writer);
+    g_free(writer);
+}

@@ -1,0 +1,25 @@
+/* Gathers replications into variants, judges them and stores them. */
+#pragma once
+
+#include "experiment/pipeline.h"
+#include "model/simulate.h"
+#include "results/results.h"
+#include "scenario/points.h"
+
+/* A sweep of more points than this stores no series, which would be most of its cost. */
+enum { MAX_POINTS_WITH_SERIES = 100 };
+
+typedef struct ResultWriter ResultWriter;
+
+/* `pipeline` simulates any further replications that a variant needs, and must outlast the calls to
+ * result_writer_add. With NULL, each variant keeps its starting count. */
+ResultWriter *result_writer_create(const Scenario *scenario, Pipeline *pipeline, Results *results,
+                                   int64_t run);
+
+/* In order. It takes its own reference to `point`. */
+bool result_writer_add(ResultWriter *writer, Point *point, const Replication *replication,
+                       GError **error);
+
+/* Stores what it still holds. Any failure is left in the results. */
+void result_writer_close(ResultWriter *writer);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ResultWriter, result_writer_close)

@@ -1,0 +1,240 @@
+#include "measure/request_stats.h"
+
+#include <assert.h>
+#include <math.h>
+
+/* However few its requests, a slice ends here, or thin traffic would keep every cohort. */
+enum { MAX_BUCKETS = 4096 };
+
+static void begin_slice(RequestStats *request_stats)
+{
+    Slice *slice = request_stats->spare_slices;
+    if (slice)
+        request_stats->spare_slices = slice->next;
+    else
+        slice = MEMORY_NEW(request_stats->memory, Slice, 1);
+    latencies_clear(&slice->latencies);
+    slice->requests = 0;
+    slice->buckets = 0;
+    slice->first = NULL;
+    slice->next = NULL;
+    *(request_stats->newest ? &request_stats->newest->next : &request_stats->oldest) = slice;
+    request_stats->newest = slice;
+}
+
+static void begin_bucket(RequestStats *request_stats)
+{
+    ArrivalBucket *bucket = request_stats->spare_buckets;
+    if (bucket)
+        request_stats->spare_buckets = bucket->next;
+    else
+        bucket = MEMORY_NEW(request_stats->memory, ArrivalBucket, 1);
+    *bucket = (ArrivalBucket){.latencies = &request_stats->newest->latencies};
+    *(request_stats->newest->first ? &request_stats->bucket->next : &request_stats->newest->first) =
+        bucket;
+    request_stats->bucket = bucket;
+}
+
+void request_stats_open(RequestStats *request_stats, Memory *memory, const Timeline *timeline,
+                        Recorder *recorder)
+{
+    *request_stats = (RequestStats){
+        .memory = memory, .recorder = recorder, .scope_count = timeline_scope_count(timeline)};
+    request_stats->timeline = timeline;
+    request_stats->trajectory = trajectory_make(memory, timeline);
+    request_stats->scopes = MEMORY_NEW(memory, RequestStatsScope, request_stats->scope_count);
+    for (size_t i = 0; i < request_stats->scope_count; i++) {
+        request_stats->scopes[i].worst_p99 = (LatencyFigure){NAN, NAN, false};
+        request_stats->scopes[i].worst_success = NAN;
+    }
+    begin_slice(request_stats);
+    begin_bucket(request_stats);
+}
+
+static LatencySummary summarise(RequestStats *request_stats, const Latencies *latencies)
+{
+    return latencies_summarise(latencies, request_stats->memory, &request_stats->scratch);
+}
+
+static void keep_worst(RequestStatsScope *span, LatencySummary summary)
+{
+    const LatencyFigure p99 = summary.figures[LATENCY_P99];
+    LatencyFigure *worst = &span->worst_p99;
+    worst->seconds = fmax(worst->seconds, p99.seconds);
+    worst->gated = fmax(worst->gated, p99.gated);
+    worst->at_least |= p99.at_least;
+}
+
+static void add_slice_to_span(RequestStats *request_stats, RequestStatsScope *span,
+                              const Slice *slice)
+{
+    Latencies *group = &span->groups[span->filling];
+    const bool is_whole_group = latencies_requests(group) == 0;
+    latencies_add(&span->latencies, request_stats->memory, &slice->latencies);
+    latencies_add(group, request_stats->memory, &slice->latencies);
+    if (latencies_samples(group) < REQUEST_STATS_TAIL_SAMPLES)
+        return;
+    keep_worst(span, is_whole_group ? request_stats->scopes[SCOPE_WINDOW].summary
+                                    : summarise(request_stats, group));
+    span->filling = !span->filling;
+    latencies_clear(&span->groups[span->filling]);
+}
+
+static void end_window(RequestStatsScope *scope)
+{
+    const WindowCounts window = scope->window;
+    scope->worst_success =
+        fmin(scope->worst_success, ratio((double)window.ok, (double)window.requests));
+    scope->whole_window = window;
+    scope->window = (WindowCounts){0};
+}
+
+/* A window may come in several cuts, of which a span may hold only some. Such a part joins the next
+ * window, as a few requests would otherwise stand for a whole one. */
+static void add_to_window(RequestStatsScope *scope, const Timeline *timeline,
+                          const ArrivalBucket *bucket)
+{
+    const Time window_index = bucket->interval.from / timeline->window;
+    if (scope->window_index != window_index && scope->window.elapsed >= timeline->window)
+        end_window(scope);
+    scope->window_index = window_index;
+    scope->window.elapsed += bucket->interval.to - bucket->interval.from;
+    scope->window.requests += bucket->counts.requests;
+    scope->window.ok += bucket->counts.outcomes[OUTCOME_OK];
+}
+
+/* A part of a window at the end of a span joins the one before. */
+static void end_last_window(RequestStatsScope *scope, const Timeline *timeline)
+{
+    if (scope->window.elapsed < timeline->window) {
+        scope->window.requests += scope->whole_window.requests;
+        scope->window.ok += scope->whole_window.ok;
+    }
+    end_window(scope);
+}
+
+static void add_to_step(Step *step, const RequestCounts *counts)
+{
+    step->requests += (float)counts->requests;
+    step->ok += (float)counts->outcomes[OUTCOME_OK];
+    step->timed += (float)(counts->requests - counts->outcomes[OUTCOME_REJECTED]);
+    step->seconds += (float)(counts->latency_ns / TIME_SECOND);
+}
+
+static void add_bucket(RequestStats *request_stats, const ArrivalBucket *bucket)
+{
+    const RequestCounts *counts = &bucket->counts;
+    add_to_step(trajectory_step(&request_stats->trajectory, &bucket->interval), counts);
+    for (uint32_t i = 0; i < bucket->interval.scope_count; i++) {
+        RequestStatsScope *scope = &request_stats->scopes[bucket->interval.scopes[i]];
+        if (i >= SCOPE_RUN)
+            add_to_window(scope, request_stats->timeline, bucket);
+        scope->counts.writes += counts->writes;
+        scope->counts.answers += counts->answers;
+        scope->elapsed += bucket->interval.to - bucket->interval.from;
+        scope->counts.requests += counts->requests;
+        for (int outcome = 0; outcome < OUTCOME_COUNT; outcome++)
+            scope->counts.outcomes[outcome] += counts->outcomes[outcome];
+        scope->counts.more_attempts += counts->more_attempts;
+        scope->counts.reads_ok += counts->reads_ok;
+        scope->counts.reads_stale += counts->reads_stale;
+        scope->counts.stale_seconds += counts->stale_seconds;
+        scope->counts.stale_seconds_max =
+            MAX(scope->counts.stale_seconds_max, counts->stale_seconds_max);
+        scope->counts.has_unknown_age |= counts->has_unknown_age;
+    }
+}
+
+static void restart(RequestStatsScope *scope)
+{
+    scope->counts = (RequestCounts){0};
+    scope->elapsed = 0;
+    latencies_clear(&scope->latencies);
+}
+
+/* A point's percentiles are those of all the slices that overlap it, and mostly there is one. */
+static void record_bucket(RequestStats *request_stats, const Slice *slice,
+                          const ArrivalBucket *bucket)
+{
+    RequestStatsScope *window = &request_stats->scopes[SCOPE_WINDOW];
+    RequestStatsScope *point = &request_stats->scopes[SCOPE_POINT];
+    const Interval *interval = &bucket->interval;
+    const bool has_earlier = latencies_requests(&point->latencies) > 0;
+    if (interval->ends_point ? has_earlier : !bucket->next)
+        latencies_add(&point->latencies, request_stats->memory, &slice->latencies);
+    if (interval->ends_point)
+        point->summary =
+            has_earlier ? summarise(request_stats, &point->latencies) : window->summary;
+
+    recorder_sample(request_stats->recorder, interval);
+    if (interval->ends_window)
+        restart(window);
+    if (interval->ends_point)
+        restart(point);
+}
+
+static void add_slice(RequestStats *request_stats, Slice *slice)
+{
+    request_stats->scopes[SCOPE_WINDOW].summary = summarise(request_stats, &slice->latencies);
+    const Interval *first = &slice->first->interval;
+    for (uint32_t i = SCOPE_RUN; i < first->scope_count; i++)
+        add_slice_to_span(request_stats, &request_stats->scopes[first->scopes[i]], slice);
+
+    for (ArrivalBucket *bucket = slice->first, *next = NULL; bucket; bucket = next) {
+        add_bucket(request_stats, bucket);
+        record_bucket(request_stats, slice, bucket);
+        next = bucket->next;
+        bucket->next = request_stats->spare_buckets;
+        request_stats->spare_buckets = bucket;
+    }
+}
+
+bool request_stats_settle(RequestStats *request_stats)
+{
+    for (Slice *slice = request_stats->oldest; slice != request_stats->newest;
+         slice = request_stats->oldest) {
+        if (latencies_requests(&slice->latencies) < slice->requests)
+            return false;
+        add_slice(request_stats, slice);
+        request_stats->oldest = slice->next;
+        slice->next = request_stats->spare_slices;
+        request_stats->spare_slices = slice;
+    }
+    return true;
+}
+
+void request_stats_end_interval(RequestStats *request_stats, const Interval *interval)
+{
+    trajectory_note_backlog(&request_stats->trajectory, interval, request_stats->unanswered);
+    request_stats_end_streak(request_stats);
+    request_stats->bucket->interval = *interval;
+    request_stats->newest->requests += request_stats->bucket->counts.requests;
+    request_stats->since_full_slice += request_stats->bucket->counts.requests;
+
+    const bool is_full =
+        interval->ends_window && request_stats->since_full_slice >= REQUEST_STATS_TAIL_SAMPLES;
+    const bool fills_point =
+        interval->ends_point && request_stats->newest->requests >= REQUEST_STATS_POINT_SAMPLES;
+    if (is_full)
+        request_stats->since_full_slice = 0;
+    if (is_full || fills_point || interval->ends_span ||
+        ++request_stats->newest->buckets == MAX_BUCKETS)
+        begin_slice(request_stats);
+    begin_bucket(request_stats);
+    request_stats_settle(request_stats);
+}
+
+void request_stats_close(RequestStats *request_stats)
+{
+    const bool settled = request_stats_settle(request_stats);
+    assert(settled);
+    for (size_t i = SCOPE_RUN; i < request_stats->scope_count; i++) {
+        RequestStatsScope *span = &request_stats->scopes[i];
+        span->summary = summarise(request_stats, &span->latencies);
+        end_last_window(span, request_stats->timeline);
+        /* The last windows may hold too few samples, and then join the group before them. */
+        Latencies *rest = &span->groups[span->filling];
+        latencies_add(rest, request_stats->memory, &span->groups[!span->filling]);
+        keep_worst(span, summarise(request_stats, rest));
+    }
+}

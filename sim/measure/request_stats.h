@@ -1,0 +1,156 @@
+/* What became of a workload's requests. A request belongs to the cut in which it arrived, so a cut
+ * is added to the scopes only once all its requests have ended. */
+#pragma once
+
+#include "measure/latencies.h"
+#include "measure/series.h"
+#include "measure/staleness.h"
+#include "measure/trajectory.h"
+
+/* The fewest samples on which a `worst_p99` may rest. */
+enum { REQUEST_STATS_TAIL_SAMPLES = 1000 };
+/* Points of a series share their percentiles until they have this many requests together. */
+enum { REQUEST_STATS_POINT_SAMPLES = 100 };
+
+typedef struct RequestCounts {
+    uint64_t requests;
+    uint64_t outcomes[OUTCOME_COUNT];
+    uint64_t writes; /* deletes included */
+    uint64_t
+        answers; /* that were ok and were given in this time, whenever their requests arrived */
+    double latency_ns;     /* summed over those that were not rejected */
+    int64_t more_attempts; /* than one a request */
+    uint64_t reads_ok;
+    uint64_t reads_stale;
+    double stale_seconds; /* the sum of their ages */
+    double stale_seconds_max;
+    bool has_unknown_age;
+} RequestCounts;
+
+/* The requests that arrived in one cut. */
+typedef struct ArrivalBucket {
+    RequestCounts counts;
+    Latencies *latencies; /* of its slice */
+    Interval interval;
+    struct ArrivalBucket *next;
+} ArrivalBucket;
+
+/* Consecutive cohorts that share a histogram: enough windows for percentiles to mean something. */
+typedef struct Slice {
+    Latencies latencies;
+    uint64_t requests;
+    size_t buckets;
+    ArrivalBucket *first;
+    struct Slice *next;
+} Slice;
+
+typedef struct WindowCounts {
+    Time elapsed;
+    uint64_t requests;
+    uint64_t ok;
+} WindowCounts;
+
+typedef struct RequestStatsScope {
+    RequestCounts counts;
+    Time elapsed;
+    Latencies latencies;
+    LatencySummary summary;
+    /* For spans: the group of windows being filled, the one before, and the worst so far. */
+    Latencies groups[2];
+    unsigned filling;
+    LatencyFigure worst_p99;
+    /* For spans: the window being filled, and the lowest success of those before it. */
+    Time window_index;
+    WindowCounts window;       /* the present one */
+    WindowCounts whole_window; /* the one before */
+    double worst_success;
+} RequestStatsScope;
+
+typedef struct RequestStats {
+    ArrivalBucket *bucket; /* the present one */
+    /* Its latest reads that were ok and took equally long, which are yet to be counted. */
+    Time streak_latency;
+    uint64_t streak;
+    Memory *memory;
+    Recorder *recorder;
+    RequestStatsScope *scopes;
+    size_t scope_count;
+    Slice *oldest; /* not yet added to the scopes */
+    Slice *newest;
+    uint64_t since_full_slice;
+    uint64_t unanswered;
+    const Timeline *timeline;
+    Trajectory trajectory;
+    Slice *spare_slices;
+    ArrivalBucket *spare_buckets;
+    Histogram scratch;
+} RequestStats;
+
+/* Their subject is a RequestStats. */
+extern const Metric REQUEST_METRICS[];
+
+void request_stats_open(RequestStats *request_stats, Memory *memory, const Timeline *timeline,
+                        Recorder *recorder);
+
+/* Counts an arrival. Pass the result to request_stats_end, once. */
+static inline ArrivalBucket *request_stats_begin(RequestStats *request_stats, bool is_write)
+{
+    request_stats->unanswered++;
+    request_stats->bucket->counts.writes += is_write;
+    request_stats->bucket->counts.requests++;
+    return request_stats->bucket;
+}
+
+static inline void request_stats_end(RequestStats *request_stats, ArrivalBucket *bucket,
+                                     Outcome outcome, Time latency)
+{
+    request_stats->unanswered--;
+    request_stats->bucket->counts.answers += outcome == OUTCOME_OK;
+    bucket->counts.outcomes[outcome]++;
+    if (outcome != OUTCOME_REJECTED)
+        bucket->counts.latency_ns += (double)latency;
+    latencies_record(bucket->latencies, request_stats->memory, outcome, latency);
+}
+
+static inline void request_stats_end_streak(RequestStats *request_stats)
+{
+    ArrivalBucket *bucket = request_stats->bucket;
+    if (request_stats->streak == 0)
+        return;
+    bucket->counts.requests += request_stats->streak;
+    bucket->counts.outcomes[OUTCOME_OK] += request_stats->streak;
+    bucket->counts.reads_ok += request_stats->streak;
+    bucket->counts.answers += request_stats->streak;
+    bucket->counts.latency_ns +=
+        (double)request_stats->streak_latency * (double)(int64_t)request_stats->streak;
+    histogram_record_many(&bucket->latencies->ok, request_stats->memory,
+                          request_stats->streak_latency, request_stats->streak);
+    request_stats->streak = 0;
+}
+
+/* Begins and ends a read that is ok. */
+static inline void request_stats_count_read(RequestStats *request_stats, Time latency)
+{
+    if (latency != request_stats->streak_latency) {
+        request_stats_end_streak(request_stats);
+        request_stats->streak_latency = latency;
+    }
+    request_stats->streak++;
+}
+
+static inline void request_stats_count_stale(ArrivalBucket *bucket, StaleAge age)
+{
+    RequestCounts *counts = &bucket->counts;
+    counts->reads_stale++;
+    counts->stale_seconds += age.seconds;
+    counts->stale_seconds_max = MAX(age.seconds, counts->stale_seconds_max);
+    counts->has_unknown_age |= age.at_least;
+}
+
+void request_stats_end_interval(RequestStats *request_stats, const Interval *interval);
+
+/* Whether every request up to the last cut has ended. */
+bool request_stats_settle(RequestStats *request_stats);
+
+/* Readies the spans' metrics, after the last request has ended. */
+void request_stats_close(RequestStats *request_stats);
