@@ -1,164 +1,187 @@
 #include "engine/clock.h"
 
-#include <assert.h>
+/* With fewer pending events than this, the heap is as quick as the calendar. */
+enum { MIN_EVENTS_FOR_CALENDAR = 4 };
 
-enum { RANK_SHIFT = 62 };
+/* A bucket is a quarter to a half of the mean gap between events, and the whole ring spans several
+ * mean delays. */
+enum { BUCKETS_PER_GAP = 4, BUCKETS_PER_EVENT = 16, MIN_BUCKETS = 256, MAX_BUCKETS = 1 << 18 };
 
-/* A heap of fewer events is as quick as the calendar. */
-enum { MIN_FOR_CALENDAR = 4 };
-/* Days are a quarter to a half of the gap between events, and span several mean delays. */
-enum { DAYS_A_GAP = 4, DAYS_AN_EVENT = 16, SPARE_DAYS = 4, FEWEST_DAYS = 256, MAX_DAYS = 1 << 18 };
-enum { BETWEEN_LOOKS = 1024, TURNOVERS_BETWEEN_FITTINGS = 8 };
+/* Tuning is considered once in so many events. It moves every pending event, so it also waits until
+ * they have all been replaced several times. */
+enum { EVENTS_BETWEEN_TUNING_CHECKS = 1024, TURNOVERS_BETWEEN_TUNINGS = 8 };
 
-static inline void consider(Clock *clock, Lane *lane, const Event *event)
+static inline void update_first_outside(Clock *clock, FixedDelayQueue *queue, EventKey key)
 {
-    if (event_precedes(event, &clock->rival)) {
-        clock->rival.at = event->at;
-        clock->rival.order = event->order;
-        clock->rival_lane = lane;
+    if (event_key_precedes(key, clock->first_outside)) {
+        clock->first_outside = key;
+        clock->first_outside_queue = queue;
     }
 }
 
-static inline void find_rival(Clock *clock)
+static inline void find_first_outside(Clock *clock)
 {
-    const bool any = clock->heap.count > 0;
-    clock->rival.at = any ? heap_first(&clock->heap)->at : TIME_NEVER;
-    clock->rival.order = any ? heap_first(&clock->heap)->order : UINT64_MAX;
-    clock->rival_lane = NULL;
-    for (Lane *lane = clock->lanes; lane < clock->lanes + clock->lane_count; lane++)
-        if (ring_buffer_length(&lane->events) > 0)
-            consider(clock, lane, lane_event(lane, 0));
+    clock->first_outside = clock->heap.count > 0 ? heap_first(&clock->heap)->key : EVENT_KEY_NEVER;
+    clock->first_outside_queue = NULL;
+    FixedDelayQueue *const end = clock->delay_queues + clock->delay_queue_count;
+    for (FixedDelayQueue *queue = clock->delay_queues; queue < end; queue++)
+        if (delay_queue_length(queue) > 0)
+            update_first_outside(clock, queue, delay_queue_at(queue, 0)->key);
+}
+
+static inline void update_next_at(Clock *clock)
+{
+    clock->next_at = MIN(clock->calendar.first_at, clock->first_outside.at);
 }
 
 void clock_open(Clock *clock, Memory *memory)
 {
-    *clock = (Clock){.next_at = TIME_NEVER, .rival = EVENT_NEVER, .memory = memory};
+    *clock = (Clock){.next_at = TIME_NEVER,
+                     .running_order = UINT64_MAX,
+                     .first_outside = EVENT_KEY_NEVER,
+                     .memory = memory};
     calendar_open(&clock->calendar, memory);
 }
 
-Lane *clock_lane(Clock *clock, Time delay, Rank rank)
+FixedDelayQueue *clock_delay_queue(Clock *clock, Time delay, Rank rank)
 {
-    for (Lane *lane = clock->lanes; lane < clock->lanes + clock->lane_count; lane++)
-        if (lane->delay == delay && lane->rank == rank)
-            return lane;
-    if (clock->lane_count == CLOCK_LANES)
+    assert(delay >= 0);
+    FixedDelayQueue *const end = clock->delay_queues + clock->delay_queue_count;
+    for (FixedDelayQueue *queue = clock->delay_queues; queue < end; queue++)
+        if (queue->delay == delay && queue->rank == rank)
+            return queue;
+    if (clock->delay_queue_count == CLOCK_DELAY_QUEUES)
         return NULL;
-    clock->lanes[clock->lane_count] =
-        (Lane){ring_buffer_make(clock->memory, sizeof(Event), 0), delay, rank};
-    return &clock->lanes[clock->lane_count++];
+    clock->delay_queue_count++;
+    *end = (FixedDelayQueue){ring_buffer_make(clock->memory, sizeof(Event), 0), delay, rank};
+    return end;
 }
 
-static inline void add_to_heap(Clock *clock, const Event *event)
+/* It takes the event in parts, so that its caller can keep them in registers. */
+__attribute__((noinline)) static void push_to_heap(Clock *clock, EventKey key, Actor *actor,
+                                                   uint64_t serial)
 {
-    heap_push(&clock->heap, clock->memory, event);
-    consider(clock, NULL, event);
+    heap_push(&clock->heap, clock->memory, &(Event){key, actor, serial});
+    update_first_outside(clock, NULL, key);
 }
 
-/* It keeps its days unless they are too few, or so many that finding a busy one is slow. */
-static size_t days_for(const Calendar *calendar, size_t pending)
+/* The count stays unless it is too low, or so high that finding an occupied bucket is slow. */
+static size_t choose_bucket_count(const CalendarQueue *calendar, size_t pending)
 {
+    enum { MAX_EXCESS = 4 };
     const size_t wanted =
-        CLAMP((size_t)1 << g_bit_storage(pending * DAYS_AN_EVENT), FEWEST_DAYS, MAX_DAYS);
-    const bool suits = calendar->day_count >= wanted && calendar->day_count <= SPARE_DAYS * wanted;
-    return suits ? calendar->day_count : wanted;
+        CLAMP((size_t)1 << g_bit_storage(pending * BUCKETS_PER_EVENT), MIN_BUCKETS, MAX_BUCKETS);
+    const size_t present = calendar->bucket_count;
+    return present >= wanted && present <= MAX_EXCESS * wanted ? present : wanted;
 }
 
-static void fit_calendar(Clock *clock)
+__attribute__((noinline, cold)) static void tune_calendar(Clock *clock)
 {
-    Calendar *calendar = &clock->calendar;
+    CalendarQueue *calendar = &clock->calendar;
     const size_t pending = calendar->count + clock->heap.count;
-    if (clock->since_fitting < TURNOVERS_BETWEEN_FITTINGS * pending)
+    if (clock->events_since_tuning < TURNOVERS_BETWEEN_TUNINGS * pending)
         return;
-    const uint64_t gap = (uint64_t)(clock->now - clock->fitted_at) / clock->since_fitting;
-    clock->fitted_at = clock->now;
-    clock->since_fitting = 0;
+    const uint64_t gap = (uint64_t)(clock->now - clock->tuned_at) / clock->events_since_tuning;
+    clock->tuned_at = clock->now;
+    clock->events_since_tuning = 0;
 
-    const unsigned day_bits = g_bit_storage(gap / DAYS_A_GAP);
-    const size_t day_count = days_for(calendar, pending);
-    if ((pending < MIN_FOR_CALENDAR && calendar->day_count == 0) ||
-        (day_bits == calendar->day_bits && day_count == calendar->day_count))
+    const unsigned width_bits = g_bit_storage(gap / BUCKETS_PER_GAP);
+    const size_t bucket_count = choose_bucket_count(calendar, pending);
+    if ((pending < MIN_EVENTS_FOR_CALENDAR && calendar->bucket_count == 0) ||
+        (width_bits == calendar->width_bits && bucket_count == calendar->bucket_count))
         return;
     while (calendar->count > 0) {
-        const Event event = calendar_take_first(calendar);
-        add_to_heap(clock, &event);
+        const Event event = calendar_pop(calendar);
+        push_to_heap(clock, event.key, event.actor, event.serial);
     }
-    calendar_lay_out(calendar, day_bits, day_count);
+    calendar_resize(calendar, width_bits, bucket_count);
 }
 
-/* It takes the event in parts, so that its caller can keep that in registers. */
-__attribute__((noinline)) static void schedule_in_heap(Clock *clock, uint64_t order, Time at,
-                                                       Actor *actor)
+__attribute__((noinline)) void clock_schedule_reserved(Clock *clock, EventKey key, Actor *actor)
 {
-    add_to_heap(clock, &(Event){at, order, actor, actor->serial});
+    assert(key.at >= clock->now);
+    clock->next_at = MIN(clock->next_at, key.at);
+    if (__builtin_expect(++clock->events_since_tuning % EVENTS_BETWEEN_TUNING_CHECKS == 0, 0))
+        tune_calendar(clock);
+    if (!calendar_push(&clock->calendar, clock->now, &(Event){key, actor, actor->serial}))
+        push_to_heap(clock, key, actor, actor->serial);
 }
 
-__attribute__((noinline)) static void schedule_without_lane(Clock *clock, uint64_t order, Time at,
-                                                            Actor *actor)
+/* A queue of timeouts would otherwise hold every call of the last `timeout`, though all but the
+ * latest have been answered. It grows unless this frees at least half of it. */
+__attribute__((noinline)) static void push_to_full_queue(Clock *clock, FixedDelayQueue *queue,
+                                                         EventKey key, Actor *actor)
 {
-    if (__builtin_expect(++clock->since_fitting % BETWEEN_LOOKS == 0, 0))
-        fit_calendar(clock);
-    const Event event = {at, order, actor, actor->serial};
-    if (!calendar_reaches(&clock->calendar, clock->now, at) ||
-        !calendar_add(&clock->calendar, &event))
-        schedule_in_heap(clock, order, at, actor);
+    const size_t full_length = delay_queue_length(queue);
+    delay_queue_drop_cancelled(queue);
+    if (delay_queue_length(queue) > full_length / 2)
+        ring_buffer_grow(&queue->events);
+    *(Event *)ring_buffer_push(&queue->events) = (Event){key, actor, actor->serial};
+    find_first_outside(clock);
+    update_next_at(clock);
 }
 
-void clock_schedule(Clock *clock, Lane *lane, Rank rank, Time at, Actor *actor)
+void clock_schedule(Clock *clock, FixedDelayQueue *queue, Rank rank, Time at, Actor *actor)
 {
-    assert(at >= clock->now);
-    const uint64_t order = (uint64_t)rank << RANK_SHIFT | clock->scheduled++;
-    clock->next_at = MIN(clock->next_at, at);
-    /* An event with another delay, such as one at a slowed node, would block the lane. */
-    if (!lane || at - clock->now != lane->delay) {
-        schedule_without_lane(clock, order, at, actor);
-        return;
+    assert_costly(actor->wake && (!queue || queue->rank == rank));
+    const EventKey key = clock_reserve(clock, rank, at);
+    /* An event with another delay, such as one at a slowed node, would be out of order there. */
+    if (!queue || at - clock->now != queue->delay) {
+        clock_schedule_reserved(clock, key, actor);
+    } else if (ring_buffer_is_full(&queue->events)) {
+        push_to_full_queue(clock, queue, key, actor);
+    } else {
+        *(Event *)ring_buffer_push(&queue->events) = (Event){key, actor, actor->serial};
+        update_first_outside(clock, queue, key);
+        clock->next_at = MIN(clock->next_at, at);
     }
-    const Event event = {at, order, actor, actor->serial};
-    consider(clock, lane, &event);
-    *(Event *)ring_buffer_push(&lane->events) = event;
 }
 
 static inline void run(Clock *clock, const Event *event)
 {
-    clock->now = event->at;
-    clock->next_at = MIN(clock->calendar.first_at, clock->rival.at);
+    assert_costly(event->key.at == clock->next_at && event->key.at >= clock->now);
+    clock->now = event->key.at;
+    clock->running_order = event->key.order;
+    update_next_at(clock);
     halt_if_interrupted(clock->memory->halt);
     if (!event_is_cancelled(event))
         event->actor->wake(event->actor);
 }
 
-__attribute__((noinline)) static void step_heap(Clock *clock)
+__attribute__((noinline)) static void run_from_heap(Clock *clock)
 {
     const Event event = *heap_first(&clock->heap);
     heap_drop_first(&clock->heap);
-    find_rival(clock);
+    find_first_outside(clock);
     run(clock, &event);
 }
 
-static inline void step_lane(Clock *clock, Lane *lane)
+static inline void run_from_queue(Clock *clock, FixedDelayQueue *queue)
 {
-    const Event event = *lane_event(lane, 0);
-    lane_drop_first(lane);
-    find_rival(clock);
+    const Event event = *delay_queue_at(queue, 0);
+    queue->events.first++;
+    delay_queue_drop_cancelled(queue);
+    find_first_outside(clock);
     run(clock, &event);
 }
 
-static inline bool is_calendars_turn(const Clock *clock)
+static inline bool is_first_in_calendar(const Clock *clock)
 {
-    const Calendar *calendar = &clock->calendar;
-    if (__builtin_expect(calendar->first_at == clock->rival.at, 0))
-        return calendar->count > 0 && event_precedes(calendar_first(calendar), &clock->rival);
-    return calendar->first_at < clock->rival.at;
+    const CalendarQueue *calendar = &clock->calendar;
+    if (__builtin_expect(calendar->first_at == clock->first_outside.at, 0))
+        return calendar->count > 0 &&
+               event_key_precedes(calendar_first(calendar)->key, clock->first_outside);
+    return calendar->first_at < clock->first_outside.at;
 }
 
 void clock_step(Clock *clock)
 {
-    if (is_calendars_turn(clock)) {
-        const Event event = calendar_take_first(&clock->calendar);
+    if (is_first_in_calendar(clock)) {
+        const Event event = calendar_pop(&clock->calendar);
         run(clock, &event);
-    } else if (clock->rival_lane) {
-        step_lane(clock, clock->rival_lane);
+    } else if (clock->first_outside_queue) {
+        run_from_queue(clock, clock->first_outside_queue);
     } else {
-        step_heap(clock);
+        run_from_heap(clock);
     }
 }

@@ -10,22 +10,33 @@ typedef struct Actor {
     uint64_t serial;
 } Actor;
 
+/* Events at one instant run in this order. */
 typedef enum Rank { RANK_COMPLETION, RANK_TIMEOUT, RANK_ARRIVAL } Rank;
 
-typedef struct Event {
+/* An event's place in the order in which all events run. No two have the same. */
+typedef struct EventKey {
     Time at;
-    uint64_t order; /* the rank, above a sequence number */
+    uint64_t order; /* the rank in the top bits, and a sequence number below */
+} EventKey;
+
+/* It comes after the key of every real event. */
+#define EVENT_KEY_NEVER ((EventKey){.at = TIME_NEVER, .order = UINT64_MAX})
+
+/* Each key is compared as one 128-bit number, which takes no branch. */
+static inline bool event_key_precedes(EventKey a, EventKey b)
+{
+    return ((Wide)(uint64_t)a.at << 64 | a.order) < ((Wide)(uint64_t)b.at << 64 | b.order);
+}
+
+typedef struct Event {
+    EventKey key;
     Actor *actor;
-    uint64_t serial;
+    uint64_t serial; /* the actor's, when the event was scheduled */
 } Event;
 
-/* It comes after every real one. */
-#define EVENT_NEVER ((Event){.at = TIME_NEVER, .order = UINT64_MAX})
-
-/* As one number each, so that comparing takes no branch. */
 static inline bool event_precedes(const Event *a, const Event *b)
 {
-    return ((Wide)(uint64_t)a->at << 64 | a->order) < ((Wide)(uint64_t)b->at << 64 | b->order);
+    return event_key_precedes(a->key, b->key);
 }
 
 static inline bool event_is_cancelled(const Event *event)

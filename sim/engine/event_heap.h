@@ -1,6 +1,7 @@
-/* A binary heap of events. It starts zeroed. */
+/* A binary min-heap of events. It starts zeroed. */
 #pragma once
 
+#include "base/checks.h"
 #include "engine/event.h"
 #include "engine/memory.h"
 
@@ -10,7 +11,7 @@ typedef struct EventHeap {
     size_t capacity;
 } EventHeap;
 
-static inline void heap_rise(Event *events, size_t hole, const Event *event)
+static inline void heap_sift_up(Event *events, size_t hole, const Event *event)
 {
     for (; hole > 1 && event_precedes(event, &events[hole / 2]); hole /= 2)
         events[hole] = events[hole / 2];
@@ -21,17 +22,20 @@ static inline void heap_push(EventHeap *heap, Memory *memory, const Event *event
 {
     heap->events =
         memory_reserve(memory, heap->events, &heap->capacity, heap->count + 1, sizeof(Event));
-    heap_rise(heap->events, ++heap->count, event);
+    heap_sift_up(heap->events, ++heap->count, event);
 }
 
 static inline const Event *heap_first(const EventHeap *heap)
 {
+    assert_costly(heap->count > 0);
     return &heap->events[1];
 }
 
-/* Sinks the hole to a leaf before placing the last event, which nearly always belongs there. */
+/* A bottom-up deletion, as in Floyd's heapsort: the hole sinks to a leaf before the last event is
+ * placed, since that event nearly always belongs there. */
 static inline void heap_drop_first(EventHeap *heap)
 {
+    assert(heap->count > 0);
     Event *events = heap->events;
     const size_t count = --heap->count;
     if (count == 0)
@@ -43,20 +47,23 @@ static inline void heap_drop_first(EventHeap *heap)
         hole = child;
     }
     if (hole <= count)
-        heap_rise(events, hole, &events[count + 1]);
+        heap_sift_up(events, hole, &events[count + 1]);
 }
 
-/* The time of the event that is first but one, or TIME_NEVER. */
+/* The time of the second event, or TIME_NEVER. */
 static inline Time heap_second_at(const EventHeap *heap)
 {
-    return heap->count < 2 ? TIME_NEVER
-                           : MIN(heap->events[2].at, heap->events[MIN(heap->count, 3)].at);
+    if (heap->count < 2)
+        return TIME_NEVER;
+    return MIN(heap->events[2].key.at, heap->events[MIN(heap->count, 3)].key.at);
 }
 
+/* Moves the first event to a later time. */
 static inline void heap_postpone_first(EventHeap *heap, Time at)
 {
     Event *events = heap->events;
-    const Event event = {at, events[1].order, events[1].actor, events[1].serial};
+    Event event = *heap_first(heap);
+    event.key.at = at;
     size_t hole = 1;
     for (size_t child = 2; child <= heap->count; child = 2 * hole) {
         child += child < heap->count && event_precedes(&events[child + 1], &events[child]);

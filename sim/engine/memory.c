@@ -1,54 +1,42 @@
 #include "engine/memory.h"
 
+#include "base/checks.h"
+#include "platform/pages.h"
+
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
-/* Large blocks are mapped: they grow without a copy, and huge pages spare the random accesses of
- * per-key tables most of their TLB misses. */
-enum { MAPPED_FROM = 1 << 20, HUGE_PAGE = 2 << 20 };
+/* Blocks of this many bytes or more are mapped, and smaller ones come from the C library. */
+enum { MAPPED_FROM = 1 << 20 };
 
 typedef struct Cleanup {
     GDestroyNotify run;
     void *data;
 } Cleanup;
 
-static size_t round_up(size_t bytes, size_t step)
-{
-    return (bytes + step - 1) / step * step;
-}
-
 static void *acquire(size_t bytes)
 {
-    if (bytes < MAPPED_FROM) {
-        void *block = aligned_alloc(CACHE_LINE, round_up(bytes, CACHE_LINE));
-        return block ? memset(block, 0, bytes) : NULL;
-    }
-    const size_t length = round_up(bytes, HUGE_PAGE);
-    void *block = mmap(NULL, length, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (block == MAP_FAILED)
-        return NULL;
-    (void)madvise(block, length, MADV_HUGEPAGE);
-    return block;
+    if (bytes >= MAPPED_FROM)
+        return pages_map(bytes);
+    void *block = aligned_alloc(CACHE_LINE, (bytes + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE);
+    return block ? memset(block, 0, bytes) : NULL;
 }
 
 static void release(gpointer block, gpointer size, gpointer unused)
 {
     (void)unused;
     const size_t bytes = GPOINTER_TO_SIZE(size);
+    UNPOISON(block, bytes);
     if (bytes < MAPPED_FROM)
         free(block);
     else
-        munmap(block, round_up(bytes, HUGE_PAGE));
+        pages_unmap(block, bytes);
 }
 
 static void *enlarge(void *block, size_t old_bytes, size_t bytes)
 {
-    if (old_bytes >= MAPPED_FROM) {
-        void *moved = mremap(block, round_up(old_bytes, HUGE_PAGE), round_up(bytes, HUGE_PAGE),
-                             MREMAP_MAYMOVE);
-        return moved == MAP_FAILED ? NULL : moved;
-    }
+    if (old_bytes >= MAPPED_FROM)
+        return pages_grow(block, old_bytes, bytes);
     void *copy = acquire(bytes);
     if (copy && block) {
         memcpy(copy, block, old_bytes);
@@ -111,6 +99,7 @@ void *memory_alloc(Memory *memory, size_t count, size_t size)
 void memory_free(Memory *memory, void *block)
 {
     gpointer size = g_hash_table_lookup(memory->sizes, block);
+    assert(!block || size);
     g_hash_table_remove(memory->sizes, block);
     memory->used -= GPOINTER_TO_SIZE(size);
     release(block, size, NULL);

@@ -22,7 +22,8 @@ static bool shows_growth_by_its_load(const Model *model, const TierSpec *tier)
         has_random_bursts |= spec->arrivals.on_off.active.kind != DELAY_UNSET &&
                              !on_off_is_regular(&spec->arrivals.on_off);
     return has_random_bursts && !timeline_has_events(&model->timeline) &&
-           !model->timeline.has_varying_load && tier->queue == UNLIMITED && !tier->drop_expired;
+           !model->timeline.has_varying_load && tier->station.queue == UNLIMITED &&
+           !tier->station.drop_expired;
 }
 
 static void find_for_workload(const Model *model, const WorkloadSpec *workload,
@@ -66,6 +67,6 @@ bool backlogs_affect(const Model *model, const Backlog *backlogs, const CatalogE
     if (entry->subject == SUBJECT_WORKLOAD || g_str_has_prefix(entry->metric->name, "wait_"))
         return backlog->is_growing;
     /* One slow replica can fall behind for ever without holding up any client. */
-    const bool is_replicated = model->tiers[entry->component].kind->enters_anywhere;
+    const bool is_replicated = model->tiers[entry->component].kind->is_replicated;
     return backlog->queue || (backlog->is_growing && !is_replicated);
 }

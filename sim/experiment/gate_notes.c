@@ -71,7 +71,8 @@ static void note_unlimited_workers(VariantStats *stats, const Gate *gate)
     const WorkloadSpec *workload = &model->workloads[gate->entry->component - model->tier_count];
     for (const TierSpec *tier = workload->to; tier; tier = tier->next) {
         const bool is_cache = g_str_equal(tier->kind->name, "cache");
-        if (tier->workers != UNLIMITED || (delay_typical(&tier->service_time) == 0 && tier->next) ||
+        if (tier->station.workers != UNLIMITED ||
+            (delay_typical(&tier->station.service_time) == 0 && tier->next) ||
             (is_cache && value_get(tier->source, "workers")))
             continue;
         const size_t first = stats->notes->len;

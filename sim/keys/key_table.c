@@ -132,12 +132,12 @@ bool key_table_is_large(const KeyTable *table)
 }
 
 /* In two passes, of which the second reads what the first has asked for. */
-void key_table_foresee(const KeyTable *table, const uint64_t *keys, const uint32_t *holders,
-                       RecordId *guesses, size_t count)
+void key_table_prefetch_records(const KeyTable *table, const uint64_t *keys,
+                                const uint32_t *holders, RecordId *guesses, size_t count)
 {
     const KeyTable copy = *table;
-    uint64_t hashes[KEY_TABLE_FORESEEN];
-    const KeyBucket *homes[KEY_TABLE_FORESEEN];
+    uint64_t hashes[KEY_TABLE_PREFETCH_BATCH];
+    const KeyBucket *homes[KEY_TABLE_PREFETCH_BATCH];
     for (size_t i = 0; i < count; i++) {
         hashes[i] = key_table_hash(keys[i], holders[i]);
         homes[i] = key_table_home(&copy, hashes[i]);
@@ -151,9 +151,10 @@ void key_table_foresee(const KeyTable *table, const uint64_t *keys, const uint32
 
 void key_table_prefetch(const KeyTable *table, const uint64_t *keys, size_t count)
 {
-    static const uint32_t holders[KEY_TABLE_FORESEEN];
-    RecordId guesses[KEY_TABLE_FORESEEN];
-    for (size_t done = 0; done < count && key_table_is_large(table); done += KEY_TABLE_FORESEEN)
-        key_table_foresee(table, keys + done, holders, guesses,
-                          MIN(count - done, KEY_TABLE_FORESEEN));
+    static const uint32_t holders[KEY_TABLE_PREFETCH_BATCH];
+    RecordId guesses[KEY_TABLE_PREFETCH_BATCH];
+    for (size_t done = 0; done < count && key_table_is_large(table);
+         done += KEY_TABLE_PREFETCH_BATCH)
+        key_table_prefetch_records(table, keys + done, holders, guesses,
+                                   MIN(count - done, KEY_TABLE_PREFETCH_BATCH));
 }

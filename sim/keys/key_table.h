@@ -74,7 +74,7 @@ static inline RecordId key_table_find(const KeyTable *table, uint64_t key, uint3
     return key_table_is(table, id, key, holder) ? id : key_table_search(table, key, holder);
 }
 
-/* The same, given a guess from key_table_foresee, however old. */
+/* The same, given a guess from key_table_prefetch_records, however old. */
 static inline RecordId key_table_confirm(const KeyTable *table, RecordId guess, uint64_t key,
                                          uint32_t holder)
 {
@@ -143,11 +143,11 @@ static inline void key_table_prefetch_bucket(const KeyTable *table, uint64_t key
 /* Whether it is too large to stay in the processor's cache. */
 bool key_table_is_large(const KeyTable *table);
 
-enum { KEY_TABLE_FORESEEN = 128 };
+enum { KEY_TABLE_PREFETCH_BATCH = 128 };
 
 /* Brings up to that many keys' records near the processor, and guesses their ids. */
-void key_table_foresee(const KeyTable *table, const uint64_t *keys, const uint32_t *holders,
-                       RecordId *guesses, size_t count);
+void key_table_prefetch_records(const KeyTable *table, const uint64_t *keys,
+                                const uint32_t *holders, RecordId *guesses, size_t count);
 
 /* The first of those, for any number of keys whose holder is 0. */
 void key_table_prefetch(const KeyTable *table, const uint64_t *keys, size_t count);

@@ -29,9 +29,13 @@ typedef struct ServerTimes {
 
 void server_times_open(ServerTimes *times, Memory *memory, const Timeline *timeline);
 
-static inline void server_times_skip_queue(ServerTimes *times)
+/* For a request that arrives now, and whose wait is known. */
+static inline void server_times_count_wait(ServerTimes *times, Time wait)
 {
-    times->unqueued++;
+    if (wait == 0)
+        times->unqueued++;
+    else
+        histogram_record(&times->current.waits.ok, times->memory, wait);
 }
 
 void server_times_leave_queue(ServerTimes *times, Time arrived, Outcome outcome, Time now);

@@ -1,8 +1,5 @@
 #include "model/assembly.h"
 
-#include "cluster/bookings.h"
-#include "workload/sender.h"
-
 static Tier *open_tier(Assembly *assembly, const TierSpec *spec)
 {
     Tier **tier = &assembly->tiers[spec->index];
@@ -28,9 +25,13 @@ void assembly_open(Assembly *assembly, const Model *model, Memory *memory, Journ
         .max_turns = (uint64_t)model_max_turns(model),
         .is_first = replication == 1,
         .workload_count = model->workload_count,
+        .early_reply_until = NO_EARLY_REPLY,
+        .hint_count = hints_count_for(model->workload_count),
 
     };
     clock_open(&cluster->clock, memory);
+    cluster->no_hints = MEMORY_NEW(memory, PrefetchHints, 1);
+    *cluster->no_hints = hints_make(cluster);
 
     cluster->components =
         MEMORY_NEW(memory, Component *, model->tier_count + model->workload_count);
@@ -44,12 +45,11 @@ void assembly_open(Assembly *assembly, const Model *model, Memory *memory, Journ
         const WorkloadSpec *spec = &model->workloads[i];
         assembly->workloads[i] =
             workload_open(cluster, spec, assembly->tiers[spec->to->index], assembly->workloads, i);
-        cluster->origins[i].sender = sender_open(assembly->workloads[i]);
         cluster->components[model_workload_component(model, i)] =
             &assembly->workloads[i]->component;
     }
     for (size_t i = 0; i < model->tier_count; i++)
-        bookings_open(assembly->tiers[i]);
+        tier_finish_opening(assembly->tiers[i]);
 }
 
 Probe assembly_probe(Assembly *assembly, const CatalogEntry *entry)
@@ -60,11 +60,11 @@ Probe assembly_probe(Assembly *assembly, const CatalogEntry *entry)
     const Tier *tier = (const Tier *)component;
     switch (entry->subject) {
     case SUBJECT_POOLED_LOAD:
-        return (Probe){entry->metric, tier->load};
+        return (Probe){entry->metric, tier->load.pooled};
     case SUBJECT_NODE:
-        return (Probe){entry->metric, &tier->node_loads.each[entry->node]};
+        return (Probe){entry->metric, &tier->load.nodes.each[entry->node]};
     case SUBJECT_PICKED_NODE:
-        return node_loads_pick(assembly->cluster.memory, &tier->node_loads, entry->metric,
+        return node_loads_pick(assembly->cluster.memory, &tier->load.nodes, entry->metric,
                                (Pick)entry->node);
     default:
         return (Probe){entry->metric, tier};
@@ -93,7 +93,7 @@ char *assembly_describe_overload(const Assembly *assembly)
     for (size_t i = 0; assembly->tiers && i < assembly->model->tier_count; i++) {
         const Tier *tier = assembly->tiers[i];
         for (uint32_t n = 0; tier && n < tier->spec.node_list.count; n++) {
-            const Node *node = &tier->nodes[n];
+            const Node *node = &tier->station.nodes[n];
             held += node->waiting + node->busy;
             if (!longest || node->waiting + node->busy / 2 > longest->waiting + longest->busy / 2) {
                 fullest = tier;
@@ -106,7 +106,7 @@ char *assembly_describe_overload(const Assembly *assembly)
         return g_strdup("no queue was long, so it was the keys, nodes or clients that needed it");
     return g_strdup_printf("%s/%s had %s requests in its queue and %s in service",
                            fullest->spec.name,
-                           fullest->spec.node_list.nodes[longest - fullest->nodes].name,
+                           fullest->spec.node_list.nodes[longest - fullest->station.nodes].name,
                            unit_format(UNIT_COUNT, (double)longest->waiting).text,
                            unit_format(UNIT_COUNT, (double)longest->busy).text);
 }

@@ -1,9 +1,9 @@
 #include "model/catalog.h"
 
-#include "cluster/balance.h"
-#include "cluster/server_metrics.h"
 #include "measure/request_stats.h"
 #include "model/model.h"
+#include "tiers/balance_metrics.h"
+#include "tiers/server_metrics.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "model/demand.h"
 
-#include "cluster/tier.h"
+#include "tiers/tier.h"
 
 #include <math.h>
 
@@ -107,8 +107,8 @@ static void pass_through(Arena *arena, const TierSpec *tier, Demand *demands, si
         visits += demand_requests(&demands[i]) * (demands[i].reaches_every_node ? nodes : 1);
     const double busy_workers =
         visits * (tier->kind->holds_worker ? passages[tier->index].seconds
-                                           : delay_typical(&tier->service_time));
-    const double served_share = fmin((double)tier->workers * nodes / busy_workers, 1);
+                                           : delay_typical(&tier->station.service_time));
+    const double served_share = fmin((double)tier->station.workers * nodes / busy_workers, 1);
     for (size_t i = 0; served_share < 1 && i < count; i++)
         demand_thin(arena, &demands[i], (Thinning){.factor = served_share});
     if (tier->kind->pass_on)
@@ -124,8 +124,8 @@ static void pass_through(Arena *arena, const TierSpec *tier, Demand *demands, si
 }
 
 /* Every flow that will ever reach the tier must have done so. */
-static void visit_tier(Arena *arena, TierSpec *tier, Flow *flows, size_t flow_count,
-                       Passage *passages)
+static void follow_into_tier(Arena *arena, TierSpec *tier, Flow *flows, size_t flow_count,
+                             Passage *passages)
 {
     GArray *arriving = g_array_new(FALSE, FALSE, sizeof(Demand));
     for (size_t i = 0; i < flow_count; i++)
@@ -226,7 +226,8 @@ static void follow_flows(Arena *arena, Model *model)
         for (size_t i = 0; i < model->workload_count; i++)
             start_flow(arena, &flows[i], passages);
         for (guint i = 0; i < callers_first->len; i++)
-            visit_tier(arena, callers_first->pdata[i], flows, model->workload_count, passages);
+            follow_into_tier(arena, callers_first->pdata[i], flows, model->workload_count,
+                             passages);
         const bool has_new_latency = update_passages(callers_first, passages);
         if (!update_closed_loops(flows, model->workload_count) && !has_new_latency)
             break;

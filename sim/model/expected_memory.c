@@ -1,9 +1,8 @@
 /* The memory that a replication is expected to need, from the sizes of its structures. It should be
  * within a factor of two, unless a backlog builds up. */
-#include "cluster/calls/fanout.h"
-#include "cluster/foresight.h"
-#include "cluster/membership.h"
 #include "model/simulate.h"
+#include "routing/membership.h"
+#include "routing/prefetch_hints.h"
 #include "workload/workload.h"
 
 #include <math.h>
@@ -18,8 +17,8 @@ static double count_random_stages(const TierSpec *tier)
 {
     double stages = 0;
     for (; tier; tier = tier->next)
-        stages += tier->service_time.kind != DELAY_CONSTANT || tier->workers != UNLIMITED ||
-                  tier->kind->network_time;
+        stages += tier->station.service_time.kind != DELAY_CONSTANT ||
+                  tier->station.workers != UNLIMITED || tier->kind->network_time;
     return stages;
 }
 
@@ -65,18 +64,20 @@ static double request_stats_bytes(const Timeline *timeline, const WorkloadSpec *
     return bytes + slices * (sizeof(Slice) + histogram_bytes(stages, samples));
 }
 
-static double count_layers(const CallSpec *calls)
+/* A timeout takes none, and nor does a first attempt that no budget counts. */
+static double count_layer_frames(const CallSpec *calls)
 {
-    return (calls->timeout != TIME_NEVER) + (calls->retry.attempts > 1) +
-           (calls->hedge != TIME_NEVER) + (calls->breaker.failures > 0) + (calls->fanout != 1);
+    const bool has_budget = calls_retry(calls) && isfinite(calls->retry.budget);
+    return has_budget + 2 * (calls->hedge != TIME_NEVER) + (calls->breaker.failures > 0) +
+           (calls->fanout != 1);
 }
 
-/* The client has one, and so has each tier and each layer of a call. */
+/* The client has one, and so has each tier. */
 static double frames_a_request(const WorkloadSpec *spec)
 {
-    double frames = 1 + count_layers(&spec->calls);
+    double frames = 1 + count_layer_frames(&spec->calls);
     for (const TierSpec *tier = spec->to; tier; tier = tier->next)
-        frames += 1 + count_layers(&tier->calls);
+        frames += 1 + count_layer_frames(&tier->calls);
     return frames * fanout_leaves(&spec->calls, spec->to);
 }
 
@@ -85,7 +86,7 @@ static double frames_a_request(const WorkloadSpec *spec)
 static double burst_in_flight(const Timeline *timeline, const WorkloadSpec *spec)
 {
     const double size = (double)spec->arrivals.bursts.size;
-    if (spec->to->workers != UNLIMITED || spec->to->next || spec->to->kind->enters_anywhere)
+    if (spec->to->station.workers != UNLIMITED || spec->to->next || spec->to->kind->is_replicated)
         return size;
     return size * fmin(tier_spec_read_time(spec->to) / time_seconds(timeline->window), 1);
 }
@@ -97,12 +98,9 @@ static double workload_bytes(const Model *model, const WorkloadSpec *spec)
     const double in_flight = fmin(rate * tier_spec_read_time(spec->to), requests) +
                              burst_in_flight(&model->timeline, spec);
     const double frames = in_flight * frames_a_request(spec) + (double)spec->clients;
-    double bytes = (double)sizeof(Workload) + (spec->keys.zipf > 0 ? ZIPF_BYTES : 0) +
-                   request_stats_bytes(&model->timeline, spec, requests) +
-                   frames * (FRAME_BYTES + sizeof(Event));
-    for (const TierSpec *tier = spec->to; tier; tier = tier->next)
-        bytes += sizeof(Foresight);
-    return bytes;
+    return (double)sizeof(Workload) + (spec->keys.zipf > 0 ? ZIPF_BYTES : 0) +
+           request_stats_bytes(&model->timeline, spec, requests) +
+           frames * (FRAME_BYTES + sizeof(Event));
 }
 
 /* A tier's demand has the rates at the start. This is how long those would take to bring as many
@@ -144,7 +142,7 @@ static double server_times_bytes(const Timeline *timeline, const TierSpec *tier,
          span++) {
         const double samples = requests * share_of_duration(timeline, span);
         bytes += histogram_bytes(stages, samples) +
-                 histogram_bytes(tier->workers == UNLIMITED ? 0 : 1, samples);
+                 histogram_bytes(tier->station.workers == UNLIMITED ? 0 : 1, samples);
     }
     return bytes;
 }
@@ -159,7 +157,9 @@ static double tier_bytes(const Model *model, const TierSpec *tier, double second
     double bytes = (double)(BYTES_A_TIER + sizeof(Tier) + scopes * sizeof(Tally) + for_load +
                             tier->node_list.count * (sizeof(Node) + for_load)) +
                    server_times_bytes(&model->timeline, tier, tier_requests(tier, seconds)) +
-                   membership_expected_cost(tier).bytes;
+                   membership_expected_cost(tier_spec_routing(tier)).bytes;
+    if (tier->kind->prefetch || tier->node_list.count > 1)
+        bytes += (double)hints_count_for(model->workload_count) * HINT_BYTES;
     if (tier->kind->expected_memory)
         bytes += tier->kind->expected_memory(tier, seconds);
     if (!tier->next && tier->data.tracks_versions)
@@ -193,7 +193,7 @@ double model_expected_bins(const Model *model)
          spec < model->workloads + model->workload_count; spec++)
         bins += count_bins(&model->timeline, spec->to, model_expected_arrivals(model, spec));
     for (const TierSpec *tier = model->tiers; tier < model->tiers + model->tier_count; tier++) {
-        const double sets = tier->workers == UNLIMITED ? 1 : 2; /* latencies, and waits */
+        const double sets = tier->station.workers == UNLIMITED ? 1 : 2; /* latencies, and waits */
         bins +=
             sets * count_bins(&model->timeline, tier, tier_requests(tier, seconds[tier->index]));
     }

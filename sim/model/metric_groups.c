@@ -1,9 +1,9 @@
 #include "model/metric_groups.h"
 
-#include "cluster/balance.h"
-#include "cluster/server_metrics.h"
 #include "measure/request_stats.h"
+#include "tiers/balance_metrics.h"
 #include "tiers/kinds.h"
+#include "tiers/server_metrics.h"
 
 const MetricGroup *metric_groups(Arena *arena)
 {

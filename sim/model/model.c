@@ -1,7 +1,6 @@
 #include "model/model.h"
 
-#include "cluster/calls/fanout.h"
-#include "cluster/membership.h"
+#include "routing/membership.h"
 
 #include <math.h>
 #include <string.h>
@@ -92,7 +91,7 @@ double model_expected_setup(const Model *model)
 {
     double steps = 0;
     for (const TierSpec *tier = model->tiers; tier < model->tiers + model->tier_count; tier++) {
-        steps += membership_expected_cost(tier).steps;
+        steps += membership_expected_cost(tier_spec_routing(tier)).steps;
         if (tier->kind->expected_setup)
             steps += tier->kind->expected_setup(tier);
     }

@@ -2,7 +2,7 @@
  * all its replications share it. */
 #pragma once
 
-#include "events/event.h"
+#include "control/event.h"
 #include "model/catalog.h"
 #include "workload/workload_spec.h"
 

@@ -1,6 +1,5 @@
 #include "model/simulate.h"
 
-#include "cluster/shortcut.h"
 #include "model/assembly.h"
 #include "workload/open_loop.h"
 
@@ -16,17 +15,8 @@ typedef struct Simulation {
     Replication *result;
 } Simulation;
 
-static void allow_shortcuts(const Simulation *simulation)
-{
-    const Assembly *assembly = &simulation->assembly;
-    for (size_t i = 0; !simulation->controls.runs_every_event && i < assembly->model->tier_count;
-         i++)
-        shortcuts_allow(assembly->tiers[i]);
-}
-
 static void apply_actions(Simulation *simulation)
 {
-    const size_t first = simulation->next_action;
     const Model *model = simulation->assembly.model;
     Cluster *cluster = &simulation->assembly.cluster;
     while (simulation->next_action < model->action_count &&
@@ -38,8 +28,6 @@ static void apply_actions(Simulation *simulation)
         if (action->apply)
             action->apply(cluster, action);
     }
-    if (simulation->next_action > first || cluster->clock.now == 0)
-        allow_shortcuts(simulation);
 }
 
 static Time first_arrival(const Assembly *assembly)
@@ -56,14 +44,13 @@ static void run_until(Simulation *simulation, Time end)
 {
     Cluster *cluster = &simulation->assembly.cluster;
     EventHeap *arriving = &simulation->arriving;
-    cluster->horizon = simulation->controls.runs_every_event ? 0 : end;
+    cluster->early_reply_until = simulation->controls.runs_every_event ? NO_EARLY_REPLY : end - 1;
     Workload *const *workloads = simulation->assembly.workloads;
     arriving->count = 0;
     for (size_t i = 0; i < simulation->assembly.model->workload_count; i++)
-        heap_push(arriving, &simulation->memory,
-                  &(Event){.at = workloads[i]->arrivals.next, .order = i});
-    while (heap_first(arriving)->at < end) {
-        Workload *workload = workloads[heap_first(arriving)->order];
+        heap_push(arriving, &simulation->memory, &(Event){.key = {workloads[i]->arrivals.next, i}});
+    while (heap_first(arriving)->key.at < end) {
+        Workload *workload = workloads[heap_first(arriving)->key.order];
         open_loop_run(workload, MIN(heap_second_at(arriving), end));
         heap_postpone_first(arriving, workload->arrivals.next);
     }
@@ -104,7 +91,8 @@ static void drain(Simulation *simulation)
             clock_step(clock);
     /* A tier goes on with the requests whose callers have given up. */
     for (size_t i = 0; i < model->tier_count; i++)
-        while (clock->next_at <= end && !server_times_are_settled(&assembly->tiers[i]->times))
+        while (clock->next_at <= end &&
+               !server_times_are_settled(&assembly->tiers[i]->station.times))
             clock_step(clock);
     clock->now = end;
     for (size_t i = 0; i < model->workload_count; i++)
@@ -156,7 +144,7 @@ static void take_steps(Simulation *simulation)
     const size_t count = model->timeline.step_count;
     Step *steps = simulation->result->steps;
     for (size_t i = 0; i < model->tier_count; i++, steps += count)
-        memcpy(steps, assembly->tiers[i]->trajectory.steps, count * sizeof(Step));
+        memcpy(steps, assembly->tiers[i]->load.trajectory.steps, count * sizeof(Step));
     for (size_t i = 0; i < model->workload_count; i++, steps += count)
         memcpy(steps, assembly->workloads[i]->request_stats.trajectory.steps, count * sizeof(Step));
 }

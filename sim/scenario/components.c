@@ -1,10 +1,9 @@
 #include "scenario/components.h"
 
-#include "cluster/calls/fanout.h"
-#include "cluster/routing_check.h"
 #include "model/demand.h"
 #include "scenario/traces.h"
 #include "tiers/kinds.h"
+#include "tiers/routing_check.h"
 #include "workload/via.h"
 
 #include <math.h>
@@ -138,7 +137,7 @@ static void check_loop_in_outage(Reader *reader, const Model *model, const Workl
 {
     const TierSpec *to = spec->to;
     if (spec->clients == 0 || to->longest_outage == 0 || spec->changes.count > 0 ||
-        spec->calls.retry.attempts > 1 || to->kind->refused || to->kind->enters_anywhere)
+        spec->calls.retry.attempts > 1 || to->kind->rules.refused || to->kind->is_replicated)
         return;
     const double requests =
         (double)spec->clients * time_seconds(to->longest_outage) / delay_typical(&spec->think);

@@ -1,6 +1,6 @@
 #include "scenario/event_list.h"
 
-#include "events/plan.h"
+#include "control/plan.h"
 #include "scenario/components.h"
 #include "scenario/live_settings.h"
 

@@ -1,8 +1,8 @@
 #include "scenario/idle_settings.h"
 
-#include "cluster/tier.h"
 #include "scenario/assignments.h"
 #include "scenario/points.h"
+#include "tiers/tier.h"
 
 #include <assert.h>
 
@@ -62,7 +62,7 @@ static void add_uses(Survey *survey, const Value *source, Changes changes, const
 
 static bool has_queue(const TierSpec *tier)
 {
-    return tier->workers != UNLIMITED;
+    return tier->station.workers != UNLIMITED;
 }
 
 static bool keeps_requests_waiting(const TierSpec *tier)
@@ -72,12 +72,12 @@ static bool keeps_requests_waiting(const TierSpec *tier)
 
 static bool has_room_to_wait(const TierSpec *tier)
 {
-    return tier->queue > 0;
+    return tier->station.queue > 0;
 }
 
 static bool has_several_workers(const TierSpec *tier)
 {
-    return tier->workers > 1;
+    return tier->station.workers > 1;
 }
 
 #define NOTHING_WAITS "with unlimited 'workers', as nothing waits"

@@ -1,6 +1,6 @@
 #include "scenario/paths.h"
 
-#include "events/event.h"
+#include "control/event.h"
 #include "scenario/outline.h"
 #include "tiers/kinds.h"
 #include "workload/workload_spec.h"

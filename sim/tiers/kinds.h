@@ -1,7 +1,7 @@
 /* The registry of tier kinds, and the reading of a tier, whose settings depend on its kind. */
 #pragma once
 
-#include "cluster/tier.h"
+#include "tiers/tier.h"
 
 extern const TierKind *const TIER_KINDS[]; /* ended by NULL */
 

@@ -1,5 +1,5 @@
 /* Stateless workers that stay occupied while they wait for the next tier. */
-#include "cluster/visit.h"
+#include "tiers/tier.h"
 
 typedef struct Service {
     Layer layer;
@@ -7,48 +7,29 @@ typedef struct Service {
 } Service;
 
 /* Names the node as the calling process, once coalescing has seen who asked the node. */
-static void call_as_node(Layer *layer, Frame *parent)
+static void call_as_node(Layer *layer, Frame *caller)
 {
     const Service *service = (const Service *)layer;
-    parent->request.process = service->first_process + parent->node;
-    layer_call(layer->inner, parent);
+    caller->request.process = service->first_process + caller->node;
+    layer_call(layer->inner, caller);
 }
 
 static void open_service(Tier *tier)
 {
     if (!tier->next)
         return;
-    const CallSite site = {.caller = &tier->component};
-    Service *service = layer_create(&site, sizeof *service, call_as_node, tier->next);
-    tier->next = &service->layer;
+    Service *service = layer_create(tier_cluster(tier), sizeof *service, call_as_node);
     service->first_process = cluster_new_processes(tier_cluster(tier), tier->spec.node_list.count);
+    edge_add_layer(tier->next, SLOT_CALLER, &service->layer);
 }
 
 /* Without `next` it may be the origin of a cache, and then holds data as a store does. */
-static bool start(Tier *tier, Visit *visit)
-{
-    Request *request = &visit->frame.request;
-    if (tier->next || request->operation != OPERATION_READ)
-        return false;
-    request->version = dataset_read(tier->dataset, request->key);
-    return true;
-}
-
 static void served(Tier *tier, Visit *visit)
 {
     if (tier->next)
         visit_forward(tier, visit, visit_relay);
     else
-        visit_finish_with_data(tier, visit);
-}
-
-static Time answer(Tier *tier, const Request *request, Spot spot, Time patience, Version *version)
-{
-    (void)spot, (void)patience;
-    if (tier->next)
-        return NOT_ANSWERED;
-    *version = dataset_read(tier->dataset, request->key);
-    return 0;
+        tier_finish_with_data(tier, visit);
 }
 
 const TierKind KIND_SERVICE = {
@@ -59,8 +40,6 @@ const TierKind KIND_SERVICE = {
     .next = NEED_OPTIONAL,
     .only_serves = true,
     .holds_worker = true,
+    .rules = {.start = tier_read_data, .served = served},
     .open = open_service,
-    .start = start,
-    .served = served,
-    .answer = answer,
 };

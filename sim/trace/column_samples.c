@@ -1,7 +1,7 @@
 #include "trace/column_samples.h"
 
-#include "cluster/frame.h"
 #include "keys/key_text.h"
+#include "request/request.h"
 #include "trace/operations.h"
 
 #include <xxhash.h>

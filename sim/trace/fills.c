@@ -1,7 +1,7 @@
 #include "trace/fills.h"
 
-#include "cluster/frame.h"
 #include "engine/random.h"
+#include "request/request.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #include "trace/operations.h"
 
-#include "cluster/frame.h"
+#include "request/request.h"
 
 /* The search is linear, so the commonest words come first. */
 static const struct {

@@ -1,7 +1,7 @@
 #include "trace/survey.h"
 
 #include "base/words.h"
-#include "cluster/frame.h"
+#include "request/request.h"
 #include "trace/stream.h"
 
 #include <inttypes.h>

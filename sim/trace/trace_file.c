@@ -1,8 +1,8 @@
 #include "trace/trace_file.h"
 
-#include "cluster/frame.h"
 #include "engine/random.h"
 #include "keys/key_text.h"
+#include "request/request.h"
 #include "trace/operations.h"
 
 #include <float.h>

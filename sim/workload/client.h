@@ -3,57 +3,73 @@
 
 #include "workload/workload.h"
 
+/* What it takes to tell whether a read is stale, and by how long. */
+typedef struct ReadCheck {
+    Time began;
+    Version acknowledged;    /* for its key, when it began */
+    Time first_missed_write; /* the earliest acknowledgement of one that a further key lacked */
+} ReadCheck;
+
 /* Its frame's owner is the Workload. */
 typedef struct Client {
     Frame frame;
-    Time began;
-    ArrivalBucket *bucket;   /* NULL unless it waits for a reply */
-    Version acknowledged;    /* for its key, when it began */
-    Time first_missed_write; /* the earliest acknowledgement among those that its further keys
-                                missed */
-    uint32_t number;         /* in a closed loop */
+    ReadCheck check;
+    ArrivalBucket *bucket; /* NULL unless it waits for a reply */
+    uint32_t number;       /* in a closed loop */
 } Client;
 FRAME_TYPE(Client);
 
-static inline void client_send(Workload *workload, Client *client)
+static inline ReadCheck read_check_begin(const Workload *workload, uint64_t key)
 {
-    const Cluster *cluster = workload->component.cluster;
-    client->frame.node = 0;
-    client->began = cluster->clock.now;
-    client->bucket = request_stats_begin(&workload->request_stats,
-                                         client->frame.request.operation != OPERATION_READ);
-    client->acknowledged = dataset_acknowledged(workload->tier->dataset, client->frame.request.key);
-    client->first_missed_write = TIME_NEVER;
-    layer_call(workload->calls, &client->frame);
+    return (ReadCheck){.began = workload->component.cluster->clock.now,
+                       .acknowledged = dataset_acknowledged(workload->tier->dataset, key),
+                       .first_missed_write = TIME_NEVER};
 }
 
-/* For a read that missed a write, of its own key or of a further one. */
-static inline StaleAge client_stale_age(const Dataset *dataset, const Client *client,
-                                        Version version)
+void read_check_count_stale(const Workload *workload, ReadCheck check, uint64_t key,
+                            Version version, ArrivalBucket *bucket);
+
+/* Counts a read that was ok as stale if it missed a write, of its own key or of a further one. */
+static inline void read_check_end(const Workload *workload, ReadCheck check, uint64_t key,
+                                  Version version, ArrivalBucket *bucket)
 {
-    const double further =
-        time_seconds(client->began - MIN(client->first_missed_write, client->began));
-    if (version >= client->acknowledged)
-        return (StaleAge){further, false};
-    const StaleAge own =
-        staleness_age(&dataset->staleness, client->frame.request.key, version, client->began);
-    return further > own.seconds ? (StaleAge){further, own.at_least} : own;
+    if (version < check.acknowledged || check.first_missed_write <= check.began)
+        read_check_count_stale(workload, check, key, version, bucket);
+}
+
+/* Counts the arrival of the frame's request, which is to be sent next. */
+static inline void client_begin(Workload *workload, Client *client)
+{
+    const Request *request = &client->frame.request;
+    client->frame.node = 0;
+    client->check = read_check_begin(workload, request->key);
+    client->bucket =
+        request_stats_begin(&workload->request_stats, request->operation != OPERATION_READ);
+}
+
+static inline void client_send(Workload *workload, Client *client)
+{
+    client_begin(workload, client);
+    edge_call(workload->edge, &client->frame);
 }
 
 static inline void client_record(Workload *workload, Client *client, const Reply *reply)
 {
-    Dataset *dataset = workload->tier->dataset;
     const Request *request = &client->frame.request;
     ArrivalBucket *bucket = client->bucket;
+    assert_costly(bucket && reply->at >= client->check.began);
     client->bucket = NULL;
-    request_stats_end(&workload->request_stats, bucket, reply->outcome, reply->at - client->began);
+    request_stats_end(&workload->request_stats, bucket, reply->outcome,
+                      reply->at - client->check.began);
     if (reply->outcome != OUTCOME_OK)
         return;
     if (request->operation == OPERATION_READ) {
         bucket->counts.reads_ok++;
-        if (reply->version < client->acknowledged || client->first_missed_write <= client->began)
-            request_stats_count_stale(bucket, client_stale_age(dataset, client, reply->version));
+        read_check_end(workload, client->check, request->key, reply->version, bucket);
     } else {
-        dataset_acknowledge(dataset, request->key, reply->version, reply->at);
+        dataset_acknowledge(workload->tier->dataset, request->key, reply->version, reply->at);
     }
 }
+
+/* What the tiers and edges on the way may ask of the workload. */
+Origin client_origin(Workload *workload);

@@ -1,6 +1,6 @@
 #include "workload/closed_loop.h"
 
-#include "cluster/runaway.h"
+#include "request/runaway.h"
 #include "workload/client.h"
 
 static const LoopKind ASKING = {"sent requests", "give its clients a longer 'think' time"};
@@ -8,14 +8,17 @@ static const LoopKind ASKING = {"sent requests", "give its clients a longer 'thi
 /* The frames of so many clients go cold while they think. */
 enum { MIN_FOR_PAUSES = 20000 };
 
+static void ask(Actor *actor);
+
 static void think_for(Workload *workload, Client *client, Time pause)
 {
+    client->frame.actor.wake = ask;
     Clock *clock = &workload->component.cluster->clock;
     const Time until = time_add(clock->now, pause);
-    if (workload->loop.started >= MIN_FOR_PAUSES && !workload->pause_lane)
+    if (workload->loop.started >= MIN_FOR_PAUSES && !workload->pause_queue)
         pauses_add(workload->loop.pauses, &client->frame, until);
     else
-        clock_schedule(clock, workload->pause_lane, RANK_ARRIVAL, until, &client->frame.actor);
+        clock_schedule(clock, workload->pause_queue, RANK_ARRIVAL, until, &client->frame.actor);
 }
 
 static void on_reply(Frame *frame, const Reply *reply)
@@ -43,7 +46,7 @@ static void ask(Actor *actor)
     request->source =
         workload->traffic.first_source + client->number % (uint32_t)workload->spec.sources;
     request->process = request->source;
-    client->frame.unwatched_until = WATCHED;
+    client->frame.early_reply_until = NO_EARLY_REPLY;
     client_send(workload, client);
 }
 
@@ -52,7 +55,6 @@ static void start_client(Workload *workload, uint32_t number)
 {
     ClosedLoop *loop = &workload->loop;
     Client *client = frame_begin(&workload->component.cluster->frames, workload);
-    client->frame.actor.wake = ask;
     client->frame.resume = on_reply;
     client->bucket = NULL;
     client->number = number;

@@ -1,6 +1,5 @@
 #include "workload/open_loop.h"
 
-#include "cluster/shortcut.h"
 #include "workload/client.h"
 
 __attribute__((flatten)) static void depart(Frame *frame, const Reply *reply)
@@ -35,86 +34,42 @@ static void await_read_back(Frame *frame, const Reply *reply)
     client_record(workload, (Client *)frame, reply);
     const Time pause = delay_draw(&workload->spec.read_after_write, &workload->pause_random);
     frame->actor.wake = read_back;
-    clock_schedule(&workload->component.cluster->clock, workload->pause_lane, RANK_ARRIVAL,
+    clock_schedule(&workload->component.cluster->clock, workload->pause_queue, RANK_ARRIVAL,
                    time_add(reply->at, pause), &frame->actor);
 }
 
-/* Only the acknowledgement of a write changes anything beyond the ledger. */
-static inline void send(Workload *workload, const Request *request)
+/* Only the acknowledgement of a write changes anything beyond the workload's statistics, so a read
+ * may have an early reply. */
+static inline Frame *begin_client(Workload *workload, const Request *request)
 {
     Client *client = frame_begin(&workload->component.cluster->frames, workload);
     Frame *frame = &client->frame;
     frame->resume = workload->first_resume;
     frame->request = *request;
-    frame->unwatched_until = request->operation == OPERATION_READ ? TIME_NEVER : WATCHED;
-    client_send(workload, client);
+    frame->early_reply_until = request->operation == OPERATION_READ ? TIME_NEVER : NO_EARLY_REPLY;
+    client_begin(workload, client);
+    return frame;
 }
 
-__attribute__((noinline)) static void judge_read(Workload *workload, uint64_t key, Version version)
-{
-    const Dataset *dataset = workload->tier->dataset;
-    if (version < dataset_acknowledged(dataset, key))
-        request_stats_count_stale(
-            workload->request_stats.bucket,
-            staleness_age(&dataset->staleness, key, version, tier_now(workload->tier)));
-}
-
-/* Counts a read that a shortcut has answered, and sends any other request. */
-static inline void count_or_send(Workload *workload, const Request *request, Time latency,
-                                 Version version)
-{
-    if (latency == NOT_ANSWERED) {
-        send(workload, request);
-        return;
-    }
-    request_stats_count_read(&workload->request_stats, latency);
-    if (workload->tier->dataset->tracks_versions)
-        judge_read(workload, request->key, version);
-}
-
+/* The client gets a frame only if it has to wait for its reply. */
 static inline void arrive(Workload *workload)
 {
     const Request *request = traffic_next(&workload->traffic);
-    Version version = 0;
-    const Time latency = request->operation == OPERATION_READ
-                             ? shortcut_take(workload->tier, request, workload->patience, &version)
-                             : NOT_ANSWERED;
-    count_or_send(workload, request, latency, version);
-}
-
-/* As `arrive`, for as many as are ready, with what they have in common worked out once. It leaves
- * the last arrival's time as `next`. False if the tier is not steady enough for that. */
-static inline bool arrive_in_a_row(Workload *workload, Time until)
-{
-    Tier *tier = workload->tier;
-    Cluster *cluster = tier_cluster(tier);
-    Arrivals *arrivals = &workload->arrivals;
-    const Request *request = workload->traffic.next;
-    const Request *end =
-        request + MIN((size_t)(workload->traffic.ready - request), 1 + arrivals_left(arrivals));
-    const Foresight *foresight = tier->foresights[workload->spec.index];
-    const Time service = tier->steady_time;
-    until = MIN(until, cluster->horizon - service);
-    if (request == end || foresight->owner_count == 0 || arrivals->next >= until)
-        return false;
-
-    const Time patience = workload->patience - service;
-    const Time *time = &arrivals->times[arrivals->used];
-    for (Time now = arrivals->next;; now = *time++) {
-        const Spot spot = {foresight->owners[request->turn], foresight->guesses[request->turn]};
-        clock_run_through(&cluster->clock, now);
-        Version version = 0;
-        const Time latency = request->operation == OPERATION_READ
-                                 ? shortcut_serve(tier, request, spot, service, patience, &version)
-                                 : NOT_ANSWERED;
-        count_or_send(workload, request, latency, version);
-        if (++request == end || *time >= until)
-            break;
+    const Edge *edge = workload->edge;
+    if (!edge_can_admit(edge, request)) {
+        edge_call(edge, begin_client(workload, request));
+        return;
     }
-    const size_t count = (size_t)(request - workload->traffic.next);
-    workload->traffic.next += count;
-    arrivals_skip(arrivals, count - 1);
-    return true;
+    Admission admission;
+    edge_admit(edge, request, &admission);
+    if (admission.state != ADMISSION_REPLIED) {
+        edge_resume(edge, begin_client(workload, request), &admission);
+        return;
+    }
+    const ReadCheck check = read_check_begin(workload, request->key);
+    RequestStats *stats = &workload->request_stats;
+    request_stats_count_read(stats, admission.ends - check.began);
+    read_check_end(workload, check, request->key, admission.version, stats->bucket);
 }
 
 __attribute__((noinline)) static void plan_arrivals(Workload *workload)
@@ -125,17 +80,13 @@ __attribute__((noinline)) static void plan_arrivals(Workload *workload)
         arrivals_plan(&workload->arrivals);
 }
 
-/* A burst is an event, and takes requests from the batch at any point. */
 __attribute__((flatten)) void open_loop_run(Workload *workload, Time until)
 {
     Arrivals *arrivals = &workload->arrivals;
-    const bool is_steady = shortcuts_are_steady(workload->tier, workload->patience) &&
-                           workload->spec.arrivals.bursts.size == 0;
+    Clock *clock = &workload->component.cluster->clock;
     do {
-        if (!is_steady || !arrive_in_a_row(workload, until)) {
-            clock_run_through(&workload->component.cluster->clock, arrivals->next);
-            arrive(workload);
-        }
+        clock_run_through(clock, arrivals->next);
+        arrive(workload);
         if (!arrivals_advance(arrivals))
             plan_arrivals(workload);
     } while (arrivals->next < until);

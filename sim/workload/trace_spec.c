@@ -1,6 +1,6 @@
 #include "workload/trace_spec.h"
 
-#include "cluster/frame.h"
+#include "request/frame.h"
 
 #include <inttypes.h>
 #include <string.h>

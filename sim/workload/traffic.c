@@ -5,13 +5,16 @@ static bool is_monotonic(const Traffic *traffic)
     return traffic->spec->keys.order == ORDER_MONOTONIC;
 }
 
-/* Must follow any change to the keys, as the open loop trusts the owners of the present batch. */
-static void foresee(Traffic *traffic, size_t count)
+static void prefetch(Traffic *traffic, size_t count)
 {
     const Dataset *dataset = traffic->tier->dataset;
     if (is_monotonic(traffic))
         return;
-    foresight_prepare(traffic->tier, traffic->spec->index, traffic->keys, count);
+    const uint16_t first_hint = hints_take_batch(traffic->cluster);
+#pragma GCC unroll 8
+    for (uint16_t i = 0; i < TRAFFIC_BATCH; i++)
+        traffic->batch[i].hint_index = first_hint + i;
+    tier_prefetch(traffic->tier, first_hint, traffic->keys, count);
     if (dataset->tracks_versions)
         key_table_prefetch(&dataset->staleness.acknowledged.table, traffic->keys, count);
 }
@@ -39,7 +42,7 @@ static void choose_operations(Traffic *traffic)
         Request *request = &traffic->batch[i];
         const double draw = traffic->operation_draws[i];
         const bool is_absent = (draw >= changes) & (draw < absent);
-        request->operation = (uint8_t)((draw < changes) * OPERATION_DELETE - (draw < writes));
+        request->operation = (Operation)((draw < changes) * OPERATION_DELETE - (draw < writes));
         request->size = (uint32_t)spec->keys.size;
         request->key = traffic->keys[i] = key_number(traffic->keys[i]) | is_absent * ABSENT_KEY;
     }
@@ -75,7 +78,7 @@ static void draw_batch(Traffic *traffic)
         draw_operations(traffic);
     if (spec->sources > 1)
         draw_sources(traffic);
-    foresee(traffic, TRAFFIC_BATCH);
+    prefetch(traffic, TRAFFIC_BATCH);
 }
 
 /* A recorded source is known by the hash of its name. The top bit sets it apart from those that are
@@ -98,7 +101,7 @@ void traffic_load_batch(Traffic *traffic, const TraceRow *rows, size_t count)
         return;
     for (size_t i = 0; i < count; i++) {
         traffic->batch[i].key = traffic->keys[i] = rows[i].key;
-        traffic->batch[i].operation = rows[i].operation;
+        traffic->batch[i].operation = (Operation)rows[i].operation;
         traffic->batch[i].size = rows[i].size > 0 ? rows[i].size : (uint32_t)spec->keys.size;
     }
     for (size_t i = 0; (has[COLUMN_TTL] || has[COLUMN_DURATION]) && i < count; i++) {
@@ -108,19 +111,33 @@ void traffic_load_batch(Traffic *traffic, const TraceRow *rows, size_t count)
     }
     if (!has[COLUMN_KEY])
         draw_keys(traffic);
-    foresee(traffic, count);
+    prefetch(traffic, count);
     if (has[COLUMN_SOURCE])
         load_sources(traffic, rows, count);
     else if (spec->sources > 1)
         draw_sources(traffic);
 }
 
-uint64_t traffic_monotonic_key(Traffic *traffic, const Request *drawn)
+static uint64_t monotonic_key(Traffic *traffic, const Request *drawn)
 {
     const uint64_t end = traffic->spec->keys.first + traffic->spec->keys.count;
     if (drawn->operation == OPERATION_WRITE)
         return end + (*traffic->keys_made)++;
     return (end + *traffic->keys_made - 1 - key_number(drawn->key)) | (drawn->key & ABSENT_KEY);
+}
+
+void traffic_draw_further_key(Traffic *traffic, Request *request)
+{
+    const double absent = traffic->spec->keys.absent;
+    Random *random = &traffic->further_key_random;
+    if (is_monotonic(traffic)) {
+        popularity_draw_ranks(&traffic->popularity, random, &request->key, 1);
+        request->key = monotonic_key(traffic, request);
+    } else {
+        popularity_draw_keys(&traffic->popularity, random, &request->key, 1);
+    }
+    if (absent > 0 && request->operation == OPERATION_READ && random_chance(random, absent))
+        request->key |= ABSENT_KEY;
 }
 
 /* A monotonic key depends on the writes before it, those of other workloads too. */
@@ -129,7 +146,7 @@ void traffic_make_ready(Traffic *traffic)
     if (traffic->next == traffic->batch + TRAFFIC_BATCH)
         draw_batch(traffic);
     if (is_monotonic(traffic))
-        traffic->next->key = traffic_monotonic_key(traffic, traffic->next);
+        traffic->next->key = monotonic_key(traffic, traffic->next);
     traffic->ready = is_monotonic(traffic) ? traffic->next + 1 : traffic->batch + TRAFFIC_BATCH;
 }
 
@@ -148,14 +165,14 @@ void traffic_open(Traffic *traffic, const Component *workload, const WorkloadSpe
         .key_random = random_stream(workload->seed, "keys"),
         .operation_random = random_stream(workload->seed, "operations"),
         .source_random = random_stream(workload->seed, "sources"),
+        .further_key_random = random_stream(workload->seed, "further keys"),
     };
-    assert(spec->index <= 0x7fffU);
+    assert(spec->index <= REQUEST_MAX_WORKLOAD);
     for (size_t i = 0; i < TRAFFIC_BATCH; i++)
         traffic->batch[i] = (Request){.source = source,
                                       .process = source,
                                       .size = (uint32_t)spec->keys.size,
-                                      .workload = spec->index & 0x7fffU,
-                                      .turn = (uint8_t)i};
+                                      .workload = spec->index & REQUEST_MAX_WORKLOAD};
     popularity_open(&traffic->popularity, cluster->memory, &spec->keys, cluster->seed);
 }
 
@@ -172,5 +189,5 @@ void traffic_reconfigure(Traffic *traffic)
         draw_keys(traffic);
     }
     choose_operations(traffic);
-    foresee(traffic, TRAFFIC_BATCH);
+    prefetch(traffic, TRAFFIC_BATCH);
 }

@@ -2,11 +2,11 @@
  * batches, so that the tiers can prefetch what they will need. */
 #pragma once
 
-#include "cluster/foresight.h"
 #include "keys/popularity.h"
+#include "tiers/tier.h"
 #include "workload/workload_spec.h"
 
-enum { TRAFFIC_BATCH = FORESIGHT_KEYS };
+enum { TRAFFIC_BATCH = PREFETCH_BATCH };
 
 typedef struct Traffic {
     Request *next;            /* in the batch */
@@ -20,6 +20,7 @@ typedef struct Traffic {
     Random key_random;
     Random operation_random;
     Random source_random;
+    Random further_key_random;
     Request batch[TRAFFIC_BATCH]; /* under monotonic order, with ranks in place of keys */
     uint64_t keys[TRAFFIC_BATCH]; /* the same again, for the loops that work on them all */
     double operation_draws[TRAFFIC_BATCH];
@@ -34,7 +35,8 @@ void traffic_reconfigure(Traffic *traffic);
 /* Takes up to a batch of recorded requests in place of drawn ones. */
 void traffic_load_batch(Traffic *traffic, const TraceRow *rows, size_t count);
 
-uint64_t traffic_monotonic_key(Traffic *traffic, const Request *drawn);
+/* Gives a branch of a fan-out another of the workload's keys, without shifting its own traffic. */
+void traffic_draw_further_key(Traffic *traffic, Request *request);
 
 /* Moves `ready` on. */
 void traffic_make_ready(Traffic *traffic);

@@ -1,14 +1,12 @@
 #include "workload/via.h"
 
-#include "cluster/visit.h"
-
 #include <string.h>
 
 void via_resolve(Reader *reader, WorkloadSpec *spec)
 {
     const TierSpec *tier = spec->to;
     const Value *names = value_as_list(reader->arena, spec->via_names);
-    if (!tier->kind->enters_anywhere && strcmp(tier->placement.scheme->name, "random") != 0)
+    if (!tier->kind->is_replicated && strcmp(tier->placement.scheme->name, "random") != 0)
         reader_fail(reader, names->at,
                     "'%s' placement picks the node of '%s' itself; remove 'via', or use "
                     "'placement: random'",
@@ -29,20 +27,27 @@ void via_resolve(Reader *reader, WorkloadSpec *spec)
     }
 }
 
+typedef struct Via {
+    Layer layer;
+    Tier *tier;
+} Via;
+
 /* To a workload that can reach no other, a node that has left is as good as dead. */
-static void enter(Layer *layer, Frame *parent)
+static void enter(Layer *layer, Frame *caller)
 {
-    Tier *tier = tier_of_entrance(layer->inner);
-    const uint32_t node = visit_entry_node(tier, &parent->request);
-    if (tier->nodes[node].is_member)
-        visit_enter_node(tier, parent, node);
+    Tier *tier = ((const Via *)layer)->tier;
+    const uint32_t node = router_entry_node(&tier->router, &caller->request);
+    if (tier->station.nodes[node].is_member)
+        visit_node(&tier->station, caller, node);
     else
-        parent->resume(parent, &(Reply){.outcome = OUTCOME_FAILED, .at = tier_now(tier)});
+        layer_refuse(layer, caller, OUTCOME_FAILED);
 }
 
-Layer *via_open(const CallSite *site, const WorkloadSpec *spec, Tier *tier)
+Layer *via_open(const WorkloadSpec *spec, Tier *tier)
 {
-    if (spec->via_count == 0 || tier->kind->enters_anywhere)
-        return &tier->entrance;
-    return layer_create(site, sizeof(Layer), enter, &tier->entrance);
+    if (spec->via_count == 0 || tier->kind->is_replicated)
+        return NULL;
+    Via *via = layer_create(tier_cluster(tier), sizeof *via, enter);
+    via->tier = tier;
+    return &via->layer;
 }

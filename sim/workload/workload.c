@@ -7,18 +7,10 @@
 
 #include <math.h>
 
-static Time patience_of(const WorkloadSpec *spec)
-{
-    /* A shortcut would take the tier's own service time in place of a recorded one. */
-    if (spec->via_count > 0 || spec->trace.survey.has[COLUMN_DURATION])
-        return WATCHED;
-    return calls_patience(&spec->calls);
-}
-
 static void reconfigure(Component *component)
 {
     Workload *workload = (Workload *)component;
-    workload->patience = patience_of(&workload->spec);
+    edge_reconfigure(workload->edge);
     if (workload->replay)
         return;
     if (workload->spec.rate != workload->arrivals.rate)
@@ -33,8 +25,18 @@ static void open_pauses(Workload *workload)
         workload->spec.clients > 0 ? &workload->spec.think : &workload->spec.read_after_write;
     workload->pause_random = random_stream(workload->component.seed, "pauses");
     if (pause->kind == DELAY_CONSTANT)
-        workload->pause_lane =
-            clock_lane(&workload->component.cluster->clock, pause->base, RANK_ARRIVAL);
+        workload->pause_queue =
+            clock_delay_queue(&workload->component.cluster->clock, pause->base, RANK_ARRIVAL);
+}
+
+/* Whether its tier must serve it by events, even where waits could be computed: because what it
+ * does next depends on the order of replies, or because its service times are recorded ones. */
+static bool is_watchful(const Workload *workload)
+{
+    const WorkloadSpec *spec = &workload->spec;
+    return workload->edge->max_inline_latency == NO_EARLY_REPLY || spec->clients > 0 ||
+           spec->read_after_write.kind != DELAY_UNSET || changes_come_later(spec->changes) ||
+           spec->trace.survey.has[COLUMN_DURATION];
 }
 
 Workload *workload_open(Cluster *cluster, const WorkloadSpec *spec, Tier *tier,
@@ -44,23 +46,19 @@ Workload *workload_open(Cluster *cluster, const WorkloadSpec *spec, Tier *tier,
     workload->component = component_make(cluster, spec->name, &workload->spec, reconfigure);
     workload->spec = *spec;
     workload->tier = tier;
-    workload->patience = patience_of(spec);
-    tier->has_watchful_callers |= workload->patience == WATCHED || spec->clients > 0 ||
-                                  changes_come_later(spec->changes) ||
-                                  spec->read_after_write.kind != DELAY_UNSET;
     traffic_open(&workload->traffic, &workload->component, &workload->spec, tier);
     for (size_t i = 0; i < earlier_count; i++)
         if (earlier[i]->spec.keys.first == spec->keys.first &&
             earlier[i]->tier->dataset == tier->dataset)
             workload->traffic.keys_made = earlier[i]->traffic.keys_made;
 
-    cluster->origins[spec->index] =
-        (Origin){&tier->component, spec->via, spec->via_count, &workload->spec.cost, NULL};
-    const CallSite site = {.caller = &workload->component,
-                           .spec = &workload->spec.calls,
-                           .changes = changes_come_later(spec->changes),
-                           .dataset = tier->dataset};
-    workload->calls = coalesce_open(&site, calls_open(&site, via_open(&site, spec, tier)));
+    cluster->origins[spec->index] = client_origin(workload);
+    workload->edge = edge_open(&workload->component, &workload->spec.calls,
+                               changes_come_later(spec->changes), &tier->router, tier->dataset);
+    Layer *via = via_open(spec, tier);
+    if (via)
+        edge_add_layer(workload->edge, SLOT_CHOOSE_NODE, via);
+    tier->has_watchful_callers |= is_watchful(workload);
     request_stats_open(&workload->request_stats, cluster->memory, cluster->timeline,
                        &workload->component.recorder);
     open_pauses(workload);

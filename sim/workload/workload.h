@@ -1,8 +1,8 @@
 /* A workload at run time: it makes requests, and records what becomes of them. */
 #pragma once
 
-#include "cluster/pauses.h"
-#include "cluster/tier.h"
+#include "request/pauses.h"
+#include "tiers/tier.h"
 
 #include "measure/request_stats.h"
 #include "workload/arrivals.h"
@@ -25,12 +25,11 @@ typedef struct ClosedLoop {
 struct Workload {
     Component component;
     Arrivals arrivals;
-    Layer *calls;
+    Edge *edge;
     Tier *tier;
-    Time patience;                                          /* for a shortcut */
     void (*first_resume)(Frame *frame, const Reply *reply); /* of an open loop's arrival */
     Random pause_random;                                    /* for `think` or `read_after_write` */
-    Lane *pause_lane;
+    FixedDelayQueue *pause_queue;
     RequestStats request_stats;
     Traffic traffic;
     Replay *replay; /* NULL without a trace; with one, it plans the arrivals */

@@ -202,9 +202,9 @@ double workload_spec_closed_rate(const WorkloadSpec *spec, double latency)
     const double cycle = delay_typical(&spec->think) + latency;
     const TierSpec *first = spec->to;
     double rate = (double)spec->clients / cycle;
-    if (first->workers != UNLIMITED)
-        rate = fmin(rate, (double)first->workers * first->node_list.initial_count /
-                              delay_typical(&first->service_time));
+    if (first->station.workers != UNLIMITED)
+        rate = fmin(rate, (double)first->station.workers * first->node_list.initial_count /
+                              delay_typical(&first->station.service_time));
     return rate;
 }
 

@@ -1,7 +1,7 @@
 /* A workload as the scenario describes it. */
 #pragma once
 
-#include "cluster/tier_spec.h"
+#include "tiers/tier_spec.h"
 #include "workload/rate_curve.h"
 
 typedef enum Pattern { PATTERN_POISSON, PATTERN_CONSTANT } Pattern;

@@ -1,7 +1,7 @@
 #include "support/layouts.h"
 
-#include "cluster/tier_spec.h"
 #include "scenario/yaml_read.h"
+#include "tiers/tier_spec.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 #include "support/properties.h"
 
-#include "cluster/tier.h"
 #include "experiment/variant_stats.h"
 #include "support/trial.h"
+#include "tiers/tier.h"
 
 #include <math.h>
 

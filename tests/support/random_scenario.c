@@ -1,7 +1,7 @@
 /* A scenario grows by random changes, and keeps those that the reader accepts. */
 #include "support/random_scenario.h"
 
-#include "events/event.h"
+#include "control/event.h"
 #include "scenario/scenario.h"
 #include "support/random_values.h"
 #include "tiers/kinds.h"

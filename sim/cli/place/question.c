@@ -1,8 +1,8 @@
 #include "cli/place/question.h"
 
 #include "cli/command.h"
-#include "cluster/tier_spec.h"
 #include "scenario/yaml_read.h"
+#include "tiers/tier_spec.h"
 
 #include <string.h>
 

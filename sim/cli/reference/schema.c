@@ -1,7 +1,7 @@
 /* A JSON Schema for editors. It knows names, choices and shapes, in their usual spelling; ranges
  * and combinations are left to `herdsim check`. */
 #include "cli/reference/pages.h"
-#include "events/event.h"
+#include "control/event.h"
 #include "report/json.h"
 #include "scenario/outline.h"
 #include "tiers/cache/eviction/policy.h"

@@ -1,5 +1,5 @@
 #include "cli/reference/pages.h"
-#include "events/event.h"
+#include "control/event.h"
 #include "scenario/outline.h"
 #include "tiers/cache/eviction/policy.h"
 #include "tiers/kinds.h"

@@ -19,7 +19,8 @@ static void open_cache(Tier *tier)
     tier->state = cache;
     cache->tier = tier;
     cache->spec = cache_spec(&tier->spec);
-    cache->lookup_time = time_round(delay_typical(&tier->spec.service_time) * (double)TIME_SECOND);
+    cache->lookup_time =
+        time_round(delay_typical(&tier->spec.station.service_time) * (double)TIME_SECOND);
     cache->read_time = time_round(tier_spec_read_time(&tier->spec) * (double)TIME_SECOND);
     cache->ttl_random = random_stream(tier->component.seed, "ttl");
     cache->refresh_random = random_stream(tier->component.seed, "refresh");
@@ -35,7 +36,7 @@ static void open_cache(Tier *tier)
 
 static void served(Tier *tier, Visit *visit)
 {
-    visit_release(tier, visit);
+    visit_release(visit);
     if (visit->frame.request.operation == OPERATION_READ)
         cache_miss(tier->state, visit);
     else
@@ -49,7 +50,7 @@ static void refused(Tier *tier, Visit *visit)
     if (is_read)
         cache_count_miss(cache, &visit->frame.request);
     if (cache->spec->read_policy == READ_THROUGH)
-        visit_finish(tier, visit, OUTCOME_FAILED);
+        visit_finish(visit, OUTCOME_FAILED);
     else if (is_read)
         cache_bypass_read(cache, visit);
     else
@@ -77,10 +78,10 @@ static void forget(Tier *tier, NodeRange nodes, double share)
             key_table_remove(marks, id);
 }
 
-static bool waits_at_dead_node(const Frame *frame, const void *tier)
+static bool waits_at_dead_node(const Frame *frame, const void *station)
 {
-    return frame->owner == tier && ((const Visit *)frame)->stage == STAGE_RELEASED &&
-           !tier_node_is_up(tier, frame->node);
+    return frame->owner == station && ((const Visit *)frame)->stage == VISIT_RELEASED &&
+           !station_node_is_up(station, frame->node);
 }
 
 /* A read-through node takes its callers' connections with it, and its own to the next tier. */
@@ -90,11 +91,12 @@ static void outage(Tier *tier, NodeRange nodes)
     if (cache->spec->read_policy != READ_THROUGH)
         return;
     size_t count = 0;
-    Handle *visits = frame_pool_find(cache_frames(cache), waits_at_dead_node, tier, &count);
+    Handle *visits =
+        frame_pool_find(cache_frames(cache), waits_at_dead_node, &tier->station, &count);
     cache_abort_fetches(cache, nodes);
     for (size_t i = 0; i < count; i++)
         if (handle_frame(visits[i]))
-            visit_finish(tier, (Visit *)visits[i].frame, OUTCOME_FAILED);
+            visit_finish((Visit *)visits[i].frame, OUTCOME_FAILED);
     memory_free(tier_cluster(tier)->memory, visits);
 }
 
@@ -109,8 +111,8 @@ static void end_interval(Tier *tier, const Interval *interval)
 {
     (void)interval;
     const Cache *cache = tier->state;
-    cache_tally(cache)->sums[SUM_EXTRA_READS] = (double)tier->extra_reads;
-    tier->extra_reads = 0;
+    cache_tally(cache)->sums[SUM_EXTRA_READS] = (double)tier->next->extra_reads;
+    tier->next->extra_reads = 0;
     tally_peak(cache_tally(cache), PEAK_DIRTY, (double)cache->dirty.count);
 }
 
@@ -121,12 +123,12 @@ static void close_cache(Tier *tier)
         tier->tallies.now.sums[SUM_LOST_WRITES];
 }
 
-static void foresee(const Tier *tier, Foresight *foresight, size_t count)
+static void prefetch(const Tier *tier, const PrefetchBatch *batch)
 {
-    (void)count;
     const Cache *cache = tier->state;
-    contents_foresee(&cache->contents, foresight->keys, foresight->owners, foresight->guesses,
-                     foresight->owner_count);
+    if (batch->owners)
+        contents_prefetch(&cache->contents, batch->keys, batch->owners, batch->records,
+                          batch->count);
 }
 
 static double expected_memory(const TierSpec *spec, double seconds)
@@ -171,11 +173,8 @@ const TierKind KIND_CACHE = {
     .reconfigure = reconfigure,
     .end_interval = end_interval,
     .close = close_cache,
-    .start = cache_look_up,
-    .served = served,
-    .answer = cache_answer,
-    .refused = refused,
+    .rules = {.start = cache_look_up, .served = served, .refused = refused},
     .forget = forget,
     .outage = outage,
-    .foresee = foresee,
+    .prefetch = prefetch,
 };

@@ -1,8 +1,7 @@
 /* What the files of the cache share. */
 #pragma once
 
-#include "cluster/shortcut.h"
-#include "cluster/visit.h"
+#include "request/single_flight.h"
 #include "tiers/cache/contents.h"
 
 enum CacheSum {
@@ -24,20 +23,21 @@ enum CacheSum {
 enum CachePeak { PEAK_HERD, PEAK_DIRTY };
 
 typedef struct Cache {
-    Layer fetcher; /* beneath coalescing: it sees each fetch once, and stores what comes back */
     Tier *tier;
+    Layer fetcher; /* beneath coalescing: it sees each fetch once, and stores what comes back */
+    Layer write_around; /* at the tier's entrance, if writes go around it */
     const CacheSpec *spec;
     Contents contents;
     KeyTable herds;
+    bool is_fetching_alone; /* a fetch that has no herd is being sent, and has had no reply */
     KeyTable racing_writes; /* writes that came while their key was being fetched */
     KeyTable uncacheable;   /* keys under `hit_for_miss` */
-    KeyTable locks;         /* see locks.c */
+    SingleFlight locks;     /* see locks.c */
     KeyTable dirty;         /* see write_back.c */
     Time lookup_time;       /* the mean; it passes between a miss and its fetch */
     Time read_time; /* the mean of a whole miss: the refill time of what was never fetched */
-    Lane *poll_lane;
-    Lane *write_back_lane;
-    void (*enter)(Layer *entrance, Frame *parent); /* the tier's own, where writes go around it */
+    FixedDelayQueue *poll_queue;
+    FixedDelayQueue *write_back_queue;
     Random ttl_random;
     Random refresh_random;
     Random flush_random;
@@ -61,16 +61,21 @@ static inline FramePool *cache_frames(const Cache *cache)
     return &cache->fetcher.cluster->frames;
 }
 
+/* A `resume` for a frame whose owner is the Cache, and which only hands the reply up. */
+static inline void cache_relay(Frame *frame, const Reply *reply)
+{
+    frame_finish(cache_frames(frame->owner), frame, reply);
+}
+
 static inline bool cache_node_can_store(const Cache *cache, uint32_t node)
 {
-    return tier_node_is_in_service(cache->tier, node);
+    return station_node_is_in_service(&cache->tier->station, node);
 }
 
 /* reads.c */
 
-/* The kind's `start` and `answer`. */
-bool cache_look_up(Tier *tier, Visit *visit);
-Answer cache_answer;
+/* The kind's `start`. */
+bool cache_look_up(Tier *tier, const Request *request, Admission *admission);
 /* Goes on with a read that cache_look_up did not answer. */
 void cache_miss(Cache *cache, Visit *visit);
 /* Sends a read around its dead node. */
@@ -86,9 +91,6 @@ void cache_open_fetcher(Cache *cache);
 /* Stores this version of the request's key, or else deletes the entry. Returns it, or NULL. */
 Entry *cache_store(Cache *cache, const Request *request, uint32_t node, Version version,
                    Time refill);
-/* A whole fetch of a key that the node lacks, if no other is under way and the next tier answers it
- * in no time. */
-bool cache_fetch_at_once(Cache *cache, const Request *request, uint32_t node, Version *version);
 /* Whether a read of this key must now fetch for itself, under `hit_for_miss`. */
 bool cache_is_uncacheable(Cache *cache, uint64_t key, uint32_t node);
 

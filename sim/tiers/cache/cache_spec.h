@@ -1,7 +1,7 @@
 /* The settings of a cache. */
 #pragma once
 
-#include "cluster/tier.h"
+#include "tiers/tier.h"
 
 typedef struct Policy Policy;
 

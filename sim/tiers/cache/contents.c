@@ -84,8 +84,8 @@ void contents_make_room(Contents *contents, uint32_t node, uint64_t weight)
     }
 }
 
-__attribute__((flatten, noinline)) Entry *contents_add(Contents *contents, uint64_t key,
-                                                       uint32_t node, const Fill *fill)
+__attribute__((flatten, noinline)) static Entry *contents_add(Contents *contents, uint64_t key,
+                                                              uint32_t node, const Fill *fill)
 {
     const uint64_t weight = contents_weigh(contents, (Bulk){1, fill->size});
     if (weight > contents->spec->capacity.max)
@@ -138,11 +138,11 @@ static void prefetch_neighbours(const Contents *contents, const RecordId *ids, s
     }
 }
 
-void contents_foresee(const Contents *contents, const uint64_t *keys, const uint32_t *nodes,
-                      RecordId *guesses, size_t count)
+void contents_prefetch(const Contents *contents, const uint64_t *keys, const uint32_t *nodes,
+                       RecordId *guesses, size_t count)
 {
     const Policy *policy = contents->policy;
-    key_table_foresee(&contents->table, keys, nodes, guesses, count);
+    key_table_prefetch_records(&contents->table, keys, nodes, guesses, count);
     if (policy && policy->prefetch)
         policy->prefetch(contents, keys, nodes, count);
     if (policy && policy->relinks && key_table_is_large(&contents->table))

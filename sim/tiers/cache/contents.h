@@ -97,8 +97,6 @@ static inline bool contents_has_room(const Contents *contents, uint32_t node, ui
 /* Adds or overwrites an entry, evicting others if the node is full. Returns NULL for a value that
  * is larger than the node. */
 Entry *contents_store(Contents *contents, uint64_t key, uint32_t node, const Fill *fill);
-/* The same for a key that the node is known to lack. */
-Entry *contents_add(Contents *contents, uint64_t key, uint32_t node, const Fill *fill);
 void contents_remove(Contents *contents, RecordId id);
 /* Removes the key's entry, if the node has one. */
 void contents_delete(Contents *contents, uint64_t key, uint32_t node);
@@ -122,6 +120,6 @@ static inline void contents_sweep(Contents *contents, Time now)
         contents_sweep_now(contents, now);
 }
 
-/* As key_table_foresee, and also prefetches what the policy will need. */
-void contents_foresee(const Contents *contents, const uint64_t *keys, const uint32_t *nodes,
-                      RecordId *guesses, size_t count);
+/* As key_table_prefetch_records, and also prefetches what the policy will need. */
+void contents_prefetch(const Contents *contents, const uint64_t *keys, const uint32_t *nodes,
+                       RecordId *guesses, size_t count);

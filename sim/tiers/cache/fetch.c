@@ -27,8 +27,10 @@ typedef struct Uncacheable {
     Time until;
 } Uncacheable;
 
+/* Its frame's owner is the cache's `fetcher`. */
 typedef struct Fetch {
     Frame frame;
+    uint64_t first_serial; /* its frame's, before any timeout renewed that */
     Time began;
     RecordId herd; /* NO_RECORD while it may yet be answered at once, as a herd of one */
 } Fetch;
@@ -94,11 +96,11 @@ static const RacingWrite *racing_write_of(const Cache *cache, const Fetch *fetch
         return NULL;
     const RacingWrite *found =
         key_table_get(&cache->racing_writes, frame->request.key, frame->node);
-    return found && frame->actor.serial <= found->last_serial ? found : NULL;
+    return found && fetch->first_serial <= found->last_serial ? found : NULL;
 }
 
-static inline Entry *store(Cache *cache, const Request *request, uint32_t node, Version version,
-                           Time refill, bool is_new)
+Entry *cache_store(Cache *cache, const Request *request, uint32_t node, Version version,
+                   Time refill)
 {
     const CacheSpec *spec = cache->spec;
     const bool is_missing = dataset_is_missing(cache->tier->dataset, request->key, version);
@@ -117,13 +119,7 @@ static inline Entry *store(Cache *cache, const Request *request, uint32_t node, 
         .refill = refill,
     };
     contents_sweep(&cache->contents, now);
-    return (is_new ? contents_add : contents_store)(&cache->contents, request->key, node, &fill);
-}
-
-Entry *cache_store(Cache *cache, const Request *request, uint32_t node, Version version,
-                   Time refill)
-{
-    return store(cache, request, node, version, refill, false);
+    return contents_store(&cache->contents, request->key, node, &fill);
 }
 
 /* Without leases, a cache that is only invalidated cannot tell that a fill is out of date. */
@@ -170,7 +166,7 @@ static void follow_origin_errors(Cache *cache, const Frame *frame, const Reply *
 
 static void fetched(Frame *frame, const Reply *reply)
 {
-    Cache *cache = frame->owner;
+    Cache *cache = CONTAINER_OF(frame->owner, Cache, fetcher);
     const Fetch *fetch = (Fetch *)frame;
     if (cache->spec->hit_for_miss > 0)
         follow_origin_errors(cache, frame, reply);
@@ -180,10 +176,12 @@ static void fetched(Frame *frame, const Reply *reply)
     } else if (cache_node_can_store(cache, frame->node)) {
         fill(cache, fetch, reply);
     }
-    if (fetch->herd == NO_RECORD)
+    if (fetch->herd == NO_RECORD) {
+        cache->is_fetching_alone = false;
         count_fetch(cache, 1);
-    else
+    } else {
         leave_herd(cache, fetch->herd);
+    }
     layer_relay(frame, reply);
 }
 
@@ -193,28 +191,22 @@ static void fetch(Layer *layer, Frame *parent)
         layer_call(layer->inner, parent);
         return;
     }
-    Cache *cache = (Cache *)layer;
-    Fetch *fetch = frame_spawn(&layer->cluster->frames, cache, parent);
+    Cache *cache = CONTAINER_OF(layer, Cache, fetcher);
+    Fetch *fetch = frame_spawn(&layer->cluster->frames, layer, parent);
+    fetch->first_serial = fetch->frame.actor.serial;
     fetch->frame.resume = fetched;
-    fetch->frame.unwatched_until = WATCHED;
+    fetch->frame.early_reply_until = NO_EARLY_REPLY;
     fetch->began = layer->cluster->clock.now;
     const uint64_t key = parent->request.key;
-    const Handle handle = frame_handle(&fetch->frame);
-    fetch->herd = cache->herds.count > 0 ? join_herd(cache, key) : NO_RECORD;
+    /* Joining a herd costs a record, which a lone fetch that is answered at once does without. */
+    const bool is_alone = cache->herds.count == 0 && !cache->is_fetching_alone;
+    fetch->herd = is_alone ? NO_RECORD : join_herd(cache, key);
+    cache->is_fetching_alone |= is_alone;
     layer_call(layer->inner, &fetch->frame);
-    if (handle_frame(handle) && fetch->herd == NO_RECORD)
+    if (is_alone && cache->is_fetching_alone) {
+        cache->is_fetching_alone = false;
         fetch->herd = join_herd(cache, key);
-}
-
-__attribute__((flatten)) bool cache_fetch_at_once(Cache *cache, const Request *request,
-                                                  uint32_t node, Version *version)
-{
-    if (cache->herds.count > 0 || !cache_node_can_store(cache, node) ||
-        shortcut_behind(cache->tier, request, 0, version) == NOT_ANSWERED)
-        return false;
-    store(cache, request, node, *version, cache->lookup_time, true);
-    count_fetch(cache, 1);
-    return true;
+    }
 }
 
 void cache_open_fetcher(Cache *cache)
@@ -223,20 +215,20 @@ void cache_open_fetcher(Cache *cache)
     key_table_open(&cache->herds, cluster->memory, sizeof(Herd));
     key_table_open(&cache->racing_writes, cluster->memory, sizeof(RacingWrite));
     key_table_open(&cache->uncacheable, cluster->memory, sizeof(Uncacheable));
-    cache->fetcher = (Layer){.call = fetch, .inner = cache->tier->next, .cluster = cluster};
-    cache->tier->next = &cache->fetcher;
+    cache->fetcher = (Layer){.call = fetch, .cluster = cluster};
+    edge_add_layer(cache->tier->next, SLOT_CALLER, &cache->fetcher);
 }
 
-static bool is_fetch_of(const Frame *frame, const void *cache)
+static bool is_fetch_of(const Frame *frame, const void *fetcher)
 {
-    return frame->owner == cache && frame->resume == fetched;
+    return frame->owner == fetcher;
 }
 
 void cache_abort_fetches(Cache *cache, NodeRange nodes)
 {
     Cluster *cluster = cache->fetcher.cluster;
     size_t count = 0;
-    Handle *fetches = frame_pool_find(&cluster->frames, is_fetch_of, cache, &count);
+    Handle *fetches = frame_pool_find(&cluster->frames, is_fetch_of, &cache->fetcher, &count);
     for (size_t i = 0; i < count; i++) {
         Frame *frame = handle_frame(fetches[i]);
         if (frame && range_has(nodes, frame->node) && !tier_node_is_up(cache->tier, frame->node))

@@ -53,14 +53,14 @@ static inline void count_hit(Cache *cache, const Request *request)
 
 static inline void fetch(Cache *cache, Frame *caller, Time seen)
 {
-    caller->unwatched_until = WATCHED;
+    caller->early_reply_until = NO_EARLY_REPLY;
     if (cache->uncacheable.count > 0 &&
         cache_is_uncacheable(cache, caller->request.key, caller->node))
         layer_call(&cache->fetcher, caller);
     else if (cache_uses_locks(cache))
         cache_fetch_locked(cache, caller, seen);
     else
-        layer_call(cache->tier->next, caller);
+        edge_call(cache->tier->next, caller);
 }
 
 static void refreshed(Frame *frame, const Reply *reply)
@@ -74,80 +74,56 @@ static void refreshed(Frame *frame, const Reply *reply)
 }
 
 /* A dirty entry is newer than anything that a fetch could bring. */
-static void refresh(Cache *cache, Entry *entry, const Frame *reader)
+static void refresh(Cache *cache, Entry *entry, const Request *request)
 {
     if (entry->record.marks & (MARK_REFRESHING | MARK_DIRTY))
         return;
     entry->record.marks |= MARK_REFRESHING;
     Frame *frame = frame_begin(cache_frames(cache), cache);
     frame->resume = refreshed;
-    frame->request = reader->request;
+    frame->request = *request;
     frame->request.version = 0;
-    frame->node = reader->node;
+    frame->node = entry->record.holder;
     fetch(cache, frame, entry->expires);
 }
 
-__attribute__((noinline)) static bool look_at_old(Cache *cache, Visit *visit, RecordId id)
+/* An entry that has expired, or that XFetch may refresh. */
+__attribute__((noinline)) static bool look_at_old(Cache *cache, const Request *request,
+                                                  Admission *admission, RecordId id)
 {
     Entry *entry = contents_entry(&cache->contents, id);
     const Time now = tier_now(cache->tier);
     const Time grace = cache->spec->stale_while_revalidate;
     const bool needs_fetch = wants_refresh(cache, entry, now);
-    visit->note = entry->expires;
+    admission->note = entry->expires;
     if (needs_fetch && (grace == 0 || now - grace >= entry->expires))
         return false;
     cache_tally(cache)->sums[SUM_STALE_HITS] += now >= entry->expires;
-    count_hit(cache, &visit->frame.request);
-    take_entry(cache, &visit->frame, id);
+    count_hit(cache, request);
+    use_entry(cache, request, admission->node, id, &admission->version);
     if (needs_fetch)
-        refresh(cache, entry, &visit->frame);
+        refresh(cache, entry, request);
     return true;
 }
 
-/* On a miss, the visit's note is the expiry that it saw. */
-bool cache_look_up(Tier *tier, Visit *visit)
+/* On a miss, the note is the expiry that it saw. */
+bool cache_look_up(Tier *tier, const Request *request, Admission *admission)
 {
     Cache *cache = tier->state;
-    const Request *request = &visit->frame.request;
     if (request->operation != OPERATION_READ)
         return false;
-    const RecordId id = key_table_confirm(&cache->contents.table, foresight_guess(tier, request),
-                                          request->key, visit->frame.node);
+    const RecordId id =
+        key_table_confirm(&cache->contents.table, router_hinted_record(&tier->router, request),
+                          request->key, admission->node);
     if (id == NO_RECORD) {
-        visit->note = NO_ENTRY;
+        admission->note = NO_ENTRY;
         return false;
     }
     if (is_near_expiry(cache, contents_entry(&cache->contents, id), tier_now(tier)))
-        return look_at_old(cache, visit, id);
+        return look_at_old(cache, request, admission, id);
     count_hit(cache, request);
-    take_entry(cache, &visit->frame, id);
+    use_entry(cache, request, admission->node, id, &admission->version);
     return true;
-}
-
-__attribute__((noinline)) static Time miss_at_once(Cache *cache, const Request *request,
-                                                   uint32_t node, Version *version)
-{
-    if (cache->dirty.count > 0 || cache->uncacheable.count > 0 || cache->spec->leases ||
-        key_table_find(&cache->contents.table, request->key, node) != NO_RECORD ||
-        !cache_fetch_at_once(cache, request, node, version))
-        return NOT_ANSWERED;
-    cache_count_miss(cache, request);
-    return 0;
-}
-
-Time cache_answer(Tier *tier, const Request *request, Spot spot, Time patience, Version *version)
-{
-    (void)patience;
-    Cache *cache = tier->state;
-    const RecordId id = spot.guess;
-    const uint32_t node = spot.node;
-    if (id == NO_RECORD || !key_table_is(&cache->contents.table, id, request->key, node))
-        return tier->steady_time == 0 ? miss_at_once(cache, request, node, version) : NOT_ANSWERED;
-    if (is_near_expiry(cache, contents_entry(&cache->contents, id), tier_now(tier)))
-        return NOT_ANSWERED;
-    count_hit(cache, request);
-    use_entry(cache, request, node, id, version);
-    return 0;
 }
 
 static bool take_dirty(const Cache *cache, Frame *frame)
@@ -170,7 +146,7 @@ bool cache_look_again(Cache *cache, Frame *frame, Time seen)
 
 static void relay_or_serve_stale(Frame *frame, const Reply *reply)
 {
-    Tier *tier = frame->owner;
+    Tier *tier = visit_tier(frame);
     Cache *cache = tier->state;
     const RecordId id = key_table_find(&cache->contents.table, frame->request.key, frame->node);
     cache_tally(cache)->sums[SUM_UNDECIDED]--;
@@ -181,7 +157,7 @@ static void relay_or_serve_stale(Frame *frame, const Reply *reply)
     cache_tally(cache)->sums[SUM_STALE_HITS] +=
         contents_entry(&cache->contents, id)->expires <= tier_now(tier);
     take_entry(cache, frame, id);
-    visit_finish(tier, (Visit *)frame, OUTCOME_OK);
+    visit_finish((Visit *)frame, OUTCOME_OK);
 }
 
 /* Single flight looks again before it starts a fetch, as real ones do. Otherwise those who missed
@@ -192,7 +168,7 @@ void cache_miss(Cache *cache, Visit *visit)
     const bool is_single = cache->tier->spec.calls.coalesce != COALESCE_NONE || cache->spec->leases;
     if (is_single ? cache_look_again(cache, frame, visit->note) : take_dirty(cache, frame)) {
         count_hit(cache, &frame->request);
-        visit_finish(cache->tier, visit, OUTCOME_OK);
+        visit_finish(visit, OUTCOME_OK);
         return;
     }
     cache_count_miss(cache, &frame->request);
@@ -208,7 +184,9 @@ void cache_bypass_read(Cache *cache, Visit *visit)
 {
     Tier *tier = cache->tier;
     visit->frame.resume = visit_relay;
-    visit->frame.unwatched_until = WATCHED;
-    layer_call(tier->spec.calls.coalesce == COALESCE_NODE ? &cache->fetcher : tier->next,
-               &visit->frame);
+    visit->frame.early_reply_until = NO_EARLY_REPLY;
+    if (tier->spec.calls.coalesce == COALESCE_NODE)
+        layer_call(&cache->fetcher, &visit->frame);
+    else
+        edge_call(tier->next, &visit->frame);
 }

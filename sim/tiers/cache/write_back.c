@@ -1,7 +1,9 @@
 /* Writes that a node has acknowledged and not yet saved in the next tier. They are kept apart from
  * the entries, so that expiry and eviction cannot lose them. */
-#include "cluster/runaway.h"
+#include "request/runaway.h"
 #include "tiers/cache/cache.h"
+
+#include <math.h>
 
 static const LoopKind SAVING = {"tried to save writes", "give it a longer 'write_back_after'"};
 
@@ -25,8 +27,8 @@ void cache_open_write_back(Cache *cache)
     Cluster *cluster = tier_cluster(cache->tier);
     key_table_open(&cache->dirty, cluster->memory, sizeof(Dirty));
     if (cache->spec->write_policy == WRITE_BACK)
-        cache->write_back_lane =
-            clock_lane(&cluster->clock, cache->spec->write_back_after, RANK_COMPLETION);
+        cache->write_back_queue =
+            clock_delay_queue(&cluster->clock, cache->spec->write_back_after, RANK_COMPLETION);
 }
 
 double cache_expected_dirty_bytes(const TierSpec *tier, double seconds)
@@ -40,11 +42,14 @@ double cache_expected_dirty_bytes(const TierSpec *tier, double seconds)
            (sizeof(Dirty) + FRAME_BYTES + sizeof(Event));
 }
 
+static void save(Actor *actor);
+
 static void save_later(Cache *cache, Saver *saver)
 {
     Clock *clock = &tier_cluster(cache->tier)->clock;
     saver->is_sending = false;
-    clock_schedule(clock, cache->write_back_lane, RANK_COMPLETION,
+    saver->frame.actor.wake = save;
+    clock_schedule(clock, cache->write_back_queue, RANK_COMPLETION,
                    time_add(clock->now, cache->spec->write_back_after), &saver->frame.actor);
 }
 
@@ -110,10 +115,9 @@ void cache_add_dirty(Cache *cache, const Frame *frame)
     if (dirty->saver)
         return;
     Saver *saver = frame_begin(cache_frames(cache), cache);
-    saver->frame.actor.wake = save;
     saver->frame.resume = saved;
     saver->frame.request = *request;
-    saver->frame.unwatched_until = WATCHED;
+    saver->frame.early_reply_until = NO_EARLY_REPLY;
     saver->frame.node = frame->node;
     saver->dirty = id;
     dirty->saver = saver;

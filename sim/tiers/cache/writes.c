@@ -13,10 +13,10 @@ static Entry *store_write(Cache *cache, const Request *request, uint32_t node, V
 /* A write that was not acknowledged may still have taken effect, so it invalidates. */
 static void written(Frame *frame, const Reply *reply)
 {
-    const Tier *tier = frame->owner;
+    const Tier *tier = visit_tier(frame);
     Cache *cache = tier->state;
     const uint64_t key = frame->request.key;
-    const uint32_t node = tier_holder(tier, (const Visit *)frame);
+    const uint32_t node = router_holder(&tier->router, (const Visit *)frame);
     const bool is_ok = reply->outcome == OUTCOME_OK;
     cache_note_racing_write(cache, key, node, is_ok ? reply->version : 0);
     if (is_ok && cache->spec->write_policy == WRITE_THROUGH && cache_node_can_store(cache, node))
@@ -36,7 +36,7 @@ static void write_back(Cache *cache, Visit *visit)
     if (entry)
         entry->record.marks |= MARK_DIRTY;
     cache_add_dirty(cache, frame);
-    visit_finish(cache->tier, visit, OUTCOME_OK);
+    visit_finish(visit, OUTCOME_OK);
 }
 
 void cache_write(Cache *cache, Visit *visit)
@@ -49,16 +49,16 @@ void cache_write(Cache *cache, Visit *visit)
         visit_forward(cache->tier, visit, policy == WRITE_AROUND ? visit_relay : written);
 }
 
-static void enter_or_go_around(Layer *entrance, Frame *parent)
+static void enter_or_go_around(Layer *entrance, Frame *caller)
 {
-    Cache *cache = tier_of_entrance(entrance)->state;
-    if (parent->request.operation == OPERATION_READ) {
-        cache->enter(entrance, parent);
+    Cache *cache = CONTAINER_OF(entrance, Cache, write_around);
+    if (caller->request.operation == OPERATION_READ) {
+        layer_call(entrance->inner, caller);
         return;
     }
     cache_tally(cache)->sums[SUM_WRITES]++;
-    Frame *frame = frame_spawn(cache_frames(cache), cache, parent);
-    frame->resume = layer_relay;
+    Frame *frame = frame_spawn(cache_frames(cache), cache, caller);
+    frame->resume = cache_relay;
     frame->node = 0;
     layer_call(&cache->fetcher, frame);
 }
@@ -68,6 +68,9 @@ void cache_open_writes(Cache *cache)
 {
     if (cache->spec->write_policy != WRITE_AROUND || cache->spec->read_policy != READ_ASIDE)
         return;
-    cache->enter = cache->tier->entrance.call;
-    cache->tier->entrance.call = enter_or_go_around;
+    cache->write_around = (Layer){.call = enter_or_go_around,
+                                  .cluster = tier_cluster(cache->tier),
+                                  .role = LAYER_WAITS,
+                                  .acts_after = TIME_NEVER};
+    router_add_entrance(&cache->tier->router, &cache->write_around);
 }

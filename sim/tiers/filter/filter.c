@@ -1,9 +1,6 @@
 /* A tier that answers reads of keys which certainly do not exist, and passes on the rest. */
 #include "tiers/filter/filter.h"
 
-#include "cluster/shortcut.h"
-#include "cluster/visit.h"
-
 /* The earliest version that stands for no value. */
 static const Version NO_VALUE = 1;
 
@@ -36,63 +33,44 @@ static Version count_read(Tier *tier, uint64_t key, bool passes)
     return truth.exists ? NO_VALUE : MAX(truth.version, NO_VALUE);
 }
 
-static bool may_have(const Tier *tier, uint64_t key)
+static bool screen(Tier *tier, const Request *request, Admission *admission)
 {
     const Filter *filter = tier->state;
-    return filter->rules->may_have(&filter->cells, key);
-}
-
-static bool screen(Tier *tier, Visit *visit)
-{
-    Request *request = &visit->frame.request;
     if (request->operation != OPERATION_READ)
         return false;
-    const bool passes = may_have(tier, request->key);
+    const bool passes = filter->rules->may_have(&filter->cells, request->key);
     const Version missing = count_read(tier, request->key, passes);
     if (!passes)
-        request->version = missing;
+        admission->version = missing;
     return !passes;
-}
-
-static Time answer(Tier *tier, const Request *request, Spot spot, Time patience, Version *version)
-{
-    (void)spot;
-    if (!may_have(tier, request->key)) {
-        *version = count_read(tier, request->key, false);
-        return 0;
-    }
-    const Time latency = shortcut_behind(tier, request, patience, version);
-    if (latency != NOT_ANSWERED)
-        count_read(tier, request->key, true);
-    return latency;
 }
 
 static void changed(Frame *frame, const Reply *reply)
 {
-    const Tier *tier = frame->owner;
+    const Tier *tier = visit_tier(frame);
     filter_end_change(tier->state, &frame->request, reply);
     visit_pass_reply(frame, reply);
 }
 
 static void pass_on(Tier *tier, Visit *visit)
 {
-    visit_release(tier, visit);
+    visit_release(visit);
     if (visit->frame.request.operation == OPERATION_READ) {
         visit->frame.resume = visit_pass_reply;
-        layer_call(tier->next, &visit->frame);
+        edge_call(tier->next, &visit->frame);
         return;
     }
     filter_begin_change(tier->state, &visit->frame.request);
     visit_forward(tier, visit, changed);
 }
 
-static void foresee(const Tier *tier, Foresight *foresight, size_t count)
+static void prefetch(const Tier *tier, const PrefetchBatch *batch)
 {
     const Filter *filter = tier->state;
     if (filter->cells.count * filter->cells.bits / 8 > CACHED_BYTES)
-        for (size_t i = 0; i < count; i++)
-            filter->rules->prefetch(&filter->cells, foresight->keys[i]);
-    key_table_prefetch(&filter->changes, foresight->keys, count);
+        for (size_t i = 0; i < batch->count; i++)
+            filter->rules->prefetch(&filter->cells, batch->keys[i]);
+    key_table_prefetch(&filter->changes, batch->keys, batch->count);
 }
 
 static void close_filter(Tier *tier)
@@ -151,9 +129,6 @@ const TierKind KIND_FILTER = {
     .expected_setup = expected_setup,
     .open = open_filter,
     .close = close_filter,
-    .start = screen,
-    .served = pass_on,
-    .answer = answer,
-    .refused = pass_on,
-    .foresee = foresee,
+    .rules = {.start = screen, .served = pass_on, .refused = pass_on},
+    .prefetch = prefetch,
 };

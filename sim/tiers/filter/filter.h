@@ -1,8 +1,8 @@
 /* What the files of the filter share. */
 #pragma once
 
-#include "cluster/tier.h"
 #include "tiers/filter/filter_spec.h"
+#include "tiers/tier.h"
 
 enum FilterSum { SUM_ASKED, SUM_SCREENED, SUM_MISSING, SUM_FALSE_POSITIVES, SUM_FALSE_NEGATIVES };
 enum FilterPeak { PEAK_KEYS };

@@ -1,8 +1,8 @@
 /* The settings of a filter, and the size that follows from them. */
 #pragma once
 
-#include "cluster/tier_spec.h"
 #include "tiers/filter/cells.h"
+#include "tiers/tier_spec.h"
 
 typedef enum FilterType { FILTER_BLOOM, FILTER_COUNTING, FILTER_CUCKOO } FilterType;
 

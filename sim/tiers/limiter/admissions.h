@@ -4,26 +4,26 @@
 #include "engine/ring_buffer.h"
 #include "engine/time.h"
 
-typedef struct Admission {
+typedef struct AdmittedCost {
     Time at;
     double amount;
     uint64_t bucket;
-} Admission;
+} AdmittedCost;
 
 static inline RingBuffer admissions_make(Memory *memory)
 {
-    return ring_buffer_make(memory, sizeof(Admission), 0);
+    return ring_buffer_make(memory, sizeof(AdmittedCost), 0);
 }
 
-static inline void admissions_push(RingBuffer *log, Admission admission)
+static inline void admissions_push(RingBuffer *log, AdmittedCost admission)
 {
-    *(Admission *)ring_buffer_push(log) = admission;
+    *(AdmittedCost *)ring_buffer_push(log) = admission;
 }
 
 /* Takes the oldest out if it is from `time` or before, and is otherwise NULL. */
-static inline const Admission *admissions_pop(RingBuffer *log, Time time)
+static inline const AdmittedCost *admissions_pop(RingBuffer *log, Time time)
 {
-    const Admission *oldest = ring_buffer_at(log, log->first);
+    const AdmittedCost *oldest = ring_buffer_at(log, log->first);
     if (ring_buffer_length(log) == 0 || oldest->at > time)
         return NULL;
     log->first++;

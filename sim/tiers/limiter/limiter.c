@@ -1,8 +1,6 @@
 /* Passes on the requests that are within a limit, and rejects the rest. It decides when a request's
  * service ends, and holds no worker while the next tier answers. */
-#include "cluster/pauses.h"
-#include "cluster/shortcut.h"
-#include "cluster/visit.h"
+#include "request/pauses.h"
 #include "tiers/limiter/meter.h"
 
 #include <math.h>
@@ -88,19 +86,19 @@ static inline void pass_on(Tier *tier, Visit *visit)
     count_passing(tier);
     visit->frame.resume = visit_pass_reply;
     if (tier->next)
-        layer_call(tier->next, &visit->frame);
+        edge_call(tier->next, &visit->frame);
     else
-        visit_finish_with_data(tier, visit);
+        tier_finish_with_data(tier, visit);
 }
 
 static void leak(Actor *actor)
 {
     Visit *visit = (Visit *)actor;
-    Tier *tier = visit->frame.owner;
+    Tier *tier = visit_tier(&visit->frame);
     if (!tier_node_is_up(tier, visit->frame.node))
-        visit_finish(tier, visit, OUTCOME_FAILED);
-    else if (tier->spec.drop_expired && !frame_is_wanted(&visit->frame))
-        visit_finish(tier, visit, OUTCOME_TIMED_OUT);
+        visit_finish(visit, OUTCOME_FAILED);
+    else if (tier->spec.station.drop_expired && !frame_is_wanted(&visit->frame))
+        visit_finish(visit, OUTCOME_TIMED_OUT);
     else
         pass_on(tier, visit);
 }
@@ -115,7 +113,7 @@ static void wait_for_turn(Tier *tier, Visit *visit, double tokens_ahead)
 
 static void free_place(Frame *frame, const Reply *reply)
 {
-    Limiter *limiter = ((const Tier *)frame->owner)->state;
+    Limiter *limiter = visit_tier(frame)->state;
     double cost = 0;
     memcpy(&cost, &((Visit *)frame)->note, sizeof cost);
     meter_give_back(&limiter->meter, bucket_of(limiter, &frame->request, frame->node), cost);
@@ -142,46 +140,19 @@ static void reject(Tier *tier, Visit *visit, double cost)
                      tier->spec.name);
     }
     tier->tallies.now.sums[SUM_REJECTED]++;
-    visit_finish(tier, visit, OUTCOME_REJECTED);
-}
-
-static inline double cost_of(const Tier *tier, const Request *request)
-{
-    return *tier_cluster(tier)->origins[request->workload].cost;
-}
-
-static Time answer(Tier *tier, const Request *request, Spot spot, Time patience, Version *version)
-{
-    Limiter *limiter = tier->state;
-    const LimitAlgorithm algorithm = limiter->spec->algorithm;
-    if (algorithm == LIMIT_CONCURRENCY || algorithm == LIMIT_LEAKY_BUCKET || tier->steady_time != 0)
-        return NOT_ANSWERED;
-    const Quote quote = meter_quote(&limiter->meter, bucket_of(limiter, request, spot.node),
-                                    cost_of(tier, request), tier_now(tier));
-    if (!quote.is_within_limit)
-        return NOT_ANSWERED;
-
-    const Time latency = tier->next ? shortcut_behind(tier, request, patience, version) : 0;
-    if (latency == NOT_ANSWERED)
-        return NOT_ANSWERED;
-    if (!tier->next)
-        *version = dataset_read(tier->dataset, request->key);
-    meter_take(&limiter->meter, &quote);
-    tier->tallies.now.sums[SUM_ADMITTED]++;
-    count_passing(tier);
-    return latency;
+    visit_finish(visit, OUTCOME_REJECTED);
 }
 
 static void decide(Tier *tier, Visit *visit)
 {
     Limiter *limiter = tier->state;
     const Request *request = &visit->frame.request;
-    const double cost = cost_of(tier, request);
+    const double cost = *cluster_origin(tier_cluster(tier), request)->cost;
     const Quote quote = meter_quote(&limiter->meter, bucket_of(limiter, request, visit->frame.node),
                                     cost, tier_now(tier));
     if (quote.is_within_limit)
         meter_take(&limiter->meter, &quote);
-    visit_release(tier, visit);
+    visit_release(visit);
     if (!quote.is_within_limit) {
         reject(tier, visit, cost);
         return;
@@ -195,11 +166,11 @@ static void decide(Tier *tier, Visit *visit)
         pass_on(tier, visit);
 }
 
-static void foresee(const Tier *tier, Foresight *foresight, size_t count)
+static void prefetch(const Tier *tier, const PrefetchBatch *batch)
 {
     const Limiter *limiter = tier->state;
-    for (size_t i = 0; limiter->spec->per == PER_KEY && i < count; i++)
-        buckets_prefetch(&limiter->meter.buckets, foresight->keys[i]);
+    for (size_t i = 0; limiter->spec->per == PER_KEY && i < batch->count; i++)
+        buckets_prefetch(&limiter->meter.buckets, batch->keys[i]);
 }
 
 static void reconfigure(Tier *tier)
@@ -226,7 +197,7 @@ static double expected_memory(const TierSpec *tier, double seconds)
                                                    : recent;
     const double logged =
         spec->algorithm == LIMIT_SLIDING_WINDOW ? fmin(recent, holders * spec->limit.count) : 0;
-    return buckets * BUCKET_MAX_BYTES + logged * 2 * sizeof(Admission);
+    return buckets * BUCKET_MAX_BYTES + logged * 2 * sizeof(AdmittedCost);
 }
 
 static bool delays_requests(const TierSpec *spec)
@@ -249,14 +220,14 @@ static double admitted_rate(Reading reading)
 {
     const Tier *tier = reading.subject;
     return ratio(tier_tally(reading)->sums[SUM_PASSED],
-                 time_seconds(tier->load->scopes[reading.scope].elapsed));
+                 time_seconds(tier->load.pooled->scopes[reading.scope].elapsed));
 }
 
 static double worst_burst(Reading reading)
 {
     const Tier *tier = reading.subject;
     const bool has_window = limiter_spec(&tier->spec)->limit.window > 0;
-    return has_window && tier->load->scopes[reading.scope].elapsed > 0
+    return has_window && tier->load.pooled->scopes[reading.scope].elapsed > 0
                ? tier_tally(reading)->peaks[PEAK_BURST]
                : NAN;
 }
@@ -292,8 +263,7 @@ const TierKind KIND_LIMITER = {
     .open = open_limiter,
     .reconfigure = reconfigure,
     .end_interval = record_level,
-    .served = decide,
-    .answer = answer,
+    .rules = {.served = decide},
     .forget = forget,
-    .foresee = foresee,
+    .prefetch = prefetch,
 };

@@ -1,7 +1,7 @@
 /* A limiter's own settings. */
 #pragma once
 
-#include "cluster/tier_spec.h"
+#include "tiers/tier_spec.h"
 
 typedef enum LimitAlgorithm {
     LIMIT_TOKEN_BUCKET,

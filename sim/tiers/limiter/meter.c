@@ -77,7 +77,7 @@ static void move_window(Meter *meter, Time now)
         meter->issued_at = now - now % window + window;
         resize(meter, now);
     }
-    for (const Admission *old = NULL; (old = admissions_pop(&meter->window, now - window));)
+    for (const AdmittedCost *old = NULL; (old = admissions_pop(&meter->window, now - window));)
         meter_give_back(meter, old->bucket, old->amount);
 }
 
@@ -132,7 +132,7 @@ void meter_forget(Meter *meter, NodeRange nodes, double share, uint64_t seed)
     if (limiter_is_bucket(meter->spec))
         meter->highest = find_highest_mark(meter);
     for (uint64_t i = meter->window.first; i < meter->window.end; i++) {
-        Admission *admission = ring_buffer_at(&meter->window, i);
+        AdmittedCost *admission = ring_buffer_at(&meter->window, i);
         if ((!is_per_node || range_has(nodes, (uint32_t)admission->bucket)) &&
             is_chosen(buckets_tag(admission->bucket), share, seed))
             admission->amount = 0;

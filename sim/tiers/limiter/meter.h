@@ -4,10 +4,10 @@
  * for a fixed window. A sliding window and a limit on concurrency lower the mark instead. */
 #pragma once
 
-#include "cluster/tier.h"
 #include "tiers/limiter/admissions.h"
 #include "tiers/limiter/buckets.h"
 #include "tiers/limiter/limiter_spec.h"
+#include "tiers/tier.h"
 
 typedef struct Meter {
     const LimiterSpec *spec; /* the live copy */
@@ -35,7 +35,7 @@ typedef struct Quote {
     double in_use; /* before */
     double *mark;
     double level; /* of the mark, after */
-    Admission admission;
+    AdmittedCost admission;
 } Quote;
 
 /* The bucket is a node, a key or a source, or 0 for the tier's. */

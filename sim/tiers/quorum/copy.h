@@ -5,7 +5,7 @@
  * replaced the value. Cells that are not replaced are siblings. */
 #pragma once
 
-#include "cluster/front.h"
+#include "tiers/replicated/frontend.h"
 
 typedef struct Cell {
     uint64_t rank; /* 0 if empty */

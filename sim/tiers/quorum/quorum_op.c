@@ -22,8 +22,8 @@ static void find_stand_in(Quorum *quorum, const QuorumOp *op, Search *search, Se
     while (!seat->is_stand_in && search->next < nodes) {
         if (search->next == search->listed) {
             search->listed = MIN(2 * search->listed, nodes);
-            placement_replicas(quorum->tier->placement, op->frame.request.key, quorum->preferred,
-                               search->listed);
+            placement_replicas(quorum->tier->router.placement, op->frame.request.key,
+                               quorum->preferred, search->listed);
         }
         const uint32_t node = quorum->preferred[search->next++];
         if (network_connects(&quorum->frontend.network, op->frame.node, node))
@@ -35,7 +35,7 @@ static const uint32_t *find_homes(Quorum *quorum, const QuorumOp *op)
 {
     if (op->record != NO_RECORD)
         return quorum_homes(quorum, op->record);
-    placement_replicas(quorum->tier->placement, op->frame.request.key, quorum->preferred,
+    placement_replicas(quorum->tier->router.placement, op->frame.request.key, quorum->preferred,
                        quorum->shape.n);
     return quorum->preferred;
 }
@@ -82,7 +82,8 @@ static RecordId ensure_record(Quorum *quorum, uint64_t key)
     RecordId id = key_table_find(&quorum->frontend.records, key, 0);
     if (id == NO_RECORD) {
         id = key_table_add(&quorum->frontend.records, key, 0);
-        placement_replicas(quorum->tier->placement, key, quorum_homes(quorum, id), quorum->shape.n);
+        placement_replicas(quorum->tier->router.placement, key, quorum_homes(quorum, id),
+                           quorum->shape.n);
     }
     return id;
 }
@@ -125,8 +126,10 @@ void quorum_op_begin(Tier *tier, ClientCall *call)
 void quorum_op_hand_off(Quorum *quorum, uint64_t key, uint32_t holder, Seat home, const Cell *copy)
 {
     QuorumOp *op = new_op(quorum, PURPOSE_HANDOFF, ensure_record(quorum, key));
-    op->frame = (Frame){
-        .owner = quorum, .request = {.key = key}, .unwatched_until = WATCHED, .node = holder};
+    op->frame = (Frame){.owner = quorum,
+                        .request = {.key = key},
+                        .early_reply_until = NO_EARLY_REPLY,
+                        .node = holder};
     frame_renew(&tier_cluster(quorum->tier)->frames, &op->frame);
     copy_assign(op->copy, copy, quorum->shape.width);
     replica_rpc_send(quorum, op, home, OPERATION_WRITE);

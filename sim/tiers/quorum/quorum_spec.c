@@ -1,7 +1,7 @@
 #include "tiers/quorum/quorum_spec.h"
 
-#include "cluster/front.h"
 #include "theory/quorums.h"
+#include "tiers/replicated/frontend.h"
 
 #include <assert.h>
 

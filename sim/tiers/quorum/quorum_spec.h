@@ -1,7 +1,7 @@
 /* The settings of a quorum. */
 #pragma once
 
-#include "cluster/tier_spec.h"
+#include "tiers/tier_spec.h"
 
 /* A number of replicas, or one of the words for it. */
 typedef uint64_t Size;

@@ -1,5 +1,5 @@
 /* The messages of a round, and what replicas do with them. */
-#include "cluster/visit.h"
+#include "node/visit.h"
 #include "tiers/quorum/quorum_op.h"
 
 static void free_rpcs(Quorum *quorum, ReplicaRpc *rpc)
@@ -43,7 +43,7 @@ void quorum_op_await(Quorum *quorum, QuorumOp *op)
         op->alarm_at = rpc->arrival;
         op->alarm = (Actor){take_arrivals, op->alarm.serial + 1};
         clock_schedule(quorum->frontend.network.clock,
-                       quorum->from_replica[replica_rpc_is_write(rpc)].lane, RANK_COMPLETION,
+                       quorum->from_replica[replica_rpc_is_write(rpc)].delay_queue, RANK_COMPLETION,
                        rpc->arrival, &op->alarm);
     } else if (op->outbound == 0 && op->alarm_at == TIME_NEVER) {
         free_rpcs(quorum, op->inbound);
@@ -74,7 +74,7 @@ static void arrive(Actor *actor)
 {
     ReplicaRpc *rpc = (ReplicaRpc *)actor;
     const Quorum *quorum = rpc->frame.owner;
-    visit_enter_node(quorum->tier, &rpc->frame, rpc->seat.node);
+    visit_node(&quorum->tier->station, &rpc->frame, rpc->seat.node);
 }
 
 void replica_rpc_send(Quorum *quorum, QuorumOp *op, Seat seat, Operation operation)
@@ -84,7 +84,7 @@ void replica_rpc_send(Quorum *quorum, QuorumOp *op, Seat seat, Operation operati
     rpc->frame.actor.wake = arrive;
     rpc->frame.resume = turn_back;
     rpc->frame.parent = frame_handle(&op->frame);
-    rpc->frame.request.operation = (uint8_t)operation;
+    rpc->frame.request.operation = operation;
     rpc->op = op;
     rpc->seat = seat;
     if (replica_rpc_is_write(rpc))
@@ -96,12 +96,12 @@ void replica_rpc_send(Quorum *quorum, QuorumOp *op, Seat seat, Operation operati
         slab_give(&quorum->rpcs, rpc);
 }
 
-bool replica_rpc_start_service(Tier *tier, Visit *visit)
+bool replica_rpc_start_service(Tier *tier, const Request *request, Admission *admission)
 {
     const Quorum *quorum = tier->state;
-    ReplicaRpc *rpc = (ReplicaRpc *)visit->frame.parent.frame;
+    ReplicaRpc *rpc = (ReplicaRpc *)admission->caller;
     QuorumOp *op = rpc->op;
-    const uint64_t key = visit->frame.request.key;
+    const uint64_t key = request->key;
     if (replica_rpc_is_write(rpc))
         return false;
     op->record = frontend_record(&quorum->frontend, op->record, key);
@@ -124,5 +124,5 @@ void replica_rpc_end_service(Tier *tier, Visit *visit)
         hints_store(quorum, record, rpc->seat, rpc->copy);
     else
         copy_merge(quorum_copy(quorum, record, rpc->seat.replica), rpc->copy, quorum->shape.width);
-    visit_finish(tier, visit, OUTCOME_OK);
+    visit_finish(visit, OUTCOME_OK);
 }

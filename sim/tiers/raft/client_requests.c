@@ -1,6 +1,6 @@
 /* Clients' requests: from the node that takes them to the leader, through its log or its check that
  * it still leads, and back. */
-#include "cluster/visit.h"
+#include "node/visit.h"
 #include "tiers/raft/raft.h"
 
 static Server *server_of(const ClientRequest *client_request)
@@ -69,7 +69,7 @@ static void finish(ClientRequest *client_request, Outcome outcome)
 static void serve(ClientRequest *client_request)
 {
     const Raft *raft = client_request->frame.owner;
-    visit_enter_node(raft->tier, &client_request->frame, client_request->frame.node);
+    visit_node(&raft->tier->station, &client_request->frame, client_request->frame.node);
 }
 
 static void read_at_leader(Server *leader, ClientRequest *client_request)

@@ -1,4 +1,4 @@
-#include "cluster/visit.h"
+#include "node/visit.h"
 #include "tiers/raft/raft.h"
 
 /* An append whose entries a follower's worker is storing. */
@@ -37,11 +37,12 @@ static void on_append(Server *server, const Message *append)
         return;
     }
     Delivery *delivery = slab_take(&raft->deliveries);
-    delivery->frame = (Frame){
-        .resume = stored, .request = {.operation = OPERATION_WRITE}, .unwatched_until = WATCHED};
+    delivery->frame = (Frame){.resume = stored,
+                              .request = {.operation = OPERATION_WRITE},
+                              .early_reply_until = NO_EARLY_REPLY};
     delivery->append = *append;
     frame_renew(&tier_cluster(raft->tier)->frames, &delivery->frame);
-    visit_enter_node(raft->tier, &delivery->frame, server->id);
+    visit_node(&raft->tier->station, &delivery->frame, server->id);
 }
 
 static void receive(Server *server, const Message *message)

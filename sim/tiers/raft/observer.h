@@ -1,9 +1,9 @@
 /* Watches a raft from outside: who leads when, and how long a failover takes. */
 #pragma once
 
-#include "cluster/network.h"
 #include "keys/key_table.h"
 #include "measure/span_sums.h"
+#include "network/network.h"
 
 typedef struct Reign {
     uint32_t node;

@@ -96,7 +96,7 @@ static void open_raft(Tier *tier)
     raft->election_ticks = (uint64_t)((spec->election_timeout - 1) / spec->heartbeat) + 1;
     raft->hop = network_hop(&raft->frontend.network, &spec->network);
     network_keep_order(&raft->frontend.network);
-    raft->at_once = clock_lane(&cluster->clock, 0, RANK_COMPLETION);
+    raft->at_once = clock_delay_queue(&cluster->clock, 0, RANK_COMPLETION);
     raft->random = random_stream(tier->component.seed, "timers");
     raft->client_requests = slab_make(cluster->memory, sizeof(ClientRequest));
     raft->servers = MEMORY_NEW(cluster->memory, Server, raft->count);
@@ -115,11 +115,12 @@ static void close_raft(Tier *tier)
 }
 
 /* The other visits are followers storing an append, which takes effect when they reply. */
-static bool start(Tier *tier, Visit *visit)
+/* The visits that are not clients' requests store a follower's entries, and only take time. */
+static bool start(Tier *tier, const Request *request, Admission *admission)
 {
-    Frame *parent = visit->frame.parent.frame;
-    if (parent->owner == tier->state)
-        client_request_start_service((ClientRequest *)parent);
+    (void)request;
+    if (admission->caller->owner == tier->state)
+        client_request_start_service((ClientRequest *)admission->caller);
     return true;
 }
 
@@ -153,14 +154,14 @@ const TierKind KIND_RAFT = {
     .next = NEED_NEVER,
     .holds_data = true,
     .holds_copies = true,
-    .enters_anywhere = true,
+    .is_replicated = true,
     .check = raft_spec_check,
     .expected_memory = expected_memory,
     .network_time = network_time,
     .idle_rate = idle_rate,
     .open = open_raft,
     .close = close_raft,
-    .start = start,
+    .rules = {.start = start},
     .outage = outage,
-    .foresee = frontend_foresee,
+    .prefetch = frontend_prefetch,
 };

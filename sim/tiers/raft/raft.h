@@ -1,9 +1,9 @@
 /* Raft, with the timers, pre-vote and quorum check of etcd. */
 #pragma once
 
-#include "cluster/front.h"
 #include "tiers/raft/observer.h"
 #include "tiers/raft/raft_spec.h"
+#include "tiers/replicated/frontend.h"
 
 typedef struct Raft Raft;
 
@@ -134,7 +134,7 @@ struct Raft {
     uint32_t majority;
     uint64_t election_ticks;
     Hop hop;
-    Lane *at_once;
+    FixedDelayQueue *at_once;
     Random random;
     Slab messages;
     Slab deliveries;

@@ -1,6 +1,6 @@
 #include "tiers/raft/raft_spec.h"
 
-#include "cluster/front.h"
+#include "tiers/replicated/frontend.h"
 
 #include <assert.h>
 

@@ -1,7 +1,7 @@
 /* The settings of a raft. */
 #pragma once
 
-#include "cluster/tier_spec.h"
+#include "tiers/tier_spec.h"
 
 typedef enum RaftReads { READS_LINEARIZABLE, READS_LEASE, READS_LOCAL } RaftReads;
 

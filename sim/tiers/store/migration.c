@@ -2,9 +2,9 @@
  * place in that order says whether it has moved, and nothing is kept for each key. */
 #include "tiers/store/migration.h"
 
-#include "cluster/runaway.h"
-#include "cluster/visit.h"
 #include "keys/scatter.h"
+#include "node/visit.h"
+#include "request/runaway.h"
 
 #include <math.h>
 
@@ -58,7 +58,7 @@ uint32_t migration_holder(const Migration *migration, uint64_t key)
     const Tier *tier = migration->tier;
     uint64_t position = 0;
     if (!key_space_find(&tier->spec.keys, key_number(key), &position))
-        return placement_owner(tier->placement, key);
+        return placement_owner(tier->router.placement, key);
     const bool has_gone = scatter_invert(&migration->order, position) < migration->turn;
     return placement_owner(migration->stages[migration->stage + has_gone], key);
 }
@@ -142,13 +142,13 @@ static void mark_holders(const Migration *migration)
 {
     Tier *tier = migration->tier;
     for (uint32_t node = 0; node < tier->spec.node_list.count; node++)
-        tier->nodes[node].is_handing_over = false;
+        tier->station.nodes[node].is_handing_over = false;
     for (size_t stage = migration->stage; stage + 1 < migration->stage_count; stage++) {
         const Layout *layout = &migration->stages[stage]->layout;
         for (uint32_t i = 0; i < layout->member_count; i++)
-            tier->nodes[layout->members[i].node].is_handing_over = true;
+            tier->station.nodes[layout->members[i].node].is_handing_over = true;
     }
-    tier->has_changed_nodes = true;
+    tier->station.has_changed_nodes = true;
 }
 
 /* Passes the keys that stay. False once every stage is over. */
@@ -187,7 +187,7 @@ static void carry_on(Frame *frame, const Reply *reply)
     } else if (frame->request.operation == OPERATION_READ) {
         frame->request.operation = OPERATION_WRITE;
         frame->node = ((Move *)frame)->to;
-        visit_enter_node(tier, frame, frame->node);
+        visit_node(&tier->station, frame, frame->node);
     } else {
         tier->tallies.now.sums[SUM_MIGRATED_KEYS]++;
         frame_end(&tier_cluster(tier)->frames, frame);
@@ -207,7 +207,7 @@ static Frame *begin_move(Migration *migration)
     Move *move = frame_begin(&tier_cluster(migration->tier)->frames, migration);
     move->frame.resume = carry_on;
     move->frame.request = (Request){.key = scan->keys[i]};
-    move->frame.unwatched_until = WATCHED;
+    move->frame.early_reply_until = NO_EARLY_REPLY;
     move->frame.node = scan->from[i];
     move->to = scan->to[i];
     return &move->frame;
@@ -227,7 +227,7 @@ static void step(Actor *actor)
     if (!move)
         return;
     pace(migration);
-    visit_enter_node(tier, move, move->node);
+    visit_node(&tier->station, move, move->node);
 }
 
 static void add_stage(Migration *migration)
@@ -236,7 +236,7 @@ static void add_stage(Migration *migration)
     migration->stages =
         memory_reserve(tier_cluster(tier)->memory, migration->stages, &migration->stage_capacity,
                        migration->stage_count, sizeof(Placement *));
-    migration->stages[migration->stage_count++] = placement_retain(tier->placement);
+    migration->stages[migration->stage_count++] = placement_retain(tier->router.placement);
 }
 
 void migration_follow(Migration *migration)

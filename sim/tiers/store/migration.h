@@ -1,7 +1,7 @@
 /* Keys that move to their new owners at a steady rate, after a join or leave. */
 #pragma once
 
-#include "cluster/tier.h"
+#include "tiers/tier.h"
 
 typedef struct Migration Migration;
 

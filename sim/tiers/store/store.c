@@ -1,7 +1,5 @@
 /* Shards that hold the data, which survives a crash. */
-#include "cluster/hot_keys.h"
-#include "cluster/membership.h"
-#include "cluster/visit.h"
+#include "routing/hot_keys.h"
 #include "tiers/store/migration.h"
 
 #include <math.h>
@@ -11,8 +9,9 @@ typedef struct StoreSpec {
 } StoreSpec;
 
 typedef struct Store {
-    Migration *migration;                          /* NULL if keys move at once */
-    void (*enter)(Layer *entrance, Frame *parent); /* for keys that are not on the move */
+    Layer entrance; /* in use only if there is a migration */
+    Tier *tier;
+    Migration *migration; /* NULL if keys move at once */
 } Store;
 
 static const Setting SETTINGS[] = {
@@ -49,31 +48,33 @@ static const Prerequisite PREREQUISITES[] = {
     {0},
 };
 
-static void enter_migrating(Layer *entrance, Frame *parent)
+/* A key that is on the move is served by whichever node has it now. */
+static void enter_migrating(Layer *entrance, Frame *caller)
 {
-    Tier *tier = tier_of_entrance(entrance);
-    const Store *store = tier->state;
+    const Store *store = (const Store *)entrance;
+    Tier *tier = store->tier;
+    const uint64_t key = caller->request.key;
     if (!migration_is_under_way(store->migration) ||
-        hot_keys_nodes(tier, parent->request.key, &(uint32_t){0})) {
-        store->enter(entrance, parent);
+        hot_keys_nodes(&tier->router, key, &(uint32_t){0})) {
+        layer_call(entrance->inner, caller);
         return;
     }
-    membership_count(tier, parent->request.key);
-    visit_enter_node(tier, parent, migration_holder(store->migration, parent->request.key));
+    router_count_remap(&tier->router, key);
+    visit_node(&tier->station, caller, migration_holder(store->migration, key));
 }
 
 static void open_store(Tier *tier)
 {
     Cluster *cluster = tier_cluster(tier);
-    Store *store = MEMORY_NEW(cluster->memory, Store, 1);
+    Store *store = layer_create(cluster, sizeof *store, enter_migrating);
+    store->tier = tier;
     tier->state = store;
 
     if (store_spec(&tier->spec)->migration > 0) {
         store->migration = migration_open(tier, store_spec(&tier->spec)->migration);
-        store->enter = tier->entrance.call;
-        tier->entrance.call = enter_migrating;
+        router_add_entrance(&tier->router, &store->entrance);
     }
-    if (tier->spec.eject_after != TIME_NEVER && placement_is_by_key(tier->placement))
+    if (tier->spec.eject_after != TIME_NEVER && placement_is_by_key(tier->router.placement))
         journal_note(cluster->journal,
                      "Under eject_after, the nodes of %s that stand in for a dead one are taken to "
                      "have its data.",
@@ -87,31 +88,15 @@ static void follow_members(Tier *tier)
         migration_follow(store->migration);
 }
 
-static bool start(Tier *tier, Visit *visit)
-{
-    Request *request = &visit->frame.request;
-    if (request->operation != OPERATION_READ)
-        return false;
-    request->version = dataset_read(tier->dataset, request->key);
-    return true;
-}
-
-static Time answer(Tier *tier, const Request *request, Spot spot, Time patience, Version *version)
-{
-    (void)spot, (void)patience;
-    *version = dataset_read(tier->dataset, request->key);
-    return 0;
-}
-
 static void commit(Tier *tier, Visit *visit)
 {
     const Store *store = tier->state;
     if (store->migration && migration_owns(store->migration, visit)) {
-        visit_finish(tier, visit, OUTCOME_OK);
+        visit_finish(visit, OUTCOME_OK);
         return;
     }
     tier->tallies.now.sums[SUM_STORED_WRITES]++;
-    visit_finish_with_data(tier, visit);
+    tier_finish_with_data(tier, visit);
 }
 
 static double stored_writes(Reading reading)
@@ -185,10 +170,7 @@ const TierKind KIND_STORE = {
     .only_serves = true,
     .spreads_hot_keys = true,
     .check = check,
+    .rules = {.start = tier_read_data, .served = commit},
     .open = open_store,
-
-    .start = start,
-    .served = commit,
-    .answer = answer,
     .members_changed = follow_members,
 };

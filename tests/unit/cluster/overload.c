@@ -1,6 +1,6 @@
 /* Queues under overload, and the ways in which an endless one is stopped. */
-#include "cluster/pauses.h"
 #include "model/simulate.h"
+#include "request/pauses.h"
 #include "support/process.h"
 #include "support/trial.h"
 

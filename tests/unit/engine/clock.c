@@ -41,7 +41,7 @@ static void schedule(Timer *timer, Random *random, Time usual)
     const Time delay =
         random_chance(random, 0.6) ? usual : 1 + (Time)random_below(random, (uint64_t)longest);
     *timer = (Timer){{wake, 1}, test_clock.now + delay, rank, false};
-    clock_schedule(&test_clock, clock_lane(&test_clock, usual, rank), rank, timer->at,
+    clock_schedule(&test_clock, clock_delay_queue(&test_clock, usual, rank), rank, timer->at,
                    &timer->actor);
 }
 

@@ -120,7 +120,7 @@ Test(reading, paths_reach_into_shorthands_and_only_null_removes)
     cr_assert_not_null(scenario);
     const Model *model = &scenario->variants[0].model;
     cr_expect_eq(ttl_of(scenario, 0), TIME_NEVER / TIME_SECOND);
-    cr_expect_eq(model->tiers[1].service_time.kind, DELAY_EXPONENTIAL);
+    cr_expect_eq(model->tiers[1].station.service_time.kind, DELAY_EXPONENTIAL);
     cr_expect_eq(model->seed, UINT64_C(9007199254740993));
     cr_expect(strstr(scenario->source, "{scheme: ring, vnodes: 3}") != NULL);
     EXPECT_REFUSED("'ttl' has no value", PLAIN, "cache.ttl=");

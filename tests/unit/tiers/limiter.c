@@ -163,7 +163,7 @@ static void rig_open(Rig *rig, const LimiterSpec *spec)
 enum { KEYS = 3, TRIES = 600 };
 
 /* The tokens admitted from entry `first` on, at most, beyond what the span up to each may hold. */
-static double worst_excess(const Admission *log, size_t count, const LimiterSpec *spec,
+static double worst_excess(const AdmittedCost *log, size_t count, const LimiterSpec *spec,
                            size_t first)
 {
     const double rate = spec->limit.count / time_seconds(spec->limit.window);
@@ -205,13 +205,14 @@ Test(meter, no_bucket_admits_more_than_its_size_and_refill_in_any_span)
         };
         Rig rig;
         rig_open(&rig, &spec);
-        Admission log[TRIES];
+        AdmittedCost log[TRIES];
         size_t count = 0;
         Time now = 0;
         for (int i = 0; i < TRIES; i++) {
             /* Mostly bursts, and now and then a long rest. */
             now += time_round(pow(random_uniform(&random), 60) * 3 * (double)spec.limit.window);
-            const Admission try = {now, 3 * random_uniform(&random), random_below(&random, KEYS)};
+            const AdmittedCost try = {now, 3 * random_uniform(&random),
+                                      random_below(&random, KEYS)};
             if (takes(&rig.meter, try.bucket, try.amount, now))
                 log[count++] = try;
         }

@@ -4,8 +4,8 @@
  * while their node has room. The policy then meets them in reverse. */
 #pragma once
 
-#include "cluster/hot_keys.h"
 #include "keys/popularity.h"
+#include "routing/hot_keys.h"
 #include "tiers/cache/cache.h"
 
 typedef struct Candidate {

@@ -37,7 +37,7 @@ Time settling_time(const Prewarm *prewarm)
     const Tier *tier = prewarm->cache->tier;
     const Contents *contents = &prewarm->cache->contents;
     bool evicts = false;
-    for (uint32_t node = 0; node < tier->placement->layout.member_count; node++)
+    for (uint32_t node = 0; node < tier->router.placement->layout.member_count; node++)
         evicts |= prewarm->node_starts[node].is_full;
     if (contents->spec->start != START_WARM || !evicts || contents->policy->keeps_most_recent)
         return 0;
@@ -47,7 +47,7 @@ Time settling_time(const Prewarm *prewarm)
                  "lets it settle further.",
                  tier->spec.name, contents->policy->name);
     double rate = 0;
-    for (uint32_t node = 0; node < tier->placement->layout.member_count;
+    for (uint32_t node = 0; node < tier->router.placement->layout.member_count;
          node += prewarm->nodes.count)
         rate += total_rate(prewarm, node);
     return time_round(fmin(requests / rate, PREWARM_LONGEST_SECONDS) * (double)TIME_SECOND);
@@ -57,8 +57,9 @@ Time settling_time(const Prewarm *prewarm)
 static bool gets_through(Prewarm *prewarm, size_t demand, const Request *request, double bound)
 {
     const Tier *tier = prewarm->cache->tier;
-    const bool may_go_elsewhere = placement_is_by_key(tier->placement) &&
-                                  prewarm->nodes.count < tier->placement->layout.member_count;
+    const bool may_go_elsewhere =
+        placement_is_by_key(tier->router.placement) &&
+        prewarm->nodes.count < tier->router.placement->layout.member_count;
     if (!prewarm->space->demands[demand].thinning && !may_go_elsewhere)
         return true;
     const double share = popularity_key_share(&prewarm->popularities[demand], request->key);
@@ -115,7 +116,7 @@ static void play(Prewarm *prewarm, const Request *request, uint32_t node, Time n
 static void play_at_holders(Prewarm *prewarm, const Request *request, uint32_t owner, Time now)
 {
     uint32_t count = 0;
-    const uint32_t *nodes = hot_keys_nodes(prewarm->cache->tier, request->key, &count);
+    const uint32_t *nodes = hot_keys_nodes(&prewarm->cache->tier->router, request->key, &count);
     if (!nodes)
         play(prewarm, request, owner, now);
     for (uint32_t i = 0; nodes && i < count; i++)

@@ -10,7 +10,7 @@ enum { MAX_CANDIDATES_A_PLACE = 48 };
 /* The share of a key's requests that go to this node, if any do. */
 static double node_share(const Prewarm *prewarm, const Demand *demand, uint32_t node)
 {
-    const Placement *placement = prewarm->cache->tier->placement;
+    const Placement *placement = prewarm->cache->tier->router.placement;
     if (demand->reaches_every_node || placement_is_by_key(placement))
         return 1;
     if (demand->via_count == 0)
@@ -35,10 +35,10 @@ Rates prewarm_demand_key_rates(const Prewarm *prewarm, size_t demand, uint64_t k
 {
     const Tier *tier = prewarm->cache->tier;
     const Demand *rates = &prewarm->space->demands[demand];
-    const bool goes_elsewhere = prewarm->nodes.count < tier->placement->layout.member_count &&
-                                placement_is_by_key(tier->placement) &&
-                                !rates->reaches_every_node &&
-                                placement_owner(tier->placement, key) != node;
+    const bool goes_elsewhere =
+        prewarm->nodes.count < tier->router.placement->layout.member_count &&
+        placement_is_by_key(tier->router.placement) && !rates->reaches_every_node &&
+        placement_owner(tier->router.placement, key) != node;
     if (goes_elsewhere)
         return (Rates){0};
     return (Rates){demand_key_reads(rates, share) * node_share(prewarm, rates, node),
@@ -72,12 +72,12 @@ bool prewarm_has_room(const Prewarm *prewarm)
 void prewarm_place(const Prewarm *prewarm, const uint64_t *keys, uint32_t *nodes, size_t count)
 {
     halt_count_setup(prewarm->memory->halt, (double)count);
-    const Placement *placement = prewarm->cache->tier->placement;
+    const Placement *placement = prewarm->cache->tier->router.placement;
     if (prewarm->nodes.count > 1)
         placement->scheme->owners(placement, keys, nodes, count);
     for (size_t i = 0; prewarm->nodes.count == 1 && i < count; i++)
         nodes[i] = prewarm->nodes.first;
-    contents_foresee(&prewarm->cache->contents, keys, nodes, (RecordId[PREWARM_BATCH]){0}, count);
+    contents_prefetch(&prewarm->cache->contents, keys, nodes, (RecordId[PREWARM_BATCH]){0}, count);
 }
 
 void prewarm_propose(Prewarm *prewarm, Candidate candidate)
@@ -129,7 +129,7 @@ static bool admit_at(Prewarm *prewarm, const Candidate *candidate, uint32_t node
 static void admit(Prewarm *prewarm, const Candidate *candidate, uint32_t owner)
 {
     uint32_t count = 0;
-    const uint32_t *nodes = hot_keys_nodes(prewarm->cache->tier, candidate->key, &count);
+    const uint32_t *nodes = hot_keys_nodes(&prewarm->cache->tier->router, candidate->key, &count);
     if (dataset_starts_deleted(prewarm->cache->tier->dataset, candidate->key))
         return;
     bool is_new = !nodes && admit_at(prewarm, candidate, owner);
@@ -176,7 +176,7 @@ static void enlist_admitted(Prewarm *prewarm, Time now)
 /* Moves on to the next nodes, or returns false and rewinds. */
 static bool take_nodes(Prewarm *prewarm)
 {
-    const Placement *placement = prewarm->cache->tier->placement;
+    const Placement *placement = prewarm->cache->tier->router.placement;
     const uint32_t members = placement->layout.member_count;
     const uint32_t first = prewarm->nodes.first + prewarm->nodes.count;
     const uint32_t count = cache_holds_keys_once(&prewarm->cache->tier->spec) ? members : 1;
@@ -192,7 +192,7 @@ static void open_prewarm(Prewarm *prewarm, Cache *cache)
     const Tier *tier = cache->tier;
     const Cluster *cluster = tier_cluster(tier);
     const KeySpace *space = &tier->spec.keys;
-    const Layout *layout = &tier->placement->layout;
+    const Layout *layout = &tier->router.placement->layout;
     *prewarm = (Prewarm){
         .cache = cache,
         .memory = cluster->memory,

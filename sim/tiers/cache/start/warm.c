@@ -39,7 +39,7 @@ static double chance_of_use(double rate, Past past)
 static bool has_no_chance(const Prewarm *prewarm, uint64_t key)
 {
     const uint32_t node = prewarm->nodes.count > 1
-                              ? placement_owner(prewarm->cache->tier->placement, key)
+                              ? placement_owner(prewarm->cache->tier->router.placement, key)
                               : prewarm->nodes.first;
     return prewarm->node_starts[node].is_full ||
            key_table_find(&prewarm->cache->contents.table, key, node) != NO_RECORD;

@@ -1,0 +1,56 @@
+/* The policy of a call from a workload or a tier to the tier behind it, as the scenario gives it.
+ */
+#pragma once
+
+#include "engine/time.h"
+#include "schema/setting.h"
+
+typedef enum Coalesce { COALESCE_NONE, COALESCE_NODE, COALESCE_SOURCE } Coalesce;
+
+typedef enum BackoffJitter {
+    JITTER_NONE,
+    JITTER_FULL,
+    JITTER_EQUAL,
+    JITTER_DECORRELATED
+} BackoffJitter;
+
+enum { DEFAULT_CAP = -1 };
+
+typedef struct RetrySpec {
+    uint64_t attempts; /* 0 without `retry` */
+    Time backoff;
+    Time cap; /* or DEFAULT_CAP */
+    BackoffJitter jitter;
+    double budget; /* infinite without one */
+} RetrySpec;
+
+typedef struct BreakerSpec {
+    double failures; /* 0 without `breaker` */
+    Time over;
+    Time open_for;
+    uint64_t min_calls;
+} BreakerSpec;
+
+#define FANOUT_ALL UNLIMITED
+
+typedef struct CallSpec {
+    Time timeout;
+    RetrySpec retry;
+    Time hedge;
+    BreakerSpec breaker;
+    uint64_t fanout;
+    Coalesce coalesce;
+} CallSpec;
+
+extern const Setting CALL_SETTINGS[];
+
+static inline bool calls_retry(const CallSpec *spec)
+{
+    return spec->retry.attempts > 1;
+}
+
+/* The longest pause before a retry. */
+Time retry_cap(const RetrySpec *spec);
+
+/* Refuses settings that contradict each other. `map` is the caller's. */
+void calls_check(Reader *reader, const Value *map, const CallSpec *spec);

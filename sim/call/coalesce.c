@@ -1,0 +1,47 @@
+/* Keeps one read in flight for each key and calling node, or for each key and calling process. */
+#include "call/edge.h"
+#include "request/single_flight.h"
+
+typedef struct Coalescer {
+    Layer layer;
+    Edge *edge;
+    SingleFlight flights;
+} Coalescer;
+
+static void call(Layer *layer, Frame *caller)
+{
+    Coalescer *coalescer = (Coalescer *)layer;
+    const Request *request = &caller->request;
+    if (request->operation != OPERATION_READ) {
+        layer_call(layer->inner, caller);
+        return;
+    }
+    const uint32_t holder =
+        coalescer->edge->spec->coalesce == COALESCE_NODE ? caller->node : request->process;
+    Frame *waiter = frame_spawn(&layer->cluster->frames, coalescer, caller);
+    Flight *flight = single_flight_find(&coalescer->flights, request->key, holder);
+    if (flight) {
+        edge_count_attempts(coalescer->edge, caller, -1);
+        flight_add_waiter(flight, waiter);
+    } else {
+        single_flight_start(&coalescer->flights, waiter, holder, layer->inner);
+    }
+}
+
+static void reconfigure(Layer *layer)
+{
+    const bool is_on = ((const Coalescer *)layer)->edge->spec->coalesce != COALESCE_NONE;
+    layer->role = is_on ? LAYER_ACTS : LAYER_IS_OFF;
+}
+
+Layer *coalesce_open(Edge *edge)
+{
+    if (edge->spec->coalesce == COALESCE_NONE && !edge->may_change)
+        return NULL;
+    Cluster *cluster = edge->caller->cluster;
+    Coalescer *coalescer = layer_create(cluster, sizeof *coalescer, call);
+    coalescer->layer.reconfigure = reconfigure;
+    coalescer->edge = edge;
+    single_flight_open(&coalescer->flights, cluster);
+    return &coalescer->layer;
+}

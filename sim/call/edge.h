@@ -1,0 +1,111 @@
+/* An edge of the call graph at run time: how one workload or tier calls one tier.
+ *
+ * It is a chain of layers, each of which adds one behaviour, and which ends at the entrance of the
+ * tier that it calls. A layer that the present settings do not ask for is left out of the chain. */
+#pragma once
+
+#include "call/call_spec.h"
+#include "request/dataset.h"
+#include "routing/router.h"
+
+/* From the outside in. */
+typedef enum EdgeSlot {
+    SLOT_HOT_KEYS, /* see routing/hot_keys.h */
+    SLOT_COALESCE,
+    SLOT_CALLER, /* the caller's own, which sees each call once, however many share it */
+    SLOT_FANOUT,
+    SLOT_RETRY,
+    SLOT_BREAKER,
+    SLOT_HEDGE,
+    SLOT_TIMEOUT,
+    SLOT_CHOOSE_NODE, /* for a caller that does not leave that to the tier */
+    SLOT_COUNT,
+} EdgeSlot;
+
+typedef struct Edge {
+    Layer *first;
+    /* A read that succeeds within this time is no layer's concern. It is NO_EARLY_REPLY if some
+     * layer acts on every call. */
+    Time max_inline_latency;
+    Router *target;
+    Dataset *dataset; /* that its calls end at */
+
+    Component *caller;
+    const char *name;     /* that of the tier which it calls */
+    uint64_t seed;        /* for its random streams */
+    const CallSpec *spec; /* the live copy */
+    bool may_change;      /* a `set` event may switch a layer on later */
+    int64_t extra_reads;  /* sent beyond one for each call, for the caller to take and clear */
+    Layer *layers[SLOT_COUNT];
+} Edge;
+
+Edge *edge_open(Component *caller, const CallSpec *spec, bool may_change, Router *target,
+                Dataset *dataset);
+
+/* Fills a slot that edge_open leaves empty. */
+void edge_add_layer(Edge *edge, EdgeSlot slot, Layer *layer);
+
+/* Follows a change of its settings. */
+void edge_reconfigure(Edge *edge);
+
+/* See Layer.call. A frame has at most one call under way through edges. */
+static inline void edge_call(const Edge *edge, Frame *caller)
+{
+    assert_costly(!caller->timeout && !caller->failure_handler);
+    layer_call(edge->first, caller);
+}
+
+/* A caller with no frame yet can make a call in two halves, if this holds. Most reads end with the
+ * first half, and so never need a frame. */
+static inline bool edge_can_admit(const Edge *edge, const Request *request)
+{
+    return request->operation == OPERATION_READ && edge->max_inline_latency != NO_EARLY_REPLY;
+}
+
+/* The first half passes the layers by, as none of them would do anything yet. */
+static inline void edge_admit(const Edge *edge, const Request *request, Admission *admission)
+{
+    const Time now = edge->caller->cluster->clock.now;
+    router_admit(edge->target, NULL, request, time_add(now, edge->max_inline_latency), admission);
+}
+
+/* The second half must follow at once, unless the admission has replied. It is the ordinary call,
+ * in which the layers set their timers, and the router finds its own work done. */
+static inline void edge_resume(const Edge *edge, Frame *caller, const Admission *admission)
+{
+    edge->target->admitted = admission;
+    edge_call(edge, caller);
+    assert(!edge->target->admitted);
+}
+
+/* For layers: */
+
+/* A workload's call counts as one attempt, unless a layer corrects that here. `frame` is any of the
+ * call's own. */
+void edge_count_attempts(Edge *edge, Frame *frame, int64_t more);
+
+/* The same for a layer within SLOT_CALLER, whose reads a tier that calls has not counted itself. */
+void edge_count_extra_attempts(Edge *edge, Frame *frame, int64_t more);
+
+/* Calls the layer within, and wakes `frame` at `deadline`, unless it has ended or been renewed by
+ * then. */
+static inline void layer_call_until(const Layer *layer, Frame *frame, FixedDelayQueue *queue,
+                                    Time deadline, void (*call)(Layer *inner, Frame *frame))
+{
+    frame->early_reply_until = MIN(frame->early_reply_until, deadline);
+    const Handle handle = frame_handle(frame);
+    call(layer->inner, frame);
+    /* A call that has been answered already needs no timer. */
+    if (handle_frame(handle))
+        clock_schedule(&layer->cluster->clock, queue, RANK_TIMEOUT, deadline, &frame->actor);
+}
+
+/* Each returns NULL if the edge can never need it. */
+Layer *coalesce_open(Edge *edge);
+Layer *fanout_open(Edge *edge);
+Layer *retry_open(Edge *edge);
+Layer *breaker_open(Edge *edge);
+Layer *hedge_open(Edge *edge);
+Layer *timeout_open(Edge *edge);
+/* Takes each branch of `fanout: all` to its node. */
+Layer *fanout_open_node_choice(Edge *edge);

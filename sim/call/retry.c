@@ -1,0 +1,151 @@
+/* Another attempt after each that did not end ok. A tier that retries does not know whether its own
+ * caller still waits, which is why retries at several tiers multiply.
+ *
+ * Most calls succeed at once, so without a budget a call gets its frame only when the first attempt
+ * has failed. */
+#include "call/edge.h"
+#include "request/pauses.h"
+#include "request/runaway.h"
+
+#include <math.h>
+
+/* The retries that a budget can save up while all goes well. */
+static const double BUDGET_RESERVE = 10;
+/* Ten deposits of 0.1 must pay for a retry. */
+static const double BUDGET_ROUNDING = 1e-9;
+
+static const LoopKind RETRYING = {
+    "retried calls", "give its 'retry' a longer 'backoff' and 'cap', or fewer 'attempts'"};
+
+typedef struct Retrier {
+    Layer layer;
+    FailureHandler first_failure;
+    Edge *edge;
+    const RetrySpec *spec;
+    Random random;
+    Pauses *pauses;
+    double balance; /* of the budget, in retries */
+} Retrier;
+
+typedef struct Attempts {
+    Frame frame;
+    uint64_t made;
+    Time pause;        /* before the latest */
+    bool holds_credit; /* the reserve was full, so the call kept its share of the budget */
+} Attempts;
+FRAME_TYPE(Attempts);
+
+static Time draw_pause(Retrier *retrier, const Attempts *attempts)
+{
+    const RetrySpec *spec = retrier->spec;
+    const double base = (double)spec->backoff;
+    const double doubled = base * (double)(UINT64_C(1) << MIN(attempts->made - 1, 63));
+    const double whole = MIN(doubled, (double)retry_cap(spec));
+    if (spec->jitter == JITTER_NONE)
+        return time_round(whole);
+    const double part = random_uniform(&retrier->random);
+    if (spec->jitter != JITTER_DECORRELATED)
+        return time_round(whole * (spec->jitter == JITTER_FULL ? part : (1 + part) / 2));
+    const double previous = attempts->made == 1 ? base : MAX((double)attempts->pause, base);
+    return MIN(time_round(base + part * (3 * previous - base)), retry_cap(spec));
+}
+
+static bool budget_allows(Retrier *retrier, Attempts *attempts)
+{
+    if (isinf(retrier->spec->budget))
+        return true;
+    if (attempts->holds_credit)
+        retrier->balance += retrier->spec->budget;
+    attempts->holds_credit = false;
+    if (retrier->balance < 1 - BUDGET_ROUNDING)
+        return false;
+    retrier->balance--;
+    return true;
+}
+
+static void try_again(Actor *actor)
+{
+    Attempts *attempts = (Attempts *)actor;
+    Frame *frame = &attempts->frame;
+    const Retrier *retrier = frame->owner;
+    Cluster *cluster = retrier->layer.cluster;
+    /* The node that was making the call has crashed. */
+    if (!handle_frame(frame->parent)) {
+        frame_end(&cluster->frames, frame);
+        return;
+    }
+    attempts->made++;
+    runaway_count_turn(retrier->edge->caller, &RETRYING);
+    edge_count_extra_attempts(retrier->edge, frame, 1);
+    layer_call(retrier->layer.inner, frame);
+}
+
+/* Even a retry without a pause gets an event, or instant failures would nest as many calls. */
+static void on_reply(Frame *frame, const Reply *reply)
+{
+    Attempts *attempts = (Attempts *)frame;
+    Retrier *retrier = frame->owner;
+    Cluster *cluster = retrier->layer.cluster;
+    if (reply->outcome == OUTCOME_OK || attempts->made >= retrier->spec->attempts ||
+        !budget_allows(retrier, attempts)) {
+        frame_finish(&cluster->frames, frame, reply);
+        return;
+    }
+    attempts->pause = draw_pause(retrier, attempts);
+    frame->actor.wake = try_again;
+    pauses_add(retrier->pauses, frame, time_add(reply->at, attempts->pause));
+}
+
+static Attempts *begin_attempts(Retrier *retrier, Frame *caller)
+{
+    Attempts *attempts = frame_spawn(&retrier->layer.cluster->frames, retrier, caller);
+    attempts->frame.resume = on_reply;
+    attempts->made = 1;
+    attempts->holds_credit = retrier->balance >= BUDGET_RESERVE;
+    return attempts;
+}
+
+static void on_first_failure(FailureHandler *handler, Frame *caller, const Reply *reply)
+{
+    on_reply(&begin_attempts(CONTAINER_OF(handler, Retrier, first_failure), caller)->frame, reply);
+}
+
+static void call(Layer *layer, Frame *caller)
+{
+    Retrier *retrier = (Retrier *)layer;
+    if (isinf(retrier->spec->budget)) {
+        caller->failure_handler = &retrier->first_failure;
+        layer_call(layer->inner, caller);
+        return;
+    }
+    Attempts *attempts = begin_attempts(retrier, caller);
+    if (!attempts->holds_credit)
+        retrier->balance += retrier->spec->budget;
+    layer_call(layer->inner, &attempts->frame);
+}
+
+/* A budget counts every call, and so does not wait for a failure. */
+static void reconfigure(Layer *layer)
+{
+    const Retrier *retrier = (const Retrier *)layer;
+    layer->acts_after = TIME_NEVER;
+    if (!calls_retry(retrier->edge->spec))
+        layer->role = LAYER_IS_OFF;
+    else
+        layer->role = isinf(retrier->spec->budget) ? LAYER_WAITS : LAYER_ACTS;
+}
+
+Layer *retry_open(Edge *edge)
+{
+    if (!calls_retry(edge->spec) && !edge->may_change)
+        return NULL;
+    Cluster *cluster = edge->caller->cluster;
+    Retrier *retrier = layer_create(cluster, sizeof *retrier, call);
+    retrier->layer.reconfigure = reconfigure;
+    retrier->first_failure.on_failure = on_first_failure;
+    retrier->edge = edge;
+    retrier->spec = &edge->spec->retry;
+    retrier->random = random_stream(edge->seed, "backoff");
+    retrier->pauses = pauses_create(cluster);
+    return &retrier->layer;
+}

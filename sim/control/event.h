@@ -1,0 +1,90 @@
+/* Scenario events. Before a run, each is planned into actions at fixed times, so that every fault
+ * in it is found by `check`. A kind is one file that defines a `const EventKind`. */
+#pragma once
+
+#include "tiers/tier.h"
+
+typedef struct EventKind EventKind;
+
+typedef struct EventSpec {
+    const char *name;
+    const EventKind *kind;
+    const Value *source; /* its map, for locating errors */
+    const Value *target; /* what follows the kind's verb */
+    Time at;
+    Time lasts; /* TIME_NEVER if it is not undone */
+    Time every;
+    uint64_t times;
+    alignas(max_align_t) char options[64]; /* the kind's own settings */
+} EventSpec;
+
+typedef struct Action {
+    Time at;
+    /* NULL for a `set` at 0s, which is part of the component's first settings instead. */
+    void (*apply)(Cluster *cluster, const struct Action *action);
+    const char *description; /* NULL for a step not worth recording */
+    const EventSpec *event;
+    bool is_undo;     /* at one instant, these come first */
+    bool is_reaction; /* of the system to an event, as an ejection is to a crash */
+    uint32_t component;
+    NodeRange nodes;
+    double amount;
+    const void *detail; /* the kind's own */
+    Patch patch;
+} Action;
+
+/* One setting with a new value, as the scenario's reader resolves it. */
+typedef struct Assignment {
+    uint32_t component;
+    const Item *written;
+    const char *path; /* within the component */
+    const Setting *setting;
+    size_t offset;
+    const void *before; /* the component's whole spec */
+    const void *after;
+    size_t spec_size;
+} Assignment;
+
+typedef struct Planner {
+    Reader *reader;
+    Time duration;
+    TierSpec *tiers;
+    size_t tier_count;
+    bool (*resolve)(void *context, const Item *path_and_value, Assignment *assignment);
+    void *context;
+    GArray *actions;
+    /* What a kind has read once for all of an event's occurrences, by the address of its source. */
+    GHashTable *shared;
+} Planner;
+
+struct EventKind {
+    const char *name; /* the verb */
+    const char *help;
+    const Setting *settings; /* within EventSpec.options; optional */
+    /* Adds the actions of one occurrence. `when->to` is TIME_NEVER without `for`; a kind that
+     * knows better how long it lasts may change it. */
+    bool (*plan)(Planner *planner, const EventSpec *event, TimeRange *when);
+    /* Checks or completes the actions once all are in time order. Optional. */
+    void (*settle)(Planner *planner);
+
+    /* Checks an action once the tiers know how their settings change. Optional. */
+    void (*check)(Reader *reader, const TierSpec *tiers, const Action *action);
+};
+
+extern const EventKind *const EVENT_KINDS[]; /* ended by NULL */
+extern const Setting EVENT_SETTINGS[];
+
+/* Every setting that an event of one kind takes. `list` points into the struct itself. */
+typedef struct EventTables {
+    Setting verb[2];
+    SettingTable list[4];
+} EventTables;
+
+void event_tables(EventTables *tables, const EventKind *kind);
+
+bool event_spec_read(Reader *reader, const Value *map, EventSpec *spec);
+
+static inline Tier *action_tier(const Cluster *cluster, const Action *action)
+{
+    return (Tier *)cluster->components[action->component];
+}

@@ -1,0 +1,162 @@
+#include "control/plan.h"
+#include "tiers/replicated/frontend.h"
+
+typedef struct PartitionOptions {
+    const Value *sides;
+    const Value *groups;
+    bool one_way;
+} PartitionOptions;
+
+static const Setting SETTINGS[] = {
+    {SETTING(PartitionOptions, sides, "sides", TYPE_VALUE),
+     .help = "`3|2` or `[3, 2]` cuts nodes 0-2 from 3-4. The sizes add up to the tier's nodes."},
+    {SETTING(PartitionOptions, groups, "groups", TYPE_VALUE),
+     .help = "Instead of `sides`: lists of nodes, as `[[0], [1, 2]]`. Only the links between "
+             "these are cut."},
+    {SETTING(PartitionOptions, one_way, "one_way", TYPE_BOOL), .default_text = "false",
+     .help = "Only messages from an earlier side or group to a later one vanish."},
+    {0},
+};
+
+static void split(Cluster *cluster, const Action *action)
+{
+    network_split(tier_network(action_tier(cluster, action)), action->detail);
+}
+
+static void heal(Cluster *cluster, const Action *action)
+{
+    network_heal(tier_network(action_tier(cluster, action)), action->detail);
+}
+
+/* 3|2 as the list [3, 2]. */
+static const Value *list_sides(Arena *arena, const Value *sides)
+{
+    if (sides->kind != VALUE_TEXT)
+        return sides;
+    g_auto(GStrv) sizes = g_strsplit(sides->text, "|", -1);
+    const size_t count = g_strv_length(sizes);
+    Item *items = ARENA_NEW(arena, Item, count);
+    for (size_t i = 0; i < count; i++)
+        items[i].value = value_text(arena, sides->at, g_strstrip(sizes[i]));
+    return value_of_items(arena, sides->at, VALUE_LIST, items, count);
+}
+
+static bool read_sides(Reader *reader, const TierSpec *tier, const Value *written, uint32_t *groups)
+{
+    static const Setting row = {
+        .name = "sides", .type = &TYPE_COUNT, .min = 1, .max = TIER_MAX_NODES};
+    const Value *sides = list_sides(reader->arena, written);
+    if (sides->kind != VALUE_LIST || sides->count < 2)
+        return reader_fail(reader, written->at,
+                           "'sides' takes two or more sizes; write 3|2 or [3, 2]");
+    uint64_t total = 0;
+    for (uint32_t side = 0; side < sides->count; side++) {
+        uint64_t size = 0;
+        if (!setting_read(reader, &row, sides->items[side].value, &size))
+            return false;
+        for (uint64_t node = total; node < MIN(total + size, tier->node_list.count); node++)
+            groups[node] = side + 1;
+        total += size;
+    }
+    return total == tier->node_list.count ||
+           reader_fail(reader, written->at,
+                       "the sides add up to %" G_GUINT64_FORMAT " nodes, and '%s' has %u; make "
+                       "them equal, or cut only some links with 'groups'",
+                       total, tier->name, tier->node_list.count);
+}
+
+static bool read_group(Reader *reader, const TierSpec *tier, const Value *written, uint32_t number,
+                       uint32_t *groups)
+{
+    const Value *names = value_as_list(reader->arena, written);
+    for (const Item *item = names->items; item < names->items + names->count; item++) {
+        const int64_t node = node_list_find(&tier->node_list, item->value->text);
+        const char *name = value_describe(reader->arena, item->value);
+        if (node < 0)
+            return reader_fail(reader, item->value->at,
+                               "'%s' has no node '%s'; use a name of one, or a number below %u",
+                               tier->name, name, tier->node_list.count);
+        if (groups[node] != 0)
+            return reader_fail(reader, item->value->at,
+                               "node '%s' is listed twice; keep it in one group", name);
+        groups[node] = number;
+    }
+    return names->count > 0 ||
+           reader_fail(reader, written->at, "this group is empty; name a node, or remove it");
+}
+
+static bool read_groups(Reader *reader, const TierSpec *tier, const Value *list, uint32_t *groups)
+{
+    if (list->kind != VALUE_LIST || list->count < 2)
+        return reader_fail(reader, list->at,
+                           "'groups' takes two or more lists of nodes; write [[0], [1, 2]]");
+    for (uint32_t i = 0; i < list->count; i++)
+        if (!read_group(reader, tier, list->items[i].value, i + 1, groups))
+            return false;
+    return true;
+}
+
+static const Partition *read_partition(Reader *reader, const EventSpec *event, const TierSpec *tier)
+{
+    const PartitionOptions *options = (const void *)event->options;
+    uint32_t *groups = ARENA_NEW(reader->arena, uint32_t, tier->node_list.count);
+    Partition *partition = ARENA_NEW(reader->arena, Partition, 1);
+    *partition = (Partition){groups, options->one_way};
+    bool ok = false;
+    if (options->sides)
+        ok = settings_forbid(reader, event->source, "groups", "beside 'sides'") &&
+             read_sides(reader, tier, options->sides, groups);
+    else if (options->groups)
+        ok = read_groups(reader, tier, options->groups, groups);
+    else
+        reader_fail(reader, event->source->at,
+                    "this does not say where the cut is; add 'sides: 3|2' or 'groups: [[0], [1]]'");
+    return ok ? partition : NULL;
+}
+
+static const Partition *partition_of(Planner *planner, const EventSpec *event, const TierSpec *tier)
+{
+    const Partition *partition = g_hash_table_lookup(planner->shared, event);
+    if (!partition)
+        partition = read_partition(planner->reader, event, tier);
+    g_hash_table_insert(planner->shared, (gpointer)event, (gpointer)partition);
+    return partition;
+}
+
+static bool plan_partition(Planner *planner, const EventSpec *event, TimeRange *when)
+{
+    const PartitionOptions *options = (const void *)event->options;
+    Reader *reader = planner->reader;
+    Target target;
+    if (!plan_target(planner, event->target, &target))
+        return false;
+    if (!target.tier->kind->is_replicated)
+        return reader_fail(reader, event->target->at,
+                           "the nodes of a %s send each other no messages; partition a quorum or "
+                           "a raft, or use 'crash'",
+                           target.tier->kind->name);
+    if (target.node_name)
+        return reader_fail(reader, event->target->at,
+                           "a partition divides a whole tier; write '%s', and name nodes in "
+                           "'groups'",
+                           target.tier->name);
+    Action action = action_on(event, &target);
+    action.apply = split;
+    action.detail = partition_of(planner, event, target.tier);
+    if (!action.detail)
+        return false;
+    action.description = arena_printf(
+        reader->arena, "is cut %s%s",
+        value_describe(reader->arena, options->sides ? options->sides : options->groups),
+        options->one_way ? ", one way" : "");
+    plan_pair(planner, action, *when, heal, "heals");
+    return true;
+}
+
+const EventKind EVENT_PARTITION = {
+    .name = "partition",
+    .help = "Messages between some nodes of this quorum or raft vanish. Clients still reach the "
+            "nodes of their `via`.",
+    .settings = SETTINGS,
+    .plan = plan_partition,
+};

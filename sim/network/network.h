@@ -1,0 +1,105 @@
+/* The links between one tier's nodes. A message takes a delay of its own, and vanishes if its link
+ * is cut when it is sent. Messages may overtake each other, unless the links keep their order. */
+#pragma once
+
+#include "measure/node_timeline.h"
+#include "node/station.h"
+
+typedef struct Partition {
+    const uint32_t *groups; /* of each node, from 1; 0 for a node that keeps all its links */
+    bool is_one_way;        /* only messages to a later group vanish */
+} Partition;
+
+/* One direction between two nodes, where messages keep their order. */
+typedef struct Link {
+    Time delay;
+    Time redraw_at;
+    Time last_arrival;
+} Link;
+
+/* The state of a kind that `is_replicated` begins with one. */
+typedef struct Network {
+    const Station *station;
+    Clock *clock;
+    void (*changed)(Tier *tier); /* a partition has begun or healed */
+    Random random;
+    Link *links;                  /* by sender and then receiver; NULL unless they keep order */
+    const Partition **partitions; /* in force */
+    size_t partition_count;
+    size_t partition_capacity;
+    NodeTimeline *node_timeline; /* only in the first replication, and for a tier of few nodes */
+} Network;
+
+/* One kind of message. */
+typedef struct Hop {
+    const Delay *delay;
+    FixedDelayQueue *delay_queue;
+} Hop;
+
+Network network_make(const Station *station, void (*changed)(Tier *tier));
+Hop network_hop(Network *network, const Delay *delay);
+
+/* From now on a message waits for those before it on its link, as on one TCP connection. */
+void network_keep_order(Network *network);
+
+void network_split(Network *network, const Partition *partition);
+void network_heal(Network *network, const Partition *partition);
+
+/* Brings the timeline up to date, after a crash or a restart. */
+void network_note_states(Network *network);
+
+static inline bool network_carries(const Network *network, uint32_t from, uint32_t to)
+{
+    for (size_t i = 0; i < network->partition_count; i++) {
+        const Partition *partition = network->partitions[i];
+        const uint32_t sender = partition->groups[from];
+        const uint32_t receiver = partition->groups[to];
+        if (sender && receiver && (partition->is_one_way ? sender < receiver : sender != receiver))
+            return false;
+    }
+    return true;
+}
+
+/* Whether both nodes are up, and messages pass both ways. */
+static inline bool network_connects(const Network *network, uint32_t a, uint32_t b)
+{
+    return station_node_is_up(network->station, a) && station_node_is_up(network->station, b) &&
+           network_carries(network, a, b) && network_carries(network, b, a);
+}
+
+/* If each message drew its own delay and waited for those before it, a busy link would always run
+ * at the far tail of the distribution. So a link keeps each delay for a while: for as long as
+ * another draw. Its messages then have about the delays that the user gave, at any rate. */
+static inline Time link_arrival(Link *link, const Delay *delay, Random *random, Time now)
+{
+    if (now >= link->redraw_at) {
+        link->delay = delay_draw(delay, random);
+        link->redraw_at =
+            delay->kind <= DELAY_CONSTANT ? now : time_add(now, delay_draw(delay, random));
+    }
+    link->last_arrival = MAX(link->last_arrival, time_add(now, link->delay));
+    return link->last_arrival;
+}
+
+/* When a message that is sent now will arrive; TIME_NEVER if it vanishes. */
+static inline Time network_arrival(Network *network, Hop hop, uint32_t from, uint32_t to)
+{
+    if (!network_carries(network, from, to))
+        return TIME_NEVER;
+    const Time now = network->clock->now;
+    if (!network->links)
+        return time_add(now, delay_draw(hop.delay, &network->random));
+    Link *link = &network->links[(size_t)from * network->station->node_count + to];
+    return link_arrival(link, hop.delay, &network->random, now);
+}
+
+/* Wakes `message` when it arrives, never within this call. Returns false if it vanishes. */
+static inline bool network_send(Network *network, Hop hop, uint32_t from, uint32_t to,
+                                Actor *message)
+{
+    const Time arrival = network_arrival(network, hop, from, to);
+    if (arrival == TIME_NEVER)
+        return false;
+    clock_schedule(network->clock, hop.delay_queue, RANK_COMPLETION, arrival, message);
+    return true;
+}

@@ -1,0 +1,174 @@
+/* A tier's nodes as a queueing station: each node has workers, and a queue for the requests that
+ * find them all busy. This file has the station's state and its service times, and visit.h has a
+ * request's way through it. What a request does during its service is up to the tier's kind. */
+#pragma once
+
+#include "engine/delay_buffer.h"
+#include "measure/server_times.h"
+#include "request/cluster.h"
+
+#include <stdalign.h>
+
+typedef enum Discipline { DISCIPLINE_FIFO, DISCIPLINE_LIFO } Discipline;
+
+typedef struct Contention {
+    double per_request;
+} Contention;
+
+/* The settings that all of a tier's nodes share. A `set` event may change any of them. */
+typedef struct StationSpec {
+    Delay service_time;
+    Delay write_time;
+    uint64_t workers;
+    uint64_t queue;
+    Discipline discipline;
+    bool drop_expired;
+    Contention contention;
+} StationSpec;
+
+/* Its first cache line is all that a visit needs, unless it waits. The counts are of the present
+ * interval of measurement. `busy_ns` and `waiting_ns` are sums of (end - start), and lack the ends
+ * of what is still under way. */
+typedef struct Node {
+    alignas(CACHE_LINE) uint64_t requests;
+    uint64_t early_ns; /* of the services that replied early, which are in none of the next three */
+    uint64_t busy_ns;
+    uint64_t served_ns; /* of the services that have ended */
+    uint64_t wasted_ns; /* ... for callers who had left */
+    uint64_t busy;      /* workers that an event will free; for the others, see schedule.h */
+    uint64_t waiting;
+    uint32_t outages; /* crashes in force */
+    bool is_member;
+    bool is_ejected;      /* callers route around it */
+    bool is_handing_over; /* it has left, and serves its keys until they have moved */
+
+    uint64_t waiting_ns;
+    uint64_t queue_max;
+    int64_t unstarted; /* arrivals less the services that began */
+    double slowdown;
+    uint32_t slowings; /* `slow` events in force */
+    Frame *first_waiting;
+    Frame *last_waiting;
+} Node;
+
+/* Consecutive nodes. */
+typedef struct NodeRange {
+    uint32_t first;
+    uint32_t count;
+} NodeRange;
+
+static inline bool range_has(NodeRange range, uint32_t node)
+{
+    return node - range.first < range.count;
+}
+
+/* A station never looks inside its tier, and only hands it to the rules below. */
+typedef struct Tier Tier;
+typedef struct Admission Admission;
+typedef struct Visit Visit;
+
+/* What a kind of tier does with a request at one of its nodes. */
+typedef struct ServiceRules {
+    /* Service starts. Returns true if `admission->version` is now the whole answer: the request
+     * then ends ok after its service time, without `served`. Optional. */
+    bool (*start)(Tier *tier, const Request *request, Admission *admission);
+    /* Service has ended, and the visit still holds its worker. */
+    void (*served)(Tier *tier, Visit *visit);
+    /* The visit's node is down. Without this, the visit fails. */
+    void (*refused)(Tier *tier, Visit *visit);
+} ServiceRules;
+
+/* Whatever routes by load, and so must know of each reply. */
+typedef struct ReplyObserver {
+    void (*on_reply)(struct ReplyObserver *observer, uint32_t node, Time at);
+} ReplyObserver;
+
+enum { SERVICE_TIME_VARIES = -1 };
+
+typedef struct Station {
+    Cluster *cluster;
+    Tier *tier;
+    const Component *component;
+    const StationSpec *spec; /* the live copy */
+    ServiceRules rules;
+    Node *nodes;
+    uint32_t node_count;
+    bool times_visits;       /* false if they are messages between nodes, and not clients' calls */
+    ReplyObserver *observer; /* optional */
+
+    /* These follow from the settings; see station_reconfigure. */
+    Time constant_time; /* of every service, or SERVICE_TIME_VARIES */
+    bool is_slowed;     /* at some node, or by contention */
+    bool has_contention;
+    bool has_worker_limit;
+    uint64_t revision; /* counts the changes to its settings and speeds */
+
+    struct WorkerSchedule *schedules; /* by node, from the first worker limit on */
+    bool computes_waits;              /* see schedule.h */
+    uint64_t computed_starts;         /* in all the schedules */
+
+    uint64_t waiting; /* at all nodes */
+    uint64_t queue_max;
+    bool has_changed_nodes; /* in this interval, by joins, leaves or outages */
+    FixedDelayQueue *delay_queue;
+    ServerTimes times;
+    Random write_random;
+    Delay buffered_time; /* the `service_time` that the buffer was drawn from */
+    DelayBuffer service_times;
+} Station;
+
+/* The first `initial_count` nodes are members. The caller sets `tier`, `rules` and `times_visits`.
+ */
+void station_open(Station *station, const Component *component, const StationSpec *spec,
+                  uint32_t node_count, uint32_t initial_count);
+
+/* Follows any change to the settings, or to the speed of a node. */
+void station_reconfigure(Station *station);
+
+/* Multiplies the service times of these nodes. `more_slowings` is 1 when a `slow` event begins, and
+ * -1 when it ends. */
+void station_change_speed(Station *station, NodeRange nodes, double factor, int more_slowings);
+
+static inline bool station_node_is_up(const Station *station, uint32_t node)
+{
+    assert_costly(node < station->node_count);
+    return station->nodes[node].outages == 0;
+}
+
+static inline bool station_node_is_in_service(const Station *station, uint32_t node)
+{
+    const Node *state = &station->nodes[node];
+    return (state->is_member || state->is_handing_over) && station_node_is_up(station, node);
+}
+
+/* A service time, as slowdowns and contention at the node make it. */
+static inline Time station_scale_time(const Station *station, const Node *node, Time usual)
+{
+    if (__builtin_expect(!station->is_slowed, 1))
+        return usual;
+    return time_round((double)usual * node->slowdown *
+                      (1 + station->spec->contention.per_request * (double)node->busy));
+}
+
+/* How long the next read to start will take, if it is at this node and has no recorded time. */
+static inline Time station_peek_read_time(const Station *station, const Node *node)
+{
+    return station_scale_time(station, node, delay_buffer_peek(&station->service_times));
+}
+
+Time station_draw_write_time(Station *station, const Node *node);
+
+/* The time of a service that starts now. */
+static inline Time station_take_time(Station *station, const Node *node, const Request *request)
+{
+    if (__builtin_expect(request->service_time > 0, 0) &&
+        cluster_origin(station->cluster, request)->to == station->component)
+        return station_scale_time(station, node, time_of_recorded(request->service_time));
+    if (station->constant_time != SERVICE_TIME_VARIES)
+        return station->constant_time;
+    if (request->operation != OPERATION_READ && station->spec->write_time.kind != DELAY_UNSET)
+        return station_draw_write_time(station, node);
+    const Time service = station_peek_read_time(station, node);
+    delay_buffer_advance(&station->service_times);
+    return service;
+}

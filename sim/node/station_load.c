@@ -1,0 +1,172 @@
+#include "node/station_load.h"
+
+#include <math.h>
+
+/* The offered load is the worker time that the arrivals need. A request that is rejected or still
+ * waiting is taken to need as long as the services at its node have since the last change to the
+ * station, or to one that it calls. These are one node's counts since that change. */
+typedef struct OfferedWork {
+    uint64_t revision;
+    double busy_ns;
+    double started;
+    double unstarted; /* negative while a queue from before the change is worked off */
+    double each_ns;   /* the latest estimate of what one request needs */
+} OfferedWork;
+
+/* Adds an interval's sample, and returns the time that its arrivals need. `usual_ns` stands in for
+ * what one request needs at a node that has never served any. */
+static double add_offered_work(OfferedWork *work, uint64_t revision, const LoadSample *sample,
+                               double usual_ns)
+{
+    if (work->revision != revision)
+        *work = (OfferedWork){.revision = revision, .each_ns = work->each_ns};
+    const double counted_ns = work->unstarted * work->each_ns;
+    work->busy_ns += sample->busy_ns;
+    work->started += sample->started;
+    work->unstarted += sample->requests - sample->started;
+    if (work->started > 0)
+        work->each_ns = work->busy_ns / work->started;
+    else
+        work->each_ns = fmax(work->busy_ns, work->each_ns > 0 ? work->each_ns : usual_ns);
+    return sample->busy_ns + work->unstarted * work->each_ns - counted_ns;
+}
+
+void station_load_open(StationLoad *load, const Station *station)
+{
+    Memory *memory = station->cluster->memory;
+    const Timeline *timeline = station->cluster->timeline;
+    *load = (StationLoad){.pooled = loads_create(memory, timeline, 1),
+                          .trajectory = trajectory_make(memory, timeline),
+                          .offered = MEMORY_NEW(memory, OfferedWork, station->node_count)};
+    node_loads_open(&load->nodes, memory, timeline, station->node_count);
+}
+
+/* Completes a sum of (end - start) by ending at `now` the `open` terms that still lack an end, and
+ * starts them again from there. */
+static uint64_t take_time(uint64_t *sum, uint64_t open, Time now)
+{
+    const uint64_t ends = open * (uint64_t)now;
+    const uint64_t total = *sum + ends;
+    *sum = -ends;
+    return total;
+}
+
+/* `idle` is the sample of a node that is in service and has no work. */
+static LoadSample take_sample(Station *station, uint32_t index, const LoadSample *idle, Time now)
+{
+    Node *node = &station->nodes[index];
+    const bool is_in_service = station_node_is_in_service(station, index);
+    LoadSample sample = is_in_service ? *idle : (LoadSample){0};
+    sample.requests = (double)node->requests;
+    sample.started = sample.requests - (double)node->unstarted;
+    sample.queue_max = (double)node->queue_max;
+    sample.busy_ns = (double)(take_time(&node->busy_ns, node->busy, now) + node->early_ns);
+    sample.waiting_ns = (double)take_time(&node->waiting_ns, node->waiting, now);
+    if (is_in_service) {
+        sample.in_service.requests = sample.requests;
+        sample.in_service.busy_ns = sample.busy_ns;
+    }
+    sample.served_ns = (double)(node->served_ns + node->early_ns);
+    sample.wasted_ns = (double)node->wasted_ns;
+    node->requests = 0;
+    node->unstarted = 0;
+    node->early_ns = 0;
+    node->served_ns = 0;
+    node->wasted_ns = 0;
+    node->queue_max = node->waiting;
+    return sample;
+}
+
+static void wake_nodes(NodeLoads *loads, const Station *station, const Interval *interval,
+                       double workers)
+{
+    const bool wakes_all =
+        interval->ends_span || workers != loads->workers || station->has_changed_nodes;
+    for (uint32_t node = 0; loads->awake_count < loads->count && node < loads->count; node++)
+        if ((wakes_all || station->nodes[node].requests > 0) && node_loads_is_asleep(loads, node))
+            node_loads_wake(loads, node, interval);
+}
+
+/* The requests in this interval that each node in service would have had with an even spread. */
+static double even_share(StationLoad *load, const Station *station)
+{
+    if (station->has_changed_nodes) {
+        load->nodes_in_service = 0;
+        for (uint32_t node = 0; node < station->node_count; node++)
+            load->nodes_in_service += station_node_is_in_service(station, node);
+    }
+    const NodeLoads *loads = &load->nodes;
+    uint64_t requests = 0;
+    for (const uint32_t *node = loads->awake; node < loads->awake + loads->awake_count; node++)
+        if (station_node_is_in_service(station, *node))
+            requests += station->nodes[*node].requests;
+    return (double)requests / MAX(load->nodes_in_service, 1);
+}
+
+/* A client's call to a dead node is work that the tier was offered. A message to a dead replica is
+ * not, as it would never be any other node's work. */
+static bool is_offered(const Station *station, uint32_t node)
+{
+    return station_node_is_up(station, node) || station->times_visits;
+}
+
+/* Under contention requests pile up in service, as each slows the others. */
+static uint64_t count_backlog(const Station *station)
+{
+    uint64_t count = station->waiting;
+    for (uint32_t i = 0; station->has_contention && i < station->node_count; i++)
+        count += station->nodes[i].busy;
+    return count;
+}
+
+static bool waiting_adds_up(const Station *station)
+{
+    uint64_t waiting = 0;
+    for (uint32_t i = 0; i < station->node_count; i++)
+        waiting += station->nodes[i].waiting;
+    return waiting == station->waiting;
+}
+
+void station_load_add_interval(StationLoad *load, Station *station, const Interval *interval,
+                               uint64_t revision)
+{
+    assert(interval->to == station->cluster->clock.now);
+    assert_costly(waiting_adds_up(station));
+    const double workers = station->has_worker_limit ? (double)station->spec->workers : INFINITY;
+    const Time window_index = interval->from / load->pooled->window;
+    NodeLoads *loads = &load->nodes;
+    wake_nodes(loads, station, interval, workers);
+    const LoadSample idle = load_idle_sample(interval, workers, even_share(load, station));
+    station->has_changed_nodes = false;
+
+    const double usual_ns = load->total_work_ns / fmax(load->total_started, 1);
+    LoadSample pooled = node_loads_add_sleepers(loads, interval, workers, &idle);
+    for (const uint32_t *node = loads->awake; node < loads->awake + loads->awake_count; node++) {
+        LoadSample sample = take_sample(station, *node, &idle, interval->to);
+        if (is_offered(station, *node))
+            sample.needed_ns = add_offered_work(&load->offered[*node], revision, &sample, usual_ns);
+        load_add_interval(&loads->each[*node], interval, window_index, &sample);
+        load_sample_add(&pooled, &sample);
+    }
+    pooled.queue_max = (double)station->queue_max;
+    station->queue_max = station->waiting;
+    load_add_interval(load->pooled, interval, window_index, &pooled);
+    load->total_work_ns += pooled.busy_ns;
+    load->total_started += pooled.started;
+    trajectory_step(&load->trajectory, interval)->requests += (float)pooled.requests;
+    trajectory_note_backlog(&load->trajectory, interval, count_backlog(station));
+}
+
+static bool is_idle_in_service(const void *context, uint32_t index)
+{
+    const Station *station = context;
+    const Node *node = &station->nodes[index];
+    return station_node_is_in_service(station, index) && node->busy == 0 && node->waiting == 0;
+}
+
+void station_load_clear_ended_scopes(StationLoad *load, const Station *station,
+                                     const Interval *interval)
+{
+    node_loads_clear_ended_scopes(&load->nodes, interval, is_idle_in_service, station);
+    load_clear_ended_scopes(load->pooled, interval);
+}

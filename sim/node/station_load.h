@@ -1,0 +1,28 @@
+/* The load on a station's nodes, which is measured at the end of each interval from their counts.
+ */
+#pragma once
+
+#include "measure/node_loads.h"
+#include "measure/trajectory.h"
+#include "node/station.h"
+
+typedef struct StationLoad {
+    Load *pooled;
+    NodeLoads nodes;
+    Trajectory trajectory;
+    struct OfferedWork *offered; /* by node */
+    double total_work_ns;        /* of all the services so far */
+    double total_started;
+    uint32_t nodes_in_service; /* members that are up, as of the last interval */
+} StationLoad;
+
+void station_load_open(StationLoad *load, const Station *station);
+
+/* Takes the nodes' counts, and clears them. `revision` changes whenever the settings or speeds of
+ * this station do, or those of one that it calls. */
+void station_load_add_interval(StationLoad *load, Station *station, const Interval *interval,
+                               uint64_t revision);
+
+/* Call once the series have been sampled. */
+void station_load_clear_ended_scopes(StationLoad *load, const Station *station,
+                                     const Interval *interval);

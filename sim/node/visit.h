@@ -1,0 +1,79 @@
+/* The second half of a request's visit to a node, for one that has to wait for something: for a
+ * worker, for the end of its service, or for the next tier. See admission.h for the first half. */
+#pragma once
+
+#include "node/admission.h"
+
+typedef enum VisitStage { VISIT_WAITING, VISIT_SERVING, VISIT_RELEASED } VisitStage;
+
+/* Its frame's owner is the Station. */
+struct Visit {
+    Frame frame;
+    Time arrived;
+    Time started; /* its service */
+    Time ends;    /* its service, without any wait for the next tier */
+    int64_t note; /* for the kind */
+    VisitStage stage;
+    bool is_answered;
+    bool is_directed; /* its node was chosen for it, and need not be its key's owner */
+    bool is_timed;    /* its reply is yet to be counted in the station's own times */
+    bool is_observed;
+};
+FRAME_TYPE(Visit);
+
+static inline Station *visit_station(const Visit *visit)
+{
+    return visit->frame.owner;
+}
+
+/* Goes on from an admission that has not replied, as a child of `caller`. */
+void visit_begin(Station *station, Frame *caller, const Admission *admission, bool is_directed);
+
+/* Gives the caller its reply if the admission has one, and otherwise begins a visit. */
+static inline void visit_begin_or_reply(Station *station, Frame *caller, const Admission *admission,
+                                        bool is_directed)
+{
+    if (admission->state != ADMISSION_REPLIED) {
+        visit_begin(station, caller, admission, is_directed);
+        return;
+    }
+    const Reply reply = {OUTCOME_OK, true, admission->version, admission->ends};
+    frame_reply(&station->cluster->frames, caller, &reply);
+}
+
+/* Sends the caller's request to a node that the caller has chosen. */
+void visit_node(Station *station, Frame *caller, uint32_t node);
+
+/* Frees the visit's worker, if it holds one. */
+void visit_release(Visit *visit);
+
+/* Frees its worker, and replies with its request's version. */
+void visit_finish(Visit *visit, Outcome outcome);
+
+/* A `resume` that does so with a reply from the next tier. */
+void visit_relay(Frame *frame, const Reply *reply);
+
+/* A `resume` for a visit that has left its worker. It does not act on the reply, which may
+ * therefore be early. */
+void visit_pass_reply(Frame *frame, const Reply *reply);
+
+/* Follows the station's settings, at its opening and after any change: where there are more workers
+ * now, they start on the queues. */
+void visits_reconfigure(Station *station);
+
+/* Lets the station compute waits (see schedule.h), as far as its own settings allow that. The
+ * caller vouches for the rest:
+ * - `start` answers every read, and gives the same answer at any time;
+ * - the settings never change;
+ * - no caller depends on the order of replies at one instant, or calls during a completion. */
+void visits_allow_computed_waits(Station *station);
+
+/* Refuses every visit that waits at these nodes or holds one of their workers. */
+void visits_abort(Station *station, NodeRange nodes);
+
+/* Multiplies what is left of each service that is under way at these nodes, and began at `since` or
+ * later. */
+void visits_stretch(Station *station, NodeRange nodes, Time since, double factor);
+
+/* Counts the visits that are left after the drain as unfinished. */
+void visits_close(Station *station);

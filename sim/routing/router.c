@@ -1,0 +1,187 @@
+#include "routing/router.h"
+
+/* Takes one request off a node's load, when an early reply falls due. */
+typedef struct LoadRelease {
+    Actor actor;
+    Router *router;
+} LoadRelease;
+
+static void add_load(Router *router, uint32_t node, int64_t change)
+{
+    Placement *placement = router->placement;
+    assert(change >= 0 || router->balancer.loads[node] > 0);
+    router->balancer.loads[node] += (uint64_t)change;
+    router->balancer.total_load += (uint64_t)change;
+    if (placement->scheme->follow_load)
+        placement->scheme->follow_load(placement, node, &router->balancer);
+}
+
+static void release_load(Actor *actor)
+{
+    const LoadRelease *release = (const LoadRelease *)actor;
+    add_load(release->router, (uint32_t)(release - release->router->load_releases), -1);
+}
+
+static void on_reply(ReplyObserver *observer, uint32_t node, Time at)
+{
+    Router *router = CONTAINER_OF(observer, Router, load_observer);
+    Clock *clock = &router->layer.cluster->clock;
+    if (at > clock->now)
+        clock_schedule(clock, router->station->delay_queue, RANK_COMPLETION, at,
+                       &router->load_releases[node].actor);
+    else
+        add_load(router, node, -1);
+}
+
+static void watch_load(Router *router)
+{
+    Memory *memory = router->layer.cluster->memory;
+    const uint32_t count = router->spec.node_list.count;
+    router->balancer.loads = MEMORY_NEW(memory, uint64_t, count);
+    router->load_releases = MEMORY_NEW(memory, LoadRelease, count);
+    for (uint32_t node = 0; node < count; node++)
+        router->load_releases[node] = (LoadRelease){{.wake = release_load}, router};
+    router->load_observer.on_reply = on_reply;
+    router->station->observer = &router->load_observer;
+}
+
+static void update_routing_rules(Router *router)
+{
+    const Layout *layout = &router->placement->layout;
+    const bool only_routes = !router->load_releases && !router->outgoing;
+    router->sole_node =
+        only_routes && layout->member_count == 1 ? layout->members[0].node : NO_OWNER;
+    router->can_follow_hint = only_routes && placement_is_by_key(router->placement);
+}
+
+/* Counts whether the last join or leave moved this request's key. */
+static void count_remap(Router *router, uint64_t key, uint32_t owner)
+{
+    /* Enough for a standard error of 0.05 percentage points. */
+    enum { MAX_COMPARED = 1000000 };
+    assert(router->outgoing && router->change_count > 0);
+    MemberChange *change = &router->changes[router->change_count - 1];
+    if (router->placement != router->whole)
+        owner = placement_owner(router->whole, key);
+    change->moved_requests += placement_owner(router->outgoing, key) != owner;
+    if (++change->requests == MAX_COMPARED) {
+        g_clear_pointer(&router->outgoing, placement_release);
+        update_routing_rules(router);
+    }
+}
+
+void router_count_remap(Router *router, uint64_t key)
+{
+    if (router->outgoing)
+        count_remap(router, key, placement_owner(router->placement, key));
+}
+
+static uint32_t hinted_owner(const Router *router, const Request *request)
+{
+    const bool has_hints = router->placement->layout.member_count > 1;
+    return has_hints ? hints_owner(&router->hints, request) : NO_OWNER;
+}
+
+static uint32_t choose_by_load(Router *router, const Request *request)
+{
+    Placement *placement = router->placement;
+    router_count_remap(router, request->key);
+    uint32_t node = placement_is_by_key(placement) ? hinted_owner(router, request) : NO_OWNER;
+    if (node == NO_OWNER || !placement->scheme->has_room(placement, node, &router->balancer))
+        node = placement->scheme->choose(placement, request->key, &router->balancer);
+    add_load(router, node, +1);
+    return node;
+}
+
+uint32_t router_choose(Router *router, const Request *request)
+{
+    Placement *placement = router->placement;
+    if (router->load_releases)
+        return choose_by_load(router, request);
+    if (!placement_is_by_key(placement))
+        return placement->scheme->choose(placement, request->key, &router->balancer);
+    uint32_t owner = hinted_owner(router, request);
+    if (owner == NO_OWNER)
+        owner = placement_owner(placement, request->key);
+    if (router->outgoing)
+        count_remap(router, request->key, owner);
+    return owner;
+}
+
+__attribute__((flatten)) static void enter(Layer *layer, Frame *caller)
+{
+    Router *router = (Router *)layer;
+    Admission own;
+    const Admission *admission = router->admitted;
+    router->admitted = NULL;
+    if (!admission) {
+        router_admit(router, caller, &caller->request, caller->early_reply_until, &own);
+        admission = &own;
+    }
+    visit_begin_or_reply(router->station, caller, admission, admission->is_observed);
+}
+
+void router_open(Router *router, Station *station, RouterSpec spec)
+{
+    Cluster *cluster = station->cluster;
+    *router = (Router){
+        .layer = {.call = enter, .cluster = cluster, .role = LAYER_WAITS, .acts_after = TIME_NEVER},
+        .entrance = &router->layer,
+        .station = station,
+        .hints = *cluster->no_hints,
+        .random = random_stream(station->component->seed, "placement"),
+        .balancer = {.random = &router->random},
+        .spec = spec,
+    };
+    if (spec.placement->scheme->watches_load)
+        watch_load(router);
+}
+
+static bool has_own_hints(const Router *router)
+{
+    return router->hints.keys != router->layer.cluster->no_hints->keys;
+}
+
+void router_set_placement(Router *router, Placement *placement)
+{
+    Cluster *cluster = router->layer.cluster;
+    assert(!router->placement);
+    router->placement = placement;
+    router->epoch = ++cluster->last_epoch;
+    if (has_own_hints(router))
+        hints_forget_owners(&router->hints, cluster);
+    update_routing_rules(router);
+    /* A new placement knows nothing of the requests that are under way. */
+    for (uint32_t i = 0; placement->scheme->follow_load && i < placement->layout.member_count; i++)
+        add_load(router, placement->layout.members[i].node, 0);
+}
+
+void router_add_entrance(Router *router, Layer *layer)
+{
+    layer->inner = router->entrance;
+    router->entrance = layer;
+}
+
+PrefetchBatch router_prepare(Router *router, uint16_t first_hint, const uint64_t *keys,
+                             size_t count)
+{
+    if (!has_own_hints(router))
+        router->hints = hints_make(router->layer.cluster);
+    return hints_prepare(&router->hints, router->placement, first_hint, keys, count);
+}
+
+uint32_t router_entry_node(Router *router, const Request *request)
+{
+    const Origin *origin = cluster_origin(router->layer.cluster, request);
+    const Layout *layout = &router->placement->layout;
+    if (origin->to == router->station->component && origin->via_count > 0)
+        return origin->via[random_below(&router->random, origin->via_count)];
+    return layout->members[random_below(&router->random, layout->member_count)].node;
+}
+
+uint32_t router_holder(const Router *router, const Visit *visit)
+{
+    if (visit->is_directed || router->placement->scheme->choose)
+        return visit->frame.node;
+    return placement_owner(router->placement, visit->frame.request.key);
+}

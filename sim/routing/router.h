@@ -1,0 +1,123 @@
+/* Which node of a tier takes a request. The router is the last layer of every call to the tier: it
+ * asks the placement for a node, and has the station admit the request there. */
+#pragma once
+
+#include "node/visit.h"
+#include "placement/remap.h"
+#include "request/layer.h"
+#include "routing/prefetch_hints.h"
+
+/* Every node that is ever in the tier. Those that events add come last. */
+typedef struct NodeList {
+    const Member *nodes;
+    uint32_t count;
+    uint32_t initial_count; /* how many are there at the start */
+} NodeList;
+
+typedef struct HotKeysSpec {
+    uint64_t top; /* 0 without `hot_keys` */
+    uint64_t split;
+    uint64_t replicate;
+} HotKeysSpec;
+
+/* The parts of a tier's description that routing needs. None of them changes during a run. */
+typedef struct RouterSpec {
+    NodeList node_list;
+    const PlacementSpec *placement;
+    const KeySpace *keys;
+    HotKeysSpec hot_keys;
+    Time eject_after;
+    uint32_t joins; /* how many times each of these happens */
+    uint32_t leaves;
+    uint32_t ejections;
+} RouterSpec;
+
+/* One join or leave under a placement by key. */
+typedef struct MemberChange {
+    Time at;
+    Remap keys;
+    uint64_t requests; /* that followed it, and were compared with the placement before */
+    uint64_t moved_requests;
+} MemberChange;
+
+typedef struct Router {
+    Layer layer;
+    Layer *entrance; /* the tier's outermost layer, which may be `layer` itself */
+    Station *station;
+    uint32_t sole_node;   /* its only member, if nothing else need be done; otherwise NO_OWNER */
+    bool can_follow_hint; /* a key's owner takes its requests, and nothing else need be done */
+    PrefetchHints hints;
+    /* A request that has been admitted, and is on its way through the layers; see edge_resume. */
+    const Admission *admitted;
+
+    Placement *placement;
+    uint32_t epoch; /* of the placement; no other in the replication has the same */
+    Random random;
+    Balancer balancer;
+    ReplyObserver load_observer;
+    struct LoadRelease *load_releases; /* by node, under a placement that watches load */
+    bool orders_writes; /* each node would give its copy of a write a version of its own */
+
+    /* See membership.h. */
+    Placement *whole;    /* `placement` as it would be with no node ejected */
+    Placement *outgoing; /* the whole one before, while requests are compared with it */
+    MemberChange *changes;
+    size_t change_count;
+    size_t change_capacity;
+    Time *ejects_at; /* by node, from the first outage on */
+
+    struct HotKeys *hot_keys; /* NULL without any */
+    RouterSpec spec;
+} Router;
+
+/* It has no placement until membership_open. */
+void router_open(Router *router, Station *station, RouterSpec spec);
+
+/* Takes over a reference to the placement by which callers now route. Any earlier one must have
+ * been released. */
+void router_set_placement(Router *router, Placement *placement);
+
+/* Puts a layer in front of those that the tier has. Call it only while the tier opens. */
+void router_add_entrance(Router *router, Layer *layer);
+
+/* Finds the owners of a batch of keys, which are about to arrive. */
+PrefetchBatch router_prepare(Router *router, uint16_t first_hint, const uint64_t *keys,
+                             size_t count);
+
+/* A guess at the request's record, from the kind's own prefetching. It may be any id at all. */
+static inline RecordId router_hinted_record(const Router *router, const Request *request)
+{
+    return router->hints.records[request->hint_index];
+}
+
+/* A random node of the request's `via`, or else of the tier's members. */
+uint32_t router_entry_node(Router *router, const Request *request);
+
+/* Counts a request towards `remap_traffic`, for a layer that chooses its node itself. */
+void router_count_remap(Router *router, uint64_t key);
+
+/* The general case of router_route. */
+uint32_t router_choose(Router *router, const Request *request);
+
+static inline uint32_t router_route(Router *router, const Request *request)
+{
+    if (router->sole_node != NO_OWNER)
+        return router->sole_node;
+    const uint32_t owner =
+        router->can_follow_hint ? hints_owner(&router->hints, request) : NO_OWNER;
+    return owner != NO_OWNER ? owner : router_choose(router, request);
+}
+
+/* Routes a request, and has the station admit it. `caller` may be NULL. */
+static inline void router_admit(Router *router, Frame *caller, const Request *request,
+                                Time early_reply_until, Admission *admission)
+{
+    admission->caller = caller;
+    admission->node = router_route(router, request);
+    admission->is_observed = router->load_releases != NULL;
+    station_admit(router->station, request, early_reply_until, admission);
+}
+
+/* Where to look now for a visit's key: at its own node, unless it went there as the key's owner,
+ * which may since have changed. */
+uint32_t router_holder(const Router *router, const Visit *visit);

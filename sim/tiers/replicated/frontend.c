@@ -1,0 +1,268 @@
+#include "tiers/replicated/frontend.h"
+
+#include <math.h>
+
+enum { CHECKER_KEY_BYTES = 148 };
+
+static bool is_read(const ClientCall *call)
+{
+    return call->frame.request.operation == OPERATION_READ;
+}
+
+static void link_call(ReplicatedFrontend *frontend, ClientCall *call)
+{
+    call->frame.link = NULL;
+    call->older = frontend->newest;
+    if (frontend->newest)
+        frontend->newest->frame.link = &call->frame;
+    else
+        frontend->oldest = call;
+    frontend->newest = call;
+}
+
+static void unlink_call(ReplicatedFrontend *frontend, ClientCall *call)
+{
+    ClientCall *newer = (ClientCall *)call->frame.link;
+    *(newer ? &newer->older : &frontend->newest) = call->older;
+    if (call->older)
+        call->older->frame.link = call->frame.link;
+    else
+        frontend->oldest = newer;
+}
+
+static Version surviving(const ReplicatedFrontend *frontend, RecordId known, uint64_t key)
+{
+    const RecordId record = frontend_record(frontend, known, key);
+    return record == NO_RECORD ? 0 : frontend->protocol->surviving(frontend->tier, record);
+}
+
+static Version surviving_at_end(void *frontend, uint64_t key)
+{
+    return surviving(frontend, NO_RECORD, key);
+}
+
+static void report(ReplicatedFrontend *frontend, const ClientCall *call, Datum datum)
+{
+    const uint64_t key = call->frame.request.key;
+    const HistoryOp op = {is_read(call) ? datum.value : call->op_id, call->began,
+                          frontend->network.clock->now, call->frame.node, is_read(call)};
+    if (is_read(call))
+        checker_end_read(&frontend->checker, call->op_id, &op, datum.version);
+    else
+        checker_end_write(&frontend->checker, key, &op, datum.version,
+                          surviving(frontend, call->record, key));
+}
+
+static void finish(ReplicatedFrontend *frontend, ClientCall *call, Outcome outcome, Datum datum)
+{
+    Cluster *cluster = tier_cluster(frontend->tier);
+    unlink_call(frontend, call);
+    server_times_end(&frontend->tier->station.times, call->began, outcome, cluster->clock.now);
+    if (outcome == OUTCOME_OK && frame_is_wanted(&call->frame))
+        report(frontend, call, datum);
+    else
+        checker_give_up(&frontend->checker, call->op_id, is_read(call));
+    frame_finish(&cluster->frames, &call->frame,
+                 &(Reply){.outcome = outcome, .version = datum.version, .at = cluster->clock.now});
+}
+
+void frontend_answer(ReplicatedFrontend *frontend, Handle call, Datum datum)
+{
+    if (handle_frame(call))
+        finish(frontend, (ClientCall *)call.frame, OUTCOME_OK, datum);
+}
+
+void frontend_refuse(ReplicatedFrontend *frontend, Handle call, Outcome outcome)
+{
+    if (handle_frame(call))
+        finish(frontend, (ClientCall *)call.frame, outcome, (Datum){0});
+}
+
+static Time deadline(const ReplicatedFrontend *frontend)
+{
+    return frontend->oldest ? time_add(frontend->oldest->began, frontend->request_timeout)
+                            : TIME_NEVER;
+}
+
+static void set_timer(ReplicatedFrontend *frontend)
+{
+    frontend->is_timing = deadline(frontend) != TIME_NEVER;
+    if (frontend->is_timing)
+        clock_schedule(frontend->network.clock, NULL, RANK_TIMEOUT, deadline(frontend),
+                       &frontend->timer);
+}
+
+static void expire(Actor *timer)
+{
+    ReplicatedFrontend *frontend = CONTAINER_OF(timer, ReplicatedFrontend, timer);
+    while (deadline(frontend) <= frontend->network.clock->now) {
+        tier_cluster(frontend->tier)->may_abandon = true;
+        finish(frontend, frontend->oldest, OUTCOME_TIMED_OUT, (Datum){0});
+    }
+    set_timer(frontend);
+}
+
+static void enter(Layer *entrance, Frame *parent)
+{
+    ReplicatedFrontend *frontend = CONTAINER_OF(entrance, ReplicatedFrontend, entrance);
+    Tier *tier = frontend->tier;
+    ClientCall *call = frame_spawn(&entrance->cluster->frames, frontend, parent);
+    call->frame.node = router_entry_node(&tier->router, &parent->request);
+    server_times_begin(&tier->station.times);
+    if (!tier_node_is_up(tier, call->frame.node)) {
+        server_times_end(&tier->station.times, tier_now(tier), OUTCOME_FAILED, tier_now(tier));
+        cluster_finish(entrance->cluster, &call->frame, OUTCOME_FAILED);
+        return;
+    }
+    call->frame.early_reply_until = NO_EARLY_REPLY;
+    call->began = tier_now(tier);
+    call->op_id = checker_begin(&frontend->checker, parent->request.key, is_read(call), call->began,
+                                call->frame.node);
+    call->record =
+        key_table_confirm(&frontend->records, router_hinted_record(&tier->router, &parent->request),
+                          parent->request.key, 0);
+    link_call(frontend, call);
+    if (!frontend->is_timing)
+        set_timer(frontend);
+    frontend->protocol->begin(tier, call);
+}
+
+static bool has_network(const TierSpec *spec)
+{
+    return value_get(spec->source, "network") || spec->kind->network_time(spec) > 0;
+}
+
+void frontend_open(ReplicatedFrontend *frontend, Tier *tier, const Protocol *protocol,
+                   Time request_timeout)
+{
+    Cluster *cluster = tier_cluster(tier);
+    *frontend =
+        (ReplicatedFrontend){.network = network_make(&tier->station, protocol->network_changed),
+                             .tier = tier,
+                             .entrance = {.call = enter, .cluster = cluster},
+                             .protocol = protocol,
+                             .timer = {.wake = expire},
+                             .request_timeout = request_timeout};
+    key_table_open(&frontend->records, cluster->memory, protocol->record_bytes(&tier->spec));
+    checker_open(&frontend->checker, cluster->memory, cluster->timeline);
+    frontend->checker.node_timeline = frontend->network.node_timeline;
+    tier->state = frontend;
+    router_add_entrance(&tier->router, &frontend->entrance);
+    if (tier->spec.node_list.count > 1 && !tier_spec_ever(&tier->spec, has_network))
+        journal_note(cluster->journal,
+                     "%s has no 'network', so its messages take no time. That flatters its "
+                     "latency and its consistency.",
+                     tier->spec.name);
+}
+
+static bool is_at_dead_node(const Frame *frame, const void *context)
+{
+    const ReplicatedFrontend *frontend = context;
+    return frame->owner == frontend && !tier_node_is_up(frontend->tier, frame->node);
+}
+
+void frontend_outage(ReplicatedFrontend *frontend)
+{
+    Cluster *cluster = tier_cluster(frontend->tier);
+    network_note_states(&frontend->network);
+    size_t count = 0;
+    Handle *calls = frame_pool_find(&cluster->frames, is_at_dead_node, frontend, &count);
+    for (size_t i = 0; i < count; i++)
+        frontend_refuse(frontend, calls[i], OUTCOME_FAILED);
+    memory_free(cluster->memory, calls);
+}
+
+static void record_freshness(const Tier *tier, const Freshness *freshness)
+{
+    CurvePoint *points =
+        journal_curve(tier_cluster(tier)->journal, tier->spec.name, "stale_by_age", AGE_BINS);
+    for (size_t bin = 0; bin < AGE_BINS; bin++)
+        points[bin] = (CurvePoint){freshness_age(bin), freshness_stale_share(freshness, bin)};
+}
+
+static void record_node_timeline(const Tier *tier, const NodeTimeline *node_timeline)
+{
+    const NodeList *node_list = &tier->spec.node_list;
+    for (uint32_t node = 0; node < node_list->count; node++) {
+        g_autofree char *owner =
+            g_strconcat(tier->spec.name, "/", node_list->nodes[node].name, NULL);
+        node_timeline_record(node_timeline, node, tier_cluster(tier)->journal, owner);
+    }
+}
+
+static void record_proof(const Tier *tier, const Proof *proof)
+{
+    const char *nodes[G_N_ELEMENTS(proof->steps)];
+    for (size_t i = 0; i < proof->count; i++)
+        nodes[i] = tier->spec.node_list.nodes[proof->steps[i].node].name;
+    g_autofree char *text = proof_describe(proof, tier->spec.name, nodes);
+    journal_note(tier_cluster(tier)->journal, "%s", text);
+}
+
+void frontend_close(Tier *tier)
+{
+    ReplicatedFrontend *frontend = tier->state;
+    for (const ClientCall *call = frontend->oldest; call;
+         call = (const ClientCall *)call->frame.link) {
+        checker_give_up(&frontend->checker, call->op_id, is_read(call));
+        server_times_end(&tier->station.times, call->began, OUTCOME_UNFINISHED, tier_now(tier));
+    }
+    checker_audit(&frontend->checker, surviving_at_end, frontend);
+    record_freshness(tier, &frontend->checker.freshness);
+    if (frontend->network.node_timeline)
+        record_node_timeline(tier, frontend->network.node_timeline);
+    if (frontend->checker.proof.count > 0)
+        record_proof(tier, &frontend->checker.proof);
+}
+
+/* These records span several cache lines. */
+static void prefetch_whole_records(const KeyTable *table, const PrefetchBatch *batch)
+{
+    static const uint32_t holders[PREFETCH_BATCH];
+    enum { LINE_WORDS = 8, MAX_WORDS = 4 * LINE_WORDS };
+    const uint32_t last = MIN(table->record_words, MAX_WORDS) - 1;
+    key_table_prefetch_records(table, batch->keys, holders, batch->records, batch->count);
+    for (size_t i = 0; i < batch->count; i++)
+        for (uint32_t word = LINE_WORDS; word < last + LINE_WORDS; word += LINE_WORDS)
+            memory_prefetch(key_table_at(table, batch->records[i] + MIN(word, last)));
+}
+
+void frontend_prefetch(const Tier *tier, const PrefetchBatch *batch)
+{
+    const ReplicatedFrontend *frontend = tier->state;
+    if (key_table_is_large(&frontend->checker.registers))
+        prefetch_whole_records(&frontend->checker.registers, batch);
+    prefetch_whole_records(&frontend->records, batch);
+}
+
+double frontend_expected_memory(const TierSpec *spec, double seconds, const Protocol *protocol)
+{
+    return key_space_written(&spec->keys, seconds) *
+           (double)(CHECKER_KEY_BYTES + protocol->record_bytes(spec));
+}
+
+static const Checker *checker_of(Reading reading)
+{
+    const ReplicatedFrontend *frontend = ((const Tier *)reading.subject)->state;
+    return &frontend->checker;
+}
+
+double frontend_linearizable(Reading reading)
+{
+    return checker_of(reading)->violations.scopes[reading.scope] == 0;
+}
+
+double frontend_checked_reads(Reading reading)
+{
+    return checker_of(reading)->checked_reads.scopes[reading.scope];
+}
+
+double frontend_acknowledged_writes(Reading reading)
+{
+    return checker_of(reading)->acknowledged_writes.scopes[reading.scope];
+}
+
+double frontend_lost_writes(Reading reading)
+{
+    return checker_of(reading)->lost_writes.scopes[reading.scope];
+}

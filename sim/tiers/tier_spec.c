@@ -1,0 +1,192 @@
+#include "tiers/tier_spec.h"
+
+#include <string.h>
+
+static bool read_numbered(Reader *reader, const Setting *setting, const Value *value,
+                          NodeList *node_list)
+{
+    const Setting row = {
+        .name = setting->name, .type = &TYPE_COUNT, .min = 1, .max = TIER_MAX_NODES};
+    uint64_t count = 0;
+    if (!setting_read(reader, &row, value, &count))
+        return false;
+    Member *nodes = ARENA_NEW(reader->arena, Member, count);
+    for (uint32_t i = 0; i < count; i++)
+        nodes[i] = (Member){i, 1, arena_printf(reader->arena, "%u", i)};
+    *node_list = (NodeList){nodes, (uint32_t)count, (uint32_t)count};
+    return true;
+}
+
+static bool read_named_node(Reader *reader, const Item *item, GHashTable *taken, Member *node)
+{
+    static const Setting weight_row = {
+        .name = "a node's weight", .type = &TYPE_NUMBER, .traits = SETTING_POSITIVE, .max = 1e6};
+    const Value *name = item->key ? item->key : item->value;
+    if (!reader_check_name(reader, name))
+        return false;
+    if (!g_hash_table_add(taken, (gpointer)name->text))
+        return reader_fail(
+            reader, name->at,
+            "the node name '%s' is taken (as are max, min and mean); list each node once",
+            name->text);
+    node->name = name->text;
+    node->weight = 1;
+    return !item->key || setting_read(reader, &weight_row, item->value, &node->weight);
+}
+
+static bool read_node_list(Reader *reader, const Setting *setting, const Value *value, void *field)
+{
+    NodeList *node_list = field;
+    if (value->kind == VALUE_TEXT)
+        return read_numbered(reader, setting, value, node_list);
+
+    g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
+    static const char *const picks[] = {"max", "min", "mean"};
+    for (size_t i = 0; i < G_N_ELEMENTS(picks); i++)
+        g_hash_table_add(taken, (gpointer)picks[i]);
+    Member *nodes = ARENA_NEW(reader->arena, Member, value->count);
+    uint32_t count = 0;
+    for (const Item *item = value->items; item < value->items + value->count; item++) {
+        if (item->key && item->value->kind == VALUE_NULL)
+            continue;
+        if (!read_named_node(reader, item, taken, &nodes[count]))
+            return false;
+        nodes[count].node = count;
+        count++;
+    }
+    *node_list = (NodeList){nodes, count, count};
+    return (count >= 1 && count <= TIER_MAX_NODES) ||
+           reader_fail(reader, value->at, "this lists %u nodes; a tier has from 1 to %s", count,
+                       unit_format(UNIT_COUNT, TIER_MAX_NODES).text);
+}
+
+static const SettingType TYPE_NODE_LIST = {
+    .name = "nodes", .size = sizeof(NodeList), .read = read_node_list};
+
+static const char *const DISCIPLINES[] = {"fifo", "lifo", NULL};
+
+static const Setting CONTENTION_SETTINGS[] = {
+    {SETTING(Contention, per_request, "per_request", TYPE_SHARE), .default_text = "0", .max = 100,
+     .traits = SETTING_LIVE,
+     .help = "Each other request in service at its start makes a service this much longer."},
+    {0},
+};
+
+static const SettingType TYPE_CONTENTION = {
+    .name = "map", .size = sizeof(Contention), .read = settings_read_group};
+
+static const Setting HOT_KEYS_SETTINGS[] = {
+    {SETTING(HotKeysSpec, top, "top", TYPE_COUNT), .default_text = "1", .min = 1, .max = 1e5,
+     .help = "How many keys: those with the most requests expected at the start."},
+    {SETTING(HotKeysSpec, split, "split", TYPE_COUNT), .min = 1, .max = 1000,
+     .help =
+         "Each becomes this many sub-keys. A write goes to one, and a read or a delete to all."},
+    {SETTING(HotKeysSpec, replicate, "replicate", TYPE_COUNT), .min = 1, .max = 1000,
+     .help = "Each has this many copies. A read goes to one, and a write or a delete to all."},
+    {0},
+};
+
+const Setting TIER_SETTINGS[] = {
+    {SETTING(TierSpec, next_name, "next", TYPE_VALUE), .help = "The tier behind it."},
+    {SETTING(TierSpec, node_list, "nodes", TYPE_NODE_LIST), .default_text = "1",
+     .help = "A count, a list of names, or `name: weight` for each."},
+    {SETTING(TierSpec, station.service_time, "service_time", TYPE_DELAY), .default_text = "0s",
+     .traits = SETTING_LIVE,
+     .help = "How long a worker takes. A read takes its value when service starts."},
+    {SETTING(TierSpec, station.write_time, "write_time", TYPE_DELAY), .traits = SETTING_LIVE,
+     .help = "The same for writes, if it differs. A write takes effect when service ends."},
+    {SETTING(TierSpec, station.workers, "workers", TYPE_COUNT), .default_text = "unlimited",
+     .min = 1, .traits = SETTING_UNLIMITED | SETTING_LIVE,
+     .help = "Requests that a node serves at once."},
+    {SETTING(TierSpec, station.queue, "queue", TYPE_COUNT), .default_text = "unlimited",
+     .traits = SETTING_UNLIMITED | SETTING_LIVE,
+     .help = "Requests that may wait at a node before the rest are rejected."},
+    {SETTING(TierSpec, station.discipline, "discipline", TYPE_CHOICE), .default_text = "fifo",
+     .choices = DISCIPLINES, .traits = SETTING_LIVE,
+     .help = "Whether a free worker takes the oldest request or the newest."},
+    {SETTING(TierSpec, station.drop_expired, "drop_expired", TYPE_BOOL), .default_text = "false",
+     .traits = SETTING_LIVE,
+     .help = "A request whose caller has left is dropped when its turn comes, at no cost."},
+    {SETTING(TierSpec, station.contention, "contention", TYPE_CONTENTION),
+     .group = CONTENTION_SETTINGS, .default_text = "{}", .traits = SETTING_LIVE,
+     .help = "Services that slow each other down."},
+    {SETTING(TierSpec, hot_keys, "hot_keys", TYPE_GROUP), .group = HOT_KEYS_SETTINGS,
+     .help = "Spreads the most popular keys of a store or a cache over several nodes."},
+    {SETTING(TierSpec, eject_after, "eject_after", TYPE_TIME), .default_text = "never",
+     .traits = SETTING_UNLIMITED,
+     .help = "Once a node has been down for this long, callers place keys as if it had left, until "
+             "it is up."},
+    {0},
+};
+
+RouterSpec tier_spec_routing(const TierSpec *spec)
+{
+    return (RouterSpec){.node_list = spec->node_list,
+                        .placement = &spec->placement,
+                        .keys = &spec->keys,
+                        .hot_keys = spec->hot_keys,
+                        .eject_after = spec->eject_after,
+                        .joins = spec->joins,
+                        .leaves = spec->leaves,
+                        .ejections = spec->ejections};
+}
+
+bool tier_spec_ever(const TierSpec *spec, bool (*holds)(const TierSpec *spec))
+{
+    TierSpec state = *spec;
+    for (size_t position = 0; !holds(&state);)
+        if (!changes_step(spec->changes, &position, &state))
+            return false;
+    return true;
+}
+
+bool tier_spec_takes_time(const TierSpec *spec)
+{
+    return delay_typical(&spec->station.service_time) > 0 ||
+           delay_typical(&spec->station.write_time) > 0;
+}
+
+double tier_spec_own_time(const TierSpec *spec)
+{
+    const double network = spec->kind->network_time ? spec->kind->network_time(spec) : 0;
+    return delay_typical(&spec->station.service_time) + network;
+}
+
+double tier_spec_read_time(const TierSpec *spec)
+{
+    double seconds = 0;
+    for (; spec; spec = spec->next)
+        seconds += tier_spec_own_time(spec);
+    return seconds;
+}
+
+void fanout_check(Reader *reader, const Value *map, const CallSpec *spec, const TierSpec *to)
+{
+    if (spec->fanout != FANOUT_ALL)
+        return;
+    settings_forbid(reader, map, "via", "with 'fanout: all', which calls every node");
+    if (to->kind->is_replicated)
+        reader_fail(reader, value_locate(map, "fanout"),
+                    "'fanout: all' cannot call each node of '%s', as a %s picks its own; give a "
+                    "count of keys",
+                    to->name, to->kind->name);
+}
+
+double fanout_leaves(const CallSpec *spec, const TierSpec *to)
+{
+    double leaves = 1;
+    for (; to; spec = &to->calls, to = to->next)
+        leaves *= spec->fanout == FANOUT_ALL ? to->node_list.count : (double)spec->fanout;
+    return leaves;
+}
+
+int64_t node_list_find(const NodeList *node_list, const char *name)
+{
+    for (uint32_t i = 0; i < node_list->count; i++)
+        if (strcmp(node_list->nodes[i].name, name) == 0)
+            return i;
+    guint64 index = 0;
+    return g_ascii_string_to_unsigned(name, 10, 0, node_list->count - 1, &index, NULL)
+               ? (int64_t)index
+               : -1;
+}
