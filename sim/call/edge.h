@@ -63,19 +63,18 @@ static inline bool edge_can_admit(const Edge *edge, const Request *request)
 }
 
 /* The first half passes the layers by, as none of them would do anything yet. */
-static inline void edge_admit(const Edge *edge, const Request *request, Admission *admission)
+static inline Admission edge_admit(const Edge *edge, const Request *request)
 {
-    const Time now = edge->caller->cluster->clock.now;
-    router_admit(edge->target, NULL, request, time_add(now, edge->max_inline_latency), admission);
+    return router_admit(edge->target, NULL, request, edge->max_inline_latency);
 }
 
 /* The second half must follow at once, unless the admission has replied. It is the ordinary call,
  * in which the layers set their timers, and the router finds its own work done. */
-static inline void edge_resume(const Edge *edge, Frame *caller, const Admission *admission)
+static inline void edge_resume(const Edge *edge, Frame *caller, Admission admission)
 {
-    edge->target->admitted = admission;
+    router_hold_admission(edge->target, admission);
     edge_call(edge, caller);
-    assert(!edge->target->admitted);
+    assert_costly(!edge->target->holds_admission);
 }
 
 /* For layers: */

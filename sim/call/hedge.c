@@ -36,6 +36,7 @@ static void send_second_copy(Actor *actor)
     Frame *frame = (Frame *)actor;
     const Hedger *hedger = frame->owner;
     frame->early_reply_until = NO_EARLY_REPLY;
+    hedger->layer.cluster->may_abandon = true;
     edge_count_extra_attempts(hedger->edge, frame, 1);
     send_copy(hedger->layer.inner, frame);
 }
@@ -71,7 +72,6 @@ Layer *hedge_open(Edge *edge)
     Hedger *hedger = layer_create(cluster, sizeof *hedger, call);
     hedger->layer.reconfigure = reconfigure;
     hedger->edge = edge;
-    cluster->may_abandon = true;
     if (spec->hedge != TIME_NEVER)
         hedger->queue = clock_delay_queue(&cluster->clock, spec->hedge, RANK_TIMEOUT);
     return &hedger->layer;

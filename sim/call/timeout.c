@@ -24,6 +24,7 @@ static void expire(Actor *actor)
     const Timeout *timeout = caller->timeout;
     assert(timeout);
     prefetch_later_caller(timeout->queue);
+    timeout->layer.cluster->may_abandon = true;
     layer_refuse(&timeout->layer, caller, OUTCOME_TIMED_OUT);
 }
 
@@ -52,7 +53,6 @@ Layer *timeout_open(Edge *edge)
     Timeout *timeout = layer_create(cluster, sizeof *timeout, call);
     timeout->layer.reconfigure = reconfigure;
     timeout->spec = edge->spec;
-    cluster->may_abandon = true;
     if (limit != TIME_NEVER)
         timeout->queue = clock_delay_queue(&cluster->clock, limit, RANK_TIMEOUT);
     return &timeout->layer;

@@ -84,9 +84,11 @@ static inline Event calendar_pop(CalendarQueue *calendar)
     const bool is_emptied = first->next == &calendar->sentinel;
     calendar->is_occupied[bucket / 64] ^= (uint64_t)is_emptied << bucket % 64;
     slab_give(&calendar->entries, first);
-    calendar->first_at =
-        --calendar->count > 0
-            ? calendar->buckets[calendar_next_occupied(calendar, bucket)]->event.key.at
-            : TIME_NEVER;
+    calendar->first_at = TIME_NEVER;
+    if (--calendar->count > 0) {
+        const Event *next = &calendar->buckets[calendar_next_occupied(calendar, bucket)]->event;
+        calendar->first_at = next->key.at;
+        actor_prefetch(next->actor);
+    }
     return event;
 }

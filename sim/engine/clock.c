@@ -97,14 +97,21 @@ __attribute__((noinline, cold)) static void tune_calendar(Clock *clock)
     calendar_resize(calendar, width_bits, bucket_count);
 }
 
+/* For an event that the calendar has refused, or that is due to have it tuned. */
+__attribute__((noinline)) static void schedule_rarely(Clock *clock, EventKey key, Actor *actor)
+{
+    push_to_heap(clock, key, actor, actor->serial);
+    if (clock->events_since_tuning % EVENTS_BETWEEN_TUNING_CHECKS == 0)
+        tune_calendar(clock);
+}
+
 __attribute__((noinline)) void clock_schedule_reserved(Clock *clock, EventKey key, Actor *actor)
 {
     assert(key.at >= clock->now);
     clock->next_at = MIN(clock->next_at, key.at);
-    if (__builtin_expect(++clock->events_since_tuning % EVENTS_BETWEEN_TUNING_CHECKS == 0, 0))
-        tune_calendar(clock);
-    if (!calendar_push(&clock->calendar, clock->now, &(Event){key, actor, actor->serial}))
-        push_to_heap(clock, key, actor, actor->serial);
+    if (__builtin_expect(++clock->events_since_tuning % EVENTS_BETWEEN_TUNING_CHECKS == 0, 0) ||
+        !calendar_push(&clock->calendar, clock->now, &(Event){key, actor, actor->serial}))
+        schedule_rarely(clock, key, actor);
 }
 
 /* A queue of timeouts would otherwise hold every call of the last `timeout`, though all but the

@@ -4,7 +4,7 @@
 #include <math.h>
 
 /* Straight between the knots, and along the outer segments beyond them. */
-static Time percentile_at(const Delay *delay, double deviate)
+static inline Time percentile_at(const Delay *delay, double deviate)
 {
     const DelayKnot *low = delay->knots;
     while (low + 2 < delay->knots + delay->count && deviate > low[1].deviate)
@@ -54,8 +54,26 @@ static double mix_mean(const Delay *mix)
     return mean;
 }
 
+/* With all the deviates drawn first, the processor can overlap their exponentials. */
+static void draw_many_percentiles(const Delay *delay, Random *random, Time *times, size_t count)
+{
+    enum { AT_ONCE = 64 };
+    double deviates[AT_ONCE];
+    for (size_t done = 0; done < count; done += AT_ONCE) {
+        const size_t length = MIN(count - done, AT_ONCE);
+        for (size_t i = 0; i < length; i++)
+            deviates[i] = random_gaussian(random);
+        for (size_t i = 0; i < length; i++)
+            times[done + i] = percentile_at(delay, deviates[i]);
+    }
+}
+
 void delay_draw_many(const Delay *delay, Random *random, Time *times, size_t count)
 {
+    if (delay->kind == DELAY_PERCENTILES) {
+        draw_many_percentiles(delay, random, times, count);
+        return;
+    }
     if (delay->kind != DELAY_EXPONENTIAL) {
         for (size_t i = 0; i < count; i++)
             times[i] = delay_draw(delay, random);

@@ -1,6 +1,7 @@
 /* Something to be woken at a time, and its place among all such events. */
 #pragma once
 
+#include "engine/memory.h"
 #include "engine/random.h"
 #include "engine/time.h"
 
@@ -9,6 +10,14 @@ typedef struct Actor {
     void (*wake)(struct Actor *actor);
     uint64_t serial;
 } Actor;
+
+/* Most actors begin a larger struct, of which this fetches the first three cache lines. */
+static inline void actor_prefetch(const Actor *actor)
+{
+    memory_prefetch(actor);
+    memory_prefetch((const char *)actor + CACHE_LINE);
+    memory_prefetch((const char *)actor + (size_t)2 * CACHE_LINE);
+}
 
 /* Events at one instant run in this order. */
 typedef enum Rank { RANK_COMPLETION, RANK_TIMEOUT, RANK_ARRIVAL } Rank;

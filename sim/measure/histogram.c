@@ -1,7 +1,67 @@
 #include "measure/histogram.h"
 
+#include "base/checks.h"
+
 #include <math.h>
 #include <string.h>
+
+/* Times below HISTOGRAM_ROW have a bucket each. Above that, a double's exponent gives the row, and
+ * the top bits of its mantissa the bucket. */
+static inline size_t bucket_index(Time time)
+{
+    enum { MANTISSA_BITS = 52, EXPONENT_BIAS = 1023 };
+    enum { FIRST_INDEX = (EXPONENT_BIAS + HISTOGRAM_ROW_BITS - 1) * HISTOGRAM_ROW };
+    if (time < HISTOGRAM_ROW)
+        return (size_t)time;
+    const double as_double = (double)time;
+    uint64_t bits = 0;
+    memcpy(&bits, &as_double, sizeof bits);
+    return (bits >> (MANTISSA_BITS - HISTOGRAM_ROW_BITS)) - FIRST_INDEX;
+}
+
+static inline void add_to_bucket(Histogram *histogram, Memory *memory, Time time, uint64_t count)
+{
+    const size_t index = bucket_index(time);
+    assert_costly(time >= 0 && index < (size_t)HISTOGRAM_ROWS * HISTOGRAM_ROW);
+    Bucket **row = &histogram->rows[index / HISTOGRAM_ROW];
+    if (__builtin_expect(!*row, 0))
+        *row = MEMORY_NEW(memory, Bucket, HISTOGRAM_ROW);
+    Bucket *bucket = &(*row)[index % HISTOGRAM_ROW];
+    bucket->count += count;
+    bucket->sum += (double)time * (double)(int64_t)count;
+}
+
+void histogram_record(Histogram *histogram, Memory *memory, Time time)
+{
+    add_to_bucket(histogram, memory, time, 1);
+    histogram->count++;
+    histogram->max = MAX(histogram->max, time);
+}
+
+double histogram_batch_flush(HistogramBatch *batch, Histogram *histogram, Memory *memory)
+{
+    const size_t count = batch->count;
+    Time max = histogram->max;
+    double sum = (double)batch->recurring * (double)batch->recurrences;
+    if (batch->recurrences > 0) {
+        add_to_bucket(histogram, memory, batch->recurring, batch->recurrences);
+        max = MAX(max, batch->recurring);
+    }
+    for (size_t i = 0; i < count; i++) {
+        const Time time = batch->times[i];
+        add_to_bucket(histogram, memory, time, 1);
+        max = MAX(max, time);
+        sum += (double)time;
+    }
+    histogram->count += count + batch->recurrences;
+    histogram->max = max;
+    if (count >= 2 && count > batch->recurrences &&
+        batch->times[count - 1] == batch->times[count - 2])
+        batch->recurring = batch->times[count - 1];
+    batch->recurrences = 0;
+    batch->count = 0;
+    return sum;
+}
 
 void histogram_add(Histogram *histogram, Memory *memory, const Histogram *other)
 {

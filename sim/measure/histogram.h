@@ -19,27 +19,31 @@ typedef struct Histogram {
     Bucket *rows[HISTOGRAM_ROWS]; /* one for each doubling, allocated when first used */
 } Histogram;
 
-static inline void histogram_record_many(Histogram *histogram, Memory *memory, Time time,
-                                         uint64_t count)
+void histogram_record(Histogram *histogram, Memory *memory, Time time);
+
+/* Times on their way into a histogram. Recording many at once lets their cache misses overlap, and
+ * a time that keeps recurring, as a constant delay does, is only counted. It starts zeroed. */
+enum { HISTOGRAM_BATCH = 64 };
+typedef struct HistogramBatch {
+    Time recurring;
+    uint64_t recurrences;
+    size_t count;
+    Time times[HISTOGRAM_BATCH];
+} HistogramBatch;
+
+/* Returns whether the batch is now full, and must be flushed. */
+static inline bool histogram_batch_add(HistogramBatch *batch, Time time)
 {
-    const uint64_t ns = (uint64_t)time;
-    const unsigned shift =
-        (unsigned)(63 - HISTOGRAM_ROW_BITS - __builtin_clzll(ns | HISTOGRAM_ROW));
-    const size_t index = ((size_t)shift << HISTOGRAM_ROW_BITS) + (ns >> shift);
-    Bucket **row = &histogram->rows[index / HISTOGRAM_ROW];
-    if (__builtin_expect(!*row, 0))
-        *row = MEMORY_NEW(memory, Bucket, HISTOGRAM_ROW);
-    Bucket *bucket = &(*row)[index % HISTOGRAM_ROW];
-    bucket->count += count;
-    bucket->sum += (double)time * (double)(int64_t)count;
-    histogram->count += count;
-    histogram->max = MAX(histogram->max, time);
+    if (time == batch->recurring) {
+        batch->recurrences++;
+        return false;
+    }
+    batch->times[batch->count] = time;
+    return ++batch->count == HISTOGRAM_BATCH;
 }
 
-static inline void histogram_record(Histogram *histogram, Memory *memory, Time time)
-{
-    histogram_record_many(histogram, memory, time, 1);
-}
+/* Records the batch's times, and empties it. Returns their sum, in nanoseconds. */
+double histogram_batch_flush(HistogramBatch *batch, Histogram *histogram, Memory *memory);
 
 void histogram_add(Histogram *histogram, Memory *memory, const Histogram *other);
 void histogram_clear(Histogram *histogram);

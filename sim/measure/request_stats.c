@@ -6,54 +6,53 @@
 /* However few its requests, a slice ends here, or thin traffic would keep every cohort. */
 enum { MAX_BUCKETS = 4096 };
 
-static void begin_slice(RequestStats *request_stats)
+static void begin_slice(RequestStats *stats)
 {
-    Slice *slice = request_stats->spare_slices;
+    Slice *slice = stats->spare_slices;
     if (slice)
-        request_stats->spare_slices = slice->next;
+        stats->spare_slices = slice->next;
     else
-        slice = MEMORY_NEW(request_stats->memory, Slice, 1);
+        slice = MEMORY_NEW(stats->memory, Slice, 1);
     latencies_clear(&slice->latencies);
     slice->requests = 0;
     slice->buckets = 0;
     slice->first = NULL;
     slice->next = NULL;
-    *(request_stats->newest ? &request_stats->newest->next : &request_stats->oldest) = slice;
-    request_stats->newest = slice;
+    *(stats->newest ? &stats->newest->next : &stats->oldest) = slice;
+    stats->newest = slice;
 }
 
-static void begin_bucket(RequestStats *request_stats)
+static void begin_bucket(RequestStats *stats)
 {
-    ArrivalBucket *bucket = request_stats->spare_buckets;
+    ArrivalBucket *bucket = stats->spare_buckets;
     if (bucket)
-        request_stats->spare_buckets = bucket->next;
+        stats->spare_buckets = bucket->next;
     else
-        bucket = MEMORY_NEW(request_stats->memory, ArrivalBucket, 1);
-    *bucket = (ArrivalBucket){.latencies = &request_stats->newest->latencies};
-    *(request_stats->newest->first ? &request_stats->bucket->next : &request_stats->newest->first) =
-        bucket;
-    request_stats->bucket = bucket;
+        bucket = MEMORY_NEW(stats->memory, ArrivalBucket, 1);
+    *bucket = (ArrivalBucket){.latencies = &stats->newest->latencies};
+    *(stats->newest->first ? &stats->bucket->next : &stats->newest->first) = bucket;
+    stats->bucket = bucket;
 }
 
-void request_stats_open(RequestStats *request_stats, Memory *memory, const Timeline *timeline,
+void request_stats_open(RequestStats *stats, Memory *memory, const Timeline *timeline,
                         Recorder *recorder)
 {
-    *request_stats = (RequestStats){
+    *stats = (RequestStats){
         .memory = memory, .recorder = recorder, .scope_count = timeline_scope_count(timeline)};
-    request_stats->timeline = timeline;
-    request_stats->trajectory = trajectory_make(memory, timeline);
-    request_stats->scopes = MEMORY_NEW(memory, RequestStatsScope, request_stats->scope_count);
-    for (size_t i = 0; i < request_stats->scope_count; i++) {
-        request_stats->scopes[i].worst_p99 = (LatencyFigure){NAN, NAN, false};
-        request_stats->scopes[i].worst_success = NAN;
+    stats->timeline = timeline;
+    stats->trajectory = trajectory_make(memory, timeline);
+    stats->scopes = MEMORY_NEW(memory, RequestStatsScope, stats->scope_count);
+    for (size_t i = 0; i < stats->scope_count; i++) {
+        stats->scopes[i].worst_p99 = (LatencyFigure){NAN, NAN, false};
+        stats->scopes[i].worst_success = NAN;
     }
-    begin_slice(request_stats);
-    begin_bucket(request_stats);
+    begin_slice(stats);
+    begin_bucket(stats);
 }
 
-static LatencySummary summarise(RequestStats *request_stats, const Latencies *latencies)
+static LatencySummary summarise(RequestStats *stats, const Latencies *latencies)
 {
-    return latencies_summarise(latencies, request_stats->memory, &request_stats->scratch);
+    return latencies_summarise(latencies, stats->memory, &stats->scratch);
 }
 
 static void keep_worst(RequestStatsScope *span, LatencySummary summary)
@@ -65,17 +64,16 @@ static void keep_worst(RequestStatsScope *span, LatencySummary summary)
     worst->at_least |= p99.at_least;
 }
 
-static void add_slice_to_span(RequestStats *request_stats, RequestStatsScope *span,
-                              const Slice *slice)
+static void add_slice_to_span(RequestStats *stats, RequestStatsScope *span, const Slice *slice)
 {
     Latencies *group = &span->groups[span->filling];
     const bool is_whole_group = latencies_requests(group) == 0;
-    latencies_add(&span->latencies, request_stats->memory, &slice->latencies);
-    latencies_add(group, request_stats->memory, &slice->latencies);
+    latencies_add(&span->latencies, stats->memory, &slice->latencies);
+    latencies_add(group, stats->memory, &slice->latencies);
     if (latencies_samples(group) < REQUEST_STATS_TAIL_SAMPLES)
         return;
-    keep_worst(span, is_whole_group ? request_stats->scopes[SCOPE_WINDOW].summary
-                                    : summarise(request_stats, group));
+    keep_worst(span,
+               is_whole_group ? stats->scopes[SCOPE_WINDOW].summary : summarise(stats, group));
     span->filling = !span->filling;
     latencies_clear(&span->groups[span->filling]);
 }
@@ -121,14 +119,14 @@ static void add_to_step(Step *step, const RequestCounts *counts)
     step->seconds += (float)(counts->latency_ns / TIME_SECOND);
 }
 
-static void add_bucket(RequestStats *request_stats, const ArrivalBucket *bucket)
+static void add_bucket(RequestStats *stats, const ArrivalBucket *bucket)
 {
     const RequestCounts *counts = &bucket->counts;
-    add_to_step(trajectory_step(&request_stats->trajectory, &bucket->interval), counts);
+    add_to_step(trajectory_step(&stats->trajectory, &bucket->interval), counts);
     for (uint32_t i = 0; i < bucket->interval.scope_count; i++) {
-        RequestStatsScope *scope = &request_stats->scopes[bucket->interval.scopes[i]];
+        RequestStatsScope *scope = &stats->scopes[bucket->interval.scopes[i]];
         if (i >= SCOPE_RUN)
-            add_to_window(scope, request_stats->timeline, bucket);
+            add_to_window(scope, stats->timeline, bucket);
         scope->counts.writes += counts->writes;
         scope->counts.answers += counts->answers;
         scope->elapsed += bucket->interval.to - bucket->interval.from;
@@ -153,88 +151,102 @@ static void restart(RequestStatsScope *scope)
 }
 
 /* A point's percentiles are those of all the slices that overlap it, and mostly there is one. */
-static void record_bucket(RequestStats *request_stats, const Slice *slice,
-                          const ArrivalBucket *bucket)
+static void record_bucket(RequestStats *stats, const Slice *slice, const ArrivalBucket *bucket)
 {
-    RequestStatsScope *window = &request_stats->scopes[SCOPE_WINDOW];
-    RequestStatsScope *point = &request_stats->scopes[SCOPE_POINT];
+    RequestStatsScope *window = &stats->scopes[SCOPE_WINDOW];
+    RequestStatsScope *point = &stats->scopes[SCOPE_POINT];
     const Interval *interval = &bucket->interval;
     const bool has_earlier = latencies_requests(&point->latencies) > 0;
     if (interval->ends_point ? has_earlier : !bucket->next)
-        latencies_add(&point->latencies, request_stats->memory, &slice->latencies);
+        latencies_add(&point->latencies, stats->memory, &slice->latencies);
     if (interval->ends_point)
-        point->summary =
-            has_earlier ? summarise(request_stats, &point->latencies) : window->summary;
+        point->summary = has_earlier ? summarise(stats, &point->latencies) : window->summary;
 
-    recorder_sample(request_stats->recorder, interval);
+    recorder_sample(stats->recorder, interval);
     if (interval->ends_window)
         restart(window);
     if (interval->ends_point)
         restart(point);
 }
 
-static void add_slice(RequestStats *request_stats, Slice *slice)
+static void add_slice(RequestStats *stats, Slice *slice)
 {
-    request_stats->scopes[SCOPE_WINDOW].summary = summarise(request_stats, &slice->latencies);
+    stats->scopes[SCOPE_WINDOW].summary = summarise(stats, &slice->latencies);
     const Interval *first = &slice->first->interval;
     for (uint32_t i = SCOPE_RUN; i < first->scope_count; i++)
-        add_slice_to_span(request_stats, &request_stats->scopes[first->scopes[i]], slice);
+        add_slice_to_span(stats, &stats->scopes[first->scopes[i]], slice);
 
     for (ArrivalBucket *bucket = slice->first, *next = NULL; bucket; bucket = next) {
-        add_bucket(request_stats, bucket);
-        record_bucket(request_stats, slice, bucket);
+        add_bucket(stats, bucket);
+        record_bucket(stats, slice, bucket);
         next = bucket->next;
-        bucket->next = request_stats->spare_buckets;
-        request_stats->spare_buckets = bucket;
+        bucket->next = stats->spare_buckets;
+        stats->spare_buckets = bucket;
     }
 }
 
-bool request_stats_settle(RequestStats *request_stats)
+bool request_stats_settle(RequestStats *stats)
 {
-    for (Slice *slice = request_stats->oldest; slice != request_stats->newest;
-         slice = request_stats->oldest) {
+    for (Slice *slice = stats->oldest; slice != stats->newest; slice = stats->oldest) {
         if (latencies_requests(&slice->latencies) < slice->requests)
             return false;
-        add_slice(request_stats, slice);
-        request_stats->oldest = slice->next;
-        slice->next = request_stats->spare_slices;
-        request_stats->spare_slices = slice;
+        add_slice(stats, slice);
+        stats->oldest = slice->next;
+        slice->next = stats->spare_slices;
+        stats->spare_slices = slice;
     }
     return true;
 }
 
-void request_stats_end_interval(RequestStats *request_stats, const Interval *interval)
+void request_stats_flush_latencies(RequestStats *stats)
 {
-    trajectory_note_backlog(&request_stats->trajectory, interval, request_stats->unanswered);
-    request_stats_end_streak(request_stats);
-    request_stats->bucket->interval = *interval;
-    request_stats->newest->requests += request_stats->bucket->counts.requests;
-    request_stats->since_full_slice += request_stats->bucket->counts.requests;
-
-    const bool is_full =
-        interval->ends_window && request_stats->since_full_slice >= REQUEST_STATS_TAIL_SAMPLES;
-    const bool fills_point =
-        interval->ends_point && request_stats->newest->requests >= REQUEST_STATS_POINT_SAMPLES;
-    if (is_full)
-        request_stats->since_full_slice = 0;
-    if (is_full || fills_point || interval->ends_span ||
-        ++request_stats->newest->buckets == MAX_BUCKETS)
-        begin_slice(request_stats);
-    begin_bucket(request_stats);
-    request_stats_settle(request_stats);
+    ArrivalBucket *bucket = stats->bucket;
+    bucket->counts.latency_ns +=
+        histogram_batch_flush(&stats->ok_latencies, &bucket->latencies->ok, stats->memory);
 }
 
-void request_stats_close(RequestStats *request_stats)
+static void complete_counts(RequestStats *stats)
 {
-    const bool settled = request_stats_settle(request_stats);
+    RequestCounts *counts = &stats->bucket->counts;
+    counts->requests += stats->instant_reads;
+    counts->outcomes[OUTCOME_OK] += stats->instant_reads;
+    counts->reads_ok += stats->instant_reads;
+    counts->answers += stats->instant_reads;
+    stats->instant_reads = 0;
+    request_stats_flush_latencies(stats);
+}
+
+void request_stats_end_interval(RequestStats *stats, const Interval *interval)
+{
+    trajectory_note_backlog(&stats->trajectory, interval, stats->unanswered);
+    complete_counts(stats);
+    stats->bucket->interval = *interval;
+    stats->newest->requests += stats->bucket->counts.requests;
+    stats->since_full_slice += stats->bucket->counts.requests;
+
+    const bool is_full =
+        interval->ends_window && stats->since_full_slice >= REQUEST_STATS_TAIL_SAMPLES;
+    const bool fills_point =
+        interval->ends_point && stats->newest->requests >= REQUEST_STATS_POINT_SAMPLES;
+    if (is_full)
+        stats->since_full_slice = 0;
+    if (is_full || fills_point || interval->ends_span || ++stats->newest->buckets == MAX_BUCKETS)
+        begin_slice(stats);
+    begin_bucket(stats);
+    request_stats_settle(stats);
+}
+
+void request_stats_close(RequestStats *stats)
+{
+    const bool settled = request_stats_settle(stats);
     assert(settled);
-    for (size_t i = SCOPE_RUN; i < request_stats->scope_count; i++) {
-        RequestStatsScope *span = &request_stats->scopes[i];
-        span->summary = summarise(request_stats, &span->latencies);
-        end_last_window(span, request_stats->timeline);
+    for (size_t i = SCOPE_RUN; i < stats->scope_count; i++) {
+        RequestStatsScope *span = &stats->scopes[i];
+        span->summary = summarise(stats, &span->latencies);
+        end_last_window(span, stats->timeline);
         /* The last windows may hold too few samples, and then join the group before them. */
         Latencies *rest = &span->groups[span->filling];
-        latencies_add(rest, request_stats->memory, &span->groups[!span->filling]);
-        keep_worst(span, summarise(request_stats, rest));
+        latencies_add(rest, stats->memory, &span->groups[!span->filling]);
+        keep_worst(span, summarise(stats, rest));
     }
 }

@@ -68,9 +68,8 @@ typedef struct RequestStatsScope {
 
 typedef struct RequestStats {
     ArrivalBucket *bucket; /* the present one */
-    /* Its latest reads that were ok and took equally long, which are yet to be counted. */
-    Time streak_latency;
-    uint64_t streak;
+    uint64_t
+        instant_reads; /* of that bucket, which its counts lack; see request_stats_count_read */
     Memory *memory;
     Recorder *recorder;
     RequestStatsScope *scopes;
@@ -83,59 +82,53 @@ typedef struct RequestStats {
     Trajectory trajectory;
     Slice *spare_slices;
     ArrivalBucket *spare_buckets;
+    HistogramBatch ok_latencies; /* of the present bucket, which its `latency_ns` lacks too */
     Histogram scratch;
 } RequestStats;
 
 /* Their subject is a RequestStats. */
 extern const Metric REQUEST_METRICS[];
 
-void request_stats_open(RequestStats *request_stats, Memory *memory, const Timeline *timeline,
+void request_stats_open(RequestStats *stats, Memory *memory, const Timeline *timeline,
                         Recorder *recorder);
 
 /* Counts an arrival. Pass the result to request_stats_end, once. */
-static inline ArrivalBucket *request_stats_begin(RequestStats *request_stats, bool is_write)
+static inline ArrivalBucket *request_stats_begin(RequestStats *stats, bool is_write)
 {
-    request_stats->unanswered++;
-    request_stats->bucket->counts.writes += is_write;
-    request_stats->bucket->counts.requests++;
-    return request_stats->bucket;
+    stats->unanswered++;
+    stats->bucket->counts.writes += is_write;
+    stats->bucket->counts.requests++;
+    return stats->bucket;
 }
 
-static inline void request_stats_end(RequestStats *request_stats, ArrivalBucket *bucket,
-                                     Outcome outcome, Time latency)
+void request_stats_flush_latencies(RequestStats *stats);
+
+static inline void request_stats_add_ok_latency(RequestStats *stats, Time latency)
 {
-    request_stats->unanswered--;
-    request_stats->bucket->counts.answers += outcome == OUTCOME_OK;
+    if (histogram_batch_add(&stats->ok_latencies, latency))
+        request_stats_flush_latencies(stats);
+}
+
+static inline void request_stats_end(RequestStats *stats, ArrivalBucket *bucket, Outcome outcome,
+                                     Time latency)
+{
+    stats->unanswered--;
+    stats->bucket->counts.answers += outcome == OUTCOME_OK;
     bucket->counts.outcomes[outcome]++;
+    if (outcome == OUTCOME_OK && bucket == stats->bucket) {
+        request_stats_add_ok_latency(stats, latency);
+        return;
+    }
     if (outcome != OUTCOME_REJECTED)
         bucket->counts.latency_ns += (double)latency;
-    latencies_record(bucket->latencies, request_stats->memory, outcome, latency);
+    latencies_record(bucket->latencies, stats->memory, outcome, latency);
 }
 
-static inline void request_stats_end_streak(RequestStats *request_stats)
+/* Begins and ends a read that is ok, and whose latency is known as it arrives. */
+static inline void request_stats_count_read(RequestStats *stats, Time latency)
 {
-    ArrivalBucket *bucket = request_stats->bucket;
-    if (request_stats->streak == 0)
-        return;
-    bucket->counts.requests += request_stats->streak;
-    bucket->counts.outcomes[OUTCOME_OK] += request_stats->streak;
-    bucket->counts.reads_ok += request_stats->streak;
-    bucket->counts.answers += request_stats->streak;
-    bucket->counts.latency_ns +=
-        (double)request_stats->streak_latency * (double)(int64_t)request_stats->streak;
-    histogram_record_many(&bucket->latencies->ok, request_stats->memory,
-                          request_stats->streak_latency, request_stats->streak);
-    request_stats->streak = 0;
-}
-
-/* Begins and ends a read that is ok. */
-static inline void request_stats_count_read(RequestStats *request_stats, Time latency)
-{
-    if (latency != request_stats->streak_latency) {
-        request_stats_end_streak(request_stats);
-        request_stats->streak_latency = latency;
-    }
-    request_stats->streak++;
+    stats->instant_reads++;
+    request_stats_add_ok_latency(stats, latency);
 }
 
 static inline void request_stats_count_stale(ArrivalBucket *bucket, StaleAge age)
@@ -147,10 +140,10 @@ static inline void request_stats_count_stale(ArrivalBucket *bucket, StaleAge age
     counts->has_unknown_age |= age.at_least;
 }
 
-void request_stats_end_interval(RequestStats *request_stats, const Interval *interval);
+void request_stats_end_interval(RequestStats *stats, const Interval *interval);
 
 /* Whether every request up to the last cut has ended. */
-bool request_stats_settle(RequestStats *request_stats);
+bool request_stats_settle(RequestStats *stats);
 
 /* Readies the spans' metrics, after the last request has ended. */
-void request_stats_close(RequestStats *request_stats);
+void request_stats_close(RequestStats *stats);

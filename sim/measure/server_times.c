@@ -43,9 +43,8 @@ void server_times_end_interval(ServerTimes *times, const Interval *interval)
     if (!interval->ends_span)
         return;
     ServerScope *current = &times->current;
-    server_times_end_streak(times);
-    if (times->unqueued > 0)
-        histogram_record_many(&current->waits.ok, times->memory, 0, times->unqueued);
+    histogram_batch_flush(&times->latencies, &current->latencies.ok, times->memory);
+    histogram_batch_flush(&times->waits, &current->waits.ok, times->memory);
     for (uint32_t i = SCOPE_RUN; i < interval->scope_count; i++) {
         ServerScope *scope = &times->scopes[interval->scopes[i]];
         latencies_add(&scope->latencies, times->memory, &current->latencies);
@@ -53,7 +52,6 @@ void server_times_end_interval(ServerTimes *times, const Interval *interval)
     }
     latencies_clear(&current->latencies);
     latencies_clear(&current->waits);
-    times->unqueued = 0;
     times->open_earlier += times->open_since;
     times->open_since = 0;
     times->since = interval->to;

@@ -15,14 +15,12 @@ typedef struct ServerScope {
 
 typedef struct ServerTimes {
     Time since;            /* the last edge */
-    uint64_t unqueued;     /* requests since then that found a free worker */
     uint64_t open_since;   /* requests since then that have not ended */
     uint64_t open_earlier; /* ... and from before it */
-    /* The latest requests that were ok and took equally long, which are yet to be recorded. */
-    Time streak_latency;
-    uint64_t streak;
     Memory *memory;
     const Timeline *timeline;
+    HistogramBatch latencies; /* on their way into `current` */
+    HistogramBatch waits;
     ServerScope current;
     ServerScope *scopes;
 } ServerTimes;
@@ -32,30 +30,17 @@ void server_times_open(ServerTimes *times, Memory *memory, const Timeline *timel
 /* For a request that arrives now, and whose wait is known. */
 static inline void server_times_count_wait(ServerTimes *times, Time wait)
 {
-    if (wait == 0)
-        times->unqueued++;
-    else
-        histogram_record(&times->current.waits.ok, times->memory, wait);
+    if (histogram_batch_add(&times->waits, wait))
+        histogram_batch_flush(&times->waits, &times->current.waits.ok, times->memory);
 }
 
 void server_times_leave_queue(ServerTimes *times, Time arrived, Outcome outcome, Time now);
 
-static inline void server_times_end_streak(ServerTimes *times)
-{
-    if (times->streak > 0)
-        histogram_record_many(&times->current.latencies.ok, times->memory, times->streak_latency,
-                              times->streak);
-    times->streak = 0;
-}
-
 /* Begins and ends a request that is ok. */
 static inline void server_times_count(ServerTimes *times, Time latency)
 {
-    if (latency != times->streak_latency) {
-        server_times_end_streak(times);
-        times->streak_latency = latency;
-    }
-    times->streak++;
+    if (histogram_batch_add(&times->latencies, latency))
+        histogram_batch_flush(&times->latencies, &times->current.latencies.ok, times->memory);
 }
 
 /* Counts an arrival, which server_times_end must follow once. */

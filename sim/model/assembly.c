@@ -25,7 +25,6 @@ void assembly_open(Assembly *assembly, const Model *model, Memory *memory, Journ
         .max_turns = (uint64_t)model_max_turns(model),
         .is_first = replication == 1,
         .workload_count = model->workload_count,
-        .early_reply_until = NO_EARLY_REPLY,
         .hint_count = hints_count_for(model->workload_count),
 
     };

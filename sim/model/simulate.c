@@ -44,7 +44,10 @@ static void run_until(Simulation *simulation, Time end)
 {
     Cluster *cluster = &simulation->assembly.cluster;
     EventHeap *arriving = &simulation->arriving;
-    cluster->early_reply_until = simulation->controls.runs_every_event ? NO_EARLY_REPLY : end - 1;
+    for (size_t i = 0; i < simulation->assembly.model->tier_count; i++)
+        station_allow_early_replies(&simulation->assembly.tiers[i]->station,
+                                    simulation->controls.runs_every_event ? NO_EARLY_REPLY
+                                                                          : end - 1);
     Workload *const *workloads = simulation->assembly.workloads;
     arriving->count = 0;
     for (size_t i = 0; i < simulation->assembly.model->workload_count; i++)

@@ -1,5 +1,35 @@
 #include "node/schedule.h"
 
+static void drop_passed(WorkerSchedule *schedule)
+{
+    const Clock *clock = &schedule->station->cluster->clock;
+    const EventKey now = {clock->now, clock->running_order};
+    EventKey *const end = schedule->free_at + schedule->count;
+    EventKey *kept = schedule->free_at;
+    for (const EventKey *key = schedule->free_at; key < end; key++) {
+        *kept = *key;
+        kept += !event_key_precedes(*key, now);
+    }
+    schedule->count = (size_t)(kept - schedule->free_at);
+}
+
+void schedule_make_room(WorkerSchedule *schedule)
+{
+    if (schedule->count > 0)
+        drop_passed(schedule);
+    schedule->free_at = memory_reserve(schedule->station->cluster->memory, schedule->free_at,
+                                       &schedule->capacity, 2 * schedule->count, sizeof(EventKey));
+}
+
+void schedule_clear_passed(WorkerSchedule *schedule, Node *node)
+{
+    enum { MAX_LOOKS_FOR_EACH_FREED = 32 };
+    const size_t count = schedule->count;
+    drop_passed(schedule);
+    if (count > MAX_LOOKS_FOR_EACH_FREED * (count - schedule->count + 1))
+        schedule_hand_to_clock(schedule, node);
+}
+
 void schedule_drop_started(WorkerSchedule *schedule, Time now)
 {
     /* A binary search, as most of a full buffer has usually started. */

@@ -1,11 +1,12 @@
 /* The workers of one node that no event will free.
  *
  * A service that has replied early needs no event at its end, but under a worker limit it still
- * takes a worker. So the node keeps the times at which such workers fall free, in a min-heap. Each
- * time has the place that its event would have had, so that ties come out as they would with
- * events.
+ * takes a worker. So the node keeps a list of the times at which such workers fall free. Each time
+ * has the place that its event would have had, so that ties come out as they would with events.
+ * Times that have passed are cleared away only when the list is full or the limit seems reached, so
+ * a limit that never binds costs next to nothing.
  *
- * When every worker is in the heap, the earliest time in it is when a new request would start, and
+ * When every worker is in the list, the earliest time in it is when a new request would start, and
  * so that request's wait is known as it arrives. This is the Kiefer-Wolfowitz recursion for a FIFO
  * queue, which with one worker is Lindley's. A station uses it only if it `computes_waits`; see
  * visits_allow_computed_waits.
@@ -19,50 +20,44 @@
 typedef struct WorkerSchedule {
     Actor release; /* frees a worker, once the times have been handed to the clock */
     Station *station;
-    EventKey *free_at; /* the heap, from index 0; some of its times may have passed */
+    EventKey *free_at; /* in no order; some may have passed */
     size_t count;
     size_t capacity;
     RingBuffer starts; /* of the requests whose waits were computed; some may have passed */
 } WorkerSchedule;
 
-/* Replaces the earliest time. */
-static inline void schedule_replace_first(WorkerSchedule *schedule, EventKey key)
+/* Looking through a list this short is quicker than clearing it. */
+enum { SCHEDULE_SHORT = 8 };
+
+/* Clears away the times that have passed, and enlarges the list unless that frees half of it. */
+void schedule_make_room(WorkerSchedule *schedule);
+
+/* Clears away the times that have passed. If that frees too few of a long list to be worth doing
+ * for each request, it hands the rest to the clock. */
+void schedule_clear_passed(WorkerSchedule *schedule, Node *node);
+
+/* Keeps a worker taken until `free_at`. */
+static inline void schedule_add(WorkerSchedule *schedule, Clock *clock, Time free_at)
 {
-    EventKey *heap = schedule->free_at;
-    const size_t count = schedule->count;
-    size_t hole = 0;
-    for (size_t child = 1; child < count; child = 2 * hole + 1) {
-        child += child + 1 < count && event_key_precedes(heap[child + 1], heap[child]);
-        if (event_key_precedes(key, heap[child]))
-            break;
-        heap[hole] = heap[child];
-        hole = child;
-    }
-    heap[hole] = key;
+    if (__builtin_expect(schedule->count == schedule->capacity, 0))
+        schedule_make_room(schedule);
+    const EventKey key = clock_reserve(clock, RANK_COMPLETION, free_at);
+    schedule->free_at[schedule->count++] = key;
 }
 
-static inline void schedule_drop_first(WorkerSchedule *schedule)
+/* The worker that falls free first. There must be one. */
+static inline EventKey *schedule_earliest(const WorkerSchedule *schedule)
 {
-    assert_costly(schedule->count > 0);
-    schedule->count--;
-    schedule_replace_first(schedule, schedule->free_at[schedule->count]);
+    EventKey *keys = schedule->free_at;
+    size_t earliest = 0;
+    for (size_t i = 1; i < schedule->count; i++)
+        earliest += (i - earliest) * event_key_precedes(keys[i], keys[earliest]);
+    return &keys[earliest];
 }
 
-static inline void schedule_push(WorkerSchedule *schedule, Memory *memory, EventKey key)
+static inline void schedule_remove(WorkerSchedule *schedule, EventKey *key)
 {
-    EventKey *heap = memory_reserve(memory, schedule->free_at, &schedule->capacity, schedule->count,
-                                    sizeof(EventKey));
-    schedule->free_at = heap;
-    size_t hole = schedule->count++;
-    for (; hole > 0 && event_key_precedes(key, heap[(hole - 1) / 2]); hole = (hole - 1) / 2)
-        heap[hole] = heap[(hole - 1) / 2];
-    heap[hole] = key;
-}
-
-/* Whether a worker that is in the heap has fallen free. */
-static inline bool schedule_has_free_worker(const WorkerSchedule *schedule, const Clock *clock)
-{
-    return schedule->count > 0 && clock_has_passed(clock, schedule->free_at[0]);
+    *key = schedule->free_at[--schedule->count];
 }
 
 /* Whether at least this many of the requests whose waits were computed are still waiting. They
@@ -81,9 +76,9 @@ void schedule_drop_started(WorkerSchedule *schedule, Time now);
 void schedules_count_whole_queue(Station *station);
 
 /* Brings the longest queues up to date, after one more request has come to wait at this node. */
-static inline void schedule_note_queue(WorkerSchedule *schedule, Station *station, Node *node)
+static inline void schedule_note_queue(WorkerSchedule *schedule, Station *station, Node *node,
+                                       Time now)
 {
-    const Time now = station->cluster->clock.now;
     const uint64_t record = node->queue_max + 1;
     if (schedule_has_waiting(schedule, record - MIN(node->waiting, record), now))
         node->queue_max = record;
@@ -93,24 +88,23 @@ static inline void schedule_note_queue(WorkerSchedule *schedule, Station *statio
         schedules_count_whole_queue(station);
 }
 
-/* Counts a request that waits from now until `start`. */
+/* Counts a request whose wait has been computed. */
 static inline void schedule_add_wait(WorkerSchedule *schedule, Station *station, Node *node,
-                                     Time start)
+                                     Time now, Time wait)
 {
-    const Time now = station->cluster->clock.now;
-    assert_costly(start > now);
+    assert_costly(wait > 0);
     if (ring_buffer_is_full(&schedule->starts))
         schedule_drop_started(schedule, now);
-    *(Time *)ring_buffer_push(&schedule->starts) = start;
+    *(Time *)ring_buffer_push(&schedule->starts) = now + wait;
     station->computed_starts++;
-    node->waiting_ns += (uint64_t)(start - now);
-    schedule_note_queue(schedule, station, node);
+    node->waiting_ns += (uint64_t)wait;
+    schedule_note_queue(schedule, station, node, now);
 }
 
 /* Gives the station's nodes their schedules, or empties them. Call only between intervals.
  * `release` is the wake function of each schedule's actor. */
 void schedules_reset(Station *station, void (*release)(Actor *actor));
 
-/* Gives each worker in the heap an event that frees it, and counts it as busy until then. A request
+/* Gives each worker in the list an event that frees it, and counts it as busy until then. A request
  * that must wait in the node's real queue needs this. */
 void schedule_hand_to_clock(WorkerSchedule *schedule, Node *node);

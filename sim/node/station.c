@@ -10,6 +10,7 @@ void station_open(Station *station, const Component *component, const StationSpe
                          .spec = spec,
                          .nodes = MEMORY_NEW(cluster->memory, Node, node_count),
                          .node_count = node_count,
+                         .early_reply_until = NO_EARLY_REPLY,
                          .has_changed_nodes = true,
                          .write_random = random_stream(component->seed, "write service"),
                          .buffered_time = spec->service_time};
@@ -21,7 +22,21 @@ void station_open(Station *station, const Component *component, const StationSpe
     station_reconfigure(station);
 }
 
-Time station_draw_write_time(Station *station, const Node *node)
+void station_set_rules(Station *station, Tier *tier, ServiceRules rules, bool times_visits)
+{
+    assert(rules.start || rules.served);
+    station->tier = tier;
+    station->rules = rules;
+    station->times_visits = times_visits;
+}
+
+void station_expect_recorded_times(Station *station)
+{
+    station->gets_recorded_times = true;
+    station->constant_time = SERVICE_TIME_VARIES;
+}
+
+Time station_draw_write_time(Station *station, uint32_t node)
 {
     return station_scale_time(station, node,
                               delay_draw(&station->spec->write_time, &station->write_random));
@@ -48,8 +63,9 @@ void station_reconfigure(Station *station)
         station->is_slowed |= station->nodes[node].slowings > 0;
 
     const bool is_constant = spec->service_time.kind <= DELAY_CONSTANT;
-    const bool are_all_equal =
-        is_constant && !station->is_slowed && spec->write_time.kind == DELAY_UNSET;
+    const bool are_all_equal = is_constant && !station->is_slowed &&
+                               spec->write_time.kind == DELAY_UNSET &&
+                               !station->gets_recorded_times;
     station->constant_time = are_all_equal ? spec->service_time.base : SERVICE_TIME_VARIES;
     if (is_constant && spec->service_time.base > 0 && !station->delay_queue)
         station->delay_queue =

@@ -31,11 +31,11 @@ typedef struct StationSpec {
  * of what is still under way. */
 typedef struct Node {
     alignas(CACHE_LINE) uint64_t requests;
-    uint64_t early_ns; /* of the services that replied early, which are in none of the next three */
+    uint64_t early_ns; /* of the services that replied early, which the other sums lack */
     uint64_t busy_ns;
+    uint64_t busy;      /* workers that an event will free; for the others, see schedule.h */
     uint64_t served_ns; /* of the services that have ended */
     uint64_t wasted_ns; /* ... for callers who had left */
-    uint64_t busy;      /* workers that an event will free; for the others, see schedule.h */
     uint64_t waiting;
     uint32_t outages; /* crashes in force */
     bool is_member;
@@ -64,21 +64,30 @@ static inline bool range_has(NodeRange range, uint32_t node)
 
 /* A station never looks inside its tier, and only hands it to the rules below. */
 typedef struct Tier Tier;
-typedef struct Admission Admission;
 typedef struct Visit Visit;
+
+/* A service that is starting. */
+typedef struct Service {
+    Frame *caller; /* NULL if it has no frame yet, or has stopped waiting */
+    uint32_t node;
+    /* These begin as 0, and are for the kind's `start` to set. */
+    Version version; /* of its answer */
+    int64_t note;    /* which the visit keeps for `served` */
+} Service;
 
 /* What a kind of tier does with a request at one of its nodes. */
 typedef struct ServiceRules {
-    /* Service starts. Returns true if `admission->version` is now the whole answer: the request
-     * then ends ok after its service time, without `served`. Optional. */
-    bool (*start)(Tier *tier, const Request *request, Admission *admission);
+    /* Service starts. Returns true if `service->version` is now the whole answer: the request then
+     * ends ok after its service time, without `served`. A kind may leave it out. */
+    bool (*start)(Tier *tier, const Request *request, Service *service);
+    bool answers_reads; /* without `start`: whether every read is answered, with version 0 */
     /* Service has ended, and the visit still holds its worker. */
     void (*served)(Tier *tier, Visit *visit);
     /* The visit's node is down. Without this, the visit fails. */
     void (*refused)(Tier *tier, Visit *visit);
 } ServiceRules;
 
-/* Whatever routes by load, and so must know of each reply. */
+/* A router that goes by load, and so must know of the reply to each visit that it has routed. */
 typedef struct ReplyObserver {
     void (*on_reply)(struct ReplyObserver *observer, uint32_t node, Time at);
 } ReplyObserver;
@@ -95,6 +104,9 @@ typedef struct Station {
     uint32_t node_count;
     bool times_visits;       /* false if they are messages between nodes, and not clients' calls */
     ReplyObserver *observer; /* optional */
+
+    bool gets_recorded_times; /* from a trace, for some requests */
+    Time early_reply_until;   /* see station_allow_early_replies */
 
     /* These follow from the settings; see station_reconfigure. */
     Time constant_time; /* of every service, or SERVICE_TIME_VARIES */
@@ -117,10 +129,22 @@ typedef struct Station {
     DelayBuffer service_times;
 } Station;
 
-/* The first `initial_count` nodes are members. The caller sets `tier`, `rules` and `times_visits`.
- */
+/* The first `initial_count` nodes are members. The caller then calls station_set_rules. */
 void station_open(Station *station, const Component *component, const StationSpec *spec,
                   uint32_t node_count, uint32_t initial_count);
+
+void station_set_rules(Station *station, Tier *tier, ServiceRules rules, bool times_visits);
+
+/* A workload that calls it has a trace with service times. */
+void station_expect_recorded_times(Station *station);
+
+/* No early reply may be due after `until`, which is the last time in the present interval of
+ * measurement. Scenario events come only between intervals, so nothing can come in its way. Under
+ * contention there are none, as each service depends on how many others are under way. */
+static inline void station_allow_early_replies(Station *station, Time until)
+{
+    station->early_reply_until = station->has_contention ? NO_EARLY_REPLY : until;
+}
 
 /* Follows any change to the settings, or to the speed of a node. */
 void station_reconfigure(Station *station);
@@ -128,6 +152,13 @@ void station_reconfigure(Station *station);
 /* Multiplies the service times of these nodes. `more_slowings` is 1 when a `slow` event begins, and
  * -1 when it ends. */
 void station_change_speed(Station *station, NodeRange nodes, double factor, int more_slowings);
+
+/* Whether every service ends as its request arrives, as none takes time and none has ever queued.
+ */
+static inline bool station_is_instant(const Station *station)
+{
+    return station->constant_time == 0 && !station->schedules;
+}
 
 static inline bool station_node_is_up(const Station *station, uint32_t node)
 {
@@ -142,30 +173,31 @@ static inline bool station_node_is_in_service(const Station *station, uint32_t n
 }
 
 /* A service time, as slowdowns and contention at the node make it. */
-static inline Time station_scale_time(const Station *station, const Node *node, Time usual)
+static inline Time station_scale_time(const Station *station, uint32_t index, Time usual)
 {
     if (__builtin_expect(!station->is_slowed, 1))
         return usual;
+    const Node *node = &station->nodes[index];
     return time_round((double)usual * node->slowdown *
                       (1 + station->spec->contention.per_request * (double)node->busy));
 }
 
 /* How long the next read to start will take, if it is at this node and has no recorded time. */
-static inline Time station_peek_read_time(const Station *station, const Node *node)
+static inline Time station_peek_read_time(const Station *station, uint32_t node)
 {
     return station_scale_time(station, node, delay_buffer_peek(&station->service_times));
 }
 
-Time station_draw_write_time(Station *station, const Node *node);
+Time station_draw_write_time(Station *station, uint32_t node);
 
 /* The time of a service that starts now. */
-static inline Time station_take_time(Station *station, const Node *node, const Request *request)
+static inline Time station_take_time(Station *station, uint32_t node, const Request *request)
 {
-    if (__builtin_expect(request->service_time > 0, 0) &&
-        cluster_origin(station->cluster, request)->to == station->component)
-        return station_scale_time(station, node, time_of_recorded(request->service_time));
     if (station->constant_time != SERVICE_TIME_VARIES)
         return station->constant_time;
+    if (station->gets_recorded_times && request->service_time > 0 &&
+        cluster_origin(station->cluster, request)->to == station->component)
+        return station_scale_time(station, node, time_of_recorded(request->service_time));
     if (request->operation != OPERATION_READ && station->spec->write_time.kind != DELAY_UNSET)
         return station_draw_write_time(station, node);
     const Time service = station_peek_read_time(station, node);

@@ -5,12 +5,13 @@ static inline Time now_at(const Station *station)
     return station->cluster->clock.now;
 }
 
-static inline void send_reply(Station *station, Visit *visit, const Reply *reply)
+__attribute__((always_inline)) static inline void send_reply(Station *station, Visit *visit,
+                                                             const Reply *reply)
 {
     assert_costly(visit->stage == VISIT_RELEASED);
     if (visit->is_timed)
         server_times_end(&station->times, visit->arrived, reply->outcome, reply->at);
-    if (visit->is_observed)
+    if (station->observer && visit->is_routed)
         station->observer->on_reply(station->observer, visit->frame.node, reply->at);
     frame_finish(&station->cluster->frames, &visit->frame, reply);
 }
@@ -33,12 +34,13 @@ static inline void take_worker(Station *station, Visit *visit, const Admission *
     node->busy++;
     node->busy_ns -= (uint64_t)now_at(station);
     visit->frame.actor.wake = end_service;
-    visit->frame.request.version = admission->version;
     visit->started = now_at(station);
-    visit->ends = admission->ends;
+    visit->ends = time_add(visit->started, admission->time);
     visit->note = admission->note;
     visit->stage = VISIT_SERVING;
-    visit->is_answered = admission->is_answered;
+    visit->is_answered = admission->state == ADMISSION_ANSWERED;
+    if (visit->is_answered)
+        visit->frame.request.version = admission->version;
 }
 
 static inline void schedule_end(Station *station, Visit *visit)
@@ -69,7 +71,7 @@ static inline void enqueue(Station *station, Visit *visit)
     node->waiting++;
     node->waiting_ns -= (uint64_t)now_at(station);
     station->waiting++;
-    schedule_note_queue(schedule, station, node);
+    schedule_note_queue(schedule, station, node, now_at(station));
 }
 
 static inline Visit *dequeue(Station *station, Node *node)
@@ -122,14 +124,13 @@ static void go_without_worker(Station *station, Visit *visit)
         enqueue(station, visit);
 }
 
-void visit_begin(Station *station, Frame *caller, const Admission *admission, bool is_directed)
+void visit_begin(Station *station, Frame *caller, const Admission *admission, bool is_routed)
 {
     assert_costly(admission->state != ADMISSION_REPLIED);
     Visit *visit = frame_spawn(&station->cluster->frames, station, caller);
     visit->frame.node = admission->node;
     visit->arrived = now_at(station);
-    visit->is_directed = is_directed;
-    visit->is_observed = admission->is_observed;
+    visit->is_routed = is_routed;
     visit->is_timed = station->times_visits;
     if (visit->is_timed)
         server_times_begin(&station->times);
@@ -138,10 +139,6 @@ void visit_begin(Station *station, Frame *caller, const Admission *admission, bo
         return;
     }
 
-    /* Its worker may be one that is still in the node's schedule, with a time that has passed. */
-    if (station->has_worker_limit &&
-        schedule_has_free_worker(&station->schedules[admission->node], &station->cluster->clock))
-        schedule_drop_first(&station->schedules[admission->node]);
     server_times_count_wait(&station->times, 0);
     take_worker(station, visit, admission);
     if (visit->ends == visit->started)
@@ -153,9 +150,9 @@ void visit_begin(Station *station, Frame *caller, const Admission *admission, bo
 void visit_node(Station *station, Frame *caller, uint32_t node)
 {
     assert(node < station->node_count);
-    Admission admission = {.caller = caller, .node = node};
-    station_admit(station, &caller->request, caller->early_reply_until, &admission);
-    visit_begin_or_reply(station, caller, &admission, true);
+    const Admission admission = station_admit(station, caller, &caller->request, node,
+                                              caller->early_reply_until - now_at(station));
+    visit_begin_or_reply(station, caller, &admission, false);
 }
 
 /* Starts as many waiting visits as the node has free workers for. Even an instant service gets an
@@ -171,8 +168,8 @@ static void dispatch(Station *station, uint32_t index)
             continue;
         }
         node->unstarted--;
-        Admission admission = {.caller = visit->frame.parent.frame, .node = index};
-        admission_start(&admission, station, &visit->frame.request, now_at(station));
+        const Admission admission = station_start_service(
+            station, handle_frame(visit->frame.parent), &visit->frame.request, index);
         take_worker(station, visit, &admission);
         schedule_end(station, visit);
     }
@@ -204,7 +201,7 @@ static inline void release(Station *station, Visit *visit)
     const uint64_t served_ns = (uint64_t)(now_at(station) - visit->started);
     node->busy_ns += (uint64_t)now_at(station);
     node->served_ns += served_ns;
-    if (station->cluster->may_abandon && !frame_is_wanted(&visit->frame))
+    if (cluster_has_abandoned(station->cluster, &visit->frame))
         node->wasted_ns += served_ns;
     free_worker(station, visit->frame.node);
 }
@@ -228,6 +225,47 @@ void visit_relay(Frame *frame, const Reply *reply)
     assert_costly(reply->at == now_at(frame->owner));
     frame->request.version = reply->version;
     visit_finish((Visit *)frame, reply->outcome);
+}
+
+/* The worker is in use until the early reply is due. A request that waits for it needs an event. */
+static inline void release_early(Station *station, Visit *visit, Time at)
+{
+    Node *node = &station->nodes[visit->frame.node];
+    assert(visit->stage == VISIT_SERVING && at <= station->early_reply_until);
+    visit->stage = VISIT_RELEASED;
+    node->busy--;
+    node->busy_ns += (uint64_t)at;
+    node->served_ns += (uint64_t)(at - visit->started);
+    if (!station->has_worker_limit)
+        return;
+    WorkerSchedule *schedule = &station->schedules[visit->frame.node];
+    schedule_add(schedule, &station->cluster->clock, at);
+    if (node->waiting > 0)
+        schedule_hand_to_clock(schedule, node);
+}
+
+static void relay_holding_worker(Frame *frame, const Reply *reply)
+{
+    Station *station = frame->owner;
+    if (reply->at == now_at(station)) {
+        visit_relay(frame, reply);
+        return;
+    }
+    assert(reply->outcome == OUTCOME_OK);
+    release_early(station, (Visit *)frame, reply->at);
+    send_reply(station, (Visit *)frame, reply);
+}
+
+/* Work that is wanted now stays so until `early_reply_until`. Work that is not gets no early reply,
+ * which would not be counted as wasted. */
+void visit_await_last_reply(Visit *visit)
+{
+    const Station *station = visit_station(visit);
+    Frame *frame = &visit->frame;
+    frame->resume = relay_holding_worker;
+    frame->early_reply_until = cluster_has_abandoned(station->cluster, frame)
+                                   ? NO_EARLY_REPLY
+                                   : MIN(frame->early_reply_until, station->early_reply_until);
 }
 
 void visit_pass_reply(Frame *frame, const Reply *reply)

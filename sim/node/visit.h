@@ -15,9 +15,8 @@ struct Visit {
     int64_t note; /* for the kind */
     VisitStage stage;
     bool is_answered;
-    bool is_directed; /* its node was chosen for it, and need not be its key's owner */
-    bool is_timed;    /* its reply is yet to be counted in the station's own times */
-    bool is_observed;
+    bool is_timed;  /* its reply is yet to be counted in the station's own times */
+    bool is_routed; /* by the tier's placement; otherwise its caller chose the node */
 };
 FRAME_TYPE(Visit);
 
@@ -27,18 +26,20 @@ static inline Station *visit_station(const Visit *visit)
 }
 
 /* Goes on from an admission that has not replied, as a child of `caller`. */
-void visit_begin(Station *station, Frame *caller, const Admission *admission, bool is_directed);
+void visit_begin(Station *station, Frame *caller, const Admission *admission, bool is_routed);
 
 /* Gives the caller its reply if the admission has one, and otherwise begins a visit. */
 static inline void visit_begin_or_reply(Station *station, Frame *caller, const Admission *admission,
-                                        bool is_directed)
+                                        bool is_routed)
 {
     if (admission->state != ADMISSION_REPLIED) {
-        visit_begin(station, caller, admission, is_directed);
+        visit_begin(station, caller, admission, is_routed);
         return;
     }
-    const Reply reply = {OUTCOME_OK, true, admission->version, admission->ends};
-    frame_reply(&station->cluster->frames, caller, &reply);
+    Cluster *cluster = station->cluster;
+    const Reply reply = {OUTCOME_OK, true, admission->version,
+                         cluster->clock.now + admission->time};
+    frame_reply(&cluster->frames, caller, &reply);
 }
 
 /* Sends the caller's request to a node that the caller has chosen. */
@@ -52,6 +53,10 @@ void visit_finish(Visit *visit, Outcome outcome);
 
 /* A `resume` that does so with a reply from the next tier. */
 void visit_relay(Frame *frame, const Reply *reply);
+
+/* Readies a visit that holds its worker for a call whose reply will be its own. That reply may be
+ * early. */
+void visit_await_last_reply(Visit *visit);
 
 /* A `resume` for a visit that has left its worker. It does not act on the reply, which may
  * therefore be early. */

@@ -24,19 +24,21 @@ static uint32_t member_at(const Placement *placement, double share)
     return last;
 }
 
-static uint32_t draw_member(const Placement *placement, Random *random)
+static inline uint32_t draw_member(const Placement *placement, Random *random)
 {
     return placement->state ? member_at(placement, random_uniform(random))
                             : (uint32_t)random_below(random, placement->layout.member_count);
 }
 
 /* Any but `first`, if there is another. */
-static uint32_t draw_other(const Placement *placement, Random *random, uint32_t first)
+static inline uint32_t draw_other(const Placement *placement, Random *random, uint32_t first)
 {
     const uint32_t count = placement->layout.member_count;
     const double *shares_before = placement->state;
-    if (!shares_before)
-        return (first + 1 + (uint32_t)random_below(random, count - 1)) % count;
+    if (!shares_before) {
+        const uint32_t other = first + 1 + (uint32_t)random_below(random, count - 1);
+        return other - count * (other >= count);
+    }
     const double own = (first + 1 < count ? shares_before[first + 1] : 1) - shares_before[first];
     const double share = random_uniform(random) * (1 - own);
     return member_at(placement, share < shares_before[first] ? share : share + own);
@@ -48,16 +50,21 @@ static uint32_t choose_any(Placement *placement, uint64_t key, const Balancer *b
     return placement->layout.members[draw_member(placement, balancer->random)].node;
 }
 
-static uint32_t choose_of_two(Placement *placement, uint64_t key, const Balancer *balancer)
+__attribute__((flatten)) static uint32_t choose_of_two(Placement *placement, uint64_t key,
+                                                       const Balancer *balancer)
 {
     (void)key;
-    const uint32_t first = draw_member(placement, balancer->random);
+    /* A copy, which the compiler can keep in registers. */
+    Random random = *balancer->random;
+    const uint32_t first = draw_member(placement, &random);
     const Member *one = &placement->layout.members[first];
-    const Member *other =
-        &placement->layout.members[draw_other(placement, balancer->random, first)];
-    const bool is_other_lighter = (double)balancer->loads[other->node] * one->weight <
-                                  (double)balancer->loads[one->node] * other->weight;
-    return is_other_lighter ? other->node : one->node;
+    const Member *other = &placement->layout.members[draw_other(placement, &random, first)];
+    *balancer->random = random;
+    const bool is_other_lighter = (double)(int64_t)balancer->loads[other->node] * one->weight <
+                                  (double)(int64_t)balancer->loads[one->node] * other->weight;
+    /* Either is as likely, so a branch would be mispredicted half of the time. */
+    const uint32_t nodes[] = {one->node, other->node};
+    return nodes[is_other_lighter];
 }
 
 const Scheme SCHEME_RANDOM = {

@@ -43,9 +43,6 @@ typedef struct Origin {
 struct Cluster {
     Clock clock;
     FramePool frames;
-    /* The last time before the present interval of measurement ends. Scenario events come only
-     * between intervals, so no early reply may be due after this. */
-    Time early_reply_until;
     Memory *memory;
     const Timeline *timeline;
     Journal *journal;
@@ -57,7 +54,7 @@ struct Cluster {
     Origin *origins;        /* by Request.workload */
     Component **components; /* the tiers, then the workloads, in the scenario's order */
 
-    bool may_abandon; /* some caller may stop waiting for its reply */
+    bool may_abandon; /* set by whatever first lets a caller stop waiting for its reply */
 
     /* See routing/prefetch_hints.h. */
     struct PrefetchHints *no_hints; /* for the routers that have none of their own */
@@ -92,6 +89,12 @@ static inline const Origin *cluster_origin(const Cluster *cluster, const Request
 {
     assert_costly(request->workload < cluster->workload_count);
     return &cluster->origins[request->workload];
+}
+
+/* The opposite of frame_is_wanted, and free until the first timeout, hedge or crash. */
+static inline bool cluster_has_abandoned(const Cluster *cluster, const Frame *frame)
+{
+    return cluster->may_abandon && !frame_is_wanted(frame);
 }
 
 /* The root frame of the request that `frame` works for; NULL if that has ended, or never was. */

@@ -14,7 +14,6 @@ typedef struct DataSpec {
     bool has_stale_ages;
     bool starts_settled; /* some keys start out deleted */
 } DataSpec;
-#include "tiers/tier_spec.h"
 
 typedef struct Dataset {
     bool tracks_versions; /* off where no read could be stale */
@@ -53,6 +52,13 @@ static inline void dataset_assign_version(Dataset *dataset, Request *request)
 static inline Version dataset_read(const Dataset *dataset, uint64_t key)
 {
     return dataset->tracks_versions ? versions_get(&dataset->stored, key) : 0;
+}
+
+/* The key is soon to be read or written. */
+static inline void dataset_prefetch(const Dataset *dataset, uint64_t key)
+{
+    if (dataset->tracks_versions)
+        key_table_prefetch_bucket(&dataset->stored.table, key, 0);
 }
 
 /* Stores a write or a delete. The last to arrive stays, even if a write-back cache had acknowledged

@@ -34,17 +34,17 @@ typedef struct FramePool FramePool;
 struct Frame {
     Actor actor; /* its serial is unique, rises with each new frame, and is 0 once it ends */
     Frame *link; /* for whatever list it is in */
-    void (*resume)(Frame *frame, const Reply *reply);
-    void *owner; /* the workload, layer or station that made it */
     Handle parent;
+    uint32_t node;  /* of the tier that it is visiting, or calling from */
+    bool is_shared; /* its callers are the list at `link`; see single_flight.h */
+    void *owner;    /* the workload, layer or station that made it */
+    void (*resume)(Frame *frame, const Reply *reply);
     /* A timeout and a first attempt need no frames of their own, as a frame makes one call at a
      * time through an edge. They set these two, and the call's reply clears them. */
     struct Timeout *timeout;
     FailureHandler *failure_handler;
     Request request;
     Time early_reply_until;
-    uint32_t node;  /* of the tier that it is visiting, or calling from */
-    bool is_shared; /* its callers are the list at `link`; see single_flight.h */
 };
 
 /* A frame with more state is a struct that begins with a Frame, declared with FRAME_TYPE. */
@@ -91,8 +91,8 @@ static inline void frame_renew(FramePool *pool, Frame *frame)
     frame->failure_handler = NULL;
 }
 
-/* A frame without a parent. Its callbacks, and all from `request` to `node`, are for the caller to
- * fill in. */
+/* A frame without a parent. Its callbacks, `node`, `request` and `early_reply_until` are for the
+ * caller to fill in. */
 static inline void *frame_begin(FramePool *pool, void *owner)
 {
     if (__builtin_expect(!pool->free, 0))
@@ -125,7 +125,7 @@ static inline void frame_end(FramePool *pool, Frame *frame)
     frame->actor.serial = 0;
     frame->link = pool->free;
     pool->free = frame;
-    POISON(&frame->resume, FRAME_BYTES - offsetof(Frame, resume));
+    POISON(&frame->parent, FRAME_BYTES - offsetof(Frame, parent));
 }
 
 /* Gives a frame the reply to its call. Every reply goes through here. */

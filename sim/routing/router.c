@@ -22,15 +22,19 @@ static void release_load(Actor *actor)
     add_load(release->router, (uint32_t)(release - release->router->load_releases), -1);
 }
 
-static void on_reply(ReplyObserver *observer, uint32_t node, Time at)
+void router_release_load(Router *router, uint32_t node, Time at)
 {
-    Router *router = CONTAINER_OF(observer, Router, load_observer);
     Clock *clock = &router->layer.cluster->clock;
-    if (at > clock->now)
+    if (at == clock->now)
+        add_load(router, node, -1);
+    else
         clock_schedule(clock, router->station->delay_queue, RANK_COMPLETION, at,
                        &router->load_releases[node].actor);
-    else
-        add_load(router, node, -1);
+}
+
+static void on_reply(ReplyObserver *observer, uint32_t node, Time at)
+{
+    router_release_load(CONTAINER_OF(observer, Router, load_observer), node, at);
 }
 
 static void watch_load(Router *router)
@@ -108,17 +112,22 @@ uint32_t router_choose(Router *router, const Request *request)
     return owner;
 }
 
-__attribute__((flatten)) static void enter(Layer *layer, Frame *caller)
+__attribute__((flatten, noinline)) static void route_and_visit(Router *router, Frame *caller)
+{
+    const Time max_latency = caller->early_reply_until - router->layer.cluster->clock.now;
+    const Admission admission = router_admit(router, caller, &caller->request, max_latency);
+    visit_begin_or_reply(router->station, caller, &admission, true);
+}
+
+static void enter(Layer *layer, Frame *caller)
 {
     Router *router = (Router *)layer;
-    Admission own;
-    const Admission *admission = router->admitted;
-    router->admitted = NULL;
-    if (!admission) {
-        router_admit(router, caller, &caller->request, caller->early_reply_until, &own);
-        admission = &own;
+    if (!router->holds_admission) {
+        route_and_visit(router, caller);
+        return;
     }
-    visit_begin_or_reply(router->station, caller, admission, admission->is_observed);
+    router->holds_admission = false;
+    visit_begin(router->station, caller, &router->held_admission, true);
 }
 
 void router_open(Router *router, Station *station, RouterSpec spec)
@@ -181,7 +190,7 @@ uint32_t router_entry_node(Router *router, const Request *request)
 
 uint32_t router_holder(const Router *router, const Visit *visit)
 {
-    if (visit->is_directed || router->placement->scheme->choose)
+    if (!visit->is_routed || router->placement->scheme->choose)
         return visit->frame.node;
     return placement_owner(router->placement, visit->frame.request.key);
 }

@@ -48,7 +48,8 @@ typedef struct Router {
     bool can_follow_hint; /* a key's owner takes its requests, and nothing else need be done */
     PrefetchHints hints;
     /* A request that has been admitted, and is on its way through the layers; see edge_resume. */
-    const Admission *admitted;
+    bool holds_admission;
+    Admission held_admission;
 
     Placement *placement;
     uint32_t epoch; /* of the placement; no other in the replication has the same */
@@ -108,14 +109,27 @@ static inline uint32_t router_route(Router *router, const Request *request)
     return owner != NO_OWNER ? owner : router_choose(router, request);
 }
 
-/* Routes a request, and has the station admit it. `caller` may be NULL. */
-static inline void router_admit(Router *router, Frame *caller, const Request *request,
-                                Time early_reply_until, Admission *admission)
+/* Takes a request off its node's load, at the time of its reply. */
+void router_release_load(Router *router, uint32_t node, Time at);
+
+/* Routes a request, and goes on as station_admit. */
+static inline Admission router_admit(Router *router, Frame *caller, const Request *request,
+                                     Time max_latency)
 {
-    admission->caller = caller;
-    admission->node = router_route(router, request);
-    admission->is_observed = router->load_releases != NULL;
-    station_admit(router->station, request, early_reply_until, admission);
+    Station *station = router->station;
+    const uint32_t node = router_route(router, request);
+    const Admission admission = station_admit(station, caller, request, node, max_latency);
+    if (admission.state == ADMISSION_REPLIED && router->load_releases)
+        router_release_load(router, node, station->cluster->clock.now + admission.time);
+    return admission;
+}
+
+/* The next call that reaches the router is the request that had this admission. */
+static inline void router_hold_admission(Router *router, Admission admission)
+{
+    assert(!router->holds_admission);
+    router->holds_admission = true;
+    router->held_admission = admission;
 }
 
 /* Where to look now for a visit's key: at its own node, unless it went there as the key's owner,

@@ -1,16 +1,16 @@
 /* Stateless workers that stay occupied while they wait for the next tier. */
 #include "tiers/tier.h"
 
-typedef struct Service {
+typedef struct CallAsNode {
     Layer layer;
     uint32_t first_process;
-} Service;
+} CallAsNode;
 
 /* Names the node as the calling process, once coalescing has seen who asked the node. */
 static void call_as_node(Layer *layer, Frame *caller)
 {
-    const Service *service = (const Service *)layer;
-    caller->request.process = service->first_process + caller->node;
+    const CallAsNode *calls = (const CallAsNode *)layer;
+    caller->request.process = calls->first_process + caller->node;
     layer_call(layer->inner, caller);
 }
 
@@ -18,18 +18,20 @@ static void open_service(Tier *tier)
 {
     if (!tier->next)
         return;
-    Service *service = layer_create(tier_cluster(tier), sizeof *service, call_as_node);
-    service->first_process = cluster_new_processes(tier_cluster(tier), tier->spec.node_list.count);
-    edge_add_layer(tier->next, SLOT_CALLER, &service->layer);
+    CallAsNode *calls = layer_create(tier_cluster(tier), sizeof *calls, call_as_node);
+    calls->first_process = cluster_new_processes(tier_cluster(tier), tier->spec.node_list.count);
+    edge_add_layer(tier->next, SLOT_CALLER, &calls->layer);
 }
 
 /* Without `next` it may be the origin of a cache, and then holds data as a store does. */
 static void served(Tier *tier, Visit *visit)
 {
-    if (tier->next)
-        visit_forward(tier, visit, visit_relay);
-    else
+    if (!tier->next) {
         tier_finish_with_data(tier, visit);
+        return;
+    }
+    visit_await_last_reply(visit);
+    edge_call(tier->next, &visit->frame);
 }
 
 const TierKind KIND_SERVICE = {
@@ -40,6 +42,6 @@ const TierKind KIND_SERVICE = {
     .next = NEED_OPTIONAL,
     .only_serves = true,
     .holds_worker = true,
-    .rules = {.start = tier_read_data, .served = served},
+    .rules = {.served = served},
     .open = open_service,
 };

@@ -21,15 +21,33 @@ static void reconfigure(Component *component)
     follow_settings(tier);
 }
 
+static bool read_data(Tier *tier, const Request *request, Service *service)
+{
+    if (request->operation != OPERATION_READ)
+        return false;
+    service->version = dataset_read(tier->dataset, request->key);
+    return true;
+}
+
+/* A kind that only serves answers reads from the data, if it is the last of its chain. */
+static ServiceRules service_rules(const Tier *tier)
+{
+    ServiceRules rules = tier->kind->rules;
+    if (tier->kind->only_serves && !tier->behind) {
+        assert(!rules.start);
+        rules.start = tier->dataset->tracks_versions ? read_data : NULL;
+        rules.answers_reads = true;
+    }
+    return rules;
+}
+
 static void open_nodes(Tier *tier)
 {
     const TierSpec *spec = &tier->spec;
     Station *station = &tier->station;
     station_open(station, &tier->component, &spec->station, spec->node_list.count,
                  spec->node_list.initial_count);
-    station->tier = tier;
-    station->rules = tier->kind->rules;
-    station->times_visits = !tier->kind->is_replicated;
+    station_set_rules(station, tier, service_rules(tier), !tier->kind->is_replicated);
     station_load_open(&tier->load, station);
 
     router_open(&tier->router, station, tier_spec_routing(spec));
@@ -71,7 +89,7 @@ Tier *tier_open(Cluster *cluster, const TierSpec *spec, Tier *behind)
 void tier_finish_opening(Tier *tier)
 {
     const bool answers_alike_at_any_time =
-        tier->kind->only_serves && !tier->behind && !tier->dataset->tracks_versions;
+        tier->station.rules.answers_reads && !tier->station.rules.start;
     const bool routes_plainly =
         tier->router.entrance == &tier->router.layer && !tier->spec.placement.scheme->watches_load;
     if (answers_alike_at_any_time && routes_plainly && !tier->has_watchful_callers &&
@@ -150,14 +168,6 @@ void tier_close(Tier *tier)
 double tier_sum(Reading reading)
 {
     return tier_tally(reading)->sums[reading.which];
-}
-
-bool tier_read_data(Tier *tier, const Request *request, Admission *admission)
-{
-    if (tier->next || request->operation != OPERATION_READ)
-        return false;
-    admission->version = dataset_read(tier->dataset, request->key);
-    return true;
 }
 
 void tier_finish_with_data(Tier *tier, Visit *visit)

@@ -78,8 +78,23 @@ static inline void visit_forward(Tier *tier, Visit *visit, void (*resume)(Frame 
     edge_call(tier->next, &visit->frame);
 }
 
-/* A `start` for the last tier of a chain, which answers a read from its data. */
-bool tier_read_data(Tier *tier, const Request *request, Admission *admission);
+/* For a `start` whose `served` would at once call the next tier. At a station that takes no time,
+ * this makes the first half of that call now. If the next tier then answers in no time either, it
+ * returns true, and the request has needed no frame. Otherwise `served` must make the call as
+ * usual.
+ */
+static inline bool tier_call_inline(Tier *tier, const Request *request, Version *version)
+{
+    if (!station_is_instant(&tier->station) || !edge_can_admit(tier->next, request))
+        return false;
+    const Admission admission = router_admit(tier->next->target, NULL, request, 0);
+    if (admission.state != ADMISSION_REPLIED) {
+        router_hold_admission(tier->next->target, admission);
+        return false;
+    }
+    *version = admission.version;
+    return true;
+}
 
-/* A `served` for such a tier: it reads or writes the data, and finishes ok. */
+/* A `served` for the last tier of a chain: it reads or writes the data, and finishes ok. */
 void tier_finish_with_data(Tier *tier, Visit *visit);

@@ -52,24 +52,23 @@ static inline Frame *begin_client(Workload *workload, const Request *request)
 }
 
 /* The client gets a frame only if it has to wait for its reply. */
-static inline void arrive(Workload *workload)
+static inline void arrive(Workload *workload, const Edge *edge)
 {
     const Request *request = traffic_next(&workload->traffic);
-    const Edge *edge = workload->edge;
-    if (!edge_can_admit(edge, request)) {
+    if (__builtin_expect(!edge_can_admit(edge, request), 0)) {
         edge_call(edge, begin_client(workload, request));
         return;
     }
-    Admission admission;
-    edge_admit(edge, request, &admission);
+    const Admission admission = edge_admit(edge, request);
     if (admission.state != ADMISSION_REPLIED) {
-        edge_resume(edge, begin_client(workload, request), &admission);
+        edge_resume(edge, begin_client(workload, request), admission);
         return;
     }
-    const ReadCheck check = read_check_begin(workload, request->key);
     RequestStats *stats = &workload->request_stats;
-    request_stats_count_read(stats, admission.ends - check.began);
-    read_check_end(workload, check, request->key, admission.version, stats->bucket);
+    request_stats_count_read(stats, admission.time);
+    if (edge->dataset->tracks_versions)
+        read_check_end(workload, read_check_begin(workload, request->key), request->key,
+                       admission.version, stats->bucket);
 }
 
 __attribute__((noinline)) static void plan_arrivals(Workload *workload)
@@ -84,9 +83,18 @@ __attribute__((flatten)) void open_loop_run(Workload *workload, Time until)
 {
     Arrivals *arrivals = &workload->arrivals;
     Clock *clock = &workload->component.cluster->clock;
+    const Edge *edge = workload->edge;
     do {
-        clock_run_through(clock, arrivals->next);
-        arrive(workload);
+        const Time *const first = arrivals->times + arrivals->used;
+        const Time *const end = first + arrivals_left(arrivals);
+        const Time *later = first;
+        for (Time now = arrivals->next;; now = *later++) {
+            clock_run_through(clock, now);
+            arrive(workload, edge);
+            if (later == end || *later >= until)
+                break;
+        }
+        arrivals_skip(arrivals, (size_t)(later - first));
         if (!arrivals_advance(arrivals))
             plan_arrivals(workload);
     } while (arrivals->next < until);
@@ -104,7 +112,7 @@ static void burst(Actor *actor)
     Workload *workload = ((BurstTimer *)actor)->workload;
     const Bursts *bursts = &workload->spec.arrivals.bursts;
     for (uint64_t i = 0; i < bursts->size; i++)
-        arrive(workload);
+        arrive(workload, workload->edge);
     schedule_burst(workload, time_add(workload->component.cluster->clock.now, bursts->every));
 }
 

@@ -58,6 +58,8 @@ Workload *workload_open(Cluster *cluster, const WorkloadSpec *spec, Tier *tier,
     Layer *via = via_open(spec, tier);
     if (via)
         edge_add_layer(workload->edge, SLOT_CHOOSE_NODE, via);
+    if (spec->trace.survey.has[COLUMN_DURATION])
+        station_expect_recorded_times(&tier->station);
     tier->has_watchful_callers |= is_watchful(workload);
     request_stats_open(&workload->request_stats, cluster->memory, cluster->timeline,
                        &workload->component.recorder);

@@ -29,7 +29,6 @@ typedef struct Cache {
     const CacheSpec *spec;
     Contents contents;
     KeyTable herds;
-    bool is_fetching_alone; /* a fetch that has no herd is being sent, and has had no reply */
     KeyTable racing_writes; /* writes that came while their key was being fetched */
     KeyTable uncacheable;   /* keys under `hit_for_miss` */
     SingleFlight locks;     /* see locks.c */
@@ -75,7 +74,7 @@ static inline bool cache_node_can_store(const Cache *cache, uint32_t node)
 /* reads.c */
 
 /* The kind's `start`. */
-bool cache_look_up(Tier *tier, const Request *request, Admission *admission);
+bool cache_look_up(Tier *tier, const Request *request, Service *service);
 /* Goes on with a read that cache_look_up did not answer. */
 void cache_miss(Cache *cache, Visit *visit);
 /* Sends a read around its dead node. */
@@ -91,6 +90,8 @@ void cache_open_fetcher(Cache *cache);
 /* Stores this version of the request's key, or else deletes the entry. Returns it, or NULL. */
 Entry *cache_store(Cache *cache, const Request *request, uint32_t node, Version version,
                    Time refill);
+/* Counts and stores a fetch that was answered ok as it was made, while no other was under way. */
+void cache_end_instant_fetch(Cache *cache, const Request *request, uint32_t node, Version version);
 /* Whether a read of this key must now fetch for itself, under `hit_for_miss`. */
 bool cache_is_uncacheable(Cache *cache, uint64_t key, uint32_t node);
 

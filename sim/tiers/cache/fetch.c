@@ -32,7 +32,7 @@ typedef struct Fetch {
     Frame frame;
     uint64_t first_serial; /* its frame's, before any timeout renewed that */
     Time began;
-    RecordId herd; /* NO_RECORD while it may yet be answered at once, as a herd of one */
+    RecordId herd;
 } Fetch;
 FRAME_TYPE(Fetch);
 
@@ -91,7 +91,7 @@ void cache_note_racing_write(Cache *cache, uint64_t key, uint32_t node, Version 
 static const RacingWrite *racing_write_of(const Cache *cache, const Fetch *fetch)
 {
     const Frame *frame = &fetch->frame;
-    if (cache->racing_writes.count == 0 || fetch->herd == NO_RECORD ||
+    if (cache->racing_writes.count == 0 ||
         ((const Herd *)key_table_at(&cache->herds, fetch->herd))->first_racing_write == NO_RECORD)
         return NULL;
     const RacingWrite *found =
@@ -137,8 +137,8 @@ static void fill(Cache *cache, const Fetch *fetch, const Reply *reply)
 /* Under cache-aside it is the caller who fetches, so one who has given up has seen an error. */
 static bool is_abandoned(const Cache *cache, const Frame *frame)
 {
-    return cache->spec->read_policy == READ_ASIDE && cache->fetcher.cluster->may_abandon &&
-           !frame_is_wanted(frame);
+    return cache->spec->read_policy == READ_ASIDE &&
+           cluster_has_abandoned(cache->fetcher.cluster, frame);
 }
 
 bool cache_is_uncacheable(Cache *cache, uint64_t key, uint32_t node)
@@ -176,12 +176,7 @@ static void fetched(Frame *frame, const Reply *reply)
     } else if (cache_node_can_store(cache, frame->node)) {
         fill(cache, fetch, reply);
     }
-    if (fetch->herd == NO_RECORD) {
-        cache->is_fetching_alone = false;
-        count_fetch(cache, 1);
-    } else {
-        leave_herd(cache, fetch->herd);
-    }
+    leave_herd(cache, fetch->herd);
     layer_relay(frame, reply);
 }
 
@@ -197,16 +192,15 @@ static void fetch(Layer *layer, Frame *parent)
     fetch->frame.resume = fetched;
     fetch->frame.early_reply_until = NO_EARLY_REPLY;
     fetch->began = layer->cluster->clock.now;
-    const uint64_t key = parent->request.key;
-    /* Joining a herd costs a record, which a lone fetch that is answered at once does without. */
-    const bool is_alone = cache->herds.count == 0 && !cache->is_fetching_alone;
-    fetch->herd = is_alone ? NO_RECORD : join_herd(cache, key);
-    cache->is_fetching_alone |= is_alone;
+    fetch->herd = join_herd(cache, parent->request.key);
     layer_call(layer->inner, &fetch->frame);
-    if (is_alone && cache->is_fetching_alone) {
-        cache->is_fetching_alone = false;
-        fetch->herd = join_herd(cache, key);
-    }
+}
+
+void cache_end_instant_fetch(Cache *cache, const Request *request, uint32_t node, Version version)
+{
+    count_fetch(cache, 1);
+    if (cache_node_can_store(cache, node))
+        cache_store(cache, request, node, version, cache->lookup_time);
 }
 
 void cache_open_fetcher(Cache *cache)
@@ -215,7 +209,9 @@ void cache_open_fetcher(Cache *cache)
     key_table_open(&cache->herds, cluster->memory, sizeof(Herd));
     key_table_open(&cache->racing_writes, cluster->memory, sizeof(RacingWrite));
     key_table_open(&cache->uncacheable, cluster->memory, sizeof(Uncacheable));
-    cache->fetcher = (Layer){.call = fetch, .cluster = cluster};
+    /* A fetch that takes no time passes this layer by, and ends with cache_end_instant_fetch. */
+    cache->fetcher =
+        (Layer){.call = fetch, .cluster = cluster, .role = LAYER_WAITS, .acts_after = 0};
     edge_add_layer(cache->tier->next, SLOT_CALLER, &cache->fetcher);
 }
 

@@ -89,41 +89,70 @@ static void refresh(Cache *cache, Entry *entry, const Request *request)
 
 /* An entry that has expired, or that XFetch may refresh. */
 __attribute__((noinline)) static bool look_at_old(Cache *cache, const Request *request,
-                                                  Admission *admission, RecordId id)
+                                                  Service *service, RecordId id)
 {
     Entry *entry = contents_entry(&cache->contents, id);
     const Time now = tier_now(cache->tier);
     const Time grace = cache->spec->stale_while_revalidate;
     const bool needs_fetch = wants_refresh(cache, entry, now);
-    admission->note = entry->expires;
+    service->note = entry->expires;
     if (needs_fetch && (grace == 0 || now - grace >= entry->expires))
         return false;
     cache_tally(cache)->sums[SUM_STALE_HITS] += now >= entry->expires;
     count_hit(cache, request);
-    use_entry(cache, request, admission->node, id, &admission->version);
+    use_entry(cache, request, service->node, id, &service->version);
     if (needs_fetch)
         refresh(cache, entry, request);
     return true;
 }
 
-/* On a miss, the note is the expiry that it saw. */
-bool cache_look_up(Tier *tier, const Request *request, Admission *admission)
+static inline bool look_at_entry(Cache *cache, const Request *request, Service *service,
+                                 RecordId id)
 {
-    Cache *cache = tier->state;
-    if (request->operation != OPERATION_READ)
-        return false;
+    if (is_near_expiry(cache, contents_entry(&cache->contents, id), tier_now(cache->tier)))
+        return look_at_old(cache, request, service, id);
+    count_hit(cache, request);
+    use_entry(cache, request, service->node, id, &service->version);
+    return true;
+}
+
+/* Whether a miss would do nothing but fetch through the tier's edge, alone, and store the answer.
+ */
+static inline bool is_plain_miss(const Cache *cache, const Frame *caller)
+{
+    return cache->dirty.count == 0 && cache->uncacheable.count == 0 && !cache->spec->leases &&
+           cache->herds.count == 0 &&
+           !(caller && cluster_has_abandoned(tier_cluster(cache->tier), caller));
+}
+
+__attribute__((noinline, flatten)) static bool search(Cache *cache, const Request *request,
+                                                      Service *service)
+{
+    const bool is_read = request->operation == OPERATION_READ;
     const RecordId id =
-        key_table_confirm(&cache->contents.table, router_hinted_record(&tier->router, request),
-                          request->key, admission->node);
-    if (id == NO_RECORD) {
-        admission->note = NO_ENTRY;
+        is_read ? key_table_find(&cache->contents.table, request->key, service->node) : NO_RECORD;
+    if (id != NO_RECORD)
+        return look_at_entry(cache, request, service, id);
+    service->note = NO_ENTRY;
+    if (!is_plain_miss(cache, service->caller) ||
+        !tier_call_inline(cache->tier, request, &service->version)) {
+        dataset_prefetch(cache->tier->dataset, request->key);
         return false;
     }
-    if (is_near_expiry(cache, contents_entry(&cache->contents, id), tier_now(tier)))
-        return look_at_old(cache, request, admission, id);
-    count_hit(cache, request);
-    use_entry(cache, request, admission->node, id, &admission->version);
+    cache_count_miss(cache, request);
+    cache_end_instant_fetch(cache, request, service->node, service->version);
     return true;
+}
+
+/* On a miss, the note is the expiry that it saw. */
+bool cache_look_up(Tier *tier, const Request *request, Service *service)
+{
+    Cache *cache = tier->state;
+    const RecordId hint = router_hinted_record(&tier->router, request);
+    if (request->operation == OPERATION_READ &&
+        key_table_is(&cache->contents.table, hint, request->key, service->node))
+        return look_at_entry(cache, request, service, hint);
+    return search(cache, request, service);
 }
 
 static bool take_dirty(const Cache *cache, Frame *frame)

@@ -33,7 +33,7 @@ static Version count_read(Tier *tier, uint64_t key, bool passes)
     return truth.exists ? NO_VALUE : MAX(truth.version, NO_VALUE);
 }
 
-static bool screen(Tier *tier, const Request *request, Admission *admission)
+static bool screen(Tier *tier, const Request *request, Service *service)
 {
     const Filter *filter = tier->state;
     if (request->operation != OPERATION_READ)
@@ -41,7 +41,7 @@ static bool screen(Tier *tier, const Request *request, Admission *admission)
     const bool passes = filter->rules->may_have(&filter->cells, request->key);
     const Version missing = count_read(tier, request->key, passes);
     if (!passes)
-        admission->version = missing;
+        service->version = missing;
     return !passes;
 }
 

@@ -65,7 +65,7 @@ void quorum_op_hand_off(Quorum *quorum, uint64_t key, uint32_t holder, Seat home
 
 /* legs.c */
 
-bool replica_rpc_start_service(Tier *tier, const Request *request, Admission *admission);
+bool replica_rpc_start_service(Tier *tier, const Request *request, Service *service);
 void replica_rpc_end_service(Tier *tier, Visit *visit);
 
 /* hints.c: copies that a node keeps on behalf of a replica. */

@@ -96,10 +96,10 @@ void replica_rpc_send(Quorum *quorum, QuorumOp *op, Seat seat, Operation operati
         slab_give(&quorum->rpcs, rpc);
 }
 
-bool replica_rpc_start_service(Tier *tier, const Request *request, Admission *admission)
+bool replica_rpc_start_service(Tier *tier, const Request *request, Service *service)
 {
     const Quorum *quorum = tier->state;
-    ReplicaRpc *rpc = (ReplicaRpc *)admission->caller;
+    ReplicaRpc *rpc = (ReplicaRpc *)service->caller;
     QuorumOp *op = rpc->op;
     const uint64_t key = request->key;
     if (replica_rpc_is_write(rpc))

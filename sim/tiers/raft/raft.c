@@ -116,11 +116,11 @@ static void close_raft(Tier *tier)
 
 /* The other visits are followers storing an append, which takes effect when they reply. */
 /* The visits that are not clients' requests store a follower's entries, and only take time. */
-static bool start(Tier *tier, const Request *request, Admission *admission)
+static bool start(Tier *tier, const Request *request, Service *service)
 {
     (void)request;
-    if (admission->caller->owner == tier->state)
-        client_request_start_service((ClientRequest *)admission->caller);
+    if (service->caller->owner == tier->state)
+        client_request_start_service((ClientRequest *)service->caller);
     return true;
 }
 

@@ -170,7 +170,7 @@ const TierKind KIND_STORE = {
     .only_serves = true,
     .spreads_hot_keys = true,
     .check = check,
-    .rules = {.start = tier_read_data, .served = commit},
+    .rules = {.served = commit},
     .open = open_store,
     .members_changed = follow_members,
 };
