@@ -87,6 +87,22 @@ static void add_differences(Sheet *sheet, const Comparison *comparison, const Ro
     }
 }
 
+/* The number of the replication that counts the most, or else of the first that says no; 0 if none
+ * does any harm. */
+static size_t find_worst_replication(const MetricRecord *metric, size_t replications, bool is_count)
+{
+    size_t worst = 0;
+    double max = 0;
+    for (size_t k = 0; metric && k < replications; k++) {
+        const double harm = is_count ? metric->samples[k] : 1 - metric->samples[k];
+        if (harm > max) {
+            max = harm;
+            worst = k + 1;
+        }
+    }
+    return worst;
+}
+
 /* One bad replication is a broken promise, however good the mean is. */
 static void add_worst_replications(Sheet *sheet, const Comparison *comparison, const Row *row)
 {
@@ -103,18 +119,14 @@ static void add_worst_replications(Sheet *sheet, const Comparison *comparison, c
     add_label(sheet, "  worst replication", TONE_FAINT);
     for (size_t i = 0; i < comparison->column_count; i++) {
         const MetricRecord *metric = row->cells[i].metric;
-        size_t worst = 0;
-        double harm = 0;
-        for (size_t k = 0; metric && k < comparison->columns[i].variant->replications; k++) {
-            const double own = is_count ? metric->samples[k] : 1 - metric->samples[k];
-            worst = own > harm ? k + 1 : worst;
-            harm = fmax(harm, own);
-        }
+        const size_t worst =
+            find_worst_replication(metric, comparison->columns[i].variant->replications, is_count);
         if (worst == 0)
             sheet_text(sheet, "-");
         else
             sheet_text(sheet, "%s, in no. %zu",
-                       is_count ? unit_format(UNIT_COUNT, harm).text : "no", worst);
+                       is_count ? unit_format(UNIT_COUNT, metric->samples[worst - 1]).text : "no",
+                       worst);
         sheet_tone(sheet, TONE_FAINT);
     }
 }

@@ -85,7 +85,7 @@ static double chance_margin(const Search *search, const PointRecord *point)
 /* How far a value passes the level; negative if it does not. */
 static double excess(const Search *search, double value)
 {
-    return search->threshold.direction * (value - search->threshold.level);
+    return (int)search->threshold.direction * (value - search->threshold.level);
 }
 
 static bool is_beyond(const Search *search, const PointRecord *point)
@@ -198,7 +198,7 @@ const char *episode_change(Arena *arena, const Episode *episode, Direction direc
     const char *qualifier = is_rise ? "as high as" : "as low as";
     const char *extreme = arena_printf(arena, "%s %s", is_bound ? "at least" : qualifier,
                                        unit_format(unit, episode->extreme).text);
-    if (!(direction * (episode->extreme - episode->before) > 0))
+    if (!((int)direction * (episode->extreme - episode->before) > 0))
         return arena_printf(arena, "is %s", extreme);
     return arena_printf(arena, "%s from %s to %s", is_rise ? "rises" : "falls",
                         unit_format(unit, episode->before).text, extreme);

@@ -74,11 +74,12 @@ static double put_title(const Canvas *canvas)
     enum { TITLE_LETTER = 9, TITLE_LINE = 22, MAX_LETTERS = 250, PADDING = 11 };
     g_autofree char *title = text_shorten(canvas->figure->chart->title, MAX_LETTERS);
     double y = PADDING;
-    for (const char *rest = title; *rest; y += TITLE_LINE) {
+    for (const char *rest = title; *rest;) {
         g_autofree char *line = text_take_line(&rest, (WIDTH - 2 * MARGIN) / TITLE_LETTER);
         if (canvas->script)
             put_text(canvas, line, COLOUR_INK, MARGIN, y + TITLE_LINE / 2.0,
                      "left font 'sans-serif Bold,15'");
+        y += TITLE_LINE;
     }
     return y + PADDING;
 }

@@ -128,7 +128,7 @@ static void append_tables(GString *html, const Sheet *sheet, const size_t *colum
 /* All but the first. */
 static size_t *list_columns(const Sheet *sheet)
 {
-    size_t *columns = g_new(size_t, sheet_width(sheet));
+    size_t *columns = g_new0(size_t, sheet_width(sheet));
     for (size_t i = 0; i < sheet_width(sheet); i++)
         columns[i] = i + 1;
     return columns;
