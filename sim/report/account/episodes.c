@@ -49,14 +49,34 @@ double series_highest_window(const SeriesRecord *series, double from, double to)
     return highest;
 }
 
-double series_usual(const Column *column, const SeriesRecord *series)
+/* Until when the points after the warm-up show what is usual. */
+static double usual_end(const VariantRecord *variant)
 {
-    const VariantRecord *variant = column->variant;
     const double width = variant->point_width;
     const bool has_calm_start =
         variant->event_count > 0 && variant->events[0].time >= variant->warmup + width;
-    return series_median(series, variant->warmup,
-                         has_calm_start ? variant->events[0].time - width / 2 : INFINITY);
+    return has_calm_start ? variant->events[0].time - width / 2 : INFINITY;
+}
+
+double series_usual(const Column *column, const SeriesRecord *series)
+{
+    return series_median(series, column->variant->warmup, usual_end(column->variant));
+}
+
+double series_usual_noise(const Column *column, const SeriesRecord *series)
+{
+    enum { FEWEST_POINTS = 20 };
+    const size_t first = first_from(series, column->variant->warmup);
+    const double until = usual_end(column->variant);
+    const size_t end = first_from(series, until);
+    if (!series || isinf(until) || end < first + FEWEST_POINTS)
+        return 0;
+    const size_t count = end - first;
+    g_autofree double *values = g_new(double, count);
+    g_autofree double *work = g_new(double, count);
+    for (size_t i = 0; i < count; i++)
+        values[i] = series->points[first + i].mean;
+    return gsl_stats_mad(values, 1, count, work);
 }
 
 typedef struct Search {
@@ -97,8 +117,19 @@ static bool is_beyond(const Search *search, const PointRecord *point)
     return excess(search, judged_value(search, point)) > chance_margin(search, point);
 }
 
-/* Each run of points beyond the threshold. A lull of up to two points, or of a tenth of the episode
- * so far, does not end one. */
+/* Whether the lull from an episode's end until `time` ends it. One of up to two points, or of a
+ * tenth of the episode so far, does not. */
+static bool has_ended(const Search *search, const Episode *episode, double time)
+{
+    const double hysteresis = search->threshold.hysteresis;
+    if (time - episode->to <=
+        fmax(2.5 * search->variant->point_width, (episode->to - episode->from) / 10))
+        return false;
+    return !(hysteresis > 0 &&
+             excess(search, series_median(search->series, episode->to, time)) > -hysteresis);
+}
+
+/* Each run of points beyond the threshold. */
 static GArray *find_all(const Search *search)
 {
     const VariantRecord *variant = search->variant;
@@ -110,8 +141,7 @@ static GArray *find_all(const Search *search)
         if (!is_beyond(search, point))
             continue;
         const double value = judged_value(search, point);
-        if (!last ||
-            point->x - last->to > fmax(2.5 * variant->point_width, (last->to - last->from) / 10)) {
+        if (!last || has_ended(search, last, point->x)) {
             g_array_append_vals(
                 found, &(Episode){.from = point->x, .extreme = value, .extreme_at = point->x}, 1);
             last = &g_array_index(found, Episode, found->len - 1);
@@ -126,8 +156,8 @@ static GArray *find_all(const Search *search)
     return found;
 }
 
-/* Whether over a quarter of its time is on the ordinary side of the level. Its first and last
- * points may be so only because it begins or ends within them. */
+/* Whether over a quarter of its time is on the ordinary side of the level and the hysteresis. Its
+ * first and last points may be so only because it begins or ends within them. */
 static bool is_on_and_off(const Search *search, const Episode *episode)
 {
     const double width = search->variant->point_width;
@@ -135,7 +165,7 @@ static bool is_on_and_off(const Search *search, const Episode *episode)
     const size_t end = first_from(search->series, episode->to - 1.5 * width);
     size_t ordinary = 0;
     for (size_t i = first; i < end; i++)
-        ordinary += excess(search, search->series->points[i].mean) <= 0;
+        ordinary += excess(search, search->series->points[i].mean) <= -search->threshold.hysteresis;
     return first < end && 4 * ordinary > end - first;
 }
 

@@ -8,6 +8,8 @@ typedef enum Direction { DIRECTION_BELOW = -1, DIRECTION_ABOVE = 1 } Direction;
 typedef struct Threshold {
     Direction direction;
     double level;
+    /* A lull ends an episode only if its median is this far on the ordinary side of the level. */
+    double hysteresis;
     /* Judges a point by its most extreme window, so that a long run hides no spike. */
     bool is_for_windows;
     /* For a share of requests, their rate. A point must then pass the level by more than chance
@@ -51,6 +53,9 @@ const char *episode_change(Arena *arena, const Episode *episode, Direction direc
 
 /* The median from the warm-up to the first event, or else to the end; NaN without any points. */
 double series_usual(const Column *column, const SeriesRecord *series);
+/* The standard deviation of the points before the first event, from their median absolute
+ * deviation. It is 0 if they are too few to tell, or there is no event. */
+double series_usual_noise(const Column *column, const SeriesRecord *series);
 
 /* These are of the points that start from `from` until before `to`; NaN if there are none. */
 double series_median(const SeriesRecord *series, double from, double to);

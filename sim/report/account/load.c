@@ -9,10 +9,11 @@ static void tell_surges(Account *account, const Column *column, const Part *tier
         return;
     const SeriesRecord *rate = column_first_series(column, "%s.rate", tier->name);
     const double usual = series_usual(column, rate);
-    /* Half as much again as the usual, and well past what Poisson arrivals would bring in one
-     * window. */
+    /* Half as much again as the usual, and well past the noise of one window. That is at least
+     * Poisson's, and more where one call makes several requests. */
     const double window = column->variant->window;
-    const double level = fmax(1.5 * usual, usual + (10 + 5 * sqrt(usual * window)) / window);
+    const double noise = fmax(sqrt(usual / window), series_usual_noise(column, rate));
+    const double level = fmax(1.5 * usual, usual + 10 / window + 5 * noise);
     const Episodes surges =
         episodes_find(column, rate, (Threshold){DIRECTION_ABOVE, level, .is_for_windows = true});
     for (const Episode *surge = surges.items; surge < surges.items + surges.count; surge++)
@@ -67,6 +68,20 @@ static Episodes find_saturation(const Column *column, const Part *tier, const Se
     return is_lasting ? busy : queued;
 }
 
+/* "This happens again" is not to be said of a queue under a tenth as long. */
+static void drop_slight_repeats(Arena *arena, Episode *spell, const SeriesRecord *queue,
+                                double longest)
+{
+    Episode *kept = ARENA_NEW(arena, Episode, spell->repeat_count);
+    size_t count = 0;
+    for (const Episode *repeat = spell->repeats; repeat < spell->repeats + spell->repeat_count;
+         repeat++)
+        if (!(series_highest_window(queue, repeat->from, repeat->to) < longest / 10))
+            kept[count++] = *repeat;
+    spell->repeats = kept;
+    spell->repeat_count = count;
+}
+
 static void tell_saturation(Account *account, const Column *column, const Part *tier)
 {
     const SeriesRecord *queue = column_first_series(column, "%s.queue_max", tier->name);
@@ -82,6 +97,7 @@ static void tell_saturation(Account *account, const Column *column, const Part *
             series_highest_window(queue, earlier, spell.from) > unusual_queue(column, queue))
             spell.from = earlier;
         const double longest = series_highest_window(queue, spell.from, spell.to);
+        drop_slight_repeats(column->arena, &spell, queue, longest);
         account_add_episode(account, &spell, "%s is saturated%s",
                             is_one_node ? name_busiest_node(column, tier, &spell)
                                         : arena_printf(column->arena, "'%s'", tier->name),

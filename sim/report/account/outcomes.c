@@ -87,6 +87,27 @@ static const char *commonest_failure(const Account *account, const Episode *epis
     return commonest;
 }
 
+static void tell_fall(Account *account, const Episode *fall)
+{
+    account_add_episode(
+        account, fall, "The success rate of '%s' %s, mainly through %s", account->part->name,
+        episode_change(account->column->arena, fall, DIRECTION_BELOW, UNIT_SHARE, false),
+        commonest_failure(account, fall));
+}
+
+/* A fall stands for its repeats only if they have the same kind of failure. */
+static void tell_falls(Account *account, Episode first)
+{
+    const size_t repeat_count = first.repeat_count;
+    for (size_t i = 0; i < repeat_count; i++)
+        if (!g_str_equal(commonest_failure(account, &first.repeats[i]),
+                         commonest_failure(account, &first)))
+            first.repeat_count = 0;
+    tell_fall(account, &first);
+    for (size_t i = first.repeat_count; i < repeat_count; i++)
+        tell_fall(account, &first.repeats[i]);
+}
+
 static void tell_failures(Account *account, const Column *column, const Part *workload)
 {
     const double failing = 1 - column_first(column, "%s.success", workload->name);
@@ -94,16 +115,12 @@ static void tell_failures(Account *account, const Column *column, const Part *wo
         return;
     const SeriesRecord *success = series_of(account, "success");
     const double usual = usual_success(column, success);
-    const Episodes falls = episodes_find(column, success,
-                                         (Threshold){DIRECTION_BELOW, FALLEN * usual,
-                                                     .rate = series_of(account, "rate"),
-                                                     .variance = usual * (1 - usual)});
+    const Episodes falls = episodes_find(
+        column, success,
+        (Threshold){DIRECTION_BELOW, FALLEN * usual, .hysteresis = (1 - FALLEN) * usual / 2,
+                    .rate = series_of(account, "rate"), .variance = usual * (1 - usual)});
     for (size_t i = 0; falls.are_distinct && i < falls.count; i++)
-        account_add_episode(
-            account, &falls.items[i], "The success rate of '%s' %s, mainly through %s",
-            workload->name,
-            episode_change(column->arena, &falls.items[i], DIRECTION_BELOW, UNIT_SHARE, false),
-            commonest_failure(account, &falls.items[i]));
+        tell_falls(account, falls.items[i]);
     if (!falls.are_distinct && failing >= WORTH_TELLING)
         account_add(account, OVERALL, "%s of the requests of '%s' fail, mainly through %s",
                     unit_format(UNIT_SHARE, failing).text, workload->name,
@@ -176,7 +193,7 @@ static void tell_recovery(Account *account, const Column *column, const Part *wo
                     "earlier level%s",
                     workload->name, others);
     else if (time->samples[0] > column->variant->point_width || share < 1 ||
-             column_has_row(column, workload, ".recovery_time"))
+             (time->samples[0] > 0 && column_has_row(column, workload, ".recovery_time")))
         account_add(account, OVERALL, "'%s' recovers %s after the last event%s", workload->name,
                     unit_format(UNIT_SECONDS, time->samples[0]).text, others);
 }

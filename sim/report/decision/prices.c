@@ -45,7 +45,7 @@ const Price PRICE_FALSE_NEGATIVES = {13, ".false_negatives", .words = "the false
 const Price PRICE_REJECTIONS = {13, ".rejected_share", .words = "the rejected requests of"};
 
 /* A variant may pass by pausing or throttling its own clients. */
-const Price PRICE_TRAFFIC = {14, ".requests", "the requests sent by", true, .matters = is_workload};
+const Price PRICE_TRAFFIC = {14, ".requests", "the request count of", true, .matters = is_workload};
 
 const Price PRICE_MEAN_LATENCY = {20, ".latency_mean", "the mean latency of",
                                   .falls_with_traffic = true, .matters = is_workload};

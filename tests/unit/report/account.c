@@ -85,12 +85,43 @@ Test(account, gives_the_queue_of_the_time_that_it_tells_of)
     expect_text(account, "'db' is saturated, with a queue of up to 4,900.");
 }
 
+Test(account, does_not_call_a_slight_queue_a_repeat_of_a_long_one)
+{
+    /* The first stall queues 4,900 requests. Under the second, each second adds 100. */
+    g_autoptr(Trial) trial =
+        TRIAL("duration: 60s\nworkloads: {w: {to: db, rate: 500/s, arrivals: constant}}\n"
+              "tiers: {db: {kind: store, workers: 1, service_time: 1ms}}\n"
+              "events: {deep: {at: 5s, slow: db, by: 100x, for: 10s}, slight: {at: 40s, slow: db, "
+              "by: 2.5x, for: 4s}}");
+    expect_text(account_of(trial, NULL), "'db' is saturated, with a queue of up to 4,900.\n");
+}
+
+Test(account, tells_falls_of_different_kinds_apart_and_no_noise_as_a_surge)
+{
+    g_autoptr(Trial) trial = TRIAL("leader-failover", "replications=1");
+    const char *account = account_of(trial, "no-pre-vote");
+    expect_text(account, "'three' falls from 100% to as low as 0%, mainly through timeouts.\n");
+    expect_text(account, "'three' falls from 100% to as low as 0%, mainly through errors.\n");
+    expect_no_text(account, "The load on");
+}
+
+Test(account, tells_a_fall_that_hovers_at_the_threshold_once)
+{
+    /* One node in 20 times out, so the success rate stays near 95%. */
+    g_autoptr(Trial) trial = TRIAL("load-balancing", "replications=1");
+    const char *account = account_of(trial, "random");
+    expect_text(account, "to the end: The success rate of 'users' falls from 100%");
+    expect_no_text(account, "again");
+}
+
 Test(account, speaks_of_recovery_only_with_traffic_after_an_event)
 {
     g_autoptr(Trial) idle = TRIAL("token-bucket", "replications=2");
     expect_no_text(account_of(idle, NULL), "recover");
     g_autoptr(Trial) no_event = TRIAL("hot-shard", "replications=1", "duration=5s");
     expect_no_text(account_of(no_event, NULL), "recover");
+    g_autoptr(Trial) unharmed = TRIAL("noisy-tenant", "replications=1");
+    expect_no_text(account_of(unharmed, "per-tenant"), "'quiet' recovers");
 }
 
 Test(account, names_the_gate_that_a_quiet_variant_misses)
@@ -120,6 +151,12 @@ Test(decision, weighs_a_cure_against_the_problem_that_it_cures)
 {
     g_autoptr(Trial) trial = TRIAL("clock-skew", "duration=5s");
     expect_text(decision_of(trial), "Against skewed, vector-clocks lowers the lost writes of 'db'");
+}
+
+Test(decision, does_not_say_that_a_tier_sends_the_requests_that_it_gets)
+{
+    g_autoptr(Trial) trial = TRIAL("token-bucket", "replications=2");
+    expect_text(decision_of(trial), "lowers the request count of 'api' (139 → 29)");
 }
 
 Test(decision, praises_no_variant_for_serving_less)
