@@ -76,15 +76,21 @@ function scaleOptions(figure, axis) {
   };
 }
 
-/** @type {(stroke: Stroke) => object[]} */
-function datasetsOf(stroke) {
+/** @type {(stroke: Stroke, index: number) => object[]} */
+function datasetsOf(stroke, index) {
   const colour = visibleColour(stroke.colour);
   /** @type {(height: 'y' | 'low' | 'high', style: object) => object} */
   const line = (height, style) => ({ data: stroke.dots.map((dot) => ({ x: dot.x, y: dot[height] ?? NaN })), pointRadius: 0, ...style });
   const datasets = [];
   if (stroke.band) {
-    const edge = { order: 1, borderWidth: stroke.area ? 0 : 0.9, borderColor: `${colour}a0` };
-    datasets.push(line('low', edge), line('high', { ...edge, fill: '-1', backgroundColor: stroke.area ? colour : `${colour}24` }));
+    const shade = visibleColour(stroke.bandColour);
+    // A spike may be narrower than a pixel, so it has an edge, and each area lies over the one before.
+    const hasHeight = (/** @type {number} */ at) => stroke.dots[at].high > stroke.dots[at].low;
+    const areaEdge = (/** @type {any} */ { p0DataIndex, p1DataIndex }) => (hasHeight(p0DataIndex) || hasHeight(p1DataIndex) ? shade : 'transparent');
+    const edge = stroke.area
+      ? { order: -index, borderWidth: 0.9, segment: { borderColor: areaEdge } }
+      : { order: 1, borderWidth: 0.9, borderColor: `${shade}48` };
+    datasets.push(line('low', edge), line('high', { ...edge, fill: '-1', backgroundColor: stroke.area ? shade : `${shade}33` }));
   }
   if (stroke.width > 0 || (stroke.markers && !stroke.band)) {
     datasets.push(line('y', {
@@ -140,7 +146,7 @@ function drawArcs(panel) {
     context.arc(rings.x, rings.y, rings.hole + (box.middle + 0.5) * rings.step, angleOf(box.left), angleOf(box.right));
     context.stroke();
   }
-  for (const [row, name] of panel.figure.upright.ticks) {
+  for (const [row, name] of panel.figure.upright.ticks.filter((tick) => tick[1] !== '')) {
     const { x, y } = toPixel(panel, { x: 0, y: row });
     drawLabel(context, name, { x: x - context.measureText(name).width / 2, y });
   }
@@ -173,7 +179,10 @@ function drawBars(panel) {
     const pixelAt = (/** @type {number} */ x) => toPixel(panel, { x, y: box.middle });
     if (box.high > box.low) drawLine(context, pixelAt(box.low), pixelAt(box.high), themeColour('ink'));
     const end = pixelAt(Math.max(box.left, box.right, box.high ?? box.right));
-    drawLabel(context, box.value, { x: end.x + 5, y: end.y });
+    // The text moves past any gate whose line it would cover.
+    const length = context.measureText(box.value).width + 8;
+    const x = panel.figure.limits.map(({ at }) => pixelAt(at).x).reduce((start, gate) => (gate > start && gate < start + length ? gate : start), end.x);
+    drawLabel(context, box.value, { x: x + 5, y: end.y });
   }
 }
 

@@ -28,6 +28,7 @@
  * @property {number} width Of its line; 0 for none.
  * @property {boolean} markers
  * @property {boolean} band Without one, `low` to `high` of a dot is a whisker.
+ * @property {string} bandColour
  * @property {boolean} area Its band is solid.
  * @property {Dot[]} dots
  *

@@ -101,6 +101,7 @@ function closeUpRows(figure) {
  */
 function layOut(whole, zoom) {
   const figure = { ...whole, across: { ...whole.across, ...zoom }, scenes: whole.scenes.map(shownPart) };
+  if (zoom !== null && whole.across.kind === 'time') figure.across.title += `, zoomed in on part of ${formatNumber(whole.across.to, 6)}`;
   const hidesAny = whole.scenes.some((scene) => ![scene, ...scene.strokes, ...scene.boxes].every(isShown));
   if (figure.bars && hidesAny) {
     const ends = figure.scenes.flatMap((scene) => scene.boxes).flatMap(({ right, low, high }) => [right, low, high]);

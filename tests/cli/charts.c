@@ -120,6 +120,31 @@ Test(headline, is_bars_for_a_steady_metric_and_keeps_lower_bounds)
         cr_expect_eq(scene->boxes[i].column, &charts->comparison.columns[i]);
 }
 
+Test(headline, says_why_a_value_within_the_limit_fails)
+{
+    g_autoptr(Charts) charts =
+        charts_of("duration: 4s\nreplications: 2\ngates: [w.latency_p99 < 50ms]\n"
+                  "workloads: {w: {to: gate, rate: 1000/s, arrivals: constant}}\n"
+                  "tiers: {gate: {kind: limiter, limit: 2000/s, next: s}, s: {kind: store, "
+                  "service_time: 1ms}}\n"
+                  "variants: {open: {}, rejecting: {gate.limit: 100/s}}\n");
+    expect_text(headline_of(charts)->title,
+                "fails its gate in 'rejecting' (1ms but judged as infinite)");
+    const Scene *scene = figure_make(charts->arena, headline_of(charts))->scenes;
+    cr_expect_str_eq(scene->boxes[0].value, "1ms, pass");
+    cr_expect_str_eq(scene->boxes[1].value, "1ms but judged as infinite, fail");
+}
+
+Test(headline, is_the_gate_that_most_variants_fail_and_names_what_passing_costs)
+{
+    g_autoptr(Process) process =
+        HERDSIM("run", "partition-3-2", "--set", "replications=25", "--db", "r.db");
+    expect_status(process, 0);
+    g_autoptr(Charts) charts = charts_read();
+    cr_expect_str_eq(headline_of(charts)->name, "stale-reads-three");
+    expect_text(headline_of(charts)->title, "; but two.success@split is 0% in 'majority'");
+}
+
 Test(headline, without_gates_is_what_differs_or_else_the_load)
 {
     g_autoptr(Charts) differing =
@@ -140,6 +165,8 @@ Test(headline, of_a_sweep_is_its_map_and_no_line_joins_its_points)
     cr_expect_str_eq(headline_of(charts)->title, "The gates pass at 6 of the sweep's 10 points");
     const Figure *figure = figure_make(charts->arena, find_chart(charts, "sweep-s-rate"));
     const Stroke *stroke = figure->scenes->strokes;
+    cr_expect(stroke->colour != palette_category("pass", 0) &&
+              stroke->colour != palette_category("fail", 0));
     cr_expect(stroke->is_points && stroke->width == 0 && !stroke->has_band && stroke->count == 5);
 }
 
@@ -181,6 +208,58 @@ Test(steps, draw_one_replications_spike_and_not_a_mean_that_none_had)
     for (guint i = 0; i < dots_of(panel)->len; i++)
         highest = fmax(highest, g_array_index(dots_of(panel), Dot, i).y);
     cr_expect_float_eq(highest, 1000, 1e-6);
+    const Stroke *stroke = figure_make(charts->arena, headline_of(charts))->scenes->strokes;
+    cr_expect(stroke->has_band && stroke->band_colour == COLOUR_BAND,
+              "the other replications' spikes do not look like the line");
+}
+
+Test(steps, have_the_outcomes_and_lower_bounds_of_replication_1_alone)
+{
+    /* The key expires once, between 5s and 15s, and the reads of the next 400ms time out. */
+    g_autoptr(Charts) charts =
+        charts_of("duration: 16s\nwindow: 200ms\nreplications: 5\ngates: [w.success > 99.9%, "
+                  "w.worst_p99 < 10ms]\n"
+                  "workloads: {w: {to: cache, rate: 5000/s, arrivals: constant, keys: {count: 1}, "
+                  "timeout: 100ms}}\n"
+                  "tiers:\n  cache: {kind: cache, ttl: 10s, ttl_jitter: 50%, start: filled, "
+                  "read_policy: read-through, coalesce: node, next: db}\n"
+                  "  db: {kind: store, service_time: 500ms}\n");
+    const SeriesRecord *success = column_first_series(charts->comparison.columns, "w.success");
+    size_t outages = 0;
+    for (const PointRecord *point = success->points; point < success->points + success->count;
+         point++) {
+        outages += point->mean == 0;
+        cr_expect_float_eq(step_at(panel_of(charts, "outcomes-w", 0), point->x)->y, point->mean,
+                           1e-9);
+        if (point->mean == 0 || point->mean == 1)
+            cr_expect_eq(step_at(panel_of(charts, "latency-w", 0), point->x)->is_lower_bound,
+                         point->mean == 0, "at %gs", point->x);
+    }
+    cr_expect_gt(outages, 0);
+}
+
+Test(steps, have_the_mean_outcomes_if_only_later_replications_fail)
+{
+    g_free(store_run(
+        STEADY_LOAD
+        "events: {stall: {at: 2s, slow: s, by: 100x, for: 1s}}\ngates: [w.success > 99%]\n"));
+    g_free(query("r.db", "UPDATE stored_samples SET value = 1 WHERE replication = 1 AND metric IN "
+                         "(SELECT id FROM stored_metrics WHERE name = 'w.success')"));
+    g_autoptr(Charts) charts = charts_read();
+    expect_text(headline_of(charts)->caption, "The mean over the replications");
+}
+
+Test(steps, reach_a_peak_that_is_briefer_than_a_step_and_place_its_phase)
+{
+    g_autoptr(Charts) charts = charts_of(
+        "duration: 1h\nwindow: 100ms\nreplications: 1\nphases: {early: [0s, 10m], late: [20m, "
+        "1h]}\n"
+        "workloads: {w: {to: s, rate: 0/s, arrivals: constant}}\ntiers: {s: {kind: store}}\n"
+        "events: {burst: {at: 30m, set: {w.rate: 1000/s}, for: 300ms}}\ngates: [s.peak_rate@late < "
+        "500/s]\n");
+    cr_assert_gt(charts->comparison.columns->variant->point_width, 1);
+    cr_expect_float_eq(step_at(panel_of(charts, "load-s", 0), 1800.1)->y, 1000, 10);
+    expect_text(headline_of(charts)->caption, "Phase 'late' is from 20m to 1h.");
 }
 
 /* The total length of a row's tiles whose category has this name, or of all its tiles for NULL. */

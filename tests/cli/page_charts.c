@@ -90,6 +90,34 @@ static Figure make_bars(Arena *arena, const Column *columns)
                        (Scene){.boxes = KEEP(arena, boxes), .box_count = 3});
 }
 
+/* Green from end to end, but for a hundredth of a pixel of black on top of it. */
+static Figure make_areas(Arena *arena)
+{
+    static const Dot lower[] = {{0, 1, 0, 1, false},      {50, 1, 0, 1, false},
+                                {50, 0, 0, 0, false},     {50.001, 0, 0, 0, false},
+                                {50.001, 1, 0, 1, false}, {100, 1, 0, 1, false}};
+    static const Dot upper[] = {{0, 0, 1, 1, false},      {50, 0, 1, 1, false},
+                                {50, 1, 0, 1, false},     {50.001, 1, 0, 1, false},
+                                {50.001, 0, 1, 1, false}, {100, 0, 1, 1, false}};
+    static const Stroke strokes[] = {{.has_band = true,
+                                      .is_area = true,
+                                      .band_colour = GREEN,
+                                      .dots = lower,
+                                      .count = G_N_ELEMENTS(lower)},
+                                     {.has_band = true,
+                                      .is_area = true,
+                                      .band_colour = BLACK,
+                                      .dots = upper,
+                                      .count = G_N_ELEMENTS(upper)}};
+    const Chart chart = {.name = "areas",
+                         .title = "Areas",
+                         .kind = CHART_AREAS,
+                         .x = AXIS_TIME,
+                         .y = {.unit = UNIT_NUMBER}};
+    return make_figure(arena, chart, (Extent){0, 100}, (Extent){0, 1},
+                       (Scene){.strokes = strokes, .stroke_count = 2});
+}
+
 static Figure make_rings(Arena *arena)
 {
     static const char *const rows[] = {"inner", "outer", NULL};
@@ -115,7 +143,7 @@ static void write_page(void)
         comparison_make(results, arena, results_read_run(results, arena, 1));
     Figure all[] = {make_steps(arena, comparison.columns, "steps"),
                     make_steps(arena, comparison.columns, "focused"),
-                    make_bars(arena, comparison.columns), make_rings(arena)};
+                    make_bars(arena, comparison.columns), make_rings(arena), make_areas(arena)};
     all[1].focus = (Extent){38, 46};
     g_autoptr(GPtrArray) charts = g_ptr_array_new();
     g_autoptr(GPtrArray) figures = g_ptr_array_new();
@@ -259,8 +287,12 @@ Test(page_charts, the_pointer_reads_the_time_under_it_and_zooms)
 
     expect_in_view(browser, "steps", 0, 100);
     expect_in_view(browser, "focused", 38, 46);
+    expect_page_true(
+        browser,
+        CHART("focused") ".options.scales.x.title.text == 'Time (s), zoomed in on part of 100'");
     browser_click(browser, "#chart-focused .reset");
     expect_in_view(browser, "focused", 0, 100);
+    expect_page_true(browser, CHART("focused") ".options.scales.x.title.text == 'Time (s)'");
     move_mouse(browser, MOUSE_PRESS, "steps", 65, 300);
     move_mouse(browser, MOUSE_DRAG, "steps", 90, 300);
     move_mouse(browser, MOUSE_RELEASE, "steps", 90, 300);
@@ -268,6 +300,32 @@ Test(page_charts, the_pointer_reads_the_time_under_it_and_zooms)
     expect_in_view(browser, "focused", 65, 90);
     expect_page_true(browser, "(y => y.max >= 20 && y.max < 25)(" CHART("steps") ".scales.y)");
     expect_page_quiet(browser);
+}
+
+Test(page_charts, an_area_thinner_than_a_pixel_still_shows)
+{
+    g_autoptr(Browser) browser = browser_open("page.html", 1280);
+    const double min_green = browser_number(
+        browser,
+        "(c => Math.min(...c.ctx.getImageData(c.scales.x.getPixelForValue(50) - 2, "
+        "c.scales.y.getPixelForValue(0.5), 5, 1).data.filter((_, i) => i % 4 == 1)))(" CHART(
+            "areas") ")");
+    cr_expect_lt(min_green, 0.75 * (GREEN >> 8));
+    expect_page_quiet(browser);
+}
+
+Test(page_charts, no_label_covers_a_gate_or_leaves_a_blank_patch)
+{
+    g_autoptr(Browser) browser = browser_open("page.html", 1280);
+    browser_run(browser,
+                "window.starts = {};"
+                "CanvasRenderingContext2D.prototype.fillText = (text, x) => { starts[text] = x; };"
+                "const [, , bars, rings] = figureViews;"
+                "bars.whole.limits = [{at: 15, dash: 1}];"
+                "rings.whole.upright.ticks[0][1] = '';"
+                "[bars, rings].forEach(drawFigure); 0");
+    expect_page_true(browser, "starts['8'] > " CHART("bars") ".scales.x.getPixelForValue(15)");
+    expect_page_true(browser, "'outer' in starts && !('' in starts)");
 }
 
 Test(page_charts, the_keyboard_reads_and_zooms)

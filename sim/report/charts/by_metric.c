@@ -142,13 +142,33 @@ const char *describe_value(const Column *column, const char *metric)
     return never_recovers ? "no recovery" : "no value";
 }
 
+const char *describe_judgement(const Column *column, const char *metric)
+{
+    const GateRecord *gate = column_gate(column, metric);
+    const MetricRecord *record = column_metric(column, "%s", metric);
+    if (!gate || !record || gate->verdict != VERDICT_FAIL)
+        return "";
+    const double value = record->estimate.mean;
+    if (!(gate->sign[0] == '<' && value < gate->limit) &&
+        !(gate->sign[0] == '>' && value > gate->limit))
+        return "";
+    if (isnan(gate->judged.mean))
+        return " with a growing backlog";
+    if (isinf(gate->judged.mean))
+        return " but judged as infinite";
+    return arena_printf(column->arena, " but judged as %s",
+                        unit_format(record->unit, gate->judged.mean).text);
+}
+
 /* "12ms, pass", or "12ms" without a gate. */
 static const char *describe_result(const Column *column, const char *metric)
 {
     const GateRecord *gate = column_gate(column, metric);
     const char *verdict = gate ? verdict_name(gate->verdict) : NULL;
     const char *value = describe_value(column, metric);
-    return verdict ? arena_printf(column->arena, "%s, %s", value, verdict) : value;
+    return verdict ? arena_printf(column->arena, "%s%s, %s", value,
+                                  describe_judgement(column, metric), verdict)
+                   : value;
 }
 
 /* "plain: peak_rate@outage 900/s, fail". The chart's title names the metric's owner. */
@@ -174,20 +194,80 @@ static const PointRecord *point_at(const SeriesRecord *series, double time)
     return bsearch(&time, series->points, series->count, sizeof(PointRecord), compare_time);
 }
 
-/* The highest in any replication. A share that is not stored is zero. */
+/* Which values a chart over time draws. */
+typedef enum Plotted {
+    PLOTTED_MEAN,          /* over the replications */
+    PLOTTED_FIRST,         /* replication 1's */
+    PLOTTED_FIRST_HIGHEST, /* those of its highest window in each step */
+} Plotted;
+
+/* Outcomes have no grey range, so replication 1 would hide failures that only others have. */
+static bool fails_only_later(const Column *column, const char *series)
+{
+    return g_str_has_suffix(series, ".success") && column_first(column, "%s", series) == 1 &&
+           column_mean(column, "%s", series) < 0.99;
+}
+
+/* A mean would draw a spike that comes at a different time in each replication as several low ones,
+ * which none of them had. A step of several windows would likewise flatten a peak. Format 1 stored
+ * only the means. */
+static Plotted choose_plotted(const Comparison *comparison, const char *metric)
+{
+    const char *series = metric_series(comparison->arena, metric);
+    const char *base = split_name(comparison->arena, metric).base;
+    bool has_wide_steps = false;
+    for (size_t i = 0; i < comparison->column_count; i++) {
+        const Column *column = &comparison->columns[i];
+        if ((column_series(column, "%s", series) && !column_first_series(column, "%s", series)) ||
+            fails_only_later(column, series))
+            return PLOTTED_MEAN;
+        has_wide_steps |= column->variant->point_width > column->variant->window;
+    }
+    const bool is_peak = g_str_equal(base, "peak_rate") || g_str_has_suffix(base, "_max");
+    return is_peak && has_wide_steps ? PLOTTED_FIRST_HIGHEST : PLOTTED_FIRST;
+}
+
+/* The values to draw, between the extremes of all the replications. NULL if there are none. */
+static const SeriesRecord *read_series(const Column *column, MetricName name, Plotted plotted)
+{
+    const SeriesRecord *all = column_series(column, "%s.%s", name.owner, name.base);
+    if (!all || plotted == PLOTTED_MEAN)
+        return all;
+    const SeriesRecord *first = column_first_series(column, "%s.%s", name.owner, name.base);
+    if (!first)
+        return NULL;
+    PointRecord *points = ARENA_NEW(column->arena, PointRecord, first->count);
+    for (size_t i = 0; i < first->count; i++) {
+        const PointRecord *own = &first->points[i];
+        const PointRecord *pooled = point_at(all, own->x);
+        assert(pooled);
+        points[i] = *pooled;
+        points[i].mean = plotted == PLOTTED_FIRST_HIGHEST ? own->max : own->mean;
+    }
+    SeriesRecord *series = arena_duplicate(column->arena, first, sizeof *first);
+    series->points = points;
+    return series;
+}
+
+/* A share that is not stored is zero. */
 static double share_at(const SeriesRecord *series, double time)
 {
     const PointRecord *point = series ? point_at(series, time) : NULL;
-    return point ? point->max : 0;
+    return point ? point->mean : 0;
 }
 
-static void mark_lower_bounds(Trace *trace, const Column *column, MetricName name)
+static void mark_lower_bounds(Trace *trace, const Column *column, MetricName name, Plotted plotted)
 {
-    const SeriesRecord *timed_out = column_series(column, "%s.timed_out_share", name.owner);
-    const SeriesRecord *unfinished = column_series(column, "%s.unfinished_share", name.owner);
-    const SeriesRecord *rejected = column_series(column, "%s.rejected_share", name.owner);
-    /* One request that was cut short is enough to make a mean a lower bound. */
-    const double quantile = isnan(metric_quantile(name.base)) ? 1 : metric_quantile(name.base);
+    const SeriesRecord *timed_out =
+        read_series(column, (MetricName){name.owner, "timed_out_share"}, plotted);
+    const SeriesRecord *unfinished =
+        read_series(column, (MetricName){name.owner, "unfinished_share"}, plotted);
+    const SeriesRecord *rejected =
+        read_series(column, (MetricName){name.owner, "rejected_share"}, plotted);
+    /* One request that was cut short is enough to make a mean a lower bound, and so is one
+     * replication for a mean over them. */
+    const double own = metric_quantile(name.base);
+    const double quantile = isnan(own) || plotted == PLOTTED_MEAN ? 1 : own;
     for (guint i = 0; i < trace->dots->len; i++) {
         Dot *dot = &g_array_index(trace->dots, Dot, i);
         const double cut_short = share_at(timed_out, dot->x) + share_at(unfinished, dot->x);
@@ -196,69 +276,68 @@ static void mark_lower_bounds(Trace *trace, const Column *column, MetricName nam
     }
 }
 
-/* Whether every variant that has the series also has replication 1's, which runs that were stored
- * in format 1 lack. */
-static bool has_first_replication(const Comparison *comparison, const char *series)
-{
-    for (size_t i = 0; i < comparison->column_count; i++) {
-        const Column *column = &comparison->columns[i];
-        if (column_series(column, "%s", series) && !column_first_series(column, "%s", series))
-            return false;
-    }
-    return true;
-}
-
-/* Replication 1's values, between the extremes of all. A mean would draw a spike that comes at a
- * different time in each replication as several low ones, which none of them had. */
-static const SeriesRecord *first_among_all(const Column *column, MetricName name)
-{
-    const SeriesRecord *all = column_series(column, "%s.%s", name.owner, name.base);
-    if (!all)
-        return NULL;
-    const SeriesRecord *first = column_first_series(column, "%s.%s", name.owner, name.base);
-    PointRecord *points = ARENA_NEW(column->arena, PointRecord, first->count);
-    for (size_t i = 0; i < first->count; i++) {
-        const PointRecord *pooled = point_at(all, first->points[i].x);
-        assert(pooled);
-        points[i] = (PointRecord){pooled->x, first->points[i].mean, pooled->min, pooled->max};
-    }
-    SeriesRecord *series = arena_duplicate(column->arena, first, sizeof *first);
-    series->points = points;
-    return series;
-}
-
-static void add_traces(Chart *chart, Panel *panel, MetricName name, bool is_first)
+static void add_traces(Chart *chart, Panel *panel, MetricName name, Plotted plotted)
 {
     const Column *column = panel->column;
     if (chart->kind == CHART_AREAS) {
         for (size_t i = 0; i < G_N_ELEMENTS(OUTCOME_LAYERS); i++) {
             const Layer *layer = &OUTCOME_LAYERS[i];
             trace_add_steps(panel_add_trace(panel, layer->label, layer->colour), column,
-                            column_series(column, "%s.%s", name.owner, layer->metric));
+                            read_series(column, (MetricName){name.owner, layer->metric}, plotted));
         }
         return;
     }
     Trace *trace = panel_add_variant(panel, column);
-    trace_add_steps(trace, column,
-                    is_first ? first_among_all(column, name)
-                             : column_series(column, "%s.%s", name.owner, name.base));
+    trace_add_steps(trace, column, read_series(column, name, plotted));
     if (is_latency(name))
-        mark_lower_bounds(trace, column, name);
+        mark_lower_bounds(trace, column, name, plotted);
 }
 
-static const char *explain_series(const Chart *chart, Arena *arena, MetricName name, bool is_first)
+static const char *explain_series(const Chart *chart, Arena *arena, MetricName name,
+                                  Plotted plotted)
 {
+    static const char *const subjects[] = {[PLOTTED_MEAN] = "The mean over the replications",
+                                           [PLOTTED_FIRST] = "Replication 1",
+                                           [PLOTTED_FIRST_HIGHEST] =
+                                               "The highest windows of replication 1"};
     Extent widths = EXTENT_EMPTY;
-    for (guint i = 0; i < chart->panels->len; i++)
-        extent_add(&widths, ((const Panel *)chart->panels->pdata[i])->column->variant->point_width);
+    bool has_several = false;
+    for (guint i = 0; i < chart->panels->len; i++) {
+        const VariantRecord *variant = ((const Panel *)chart->panels->pdata[i])->column->variant;
+        extent_add(&widths, variant->point_width);
+        has_several |= variant->replications > 1;
+    }
     const bool is_areas = chart->kind == CHART_AREAS;
-    return arena_printf(
-        arena, "%s, in steps of %s%s.%s%s%s",
-        is_first ? "Replication 1" : "The mean over the replications",
-        widths.min < widths.max ? "up to " : "", unit_format(UNIT_SECONDS, widths.max).text,
-        is_areas ? "" : " Shading reaches the lowest and highest of any replication.",
-        is_areas || is_latency(name) ? " A request counts at its arrival." : "",
-        is_latency(name) ? " Timeouts make latency a lower bound." : "");
+    const char *scope = "";
+    if (has_several)
+        scope = is_areas
+                    ? " The figures in the titles are of all the replications."
+                    : " The grey range and the figures in the titles are of all the replications.";
+    return arena_printf(arena, "%s, in steps of %s%s.%s%s%s", subjects[plotted],
+                        widths.min < widths.max ? "up to " : "",
+                        unit_format(UNIT_SECONDS, widths.max).text, scope,
+                        is_areas || is_latency(name) ? " A request counts at its arrival." : "",
+                        is_latency(name) ? " Timeouts make latency a lower bound." : "");
+}
+
+/* " Phase 'late' is from 8s to 10s.", or "" unless the metric has a phase that the scenario lists
+ * and all variants share. An event's phase needs no words, as the event is marked. */
+static const char *explain_phase(const Comparison *comparison, const char *metric)
+{
+    const char *at = strchr(metric, '@');
+    const char *phases = column_setting(comparison->columns, "phases");
+    for (size_t i = 1; phases && i < comparison->column_count; i++)
+        if (g_strcmp0(phases, column_setting(&comparison->columns[i], "phases")) != 0)
+            return "";
+    if (!at || !phases)
+        return "";
+    g_autofree char *name = g_regex_escape_string(at + 1, -1);
+    g_autofree char *pattern = g_strdup_printf("[{ ]%s: \\[([^,]+), ([^]]+)]", name);
+    g_auto(GStrv) pieces = g_regex_split_simple(pattern, phases, 0, 0);
+    if (g_strv_length(pieces) < 3)
+        return "";
+    return arena_printf(comparison->arena, " Phase '%s' is from %s to %s.", at + 1, pieces[1],
+                        pieces[2]);
 }
 
 static Chart describe_series(Arena *arena, const char *series)
@@ -299,7 +378,7 @@ Chart *gallery_add_series(Gallery *gallery, const char *metric)
     const char *series = metric_series(arena, metric);
     const MetricName name = split_name(arena, series);
     Chart *chart = gallery_add(gallery, describe_series(arena, series));
-    const bool is_first = chart->kind == CHART_STEPS && has_first_replication(comparison, series);
+    const Plotted plotted = choose_plotted(comparison, metric);
     const char *zeros = "";
     for (size_t i = 0; i < comparison->column_count; i++) {
         const Column *column = &comparison->columns[i];
@@ -309,7 +388,7 @@ Chart *gallery_add_series(Gallery *gallery, const char *metric)
         chart->y.unit = whole_run->unit;
         Panel *panel = chart_add_time_panel(chart, column);
         panel->title = title_panel(column, metric);
-        add_traces(chart, panel, name, is_first);
+        add_traces(chart, panel, name, plotted);
         /* A series that is zero throughout is not stored, and so neither are its gaps. */
         if (whole_run->estimate.mean == 0 && !column_series(column, "%s", series)) {
             panel->may_be_empty = column_gate(column, metric) != NULL;
@@ -318,8 +397,8 @@ Chart *gallery_add_series(Gallery *gallery, const char *metric)
     }
     if (is_latency(name))
         chart_choose_scales(chart);
-    chart->caption =
-        arena_printf(arena, "%s%s", explain_series(chart, arena, name, is_first), zeros);
+    chart->caption = arena_printf(arena, "%s%s%s", explain_series(chart, arena, name, plotted),
+                                  explain_phase(comparison, metric), zeros);
     /* Its own first, as gates at one level share a line and a label. */
     add_gates_on_series(chart, comparison, metric, series);
     for (size_t i = 0; i < comparison->row_count; i++)

@@ -14,6 +14,10 @@ bool series_changes(const Comparison *comparison, const char *series);
 /* As the table has it, but with words such as "no recovery" in place of a dash. */
 const char *describe_value(const Column *column, const char *metric);
 
+/* What to add to a value that is within the limit of a gate that it fails, such as " but judged as
+ * infinite". Otherwise it is "". */
+const char *describe_judgement(const Column *column, const char *metric);
+
 /* The metric's series over time. A workload's success is drawn with the other outcomes on top. */
 Chart *gallery_add_series(Gallery *gallery, const char *metric);
 

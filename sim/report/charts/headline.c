@@ -11,6 +11,7 @@ typedef struct Group {
     const Column *lowest; /* NULL if none has a value */
     const Column *highest;
     const Column *valueless; /* one that has no value, or NULL */
+    bool is_judged_worse;    /* some variant fails with a value that is within the limit */
 } Group;
 
 static void group_add(Group *group, const Column *column, const char *metric)
@@ -18,6 +19,7 @@ static void group_add(Group *group, const Column *column, const char *metric)
     if (group->count < G_N_ELEMENTS(group->first))
         group->first[group->count] = column;
     group->count++;
+    group->is_judged_worse |= *describe_judgement(column, metric) != '\0';
     const double value = column_mean(column, "%s", metric);
     if (isnan(value)) {
         group->valueless = column;
@@ -63,7 +65,7 @@ static Interest interest_of(const Comparison *comparison, Row row)
     }
     const GateRecord *baseline =
         column_gate(&comparison->columns[comparison->baseline], row.metric);
-    if (any_passes && baseline && baseline->verdict != VERDICT_PASS)
+    if (any_passes && baseline && baseline->verdict == VERDICT_FAIL)
         return INTEREST_CURES_BASELINE;
     if (any_misses)
         return any_passes ? INTEREST_SEPARATES : INTEREST_NONE_PASS;
@@ -76,10 +78,15 @@ const char *headline_metric(const Comparison *comparison)
 {
     const char *metric = NULL;
     Interest highest = INTEREST_NONE;
+    size_t max_failures = 0;
     for (size_t i = 0; i < comparison->row_count; i++) {
         const Interest interest = interest_of(comparison, comparison->rows[i]);
-        if (interest > highest) {
+        const size_t failures =
+            group_by_verdict(comparison, comparison->rows[i].metric, VERDICT_FAIL).count;
+        if (interest > highest ||
+            (interest == INTEREST_SEPARATES && highest == interest && failures > max_failures)) {
             highest = interest;
+            max_failures = failures;
             metric = comparison->rows[i].metric;
         }
     }
@@ -105,15 +112,18 @@ static void append_group(GString *text, const Comparison *comparison, Group grou
                          const char *metric)
 {
     if (comparison->column_count == 1) {
-        g_string_append_printf(text, " (%s)", describe_value(group.first[0], metric));
+        g_string_append_printf(text, " (%s%s)", describe_value(group.first[0], metric),
+                               describe_judgement(group.first[0], metric));
     } else if (group.count <= G_N_ELEMENTS(group.first)) {
         for (size_t i = 0; i < group.count; i++)
-            g_string_append_printf(text, " %s '%s' (%s)", i == 0 ? "in" : "and",
-                                   group.first[i]->label, describe_value(group.first[i], metric));
+            g_string_append_printf(text, " %s '%s' (%s%s)", i == 0 ? "in" : "and",
+                                   group.first[i]->label, describe_value(group.first[i], metric),
+                                   describe_judgement(group.first[i], metric));
     } else {
-        g_string_append_printf(text, " in %s%zu variants (%s)",
+        g_string_append_printf(text, " in %s%zu variants (%s%s)",
                                group.count == comparison->column_count ? "all " : "", group.count,
-                               describe_range(comparison->arena, group, metric));
+                               describe_range(comparison->arena, group, metric),
+                               group.is_judged_worse ? ", but judged as worse" : "");
     }
 }
 
@@ -144,12 +154,37 @@ static const char *state_verdicts(const Comparison *comparison, const char *metr
     return arena_adopt(comparison->arena, g_string_free(sentence, FALSE));
 }
 
+/* A variant can pass by not answering. So this names the first success rate in the table at which
+ * one that passes has under half of another's, as "; but w.success is 0% in 'a'". */
+static const char *state_lost_success(const Comparison *comparison, const char *headline)
+{
+    Arena *arena = comparison->arena;
+    for (const Row *row = comparison->rows; row < comparison->rows + comparison->row_count; row++) {
+        if (!g_str_has_suffix(metric_without_phase(arena, row->metric), ".success") ||
+            g_str_equal(row->metric, headline))
+            continue;
+        Group all = {0};
+        Group passing = {0};
+        for (size_t i = 0; i < comparison->column_count; i++) {
+            const Column *column = &comparison->columns[i];
+            group_add(&all, column, row->metric);
+            if (column->variant->verdict == VERDICT_PASS)
+                group_add(&passing, column, row->metric);
+        }
+        if (passing.lowest && column_mean(passing.lowest, "%s", row->metric) <
+                                  column_mean(all.highest, "%s", row->metric) / 2)
+            return arena_printf(arena, "; but %s is %s in '%s'", row->metric,
+                                describe_value(passing.lowest, row->metric), passing.lowest->label);
+    }
+    return "";
+}
+
 const char *headline_finding(const Comparison *comparison, const char *metric)
 {
     Arena *arena = comparison->arena;
     const char *verdicts = state_verdicts(comparison, metric);
     if (verdicts)
-        return verdicts;
+        return arena_printf(arena, "%s%s", verdicts, state_lost_success(comparison, metric));
     Group all = {0};
     for (size_t i = 0; i < comparison->column_count; i++)
         group_add(&all, &comparison->columns[i], metric);

@@ -54,10 +54,11 @@ static Chart *add_map(Gallery *gallery, const SweepView *view)
 
 static void add_line(Chart *chart, const SweepView *view, const SweepLine *line, const char *name)
 {
+    enum { PURPLE = 10 }; /* as the map's blue and vermilion would read as verdicts */
     const double *numbers = has_scale(view) ? view->along->numbers : NULL;
     Panel *panel = chart_add_panel(chart, NULL);
     panel->title = *line->label ? line->label : NULL;
-    Trace *trace = panel_add_trace(panel, NULL, 0);
+    Trace *trace = panel_add_trace(panel, NULL, PURPLE);
     for (size_t i = 0; i < view->along->count; i++) {
         const MetricRecord *metric =
             line->places[i]

@@ -126,6 +126,8 @@ static Stroke make_stroke(Draft *draft, const Trace *trace, GArray *stack)
                      .has_markers = kind == CHART_POINTS,
                      .is_points = kind == CHART_POINTS,
                      .is_area = kind == CHART_AREAS,
+                     .band_colour =
+                         kind == CHART_AREAS ? palette_colour(trace->colour) : COLOUR_BAND,
                      .dots = dots};
     g_array_set_size(stack, MAX(stack->len, trace->dots->len));
     for (guint i = 0; i < trace->dots->len; i++) {

@@ -14,6 +14,7 @@ typedef struct Stroke {
     bool is_points; /* its dots are not joined, and `low` to `high` is a whisker at each */
     bool has_band;
     bool is_area; /* its band is solid */
+    Colour band_colour;
     const Dot *dots;
     size_t count;
 } Stroke;

@@ -7,6 +7,8 @@
 typedef uint32_t Colour;
 
 enum { COLOUR_INK = 0x222222, COLOUR_FAINT = 0x666666, COLOUR_GRID = 0xe4e4e4 };
+/* Of a line's band. In the line's own colour, a thin spike of the band would pass for the line. */
+enum { COLOUR_BAND = 0x909090 };
 
 enum { PALETTE_SIZE = 12 };
 

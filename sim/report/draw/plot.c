@@ -59,8 +59,8 @@ static void plot_band(GString *command, const Stroke *stroke, size_t index)
         command,
         ", $band%zu with filledcurves closed lc rgb '#%06x' fs transparent solid %g noborder"
         ", $band%zu with lines lw 0.9 lc rgb '#%02x%06x'",
-        index, stroke->colour, stroke->is_area ? 1 : 0.14, index, stroke->is_area ? 0 : 0x60,
-        stroke->colour);
+        index, stroke->band_colour, stroke->is_area ? 1 : 0.2, index, stroke->is_area ? 0 : 0xb8,
+        stroke->band_colour);
 }
 
 static void plot_line(GString *command, const Stroke *stroke, size_t index)

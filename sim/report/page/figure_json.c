@@ -59,10 +59,11 @@ static json_t *from_stroke(const Stroke *stroke)
     json_t *dots = json_array();
     for (const Dot *dot = stroke->dots; dot < stroke->dots + stroke->count; dot++)
         json_array_append_new(dots, from_dot(dot, stroke->is_area));
-    return json_pack("{ss? so so si sf sb sb sb so}", "label", stroke->label, "variant",
+    return json_pack("{ss? so so si sf sb sb so sb so}", "label", stroke->label, "variant",
                      from_column(stroke->column), "colour", from_colour(stroke->colour), "dash",
                      (int)stroke->dash, "width", stroke->width, "markers", stroke->has_markers,
-                     "band", stroke->has_band, "area", stroke->is_area, "dots", dots);
+                     "band", stroke->has_band, "bandColour", from_colour(stroke->band_colour),
+                     "area", stroke->is_area, "dots", dots);
 }
 
 static json_t *from_box(const Box *box)
