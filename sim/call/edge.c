@@ -7,7 +7,6 @@ Edge *edge_open(Component *caller, const CallSpec *spec, bool may_change, Router
     *edge = (Edge){.target = target,
                    .dataset = dataset,
                    .caller = caller,
-                   .name = target->station->component->name,
                    .seed = caller->seed,
                    .spec = spec,
                    .may_change = may_change};

@@ -31,7 +31,6 @@ typedef struct Edge {
     Dataset *dataset; /* that its calls end at */
 
     Component *caller;
-    const char *name;     /* that of the tier which it calls */
     uint64_t seed;        /* for its random streams */
     const CallSpec *spec; /* the live copy */
     bool may_change;      /* a `set` event may switch a layer on later */

@@ -9,7 +9,7 @@ static bool can_wait_elsewhere(const WorkloadSpec *workload)
     for (const TierSpec *tier = workload->to; tier; tier = tier->next)
         if (tier->kind->delays_requests && tier->kind->delays_requests(tier))
             return true;
-    return workload_path_ever(workload, calls_retry);
+    return graph_any_edge_ever(workload, calls_retry);
 }
 
 /* Long random bursts hide a backlog's growth. But if nothing else changes, and the queue turns no

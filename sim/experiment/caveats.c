@@ -55,7 +55,7 @@ static const TierSpec *cold_cache_before(const Model *model, const TierSpec *tie
 {
     for (const TierSpec *front = model->tiers; front < model->tiers + model->tier_count; front++)
         if (front->kind->starts_cold && front->kind->starts_cold(front) &&
-            tier_leads_to(front->next, tier))
+            graph_reaches(front->next, tier))
             return front;
     return NULL;
 }

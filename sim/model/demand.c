@@ -152,19 +152,6 @@ static void follow_into_tier(Arena *arena, TierSpec *tier, Flow *flows, size_t f
     }
 }
 
-static int chain_length(const TierSpec *tier)
-{
-    int length = 0;
-    for (; tier; tier = tier->next)
-        length++;
-    return length;
-}
-
-static gint by_longest_chain(gconstpointer a, gconstpointer b)
-{
-    return chain_length(*(const TierSpec *const *)b) - chain_length(*(const TierSpec *const *)a);
-}
-
 /* Returns whether any closed loop has a new rate. */
 static bool update_closed_loops(Flow *flows, size_t count)
 {
@@ -180,11 +167,11 @@ static bool update_closed_loops(Flow *flows, size_t count)
 }
 
 /* Returns whether any tier's latency is new. */
-static bool update_passages(const GPtrArray *callers_first, Passage *passages)
+static bool update_passages(const Model *model, Passage *passages)
 {
     bool has_changed = false;
-    for (guint i = callers_first->len; i-- > 0;) {
-        const TierSpec *tier = callers_first->pdata[i];
+    for (size_t i = model->tier_count; i-- > 0;) {
+        const TierSpec *tier = &model->tiers[model->graph.callers_first[i]];
         Passage *passage = &passages[tier->index];
         const double behind = tier->next ? passages[tier->next->index].seconds : 0;
         const double seconds = tier_spec_own_time(tier) + passage->passed_share * behind;
@@ -209,10 +196,6 @@ static double first_rate(const WorkloadSpec *workload, Time duration)
 
 static void follow_flows(Arena *arena, Model *model)
 {
-    g_autoptr(GPtrArray) callers_first = g_ptr_array_new();
-    for (size_t i = 0; i < model->tier_count; i++)
-        g_ptr_array_add(callers_first, &model->tiers[i]);
-    g_ptr_array_sort(callers_first, by_longest_chain);
 
     g_autofree Flow *flows = g_new(Flow, model->workload_count);
     for (size_t i = 0; i < model->workload_count; i++) {
@@ -221,33 +204,17 @@ static void follow_flows(Arena *arena, Model *model)
             (Flow){.workload = workload, .rate = first_rate(workload, model->timeline.duration)};
     }
     g_autofree Passage *passages = g_new0(Passage, model->tier_count);
-    update_passages(callers_first, passages);
+    update_passages(model, passages);
     for (int round = 0; round < MAX_ROUNDS; round++) {
         for (size_t i = 0; i < model->workload_count; i++)
             start_flow(arena, &flows[i], passages);
-        for (guint i = 0; i < callers_first->len; i++)
-            follow_into_tier(arena, callers_first->pdata[i], flows, model->workload_count,
-                             passages);
-        const bool has_new_latency = update_passages(callers_first, passages);
+        for (size_t i = 0; i < model->tier_count; i++)
+            follow_into_tier(arena, &model->tiers[model->graph.callers_first[i]], flows,
+                             model->workload_count, passages);
+        const bool has_new_latency = update_passages(model, passages);
         if (!update_closed_loops(flows, model->workload_count) && !has_new_latency)
             break;
     }
-}
-
-bool workload_path_ever(const WorkloadSpec *workload, bool (*holds)(const CallSpec *calls))
-{
-    WorkloadSpec own = *workload;
-    size_t position = 0;
-    bool has_held = holds(&own.calls);
-    while (changes_step(workload->changes, &position, &own))
-        has_held |= holds(&own.calls);
-    for (const TierSpec *tier = workload->to; tier->next; tier = tier->next) {
-        TierSpec state = *tier;
-        has_held |= holds(&state.calls);
-        for (position = 0; changes_step(tier->changes, &position, &state);)
-            has_held |= holds(&state.calls);
-    }
-    return has_held;
 }
 
 static bool ever_writes(const WorkloadSpec *workload)
@@ -280,11 +247,11 @@ static DataSpec describe_data(const Model *model, const TierSpec *last)
     bool is_warm = false;
     for (const WorkloadSpec *workload = model->workloads;
          workload < model->workloads + model->workload_count; workload++) {
-        if (tier_last(workload->to) != last)
+        if (graph_last_tier(workload->to) != last)
             continue;
         is_written |= ever_writes(workload);
-        is_coalesced |= last->kind->holds_data && workload_path_ever(workload, coalesces);
-        has_further_keys |= workload_path_ever(workload, asks_for_further_keys);
+        is_coalesced |= last->kind->holds_data && graph_any_edge_ever(workload, coalesces);
+        has_further_keys |= graph_any_edge_ever(workload, asks_for_further_keys);
         for (const TierSpec *tier = workload->to; tier != last; tier = tier->next) {
             is_cached |= tier->kind->holds_copies;
             is_warm |= tier->kind->starts_warm && tier->kind->starts_warm(tier);

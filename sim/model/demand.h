@@ -10,6 +10,3 @@
 
 /* Fills in each tier's `keys` and `data`, once the components know how their settings change. */
 void demand_compute(Arena *arena, Model *model);
-
-/* Whether this holds, at any time, of the calls of the workload or of any tier on its way. */
-bool workload_path_ever(const WorkloadSpec *workload, bool (*holds)(const CallSpec *calls));

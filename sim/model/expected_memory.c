@@ -78,7 +78,7 @@ static double frames_a_request(const WorkloadSpec *spec)
     double frames = 1 + count_layer_frames(&spec->calls);
     for (const TierSpec *tier = spec->to; tier; tier = tier->next)
         frames += 1 + count_layer_frames(&tier->calls);
-    return frames * fanout_leaves(&spec->calls, spec->to);
+    return frames * graph_max_branches(spec);
 }
 
 /* A reply that nothing delays or acts on is delivered at once, unless it falls in a later window.

@@ -5,20 +5,6 @@
 #include <math.h>
 #include <string.h>
 
-bool tier_leads_to(const TierSpec *from, const TierSpec *tier)
-{
-    while (from && from != tier)
-        from = from->next;
-    return from != NULL;
-}
-
-const TierSpec *tier_last(const TierSpec *from)
-{
-    while (from->next)
-        from = from->next;
-    return from;
-}
-
 typedef double RateOf(const WorkloadSpec *spec, Time duration);
 
 /* A rate may be infinite between two changes at one instant. */
@@ -46,7 +32,7 @@ static double count_requests(const Model *model, RateOf *rate)
     double requests = 0;
     for (const WorkloadSpec *spec = model->workloads;
          spec < model->workloads + model->workload_count; spec++)
-        requests += count_arrivals(model, spec, rate) * fanout_leaves(&spec->calls, spec->to);
+        requests += count_arrivals(model, spec, rate) * graph_max_branches(spec);
     return requests;
 }
 

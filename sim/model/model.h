@@ -4,6 +4,7 @@
 
 #include "control/event.h"
 #include "model/catalog.h"
+#include "model/graph.h"
 #include "workload/workload_spec.h"
 
 struct Model {
@@ -19,6 +20,7 @@ struct Model {
     size_t tier_count;
     WorkloadSpec *workloads;
     size_t workload_count;
+    Graph graph;
     Action *actions; /* in time order */
     size_t action_count;
 
@@ -47,9 +49,3 @@ double model_expected_bins(const Model *model); /* in all its distributions of t
 
 /* How often a component may repeat itself in a replication; see cluster/runaway.h. */
 double model_max_turns(const Model *model);
-
-/* The last tier of the chain, which holds its data. */
-const TierSpec *tier_last(const TierSpec *from);
-
-/* Whether requests that enter `from` can reach `tier`. */
-bool tier_leads_to(const TierSpec *from, const TierSpec *tier);

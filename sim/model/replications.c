@@ -41,10 +41,10 @@ void replications_choose(Model *model, bool is_one_of_many)
     double min = REPLICATIONS_MIN;
     double max = MAX_TO_START;
     for (size_t i = 0; i < model->workload_count; i++) {
-        if (workload_path_ever(&model->workloads[i], calls_retry))
+        if (graph_any_edge_ever(&model->workloads[i], calls_retry))
             min = MIN_WITH_RETRIES;
         /* The requests then say nothing about the work. */
-        if (workload_path_ever(&model->workloads[i], retries_without_limit))
+        if (graph_any_edge_ever(&model->workloads[i], retries_without_limit))
             max = MIN_WITH_RETRIES;
     }
     const double budget = is_one_of_many ? REQUEST_BUDGET / MANY_POINTS_DIVISOR : REQUEST_BUDGET;

@@ -59,7 +59,7 @@ static const TierSpec *find_tier(Reader *reader, const Model *model, const Value
 static void link_next(Reader *reader, const Model *model, TierSpec *tier)
 {
     const TierSpec *next = find_tier(reader, model, tier->next_name);
-    if (!tier_leads_to(next, tier)) {
+    if (!graph_reaches(next, tier)) {
         tier->next = next;
         return;
     }
@@ -106,8 +106,11 @@ bool components_read(Reader *reader, const Value *tree, const Outline *outline, 
         tier_spec_read(reader, tiers[i].value, &model->tiers[i]);
     }
     link_all(reader, model);
-    if (reader->failures == failures)
-        traces_connect(reader, tree, model);
+    if (reader->failures > failures)
+        return false;
+    model->graph = graph_make(reader->arena, model->tiers, model->tier_count, model->workloads,
+                              model->workload_count);
+    traces_connect(reader, tree, model);
 
     return reader->failures == failures;
 }

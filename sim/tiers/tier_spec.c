@@ -172,14 +172,6 @@ void fanout_check(Reader *reader, const Value *map, const CallSpec *spec, const 
                     to->name, to->kind->name);
 }
 
-double fanout_leaves(const CallSpec *spec, const TierSpec *to)
-{
-    double leaves = 1;
-    for (; to; spec = &to->calls, to = to->next)
-        leaves *= spec->fanout == FANOUT_ALL ? to->node_list.count : (double)spec->fanout;
-    return leaves;
-}
-
 int64_t node_list_find(const NodeList *node_list, const char *name)
 {
     for (uint32_t i = 0; i < node_list->count; i++)

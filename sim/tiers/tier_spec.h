@@ -54,8 +54,5 @@ double tier_spec_read_time(const TierSpec *spec);
 /* Refuses a fan-out that `to` cannot take. `map` is the caller's. */
 void fanout_check(Reader *reader, const Value *map, const CallSpec *spec, const TierSpec *to);
 
-/* The most branches that one call to `to` can end in, through every tier behind it. */
-double fanout_leaves(const CallSpec *spec, const TierSpec *to);
-
 /* The index of the node with this name, or else at this position; -1 if there is none. */
 int64_t node_list_find(const NodeList *node_list, const char *name);
