@@ -4,7 +4,6 @@
  * Most calls succeed at once, so without a budget a call gets its frame only when the first attempt
  * has failed. */
 #include "call/edge.h"
-#include "request/pauses.h"
 #include "request/runaway.h"
 
 #include <math.h>
@@ -23,7 +22,6 @@ typedef struct Retrier {
     Edge *edge;
     const RetrySpec *spec;
     Random random;
-    Pauses *pauses;
     double balance; /* of the budget, in retries */
 } Retrier;
 
@@ -93,7 +91,7 @@ static void on_reply(Frame *frame, const Reply *reply)
     }
     attempts->pause = draw_pause(retrier, attempts);
     frame->actor.wake = try_again;
-    pauses_add(retrier->pauses, frame, time_add(reply->at, attempts->pause));
+    clock_schedule_pause(&cluster->clock, time_add(reply->at, attempts->pause), &frame->actor);
 }
 
 static Attempts *begin_attempts(Retrier *retrier, Frame *caller)
@@ -146,6 +144,5 @@ Layer *retry_open(Edge *edge)
     retrier->edge = edge;
     retrier->spec = &edge->spec->retry;
     retrier->random = random_stream(edge->seed, "backoff");
-    retrier->pauses = pauses_create(cluster);
     return &retrier->layer;
 }

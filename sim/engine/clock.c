@@ -128,20 +128,37 @@ __attribute__((noinline)) static void push_to_full_queue(Clock *clock, FixedDela
     update_next_at(clock);
 }
 
+static inline void push_to_queue(Clock *clock, FixedDelayQueue *queue, EventKey key, Actor *actor)
+{
+    if (ring_buffer_is_full(&queue->events)) {
+        push_to_full_queue(clock, queue, key, actor);
+        return;
+    }
+    *(Event *)ring_buffer_push(&queue->events) = (Event){key, actor, actor->serial};
+    update_first_outside(clock, queue, key);
+    clock->next_at = MIN(clock->next_at, key.at);
+}
+
 void clock_schedule(Clock *clock, FixedDelayQueue *queue, Rank rank, Time at, Actor *actor)
 {
     assert_costly(actor->wake && (!queue || queue->rank == rank));
     const EventKey key = clock_reserve(clock, rank, at);
     /* An event with another delay, such as one at a slowed node, would be out of order there. */
-    if (!queue || at - clock->now != queue->delay) {
+    if (queue && at - clock->now == queue->delay)
+        push_to_queue(clock, queue, key, actor);
+    else
         clock_schedule_reserved(clock, key, actor);
-    } else if (ring_buffer_is_full(&queue->events)) {
-        push_to_full_queue(clock, queue, key, actor);
-    } else {
-        *(Event *)ring_buffer_push(&queue->events) = (Event){key, actor, actor->serial};
-        update_first_outside(clock, queue, key);
-        clock->next_at = MIN(clock->next_at, at);
-    }
+}
+
+void clock_schedule_reserved_now(Clock *clock, EventKey key, Actor *actor)
+{
+    assert(key.at == clock->now);
+    FixedDelayQueue *queue = clock_delay_queue(clock, 0, RANK_ARRIVAL);
+    const size_t length = queue ? delay_queue_length(queue) : 0;
+    if (queue && (length == 0 || event_key_precedes(delay_queue_at(queue, length - 1)->key, key)))
+        push_to_queue(clock, queue, key, actor);
+    else
+        clock_schedule_reserved(clock, key, actor);
 }
 
 static inline void run(Clock *clock, const Event *event)

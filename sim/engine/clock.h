@@ -1,15 +1,17 @@
 /* The present time and the pending events. Events at one instant run by rank, and then in the order
  * in which they were scheduled.
  *
- * A binary heap can hold any event. Fixed-delay queues and a calendar queue keep most events out of
- * it. They only save time: the order of events is the same without them. */
+ * A binary heap can hold any event. Fixed-delay queues, a calendar queue and a timing wheel keep
+ * most events out of it. They only save time: the order of events is the same without them. */
 #pragma once
 
 #include "engine/calendar_queue.h"
 #include "engine/delay_queue.h"
 #include "engine/event_heap.h"
 
-enum { CLOCK_DELAY_QUEUES = 6 };
+enum { CLOCK_DELAY_QUEUES = 8 };
+
+typedef struct TimerWheel TimerWheel;
 
 typedef struct Clock {
     Time now;
@@ -21,6 +23,7 @@ typedef struct Clock {
     FixedDelayQueue *first_outside_queue;
     CalendarQueue calendar;
     EventHeap heap;
+    TimerWheel *wheel; /* NULL until there are very many pauses */
     /* The calendar's buckets are tuned to the rate of the events that have no fixed delay. */
     uint64_t events_since_tuning;
     Time tuned_at;
@@ -38,6 +41,10 @@ FixedDelayQueue *clock_delay_queue(Clock *clock, Time delay, Rank rank);
  * offered an event with any delay. */
 void clock_schedule(Clock *clock, FixedDelayQueue *queue, Rank rank, Time at, Actor *actor);
 
+/* As clock_schedule with the rank of an arrival, for pauses of which there may be millions at once,
+ * such as backoffs. The event must not be cancelled. */
+void clock_schedule_pause(Clock *clock, Time at, Actor *actor);
+
 /* Takes the place that an event would have if it were scheduled now, without scheduling one. */
 static inline EventKey clock_reserve(Clock *clock, Rank rank, Time at)
 {
@@ -53,6 +60,9 @@ static inline bool clock_has_passed(const Clock *clock, EventKey key)
 
 /* Schedules an event after all, in a reserved place that has not passed. */
 void clock_schedule_reserved(Clock *clock, EventKey key, Actor *actor);
+
+/* The same for an arrival that is due now, and may be one of a great many. */
+void clock_schedule_reserved_now(Clock *clock, EventKey key, Actor *actor);
 
 /* Runs the first event, which must exist. */
 void clock_step(Clock *clock);

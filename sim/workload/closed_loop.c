@@ -5,9 +5,6 @@
 
 static const LoopKind ASKING = {"sent requests", "give its clients a longer 'think' time"};
 
-/* The frames of so many clients go cold while they think. */
-enum { MIN_FOR_PAUSES = 20000 };
-
 static void ask(Actor *actor);
 
 static void think_for(Workload *workload, Client *client, Time pause)
@@ -15,10 +12,10 @@ static void think_for(Workload *workload, Client *client, Time pause)
     client->frame.actor.wake = ask;
     Clock *clock = &workload->component.cluster->clock;
     const Time until = time_add(clock->now, pause);
-    if (workload->loop.started >= MIN_FOR_PAUSES && !workload->pause_queue)
-        pauses_add(workload->loop.pauses, &client->frame, until);
-    else
+    if (workload->pause_queue)
         clock_schedule(clock, workload->pause_queue, RANK_ARRIVAL, until, &client->frame.actor);
+    else
+        clock_schedule_pause(clock, until, &client->frame.actor);
 }
 
 static void on_reply(Frame *frame, const Reply *reply)
@@ -72,9 +69,6 @@ void closed_loop_staff(Workload *workload)
     const uint64_t clients = workload->spec.clients;
     loop->is_active = memory_reserve(workload->component.cluster->memory, loop->is_active,
                                      &loop->capacity, clients, sizeof(bool));
-    loop->started = MAX(loop->started, clients);
-    if (!loop->pauses)
-        loop->pauses = pauses_create(workload->component.cluster);
     for (uint32_t number = 0; number < clients; number++)
         if (!loop->is_active[number])
             start_client(workload, number);

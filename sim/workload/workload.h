@@ -1,7 +1,6 @@
 /* A workload at run time: it makes requests, and records what becomes of them. */
 #pragma once
 
-#include "request/pauses.h"
 #include "tiers/tier.h"
 
 #include "measure/request_stats.h"
@@ -16,8 +15,6 @@ typedef struct BurstTimer {
 } BurstTimer;
 
 typedef struct ClosedLoop {
-    uint64_t started; /* clients numbered below this have been started */
-    Pauses *pauses;
     bool *is_active;
     size_t capacity;
 } ClosedLoop;

@@ -1,6 +1,5 @@
 /* Passes on the requests that are within a limit, and rejects the rest. It decides when a request's
  * service ends, and holds no worker while the next tier answers. */
-#include "request/pauses.h"
 #include "tiers/limiter/meter.h"
 
 #include <math.h>
@@ -13,7 +12,6 @@ typedef struct Limiter {
     const LimiterSpec *spec;
     Meter meter;
     BurstGauge gauge;
-    Pauses *pauses;
     Random forget_random;
     bool has_noted_cost;
     CurvePoint *levels; /* for each point of the series; NULL unless they are recorded */
@@ -51,7 +49,6 @@ static void open_limiter(Tier *tier)
     limiter->spec = limiter_spec(&tier->spec);
     limiter->forget_random = random_stream(tier->component.seed, "flush");
     limiter->gauge.log = admissions_make(memory);
-    limiter->pauses = pauses_create(tier_cluster(tier));
     limiter->levels = open_levels(tier);
     meter_open(&limiter->meter, memory, limiter->spec, tier->spec.node_list.count);
 }
@@ -108,7 +105,8 @@ static void wait_for_turn(Tier *tier, Visit *visit, double tokens_ahead)
     const Limiter *limiter = tier->state;
     const Time delay = time_round(tokens_ahead / limiter->meter.tokens_a_ns);
     visit->frame.actor.wake = leak;
-    pauses_add(limiter->pauses, &visit->frame, time_add(tier_now(tier), delay));
+    clock_schedule_pause(&tier_cluster(tier)->clock, time_add(tier_now(tier), delay),
+                         &visit->frame.actor);
 }
 
 static void free_place(Frame *frame, const Reply *reply)

@@ -9,27 +9,6 @@ static bool is_read(const ClientCall *call)
     return call->frame.request.operation == OPERATION_READ;
 }
 
-static void link_call(ReplicatedFrontend *frontend, ClientCall *call)
-{
-    call->frame.link = NULL;
-    call->older = frontend->newest;
-    if (frontend->newest)
-        frontend->newest->frame.link = &call->frame;
-    else
-        frontend->oldest = call;
-    frontend->newest = call;
-}
-
-static void unlink_call(ReplicatedFrontend *frontend, ClientCall *call)
-{
-    ClientCall *newer = (ClientCall *)call->frame.link;
-    *(newer ? &newer->older : &frontend->newest) = call->older;
-    if (call->older)
-        call->older->frame.link = call->frame.link;
-    else
-        frontend->oldest = newer;
-}
-
 static Version surviving(const ReplicatedFrontend *frontend, RecordId known, uint64_t key)
 {
     const RecordId record = frontend_record(frontend, known, key);
@@ -56,7 +35,6 @@ static void report(ReplicatedFrontend *frontend, const ClientCall *call, Datum d
 static void finish(ReplicatedFrontend *frontend, ClientCall *call, Outcome outcome, Datum datum)
 {
     Cluster *cluster = tier_cluster(frontend->tier);
-    unlink_call(frontend, call);
     server_times_end(&frontend->tier->station.times, call->began, outcome, cluster->clock.now);
     if (outcome == OUTCOME_OK && frame_is_wanted(&call->frame))
         report(frontend, call, datum);
@@ -78,28 +56,12 @@ void frontend_refuse(ReplicatedFrontend *frontend, Handle call, Outcome outcome)
         finish(frontend, (ClientCall *)call.frame, outcome, (Datum){0});
 }
 
-static Time deadline(const ReplicatedFrontend *frontend)
+static void expire(Actor *actor)
 {
-    return frontend->oldest ? time_add(frontend->oldest->began, frontend->request_timeout)
-                            : TIME_NEVER;
-}
-
-static void set_timer(ReplicatedFrontend *frontend)
-{
-    frontend->is_timing = deadline(frontend) != TIME_NEVER;
-    if (frontend->is_timing)
-        clock_schedule(frontend->network.clock, NULL, RANK_TIMEOUT, deadline(frontend),
-                       &frontend->timer);
-}
-
-static void expire(Actor *timer)
-{
-    ReplicatedFrontend *frontend = CONTAINER_OF(timer, ReplicatedFrontend, timer);
-    while (deadline(frontend) <= frontend->network.clock->now) {
-        tier_cluster(frontend->tier)->may_abandon = true;
-        finish(frontend, frontend->oldest, OUTCOME_TIMED_OUT, (Datum){0});
-    }
-    set_timer(frontend);
+    ClientCall *call = (ClientCall *)actor;
+    ReplicatedFrontend *frontend = call->frame.owner;
+    tier_cluster(frontend->tier)->may_abandon = true;
+    finish(frontend, call, OUTCOME_TIMED_OUT, (Datum){0});
 }
 
 static void enter(Layer *entrance, Frame *parent)
@@ -121,9 +83,10 @@ static void enter(Layer *entrance, Frame *parent)
     call->record =
         key_table_confirm(&frontend->records, router_hinted_record(&tier->router, &parent->request),
                           parent->request.key, 0);
-    link_call(frontend, call);
-    if (!frontend->is_timing)
-        set_timer(frontend);
+    call->frame.actor.wake = expire;
+    if (frontend->request_timeout != TIME_NEVER)
+        clock_schedule(frontend->network.clock, frontend->timeout_queue, RANK_TIMEOUT,
+                       time_add(call->began, frontend->request_timeout), &call->frame.actor);
     frontend->protocol->begin(tier, call);
 }
 
@@ -141,8 +104,9 @@ void frontend_open(ReplicatedFrontend *frontend, Tier *tier, const Protocol *pro
                              .tier = tier,
                              .entrance = {.call = enter, .cluster = cluster},
                              .protocol = protocol,
-                             .timer = {.wake = expire},
                              .request_timeout = request_timeout};
+    if (request_timeout != TIME_NEVER)
+        frontend->timeout_queue = clock_delay_queue(&cluster->clock, request_timeout, RANK_TIMEOUT);
     key_table_open(&frontend->records, cluster->memory, protocol->record_bytes(&tier->spec));
     checker_open(&frontend->checker, cluster->memory, cluster->timeline);
     frontend->checker.node_timeline = frontend->network.node_timeline;
@@ -199,14 +163,29 @@ static void record_proof(const Tier *tier, const Proof *proof)
     journal_note(tier_cluster(tier)->journal, "%s", text);
 }
 
-void frontend_close(Tier *tier)
+static bool is_call_of(const Frame *frame, const void *frontend)
 {
-    ReplicatedFrontend *frontend = tier->state;
-    for (const ClientCall *call = frontend->oldest; call;
-         call = (const ClientCall *)call->frame.link) {
+    return frame->owner == frontend;
+}
+
+static void end_unfinished_calls(ReplicatedFrontend *frontend)
+{
+    Tier *tier = frontend->tier;
+    Cluster *cluster = tier_cluster(tier);
+    size_t count = 0;
+    Handle *calls = frame_pool_find(&cluster->frames, is_call_of, frontend, &count);
+    for (size_t i = 0; i < count; i++) {
+        const ClientCall *call = (const ClientCall *)calls[i].frame;
         checker_give_up(&frontend->checker, call->op_id, is_read(call));
         server_times_end(&tier->station.times, call->began, OUTCOME_UNFINISHED, tier_now(tier));
     }
+    memory_free(cluster->memory, calls);
+}
+
+void frontend_close(Tier *tier)
+{
+    ReplicatedFrontend *frontend = tier->state;
+    end_unfinished_calls(frontend);
     checker_audit(&frontend->checker, surviving_at_end, frontend);
     record_freshness(tier, &frontend->checker.freshness);
     if (frontend->network.node_timeline)

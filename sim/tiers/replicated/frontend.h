@@ -14,8 +14,7 @@ typedef struct Datum {
 
 /* One attempt, at the node `frame.node`. It may end at any time, so a protocol keeps a Handle. */
 typedef struct ClientCall {
-    Frame frame; /* its link is the next newer call */
-    struct ClientCall *older;
+    Frame frame; /* its owner is the frontend, and its timer is for `request_timeout` */
     Time began;
     OpId op_id;      /* the value, if it is a write */
     RecordId record; /* its key's, or NO_RECORD if that had none when it began */
@@ -36,11 +35,8 @@ typedef struct ReplicatedFrontend {
     Tier *tier;
     Layer entrance;
     const Protocol *protocol;
-    Actor timer; /* for the oldest call */
-    bool is_timing;
     Time request_timeout;
-    ClientCall *oldest;
-    ClientCall *newest;
+    FixedDelayQueue *timeout_queue;
     KeyTable records; /* the protocol's, one for each key that has been written; none is removed */
     Checker checker;
 } ReplicatedFrontend;

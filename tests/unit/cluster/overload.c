@@ -1,6 +1,5 @@
 /* Queues under overload, and the ways in which an endless one is stopped. */
 #include "model/simulate.h"
-#include "request/pauses.h"
 #include "support/process.h"
 #include "support/trial.h"
 
@@ -80,45 +79,6 @@ Test(overload, a_loop_that_only_running_reveals_ends_in_an_error)
     g_autoptr(Replication) replication = simulate(&scenario->variants[0].model, 1, (Controls){0});
     cr_expect_eq(replication->halt, HALT_BAD_INPUT);
     expect_text(replication->halt_reason, "'w' has retried calls again and again");
-}
-
-typedef struct Dreamer {
-    Frame frame;
-    Time due;
-    const Clock *clock;
-    size_t *woken;
-} Dreamer;
-
-static void wake(Actor *actor)
-{
-    const Dreamer *dreamer = (Dreamer *)actor;
-    *dreamer->woken += dreamer->clock->now == dreamer->due;
-}
-
-Test(pauses, wake_each_frame_once_and_on_time)
-{
-    enum { COUNT = 50000 };
-    atomic_bool interrupt = false;
-    Halt halt = {.interrupt = &interrupt};
-    Memory memory;
-    memory_open(&memory, &halt, SIZE_MAX);
-    Cluster cluster = {.memory = &memory};
-    Clock *clock = &cluster.clock;
-    clock_open(clock, &memory);
-    Pauses *pauses = pauses_create(&cluster);
-    Dreamer *dreamers = MEMORY_NEW(&memory, Dreamer, COUNT);
-    Random random = random_stream(1, "pauses");
-    size_t woken = 0;
-    for (Dreamer *dreamer = dreamers; dreamer < dreamers + COUNT; dreamer++) {
-        clock_run_through(clock, clock->now + (Time)random_below(&random, 3));
-        const Time pause = (Time)(random_bits(&random) >> (2 + random_below(&random, 62)));
-        const Time due = random_chance(&random, 0.1) ? TIME_SECOND : clock->now + pause;
-        *dreamer = (Dreamer){{.actor.wake = wake}, due, clock, &woken};
-        pauses_add(pauses, &dreamer->frame, due);
-    }
-    clock_run_through(clock, TIME_NEVER - 1);
-    cr_expect_eq(woken, COUNT);
-    memory_close(&memory);
 }
 
 Test(overload, the_default_cap_never_cuts_the_backoff_itself)
