@@ -28,17 +28,18 @@ install_packages() {
     fi
 }
 
-# build_tree NAME CMAKE_OPTION...: brings build/NAME up to date, and shows its log only on failure.
+# build_tree NAME [CMAKE_OPTION...]: brings build/NAME up to date, and shows its log only on failure.
+# Without options, it is configured by the preset of that name.
 build_tree() {
-    local tree=$root/build/$1
-    shift
+    local tree=$root/build/$1 options=(-S "$root" --preset "$1")
+    (($# == 1)) || options=(-B "$tree" -G Ninja "${@:2}")
     mkdir -p "$tree"
     (
         # Several commands may start at once.
         flock 9
         [[ -x $tree/herdsim ]] || echo "herdsim: building in $tree" >&2
         {
-            { [[ -f $tree/build.ninja ]] || cmake -S "$root" -B "$tree" -G Ninja "$@"; } &&
+            { [[ -f $tree/build.ninja ]] || cmake "${options[@]}"; } &&
                 cmake --build "$tree"
         } >"$tree/build.log" 2>&1 </dev/null && exit 0
         cat "$tree/build.log" >&2

@@ -105,6 +105,13 @@ static Stretch steps_from(const Timeline *timeline, Time from)
                      timeline->step_count};
 }
 
+/* A recovery must have held from this time on. */
+static Time held_from(const Timeline *timeline)
+{
+    return timeline->duration -
+           time_round(MIN_HELD * (double)(timeline->duration - timeline->events.to));
+}
+
 /* Of the replications from `first` up to `end`. */
 static Step total_of(Trajectories trajectories, size_t first, size_t end, Stretch stretch)
 {
@@ -173,16 +180,15 @@ static void find_faint_excess(const Symptom *symptom, Trajectories trajectories,
     const Timeline *timeline = trajectories.timeline;
     const Time after = timeline->duration - timeline->events.to;
     const Stretch late = steps_from(timeline, timeline->duration - after / 2);
-    const Time held_from = timeline->duration - time_round(MIN_HELD * (double)after);
     g_autofree double *excesses = g_new(double, trajectories.count);
     for (size_t k = 0; k < trajectories.count; k++) {
-        if (until[k] > held_from)
+        if (until[k] > held_from(timeline))
             return;
         const double own = symptom->level(total_of(trajectories, k, k + 1, earlier));
         excesses[k] =
             symptom->excess(total_of(trajectories, k, k + 1, late), own > 0 ? own : pooled);
     }
-    const Stretch last = steps_from(timeline, held_from);
+    const Stretch last = steps_from(timeline, held_from(timeline));
     if (!(estimate_mean_at(excesses, trajectories.count, FALSE_ALARMS).low > 0) ||
         symptom->excess(total_of(trajectories, 0, trajectories.count, last), pooled) <= 0)
         return;
@@ -205,6 +211,18 @@ static size_t steps_to_judge(const Symptom *symptom, Trajectories trajectories, 
         if (symptom->excess(total_of(trajectories, 0, trajectories.count, block), level) < 0)
             return block.end;
     return later.end;
+}
+
+/* An excess that the replications still have on the whole, late in the run, is not chance. It must
+ * reach into the last steps, or the end of a slow recovery would count as one. */
+static bool has_lasting_excess(const Symptom *symptom, Trajectories trajectories, double level)
+{
+    const Timeline *timeline = trajectories.timeline;
+    const Stretch later = steps_from(timeline, timeline->events.to);
+    const Stretch late = {(later.first + later.end) / 2, later.end};
+    const Stretch last = steps_from(timeline, held_from(timeline));
+    return symptom->excess(total_of(trajectories, 0, trajectories.count, late), level) > 0 &&
+           symptom->excess(total_of(trajectories, 0, trajectories.count, last), level) > 0;
 }
 
 /* Raises each replication's `until` to the end of its last step with this symptom. */
@@ -235,11 +253,8 @@ static void find_bad_steps(const Symptom *symptom, Trajectories trajectories, Ba
     Thresholds thresholds = {
         fmax(min, usual_spell),
         fmax(min, fmax(LATER_SPELL_FACTOR * largest_spell, LATER_SPELL_SHARE * later_harm))};
-    /* An excess that the replications still have on the whole, late in the run, is not chance. */
-    const Stretch late = {(later.first + later.end) / 2, later.end};
     const size_t judged = steps_to_judge(symptom, trajectories, pooled);
-    if (judged == later.end &&
-        symptom->excess(total_of(trajectories, 0, trajectories.count, late), pooled) > 0)
+    if (judged == later.end && has_lasting_excess(symptom, trajectories, pooled))
         thresholds.later = thresholds.under_way;
     for (size_t k = 0; k < trajectories.count; k++)
         until[k] =

@@ -47,5 +47,5 @@ double model_expected_setup(const Model *model); /* in the steps of halt_count_s
 double model_expected_memory(const Model *model);
 double model_expected_bins(const Model *model); /* in all its distributions of times */
 
-/* How often a component may repeat itself in a replication; see cluster/runaway.h. */
+/* How often a component may repeat itself in a replication; see request/runaway.h. */
 double model_max_turns(const Model *model);

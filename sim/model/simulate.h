@@ -20,8 +20,8 @@ typedef struct Replication {
     double setup_steps; /* this and the next are what the model's estimates are checked against */
     size_t peak_memory;
     Sample *samples;              /* one for each entry of the catalog; all NaN after a halt */
-    SeriesPoint *series;          /* the grid's points for each series in turn */
-    Step *steps;                  /* the grid's steps for each component in turn */
+    SeriesPoint *series;          /* the timeline's points for each series in turn */
+    Step *steps;                  /* the timeline's steps for each component in turn */
     Distributions *distributions; /* by CatalogEntry.times */
     size_t distribution_count;
     Journal journal;
@@ -31,7 +31,7 @@ typedef struct Controls {
     const atomic_bool *interrupt; /* optional */
     _Atomic double *progress;     /* from 0 to 1; optional */
     uint64_t machine_memory;      /* needing more is HALT_NO_MEMORY; 0 if it is not known */
-    bool runs_every_event;        /* for tests: turns event skipping off, which changes no result */
+    bool runs_every_event;        /* for tests: allows no early replies, and changes no result */
 } Controls;
 
 Replication *simulate(const Model *model, uint64_t number, Controls controls);

@@ -61,7 +61,7 @@ typedef struct TierKind {
     /* Sets `tier->state`. It may add layers to the tier's entrance, and to its edge. */
     void (*open)(Tier *tier);
     void (*reconfigure)(Tier *tier);
-    /* The tallies are about to be added to the scopes of this cut. */
+    /* The tallies are about to be added to the scopes of this interval. */
     void (*end_interval)(Tier *tier, const Interval *interval);
     /* The drain has ended, and the metrics are about to be read. */
     void (*close)(Tier *tier);

@@ -16,6 +16,7 @@ def main() -> int:
     parser.add_argument("--herdsim", type=Path, required=True, help="the program to time")
     parser.add_argument("--repeats", type=int, default=5, help="runs to take the median of (5)")
     parser.add_argument("--bare-loop", type=Path, help="the yardstick, as a program or a C file")
+    parser.add_argument("--bare-service", type=Path, help="the same for the `service` case")
     parser.add_argument(
         "--peer",
         action="append",
@@ -29,8 +30,8 @@ def main() -> int:
 
     with tempfile.TemporaryDirectory(prefix="herdsim-bench-") as scratch:
         bench = Bench(options.herdsim, Path(scratch), options.repeats, options.peer)
-        if options.bare_loop:
-            bench.use_yardstick(options.bare_loop)
+        bench.yardstick = bench.prepare_yardstick(options.bare_loop)
+        bench.service_yardstick = bench.prepare_yardstick(options.bare_service)
         for name in options.suites or suites:
             print(f"\n{name}")
             with tempfile.TemporaryDirectory(dir=scratch) as own:

@@ -27,14 +27,17 @@ class Bench:
     repeats: int
     peers: list[str]
     yardstick: Path | None = None
+    service_yardstick: Path | None = None
     misses: list[str] = field(default_factory=list)
 
-    def use_yardstick(self, path: Path) -> None:
-        self.yardstick = path.resolve()
-        if path.suffix == ".c":
-            self.yardstick = self.scratch / "bare_loop"
-            compiler: Command = ["cc", "-O3", "-march=native", path, "-lm", "-o", self.yardstick]
-            subprocess.run(compiler, check=True)
+    def prepare_yardstick(self, path: Path | None) -> Path | None:
+        """The program at this path, which is first compiled if it is a C file."""
+        if path is None or path.suffix != ".c":
+            return path and path.resolve()
+        program = self.scratch / path.stem
+        compiler: Command = ["cc", "-O3", "-march=native", path, "-lm", "-o", program]
+        subprocess.run(compiler, check=True)
+        return program
 
     def herdsim_run(self, scenario: str | Path, *assignments: str, jobs: int | None = 1) -> Command:
         """`herdsim run` with its database in the scratch folder; jobs=None uses every core."""

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-/* The second replication of a scenario, with what the harvest works out from it. */
+/* The second replication of a scenario, with what its variant works out from it. */
 typedef struct Outcomes {
     Reader *reader;
     const Scenario *scenario;

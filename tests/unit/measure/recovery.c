@@ -66,6 +66,18 @@ Test(recovery, replications_with_two_fates_are_counted)
 }
 
 /* Every request succeeds. The backlog of 900 drains at 10/s, which takes 90 s. */
+/* The backlog of 2,800 drains at 20/s, so it is gone 140 s after the stall, give or take 10 s. The
+ * queue's later spells, at 93% load, are no relapse. Slowly falling latency takes a little longer.
+ */
+Test(recovery, that_comes_late_is_not_undone_by_a_chance_spell)
+{
+    g_autoptr(Trial) trial =
+        TRIAL("retry-storm", "replications=20", "variants={no-retries: {clients.retry: none}}",
+              "expect_fail=[no-retries]");
+    expect_exactly(trial, NULL, "clients.recovered", 1);
+    cr_expect_float_eq(trial_mean(trial, NULL, "clients.recovery_time"), 140, 10);
+}
+
 Test(recovery, needs_the_latency_back_too)
 {
     g_autoptr(Trial) trial =
