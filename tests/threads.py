@@ -15,7 +15,7 @@ workloads:
   users: {{to: cache, rate: 300/s, keys: {{count: 1000, zipf: 1}}, write_share: 5%}}
   replay: {{to: cache, trace: {{file: '{ROOT}/tests/fuzz/trace.csv'}}}}
 tiers:
-  cache: {{kind: cache, nodes: 3, placement: ketama, ttl: 1s, start: warm, next: db}}
+  cache: {{kind: cache, nodes: 3, placement: ketama, ttl: 1s, next: db}}
   db: {{kind: store, workers: 4, service_time: {{lognormal: {{p50: 2ms, p99: 9ms}}}}}}
 gates: [users.latency_mean < 3ms]
 """
@@ -36,8 +36,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as scratch:
         (Path(scratch) / "scenario.yaml").write_text(SCENARIO, encoding="utf-8")
         for arguments in COMMANDS:
-            # The sanitizer's layout of memory does not allow for the randomness of newer kernels.
-            command = ["setarch", "--addr-no-randomize", str(program), *arguments, "--jobs", "4"]
+            command = [str(program), *arguments, "--jobs", "4"]
             result = subprocess.run(
                 command, cwd=scratch, env=environment, capture_output=True, text=True, check=False
             )
