@@ -9,6 +9,7 @@ enum { APPLICATION_ID = 0x48455244 /* "HERD" */, FORMAT = 2 };
 
 /* Script N takes a database from format N to format N + 1, where a blank one has format 0. */
 extern const EmbeddedFile FORMAT_FILES[];
+extern const EmbeddedFile FORMAT_1_GRAPH_FILES[];
 
 typedef struct Identity {
     int application;
@@ -48,6 +49,14 @@ static void identify(Results *results)
             results->path, identity->format, FORMAT);
 }
 
+/* Format 1 has no components or edges. Reading it and migrating it both use the temporary views
+ * that derive them. */
+static void derive_graph_if_missing(Results *results)
+{
+    if (results->format == 1)
+        sql_script(results, FORMAT_1_GRAPH_FILES[0].text);
+}
+
 /* Brings a blank or older database to the current format, in one transaction. Another process may
  * be doing the same, so it looks again once it holds the lock. */
 static void migrate(Results *results)
@@ -58,6 +67,7 @@ static void migrate(Results *results)
         g_autofree char *marks =
             g_strdup_printf("PRAGMA application_id = %d; PRAGMA user_version = %d", APPLICATION_ID,
                             results->format + 1);
+        derive_graph_if_missing(results);
         sql_script(results, FORMAT_FILES[results->format].text);
         sql_script(results, marks);
     }
@@ -99,8 +109,10 @@ static void open_file(Results *results)
         return;
     connection_open(results, results->access);
     identify(results);
-    if (results->access == ACCESS_READ)
+    if (results->access == ACCESS_READ) {
+        derive_graph_if_missing(results);
         return;
+    }
     if (results->format < FORMAT)
         migrate(results);
     connection_choose_journal(results, results->access);

@@ -108,7 +108,33 @@ static void read_setting(sqlite3_stmt *row, Arena *arena, void *element)
     *(SettingRecord *)element = (SettingRecord){sql_text(row, 0, arena), sql_text(row, 1, arena)};
 }
 
+static void read_component(sqlite3_stmt *row, Arena *arena, void *element)
+{
+    *(ComponentRecord *)element =
+        (ComponentRecord){sql_text(row, 0, arena), sql_text(row, 1, arena), sql_size(row, 2)};
+}
+
+static void read_edge(sqlite3_stmt *row, Arena *arena, void *element)
+{
+    *(EdgeRecord *)element = (EdgeRecord){sql_text(row, 0, arena), sql_text(row, 1, arena)};
+}
+
 #define IN_ORDER " WHERE variant = ?1 ORDER BY position"
+
+static void read_graph(Results *results, Arena *arena, VariantRecord *variant)
+{
+    Query components = {"SELECT name, kind, nodes FROM stored_components" IN_ORDER, read_component,
+                        sizeof(ComponentRecord)};
+    Query edges = {"SELECT caller, callee FROM stored_edges" IN_ORDER, read_edge,
+                   sizeof(EdgeRecord)};
+    if (results->format == 1) {
+        components.sql = "SELECT name, kind, nodes FROM format_1_components" IN_ORDER;
+        edges.sql = "SELECT caller, callee FROM format_1_edges" IN_ORDER;
+    }
+    const Datum id = INTEGER(variant->id);
+    variant->components = sql_read(results, arena, components, &id, 1, &variant->component_count);
+    variant->edges = sql_read(results, arena, edges, &id, 1, &variant->edge_count);
+}
 
 static void read_lists(Results *results, Arena *arena, const RunRecord *run, VariantRecord *variant)
 {
@@ -151,8 +177,10 @@ static const RunRecord *with_variants(Results *results, Arena *arena, int64_t id
     RunRecord *run = sql_read(results, arena, runs, DATA(INTEGER(id)), &count);
     if (count == 0)
         return NULL;
-    for (size_t i = 0; i < variant_count; i++)
+    for (size_t i = 0; i < variant_count; i++) {
         read_lists(results, arena, run, &variants[i]);
+        read_graph(results, arena, &variants[i]);
+    }
     run->is_unstored = results->storing_error != NULL;
     run->variants = variants;
     run->variant_count = variant_count;

@@ -5,6 +5,7 @@
 #include "theory/statistics.h"
 
 #include <stdint.h>
+#include <string.h>
 
 typedef enum Verdict { VERDICT_NONE, VERDICT_PASS, VERDICT_FAIL, VERDICT_UNCLEAR } Verdict;
 
@@ -72,6 +73,26 @@ typedef struct SettingRecord {
     const char *value;
 } SettingRecord;
 
+#define WORKLOAD_KIND "workload"
+
+/* A workload or a tier. */
+typedef struct ComponentRecord {
+    const char *name;
+    const char *kind; /* WORKLOAD_KIND, or the tier's kind */
+    size_t nodes;     /* at the start; 0 for a workload, or if format 1 does not tell */
+} ComponentRecord;
+
+static inline bool component_is(const ComponentRecord *component, const char *kind)
+{
+    return strcmp(component->kind, kind) == 0;
+}
+
+/* One component calls another. A caller may have any number of edges. */
+typedef struct EdgeRecord {
+    const char *caller;
+    const char *callee;
+} EdgeRecord;
+
 typedef struct VariantRecord {
     int64_t id; /* given by the database */
     const char *name;
@@ -95,6 +116,11 @@ typedef struct VariantRecord {
     size_t note_count;
     const SettingRecord *settings;
     size_t setting_count;
+    const ComponentRecord
+        *components; /* the workloads and then the tiers, in the scenario's order */
+    size_t component_count;
+    const EdgeRecord *edges;
+    size_t edge_count;
 } VariantRecord;
 
 /* The bulky part of a variant, which is written at once and read on demand. */

@@ -115,6 +115,20 @@ static void write_lists(Results *results, int64_t id, const VariantRecord *varia
                        TEXT(variant->settings[i].value)));
 }
 
+static void write_graph(Results *results, int64_t id, const VariantRecord *variant)
+{
+    for (size_t i = 0; i < variant->component_count; i++) {
+        const ComponentRecord *component = &variant->components[i];
+        sql_write(results, "INSERT INTO stored_components VALUES (?, ?, ?, ?, nullif(?, 0))",
+                  DATA(INTEGER(id), INTEGER(i), TEXT(component->name), TEXT(component->kind),
+                       INTEGER(component->nodes)));
+    }
+    for (size_t i = 0; i < variant->edge_count; i++)
+        sql_write(results, "INSERT INTO stored_edges VALUES (?, ?, ?, ?)",
+                  DATA(INTEGER(id), INTEGER(i), TEXT(variant->edges[i].caller),
+                       TEXT(variant->edges[i].callee)));
+}
+
 void results_add_variant(Results *results, int64_t run, const VariantRecord *variant,
                          const Measurements *measurements)
 {
@@ -127,6 +141,7 @@ void results_add_variant(Results *results, int64_t run, const VariantRecord *var
              REAL(variant->warmup), REAL(variant->window), REAL(variant->point_width)));
     write_gates(results, id, variant);
     write_lists(results, id, variant);
+    write_graph(results, id, variant);
     write_metrics(results, id, variant->replications, measurements);
     for (size_t i = 0; i < measurements->series_count; i++)
         write_series(results, id, &measurements->series[i]);
