@@ -39,6 +39,27 @@ static void add_setting(void *settings, const char *path, const char *value)
     g_array_append_vals(settings, &(SettingRecord){path, value}, 1);
 }
 
+static void describe_graph(Arena *arena, const Model *model, VariantRecord *record)
+{
+    record->component_count = model->workload_count + model->tier_count;
+    ComponentRecord *components = ARENA_NEW(arena, ComponentRecord, record->component_count);
+    for (size_t i = 0; i < model->workload_count; i++)
+        components[i] = (ComponentRecord){model->workloads[i].name, WORKLOAD_KIND, 0};
+    for (size_t i = 0; i < model->tier_count; i++) {
+        const TierSpec *tier = &model->tiers[i];
+        components[model->workload_count + i] =
+            (ComponentRecord){tier->name, tier->kind->name, tier->node_list.initial_count};
+    }
+    record->components = components;
+
+    record->edge_count = model->graph.edge_count;
+    EdgeRecord *edges = ARENA_NEW(arena, EdgeRecord, record->edge_count);
+    for (size_t i = 0; i < record->edge_count; i++)
+        edges[i] =
+            (EdgeRecord){model->graph.edges[i].caller_name, model->graph.edges[i].callee->name};
+    record->edges = edges;
+}
+
 static VariantRecord describe(VariantStats *stats)
 {
     const Variant *variant = stats->variant;
@@ -64,6 +85,7 @@ static VariantRecord describe(VariantStats *stats)
     GArray *settings = g_array_new(FALSE, FALSE, sizeof(SettingRecord));
     paths_visit(stats->arena, variant->tree, add_setting, settings);
     record.settings = arena_adopt_array(stats->arena, settings, &record.setting_count);
+    describe_graph(stats->arena, &variant->model, &record);
     caveats_add(stats, &record);
     record.notes = (const void *)stats->notes->data;
     record.note_count = stats->notes->len;
