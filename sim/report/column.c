@@ -18,56 +18,31 @@ typedef struct Recalled {
     g_autofree char *(text) = g_strdup_vprintf(format, arguments);                                 \
     va_end(arguments)
 
-/* A scenario may name a tier in any letter case. */
-static const char *own_spelling(const Column *column, const char *tier)
-{
-    for (size_t i = 0; tier && !column_part(column, tier) && i < column->part_count; i++)
-        if (g_ascii_strcasecmp(column->parts[i].name, tier) == 0)
-            return column->parts[i].name;
-    return tier;
-}
-
-static void find_parts(Column *column)
-{
-    const VariantRecord *variant = column->variant;
-    GArray *parts = g_array_new(FALSE, FALSE, sizeof(Part));
-    for (size_t i = 0; i < variant->setting_count; i++) {
-        const SettingRecord *setting = &variant->settings[i];
-        const char *dot = strrchr(setting->path, '.');
-        if (!dot || !(g_str_equal(dot, ".to") || g_str_equal(dot, ".kind")))
-            continue;
-        Part part = {arena_printf(column->arena, "%.*s", (int)(dot - setting->path), setting->path),
-                     "workload", setting->value};
-        if (g_str_equal(dot, ".kind")) {
-            part.kind = arena_adopt(column->arena, g_ascii_strdown(setting->value, -1));
-            part.next = column_setting(column, "%s.next", part.name);
-        }
-        g_array_append_vals(parts, &part, 1);
-    }
-    Part *all = arena_adopt_array(column->arena, parts, &column->part_count);
-    column->parts = all;
-    for (size_t i = 0; i < column->part_count; i++)
-        all[i].next = own_spelling(column, all[i].next);
-}
-
 Column column_make(Results *results, Arena *arena, const RunRecord *run,
                    const VariantRecord *variant)
 {
-    Column column = {.label = variant->name,
-                     .run = run,
-                     .variant = variant,
-                     .results = results,
-                     .arena = arena,
-                     .recalled = ARENA_NEW(arena, Recalled *, 1)};
-    find_parts(&column);
-    return column;
+    return (Column){.label = variant->name,
+                    .run = run,
+                    .variant = variant,
+                    .results = results,
+                    .arena = arena,
+                    .recalled = ARENA_NEW(arena, Recalled *, 1)};
 }
 
-const Part *column_part(const Column *column, const char *name)
+const ComponentRecord *column_component(const Column *column, const char *name)
 {
-    for (size_t i = 0; i < column->part_count; i++)
-        if (g_strcmp0(column->parts[i].name, name) == 0)
-            return &column->parts[i];
+    for (size_t i = 0; i < column->variant->component_count; i++)
+        if (g_strcmp0(column->variant->components[i].name, name) == 0)
+            return &column->variant->components[i];
+    return NULL;
+}
+
+const ComponentRecord *column_first_callee(const Column *column, const ComponentRecord *caller)
+{
+    const VariantRecord *variant = column->variant;
+    for (size_t i = 0; i < variant->edge_count; i++)
+        if (g_str_equal(variant->edges[i].caller, caller->name))
+            return column_component(column, variant->edges[i].callee);
     return NULL;
 }
 
@@ -130,16 +105,16 @@ const char *column_setting(const Column *column, const char *path, ...)
     return NULL;
 }
 
-bool column_has_row(const Column *column, const Part *part, const char *metric)
+bool column_has_row(const Column *column, const ComponentRecord *component, const char *metric)
 {
-    g_autofree char *name = g_strconcat(part->name, metric, NULL);
+    g_autofree char *name = g_strconcat(component->name, metric, NULL);
     for (size_t i = 0; i < column->variant->row_count; i++)
         if (g_str_has_prefix(column->variant->rows[i].metric, name))
             return true;
     return false;
 }
 
-bool column_shows_imbalance(const Column *column, const Part *tier)
+bool column_shows_imbalance(const Column *column, const ComponentRecord *tier)
 {
     static const char *const metrics[] = {".imbalance", ".hottest_share", ".usable_capacity",
                                           ".spread", "/max.rate"};

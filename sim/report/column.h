@@ -4,25 +4,11 @@
 
 #include "results/results.h"
 
-/* A workload or a tier. */
-typedef struct Part {
-    const char *name;
-    const char *kind; /* "workload", or the tier's kind */
-    const char *next; /* the tier that it calls, or NULL */
-} Part;
-
-static inline bool part_is(const Part *part, const char *kind)
-{
-    return g_str_equal(part->kind, kind);
-}
-
 typedef struct Column {
     const char *label; /* the variant's name, with its run's number if runs are compared */
     size_t index;      /* in the comparison */
     const RunRecord *run;
     const VariantRecord *variant;
-    const Part *parts; /* in the scenario's order */
-    size_t part_count;
     Results *results;
     Arena *arena;
     /* The series read so far, as several narrators and charts want each. */
@@ -33,7 +19,9 @@ Column column_make(Results *results, Arena *arena, const RunRecord *run,
                    const VariantRecord *variant);
 
 /* Each of these gives NULL, or NaN, for what the variant does not have. */
-const Part *column_part(const Column *column, const char *name);
+const ComponentRecord *column_component(const Column *column, const char *name);
+/* The tier that the first of this component's edges leads to. */
+const ComponentRecord *column_first_callee(const Column *column, const ComponentRecord *caller);
 const MetricRecord *column_metric(const Column *column, const char *name, ...) G_GNUC_PRINTF(2, 3);
 double column_mean(const Column *column, const char *name, ...) G_GNUC_PRINTF(2, 3);
 /* The metric's value in replication 1. */
@@ -48,11 +36,11 @@ const SeriesRecord *column_first_series(const Column *column, const char *name, 
 const char *column_setting(const Column *column, const char *path, ...) G_GNUC_PRINTF(2, 3);
 
 /* Whether the table has a row for this part's metric, such as ".success", in any phase. */
-bool column_has_row(const Column *column, const Part *part, const char *metric);
+bool column_has_row(const Column *column, const ComponentRecord *component, const char *metric);
 
 /* Whether the table has a row on the balance of this tier, and its busiest node is busier than
  * chance alone would make it. */
-bool column_shows_imbalance(const Column *column, const Part *tier);
+bool column_shows_imbalance(const Column *column, const ComponentRecord *tier);
 
 typedef struct NodeValue {
     const char *node; /* without its tier */

@@ -44,17 +44,20 @@ static void choose_rows(Comparison *comparison)
     comparison->rows = arena_adopt_array(comparison->arena, rows, &comparison->row_count);
 }
 
-static void gather_parts(Comparison *comparison)
+static void gather_components(Comparison *comparison)
 {
-    GArray *parts = g_array_new(FALSE, FALSE, sizeof(Part));
+    GArray *components = g_array_new(FALSE, FALSE, sizeof(ComponentRecord));
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t i = 0; i < comparison->column_count; i++) {
         const Column *column = &comparison->columns[i];
-        for (const Part *part = column->parts; part < column->parts + column->part_count; part++)
-            if (g_hash_table_add(seen, (gpointer)part->name))
-                g_array_append_vals(parts, part, 1);
+        for (const ComponentRecord *component = column->variant->components;
+             component < column->variant->components + column->variant->component_count;
+             component++)
+            if (g_hash_table_add(seen, (gpointer)component->name))
+                g_array_append_vals(components, component, 1);
     }
-    comparison->parts = arena_adopt_array(comparison->arena, parts, &comparison->part_count);
+    comparison->components =
+        arena_adopt_array(comparison->arena, components, &comparison->component_count);
 }
 
 Comparison comparison_across(Results *results, Arena *arena, const RunRecord *const *runs,
@@ -77,7 +80,7 @@ Comparison comparison_across(Results *results, Arena *arena, const RunRecord *co
         }
     }
     comparison.columns = arena_adopt_array(arena, columns, &comparison.column_count);
-    gather_parts(&comparison);
+    gather_components(&comparison);
     choose_rows(&comparison);
     return comparison;
 }
@@ -93,15 +96,15 @@ Comparison comparison_first(const Comparison *whole, size_t count)
 {
     if (whole->column_count <= count)
         return *whole;
-    Comparison part = *whole;
+    Comparison first = *whole;
     Column *columns = arena_adopt(whole->arena, g_memdup2(whole->columns, count * sizeof(Column)));
-    part.baseline = MIN(whole->baseline, count - 1);
-    columns[part.baseline] = whole->columns[whole->baseline];
-    columns[part.baseline].index = part.baseline;
-    part.columns = columns;
-    part.column_count = count;
-    choose_rows(&part);
-    return part;
+    first.baseline = MIN(whole->baseline, count - 1);
+    columns[first.baseline] = whole->columns[whole->baseline];
+    columns[first.baseline].index = first.baseline;
+    first.columns = columns;
+    first.column_count = count;
+    choose_rows(&first);
+    return first;
 }
 
 Extent comparison_extent(const Comparison *comparison, const char *owner, const char *metric)
@@ -139,13 +142,27 @@ const char *const *comparison_differing_settings(const Comparison *comparison)
 }
 
 /* The tier that a metric is about, or NULL. */
-static const Part *find_tier(const Column *column, const char *metric)
+static const ComponentRecord *find_tier(const Column *column, const char *metric)
 {
-    for (const Part *part = column->parts; part < column->parts + column->part_count; part++)
-        if (!part_is(part, "workload") && g_str_has_prefix(metric, part->name) &&
-            strchr("./", metric[strlen(part->name)]))
-            return part;
+    for (const ComponentRecord *component = column->variant->components;
+         component < column->variant->components + column->variant->component_count; component++)
+        if (!component_is(component, WORKLOAD_KIND) && g_str_has_prefix(metric, component->name) &&
+            strchr("./", metric[strlen(component->name)]))
+            return component;
     return NULL;
+}
+
+/* The tier at which the first workload's requests end, if each caller takes its first edge. The
+ * steps are counted, as a database that was edited could have a cycle. */
+static const char *last_tier_name(const Column *column)
+{
+    if (column->variant->component_count == 0)
+        return "";
+    const ComponentRecord *last = column->variant->components;
+    for (size_t i = 0; i < column->variant->component_count && column_first_callee(column, last);
+         i++)
+        last = column_first_callee(column, last);
+    return last->name;
 }
 
 const char *comparison_main_load(const Comparison *comparison)
@@ -153,7 +170,7 @@ const char *comparison_main_load(const Comparison *comparison)
     const Column *column = &comparison->columns[comparison->baseline];
     for (size_t i = 0; i < column->variant->gate_count; i++) {
         const char *metric = column->variant->gates[i].metric;
-        const Part *tier = find_tier(column, metric);
+        const ComponentRecord *tier = find_tier(column, metric);
         const char *rest = tier ? metric + strlen(tier->name) : "";
         if ((*rest == '/' || g_str_has_prefix(rest, ".imbalance")) &&
             column_series(column, "%s/max.rate", tier->name))
@@ -162,8 +179,5 @@ const char *comparison_main_load(const Comparison *comparison)
             strstr(rest, ".utilization"))
             return arena_printf(comparison->arena, "%s.rate", tier->name);
     }
-    const Part *last = column->parts;
-    while (column->part_count > 0 && column_part(column, last->next))
-        last = column_part(column, last->next);
-    return arena_printf(comparison->arena, "%s.rate", column->part_count > 0 ? last->name : "");
+    return arena_printf(comparison->arena, "%s.rate", last_tier_name(column));
 }

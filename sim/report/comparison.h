@@ -20,8 +20,8 @@ typedef struct Comparison {
     size_t baseline;
     const Row *rows; /* the table's */
     size_t row_count;
-    const Part *parts; /* of any column, each name once */
-    size_t part_count;
+    const ComponentRecord *components; /* of any column, each name once */
+    size_t component_count;
 } Comparison;
 
 /* Each run must have a variant. */

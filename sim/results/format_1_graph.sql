@@ -14,8 +14,8 @@ SELECT variant, position, substr(path, 1, length(path) - length('.to')) AS name,
        value AS callee
 FROM stored_settings WHERE path GLOB '*.to';
 
--- `nodes` is a count such as "2,000" or "2k", a list such as "[a, b]", or a map of weights such as
--- "{a: 1, b: null}", in which null removes a node.
+-- `nodes` is a count such as "2k" or "2,000" (in which '_' or a space may stand for the comma), a
+-- list such as "[a, b]", or a map of weights such as "{a: 1, b: null}", where null removes a node.
 CREATE TEMP VIEW format_1_components AS
 SELECT variant, position, name, 'workload' AS kind, NULL AS nodes FROM format_1_workloads
 UNION ALL
@@ -23,7 +23,8 @@ SELECT t.variant, t.position, t.name, t.kind,
     CASE
         WHEN s.value IS NULL THEN 1
         WHEN substr(s.value, 1, 1) NOT IN ('[', '{') THEN CAST(round(
-            CAST(replace(replace(s.value, ',', ''), '_', '') AS REAL) *
+            CAST(replace(replace(replace(replace(replace(s.value,
+                ',', ''), '_', ''), ' ', ''), char(0xa0), ''), char(0x202f), '') AS REAL) *
             CASE
                 WHEN s.value LIKE '%k' OR s.value LIKE '%thousand' THEN 1e3
                 WHEN s.value LIKE '%m' OR s.value LIKE '%million' THEN 1e6

@@ -22,8 +22,9 @@ TestSuite(parts, .init = write_plan);
 
 static void expect_same_runs(const char *db)
 {
-    const char *const views[] = {"variants", "summary", "samples", "series",   "curves",
-                                 "gates",    "events",  "notes",   "settings", "sweep"};
+    const char *const views[] = {"variants", "summary", "samples",    "series",
+                                 "curves",   "gates",   "events",     "notes",
+                                 "settings", "sweep",   "components", "edges"};
     for (size_t i = 0; i < G_N_ELEMENTS(views); i++) {
         g_autofree char *list = g_strdup_printf("SELECT group_concat('\"' || name || '\"') FROM "
                                                 "pragma_table_info('%s') WHERE name != 'run'",

@@ -159,7 +159,7 @@ static bool is_event_time(const Line *line, double time)
 static double earliest_source(const Line *line, const char *part)
 {
     const double width = line->column->variant->point_width;
-    if (!part_is(column_part(line->column, part), "workload"))
+    if (!component_is(column_component(line->column, part), "workload"))
         return line->from - width - PRINTED;
     const double longest = column_first(line->column, "%s.latency_max", part);
     const double pooling = strstr(line->moment->text, "p99") ? line->column->variant->duration : 0;

@@ -63,10 +63,10 @@ void account_add_span(Account *account, double from, double to, const char *form
  * of one point stayed in flight, where a later event could still reach them. */
 static double time_in_flight(const Account *account, double time)
 {
-    if (!part_is(account->part, "workload"))
+    if (!component_is(account->component, WORKLOAD_KIND))
         return 0;
     const SeriesRecord *latency =
-        column_first_series(account->column, "%s.latency_p99", account->part->name);
+        column_first_series(account->column, "%s.latency_p99", account->component->name);
     const PointRecord *point = series_point_at(latency, time);
     return point ? point->max : 0;
 }
@@ -139,9 +139,9 @@ static void tell_measurements(Account *account, const Column *column)
     g_autoptr(GPtrArray) narrators = list_in_order(NARRATORS);
     for (guint i = 0; i < narrators->len; i++) {
         const Narrator *narrator = narrators->pdata[i];
-        for (size_t p = 0; p < column->part_count; p++) {
-            account->part = &column->parts[p];
-            narrator->tell(account, column, account->part);
+        for (size_t p = 0; p < column->variant->component_count; p++) {
+            account->component = &column->variant->components[p];
+            narrator->tell(account, column, account->component);
         }
     }
 }
@@ -149,7 +149,8 @@ static void tell_measurements(Account *account, const Column *column)
 /* Whether the run was stored in format 1, which has only the means of its series. */
 static bool lacks_first_series(const Column *column)
 {
-    const char *name = column->part_count > 0 ? column->parts[0].name : "";
+    const char *name =
+        column->variant->component_count > 0 ? column->variant->components[0].name : "";
     return column_series(column, "%s.rate", name) && !column_first_series(column, "%s.rate", name);
 }
 

@@ -26,7 +26,7 @@ typedef struct Moment {
 
 typedef struct Account {
     const Column *column;
-    const Part *part; /* that is being told of */
+    const ComponentRecord *component; /* that is being told of */
     GArray *moments;
     GArray *cause_times; /* when the episodes that have been told so far begin */
 } Account;
@@ -35,7 +35,8 @@ typedef struct Narrator {
     /* Causes come before their effects: events are 0, routing and caches 10, load 20, and what the
      * clients see 30. */
     int order;
-    void (*tell)(Account *account, const Column *column, const Part *part); /* for each part */
+    void (*tell)(Account *account, const Column *column,
+                 const ComponentRecord *component); /* for each part */
 } Narrator;
 
 extern const Narrator *const NARRATORS[]; /* ended by NULL */

@@ -1,14 +1,14 @@
 /* Misses, herds, expired answers, and what a cache does to writes. */
 #include "report/account/account.h"
 
-static bool starts_cold(const Column *column, const Part *cache)
+static bool starts_cold(const Column *column, const ComponentRecord *cache)
 {
     const char *start = column_setting(column, "%s.start", cache->name);
     return !start || g_ascii_strcasecmp(start, "cold") == 0;
 }
 
 /* A miss has no recorded cause, so expiry is named only where nothing else could be it. */
-static bool is_expiry(const Column *column, const Part *cache, const Episode *dip)
+static bool is_expiry(const Column *column, const ComponentRecord *cache, const Episode *dip)
 {
     static const char *const other_causes[] = {".capacity",         ".write_share", ".delete_share",
                                                ".read_after_write", ".trace",       ".xfetch"};
@@ -21,9 +21,9 @@ static bool is_expiry(const Column *column, const Part *cache, const Episode *di
            dip->from > variant->warmup && variant->event_count == 0;
 }
 
-static void tell_misses(Account *account, const Column *column, const Part *cache)
+static void tell_misses(Account *account, const Column *column, const ComponentRecord *cache)
 {
-    if (!part_is(cache, "cache"))
+    if (!component_is(cache, "cache"))
         return;
     const SeriesRecord *hits = column_first_series(column, "%s.hit_ratio", cache->name);
     const double usual = series_usual(column, hits);
@@ -43,7 +43,7 @@ static void tell_misses(Account *account, const Column *column, const Part *cach
     }
 }
 
-static void tell_herds(Account *account, const Column *column, const Part *cache)
+static void tell_herds(Account *account, const Column *column, const ComponentRecord *cache)
 {
     /* Among many keys, a few fetches of one overlap now and then by chance. */
     enum { CHANCE_HERD = 10, LARGE_HERD = 50 };
@@ -59,7 +59,8 @@ static void tell_herds(Account *account, const Column *column, const Part *cache
                             cache->name, unit_format(UNIT_COUNT, herd->extreme).text);
 }
 
-static void tell_expired_answers(Account *account, const Column *column, const Part *cache)
+static void tell_expired_answers(Account *account, const Column *column,
+                                 const ComponentRecord *cache)
 {
     const double share = column_first(column, "%s.stale_share", cache->name);
     if (!(share > 0))
@@ -78,7 +79,7 @@ static void tell_expired_answers(Account *account, const Column *column, const P
                             unit_format(UNIT_SHARE, spell->extreme).text);
 }
 
-static void tell_stale_sets(Account *account, const Column *column, const Part *cache)
+static void tell_stale_sets(Account *account, const Column *column, const ComponentRecord *cache)
 {
     const double count = column_first(column, "%s.stale_sets", cache->name);
     if (count > 0)

@@ -2,11 +2,11 @@
 
 static const double OVERFILLED = 1.05;
 
-static void tell_filter(Account *account, const Column *column, const Part *part)
+static void tell_filter(Account *account, const Column *column, const ComponentRecord *component)
 {
-    if (!part_is(part, "filter"))
+    if (!component_is(component, "filter"))
         return;
-    const char *filter = part->name;
+    const char *filter = component->name;
     const Episodes spells = episodes_find(column, column_first_series(column, "%s.fill", filter),
                                           (Threshold){DIRECTION_ABOVE, .level = OVERFILLED});
     for (const Episode *spell = spells.items; spell < spells.items + spells.count; spell++)

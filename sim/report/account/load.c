@@ -3,9 +3,9 @@
 
 static const double SATURATED = 0.95;
 
-static void tell_surges(Account *account, const Column *column, const Part *tier)
+static void tell_surges(Account *account, const Column *column, const ComponentRecord *tier)
 {
-    if (part_is(tier, "workload"))
+    if (component_is(tier, WORKLOAD_KIND))
         return;
     const SeriesRecord *rate = column_first_series(column, "%s.rate", tier->name);
     const double usual = series_usual(column, rate);
@@ -23,7 +23,8 @@ static void tell_surges(Account *account, const Column *column, const Part *tier
 }
 
 /* "'db/2'" if the node that is busiest over all is also the one that is saturated then. */
-static const char *name_busiest_node(const Column *column, const Part *tier, const Episode *episode)
+static const char *name_busiest_node(const Column *column, const ComponentRecord *tier,
+                                     const Episode *episode)
 {
     size_t count = 0;
     const NodeValue *nodes = column_nodes(column, tier->name, "utilization", &count);
@@ -48,8 +49,8 @@ static double unusual_queue(const Column *column, const SeriesRecord *queue)
 /* Any server is fully busy for a moment now and then, and among many nodes there is always one that
  * is. So it is saturation only where the queue is well past its usual length, unless the queue
  * cannot show that: it is long all the time, or kept short by a bound. */
-static Episodes find_saturation(const Column *column, const Part *tier, const SeriesRecord *queue,
-                                bool is_one_node)
+static Episodes find_saturation(const Column *column, const ComponentRecord *tier,
+                                const SeriesRecord *queue, bool is_one_node)
 {
     const char *metric =
         arena_printf(column->arena, "%s%s.utilization", tier->name, is_one_node ? "/max" : "");
@@ -82,7 +83,7 @@ static void drop_slight_repeats(Arena *arena, Episode *spell, const SeriesRecord
     spell->repeat_count = count;
 }
 
-static void tell_saturation(Account *account, const Column *column, const Part *tier)
+static void tell_saturation(Account *account, const Column *column, const ComponentRecord *tier)
 {
     const SeriesRecord *queue = column_first_series(column, "%s.queue_max", tier->name);
     Episodes spells = find_saturation(column, tier, queue, false);
@@ -109,7 +110,7 @@ static void tell_saturation(Account *account, const Column *column, const Part *
     }
 }
 
-static void tell_rejections(Account *account, const Column *column, const Part *limiter)
+static void tell_rejections(Account *account, const Column *column, const ComponentRecord *limiter)
 {
     const double admitted = column_first(column, "%s.admitted", limiter->name);
     if (!(admitted < 1))
@@ -128,7 +129,7 @@ static void tell_rejections(Account *account, const Column *column, const Part *
                             unit_format(UNIT_SHARE, 1 - spell->extreme).text);
 }
 
-static void tell_wasted_work(Account *account, const Column *column, const Part *tier)
+static void tell_wasted_work(Account *account, const Column *column, const ComponentRecord *tier)
 {
     if (!(column_first(column, "%s.wasted_work", tier->name) >= 0.01))
         return;

@@ -9,7 +9,7 @@ static const double WORTH_TELLING = 1e-4;
 
 static const SeriesRecord *series_of(const Account *account, const char *metric)
 {
-    return column_first_series(account->column, "%s.%s", account->part->name, metric);
+    return column_first_series(account->column, "%s.%s", account->component->name, metric);
 }
 
 static double value_at(const SeriesRecord *series, double time)
@@ -30,9 +30,9 @@ static double usual_success(const Column *column, const SeriesRecord *success)
     return fmax(usual, series_median(success, variant->warmup, opening_end));
 }
 
-static void tell_latency(Account *account, const Column *column, const Part *workload)
+static void tell_latency(Account *account, const Column *column, const ComponentRecord *workload)
 {
-    if (!part_is(workload, "workload"))
+    if (!component_is(workload, WORKLOAD_KIND))
         return;
     const SeriesRecord *p99 = series_of(account, "latency_p99");
     const double level = 3 * series_usual(column, p99);
@@ -73,9 +73,9 @@ static const char *commonest_failure(const Account *account, const Episode *epis
     double max = 0;
     for (size_t k = 0; k < G_N_ELEMENTS(kinds); k++) {
         const SeriesRecord *shares = series_of(account, kinds[k].metric);
-        double amount =
-            episode ? 0
-                    : column_first(account->column, "%s.%s", account->part->name, kinds[k].metric);
+        double amount = episode ? 0
+                                : column_first(account->column, "%s.%s", account->component->name,
+                                               kinds[k].metric);
         for (size_t i = 0; episode && shares && i < shares->count; i++)
             if (shares->points[i].x >= episode->from && shares->points[i].x < episode->to)
                 amount += shares->points[i].mean * value_at(rate, shares->points[i].x);
@@ -90,7 +90,7 @@ static const char *commonest_failure(const Account *account, const Episode *epis
 static void tell_fall(Account *account, const Episode *fall)
 {
     account_add_episode(
-        account, fall, "The success rate of '%s' %s, mainly through %s", account->part->name,
+        account, fall, "The success rate of '%s' %s, mainly through %s", account->component->name,
         episode_change(account->column->arena, fall, DIRECTION_BELOW, UNIT_SHARE, false),
         commonest_failure(account, fall));
 }
@@ -108,10 +108,10 @@ static void tell_falls(Account *account, Episode first)
         tell_fall(account, &first.repeats[i]);
 }
 
-static void tell_failures(Account *account, const Column *column, const Part *workload)
+static void tell_failures(Account *account, const Column *column, const ComponentRecord *workload)
 {
     const double failing = 1 - column_first(column, "%s.success", workload->name);
-    if (!part_is(workload, "workload") || !(failing > 0))
+    if (!component_is(workload, WORKLOAD_KIND) || !(failing > 0))
         return;
     const SeriesRecord *success = series_of(account, "success");
     const double usual = usual_success(column, success);
@@ -127,9 +127,9 @@ static void tell_failures(Account *account, const Column *column, const Part *wo
                     commonest_failure(account, NULL));
 }
 
-static void tell_attempts(Account *account, const Column *column, const Part *workload)
+static void tell_attempts(Account *account, const Column *column, const ComponentRecord *workload)
 {
-    if (!part_is(workload, "workload"))
+    if (!component_is(workload, WORKLOAD_KIND))
         return;
     const SeriesRecord *attempts = series_of(account, "amplification");
     const SeriesRecord *rate = series_of(account, "rate");
@@ -151,7 +151,8 @@ static void tell_attempts(Account *account, const Column *column, const Part *wo
                             workload->name);
 }
 
-static void tell_stale_reads(Account *account, const Column *column, const Part *workload)
+static void tell_stale_reads(Account *account, const Column *column,
+                             const ComponentRecord *workload)
 {
     const double share = column_first(column, "%s.stale_reads", workload->name);
     if (!(share > 0))
@@ -172,7 +173,7 @@ static void tell_stale_reads(Account *account, const Column *column, const Part 
 }
 
 /* From the metrics that the table shows, so that the two cannot disagree. */
-static void tell_recovery(Account *account, const Column *column, const Part *workload)
+static void tell_recovery(Account *account, const Column *column, const ComponentRecord *workload)
 {
     Arena *arena = column->arena;
     const MetricRecord *recovered = column_metric(column, "%s.recovered", workload->name);

@@ -17,7 +17,7 @@ static int by_start(gconstpointer a, gconstpointer b)
 }
 
 /* A node's curve has two points, (time, term), for each time that it led in replication 1. */
-static GArray *list_leaderships(const Column *column, const Part *tier)
+static GArray *list_leaderships(const Column *column, const ComponentRecord *tier)
 {
     GArray *all = g_array_new(FALSE, FALSE, sizeof(Leadership));
     size_t count = 0;
@@ -47,10 +47,10 @@ static void tell_election(Account *account, const Leadership *all, guint index)
                              old->node, old->term);
 }
 
-static void tell_leaders(Account *account, const Column *column, const Part *tier)
+static void tell_leaders(Account *account, const Column *column, const ComponentRecord *tier)
 {
     enum { MAX_TOLD = 4 };
-    if (!part_is(tier, "raft"))
+    if (!component_is(tier, "raft"))
         return;
     g_autoptr(GArray) all = list_leaderships(column, tier);
     for (guint i = 0; i < MIN(all->len, MAX_TOLD); i++)
@@ -61,7 +61,7 @@ static void tell_leaders(Account *account, const Column *column, const Part *tie
             unit_format(UNIT_COUNT, column_first(column, "%s.leader_changes", tier->name)).text);
 }
 
-static void tell_consistency(Account *account, const Column *column, const Part *tier)
+static void tell_consistency(Account *account, const Column *column, const ComponentRecord *tier)
 {
     const double lost = column_first(column, "%s.lost_writes", tier->name);
     if (lost > 0)

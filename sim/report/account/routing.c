@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-static void tell_imbalance(Account *account, const Column *column, const Part *tier)
+static void tell_imbalance(Account *account, const Column *column, const ComponentRecord *tier)
 {
     const double imbalance = column_first(column, "%s.imbalance", tier->name);
     const bool has_moved_keys = column_first(column, "%s.remap_fraction", tier->name) >= 0;
@@ -15,7 +15,7 @@ static void tell_imbalance(Account *account, const Column *column, const Part *t
             unit_format(UNIT_FACTOR, imbalance).text);
 }
 
-static void tell_hot_keys(Account *account, const Column *column, const Part *tier)
+static void tell_hot_keys(Account *account, const Column *column, const ComponentRecord *tier)
 {
     const double cost = column_first(column, "%s.hot_key_cost", tier->name);
     if (cost >= 1.01)
@@ -24,7 +24,7 @@ static void tell_hot_keys(Account *account, const Column *column, const Part *ti
                     tier->name, unit_format(UNIT_NUMBER, cost).text);
 }
 
-static void tell_remapping(Account *account, const Column *column, const Part *tier)
+static void tell_remapping(Account *account, const Column *column, const ComponentRecord *tier)
 {
     const double moved = column_first(column, "%s.remap_fraction", tier->name);
     g_autofree char *subject = g_strconcat(": ", tier->name, "/", NULL);
@@ -44,7 +44,7 @@ static void tell_remapping(Account *account, const Column *column, const Part *t
                     changes > 1 ? " in the average join or leave" : "");
 }
 
-static void tell_migration(Account *account, const Column *column, const Part *tier)
+static void tell_migration(Account *account, const Column *column, const ComponentRecord *tier)
 {
     const double keys = column_first(column, "%s.migrated_keys", tier->name);
     const MetricRecord *time = column_metric(column, "%s.migration_time", tier->name);

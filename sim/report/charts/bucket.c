@@ -32,11 +32,11 @@ static void add_level(Gallery *gallery, const Comparison *comparison, const char
 
 static void add(Gallery *gallery, const Comparison *comparison)
 {
-    for (const Part *part = comparison->parts; part < comparison->parts + comparison->part_count;
-         part++)
-        if (part_is(part, "limiter") &&
-            series_changes(comparison, arena_printf(gallery->arena, "%s.tokens", part->name)))
-            add_level(gallery, comparison, part->name);
+    for (const ComponentRecord *component = comparison->components;
+         component < comparison->components + comparison->component_count; component++)
+        if (component_is(component, "limiter") &&
+            series_changes(comparison, arena_printf(gallery->arena, "%s.tokens", component->name)))
+            add_level(gallery, comparison, component->name);
 }
 
 const ChartMaker CHARTS_BUCKET = {.order = 20, .add = add};

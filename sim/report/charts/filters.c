@@ -1,7 +1,7 @@
 /* A filter's false positives against its size. */
 #include "report/charts/chart.h"
 
-static void add_trade(Gallery *gallery, const Comparison *comparison, const Part *filter)
+static void add_trade(Gallery *gallery, const Comparison *comparison, const ComponentRecord *filter)
 {
     Arena *arena = gallery->arena;
     Chart *chart = gallery_add(
@@ -31,12 +31,12 @@ static void add_trade(Gallery *gallery, const Comparison *comparison, const Part
 static void add(Gallery *gallery, const Comparison *comparison)
 {
     static const char *const metrics[] = {"false_positive_rate", "bytes", NULL};
-    for (const Part *part = comparison->parts; part < comparison->parts + comparison->part_count;
-         part++) {
-        const Extent sizes = comparison_extent(comparison, part->name, "bytes");
-        if (part_is(part, "filter") && sizes.max > sizes.min &&
-            gallery_table_has(gallery, part->name, metrics))
-            add_trade(gallery, comparison, part);
+    for (const ComponentRecord *component = comparison->components;
+         component < comparison->components + comparison->component_count; component++) {
+        const Extent sizes = comparison_extent(comparison, component->name, "bytes");
+        if (component_is(component, "filter") && sizes.max > sizes.min &&
+            gallery_table_has(gallery, component->name, metrics))
+            add_trade(gallery, comparison, component);
     }
 }
 

@@ -149,11 +149,11 @@ static bool is_about_balance(const Gallery *gallery, const char *tier)
 
 static void add(Gallery *gallery, const Comparison *comparison)
 {
-    for (const Part *part = comparison->parts; part < comparison->parts + comparison->part_count;
-         part++) {
-        if (!is_about_balance(gallery, part->name))
+    for (const ComponentRecord *component = comparison->components;
+         component < comparison->components + comparison->component_count; component++) {
+        if (!is_about_balance(gallery, component->name))
             continue;
-        const ChartNodes list = list_nodes(comparison, part->name);
+        const ChartNodes list = list_nodes(comparison, component->name);
         /* A node that is there for only part of the run would have a misleading mean. */
         if (list.count > 1 && list.count <= MAX_WITH_HISTORY && has_events(comparison))
             add_history(gallery, comparison, &list);

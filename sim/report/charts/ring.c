@@ -121,10 +121,10 @@ static void add_rings(Gallery *gallery, const Comparison *comparison, const char
 static void add(Gallery *gallery, const Comparison *comparison)
 {
     static const char *const metrics[] = {"imbalance", "spread", "remap_", NULL};
-    for (const Part *part = comparison->parts; part < comparison->parts + comparison->part_count;
-         part++)
-        if (gallery_table_has(gallery, part->name, metrics))
-            add_rings(gallery, comparison, part->name);
+    for (const ComponentRecord *component = comparison->components;
+         component < comparison->components + comparison->component_count; component++)
+        if (gallery_table_has(gallery, component->name, metrics))
+            add_rings(gallery, comparison, component->name);
 }
 
 const ChartMaker CHARTS_RING = {.order = 20, .add = add};

@@ -32,13 +32,14 @@ static void add_by_age(Gallery *gallery, const Comparison *comparison, const cha
 static void add(Gallery *gallery, const Comparison *comparison)
 {
     static const char *const metrics[] = {"stale_reads", NULL};
-    const Part *end = comparison->parts + comparison->part_count;
+    const ComponentRecord *end = comparison->components + comparison->component_count;
     bool is_in_table = false;
-    for (const Part *part = comparison->parts; part < end; part++)
-        is_in_table |= gallery_table_has(gallery, part->name, metrics);
-    for (const Part *part = comparison->parts; is_in_table && part < end; part++)
-        if (part_is(part, "quorum") || part_is(part, "raft"))
-            add_by_age(gallery, comparison, part->name);
+    for (const ComponentRecord *component = comparison->components; component < end; component++)
+        is_in_table |= gallery_table_has(gallery, component->name, metrics);
+    for (const ComponentRecord *component = comparison->components; is_in_table && component < end;
+         component++)
+        if (component_is(component, "quorum") || component_is(component, "raft"))
+            add_by_age(gallery, comparison, component->name);
 }
 
 const ChartMaker CHARTS_STALENESS = {.order = 45, .add = add};

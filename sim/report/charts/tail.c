@@ -43,10 +43,11 @@ static bool has_tail(const Comparison *comparison, const char *workload)
 static void add(Gallery *gallery, const Comparison *comparison)
 {
     static const char *const percentiles[] = {"latency_p9", "latency_max", NULL};
-    for (const Part *part = comparison->parts; part < comparison->parts + comparison->part_count;
-         part++)
-        if (gallery_table_has(gallery, part->name, percentiles) && has_tail(comparison, part->name))
-            add_tail(gallery, comparison, part->name);
+    for (const ComponentRecord *component = comparison->components;
+         component < comparison->components + comparison->component_count; component++)
+        if (gallery_table_has(gallery, component->name, percentiles) &&
+            has_tail(comparison, component->name))
+            add_tail(gallery, comparison, component->name);
 }
 
 const ChartMaker CHARTS_TAIL = {.order = 50, .add = add};

@@ -127,10 +127,10 @@ static void add_timeline(Gallery *gallery, const Comparison *comparison, const c
 
 static void add(Gallery *gallery, const Comparison *comparison)
 {
-    for (const Part *part = comparison->parts; part < comparison->parts + comparison->part_count;
-         part++)
-        if (part_is(part, "quorum") || part_is(part, "raft"))
-            add_timeline(gallery, comparison, part->name);
+    for (const ComponentRecord *component = comparison->components;
+         component < comparison->components + comparison->component_count; component++)
+        if (component_is(component, "quorum") || component_is(component, "raft"))
+            add_timeline(gallery, comparison, component->name);
 }
 
 /* Before the gates, as it may stand for one. */

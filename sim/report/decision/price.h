@@ -14,7 +14,7 @@ typedef struct Price {
     /* Rejecting requests lowers it, so it is no gain for a variant that answers fewer. */
     bool falls_with_traffic;
     /* Whether it is worth naming in the variant that does worse. Optional. */
-    bool (*matters)(const Column *column, const Part *part);
+    bool (*matters)(const Column *column, const ComponentRecord *component);
 } Price;
 
 extern const Price *const PRICES[]; /* ended by NULL */

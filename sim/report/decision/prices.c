@@ -2,37 +2,38 @@
 
 #include <math.h>
 
-static bool is_last_tier(const Column *column, const Part *part)
+static bool is_last_tier(const Column *column, const ComponentRecord *component)
 {
-    (void)column;
-    return !part->next;
+    return !column_first_callee(column, component);
 }
 
-static bool is_workload(const Column *column, const Part *part)
+static bool is_workload(const Column *column, const ComponentRecord *component)
 {
     (void)column;
-    return part_is(part, "workload");
+    return component_is(component, WORKLOAD_KIND);
 }
 
-static bool is_filter(const Column *column, const Part *part)
+static bool is_filter(const Column *column, const ComponentRecord *component)
 {
     (void)column;
-    return part_is(part, "filter");
+    return component_is(component, "filter");
 }
 
 /* Whether the last tier has a peak that neither its mean rate nor Poisson noise explains. */
-static bool has_a_surge(const Column *column, const Part *part)
+static bool has_a_surge(const Column *column, const ComponentRecord *component)
 {
-    const double rate = column_mean(column, "%s.rate", part->name);
+    const double rate = column_mean(column, "%s.rate", component->name);
     const double noise = 5 * sqrt(rate / column->variant->window);
-    return !part->next && column_mean(column, "%s.peak_rate", part->name) > 1.2 * rate + noise;
+    return is_last_tier(column, component) &&
+           column_mean(column, "%s.peak_rate", component->name) > 1.2 * rate + noise;
 }
 
 /* A recovery within one point is worth naming only if the table has it. */
-static bool is_slow_to_recover(const Column *column, const Part *part)
+static bool is_slow_to_recover(const Column *column, const ComponentRecord *component)
 {
-    return column_mean(column, "%s.recovery_time", part->name) > column->variant->point_width ||
-           column_has_row(column, part, ".recovery_time");
+    return column_mean(column, "%s.recovery_time", component->name) >
+               column->variant->point_width ||
+           column_has_row(column, component, ".recovery_time");
 }
 
 const Price PRICE_SUCCESS = {10, ".success", "the success rate of", true, .matters = is_workload};

@@ -21,17 +21,17 @@ static Measure *find_measure(const GArray *measures, const char *metric)
 
 /* `metric` is the price's own, for the whole run or for a phase. */
 static void add_measure(const Comparison *comparison, GArray *measures, const Price *price,
-                        const Part *part, const char *metric)
+                        const ComponentRecord *component, const char *metric)
 {
-    const char *phase = strchr(metric + strlen(part->name), '@');
+    const char *phase = strchr(metric + strlen(component->name), '@');
     Measure measure = {
         .words =
-            arena_printf(comparison->arena, "%s '%s'%s", price->words, part->name,
+            arena_printf(comparison->arena, "%s '%s'%s", price->words, component->name,
                          phase ? arena_printf(comparison->arena, " in phase '%s'", phase + 1) : ""),
         .row = comparison_row(comparison, metric),
         .is_more_better = price->is_more_better,
         .price = price,
-        .part = part};
+        .component = component};
     Measure *gated = find_measure(measures, metric);
     if (!gated) {
         g_array_append_vals(measures, &measure, 1);
@@ -44,13 +44,13 @@ static void add_measure(const Comparison *comparison, GArray *measures, const Pr
 }
 
 static void add_price(const Comparison *comparison, GArray *measures, const Price *price,
-                      const Part *part)
+                      const ComponentRecord *component)
 {
-    const char *metric = arena_printf(comparison->arena, "%s%s", part->name, price->metric);
+    const char *metric = arena_printf(comparison->arena, "%s%s", component->name, price->metric);
     for (const Row *row = comparison->rows; row < comparison->rows + comparison->row_count; row++)
         if (g_str_has_prefix(row->metric, metric) && row->metric[strlen(metric)] == '@')
-            add_measure(comparison, measures, price, part, row->metric);
-    add_measure(comparison, measures, price, part, metric);
+            add_measure(comparison, measures, price, component, row->metric);
+    add_measure(comparison, measures, price, component, metric);
 }
 
 /* `lost_writes == 0` asks for less and `linearizable == 1` for more, but `== 5` for neither. */
@@ -74,8 +74,8 @@ GArray *weighing_measures(const Comparison *comparison)
                 1);
     g_autoptr(GPtrArray) prices = list_in_order(PRICES);
     for (guint i = 0; i < prices->len; i++)
-        for (size_t p = 0; p < comparison->part_count; p++)
-            add_price(comparison, measures, prices->pdata[i], &comparison->parts[p]);
+        for (size_t p = 0; p < comparison->component_count; p++)
+            add_price(comparison, measures, prices->pdata[i], &comparison->components[p]);
     return measures;
 }
 
@@ -109,14 +109,16 @@ static const MetricRecord *metric_of(const Measure *measure, const Column *colum
 /* Whether some workload has clearly fewer of its requests answered in `column` than in `other`. */
 static bool answers_fewer(const Column *column, const Column *other)
 {
-    for (const Part *part = column->parts; part < column->parts + column->part_count; part++)
-        if (part_is(part, "workload") && column_mean(column, "%s.goodput", part->name) <
-                                             0.99 * column_mean(other, "%s.goodput", part->name))
+    for (const ComponentRecord *component = column->variant->components;
+         component < column->variant->components + column->variant->component_count; component++)
+        if (component_is(component, WORKLOAD_KIND) &&
+            column_mean(column, "%s.goodput", component->name) <
+                0.99 * column_mean(other, "%s.goodput", component->name))
             return true;
     return false;
 }
 
-static bool is_closed_loop(const Column *column, const Part *workload)
+static bool is_closed_loop(const Column *column, const ComponentRecord *workload)
 {
     return column_setting(column, "%s.clients", workload->name) != NULL;
 }
@@ -124,9 +126,10 @@ static bool is_closed_loop(const Column *column, const Part *workload)
 /* Whether a workload is a closed loop in `column`, and an open one in `other`. */
 static bool closes_a_loop(const Column *column, const Column *other)
 {
-    for (const Part *part = column->parts; part < column->parts + column->part_count; part++)
-        if (part_is(part, "workload") && column_part(other, part->name) &&
-            is_closed_loop(column, part) && !is_closed_loop(other, part))
+    for (const ComponentRecord *component = column->variant->components;
+         component < column->variant->components + column->variant->component_count; component++)
+        if (component_is(component, WORKLOAD_KIND) && column_component(other, component->name) &&
+            is_closed_loop(column, component) && !is_closed_loop(other, component))
             return true;
     return false;
 }
@@ -141,7 +144,7 @@ static bool is_real_lead(const Measure *measure, const Column *winner, const Col
         return true;
     if (price->falls_with_traffic && answers_fewer(winner, loser))
         return false;
-    return !price->matters || price->matters(loser, measure->part);
+    return !price->matters || price->matters(loser, measure->component);
 }
 
 /* 1 if `column` is clearly better than `other`, -1 if it is clearly worse, and otherwise 0. */

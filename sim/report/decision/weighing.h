@@ -10,8 +10,8 @@ typedef struct Measure {
     Row row;
     bool is_more_better;
     bool is_gated;
-    const Price *price; /* NULL for a gate's metric that is none */
-    const Part *part;   /* whose price it is */
+    const Price *price;               /* NULL for a gate's metric that is none */
+    const ComponentRecord *component; /* whose price it is */
 } Measure;
 
 /* Of Measures: the gates' metrics, and then each price of each part. Where the table has a price

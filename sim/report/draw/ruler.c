@@ -161,13 +161,13 @@ Ruler ruler_make(Arena *arena, const Axis *axis, Extent extent)
     return ruler;
 }
 
-Ruler ruler_zoom(Arena *arena, const Ruler *whole, Extent part)
+Ruler ruler_zoom(Arena *arena, const Ruler *whole, Extent range)
 {
     Ruler ruler = *whole;
-    ruler.from = part.min;
-    ruler.to = part.max;
+    ruler.from = range.min;
+    ruler.to = range.max;
     ruler.title = arena_printf(arena, "%s, zoomed in on %.6g to %.6g of %.6g", whole->title,
-                               part.min, part.max, whole->to);
+                               range.min, range.max, whole->to);
     GArray *ticks = g_array_new(FALSE, FALSE, sizeof(Tick));
     mark_steps(arena, &ruler, ticks);
     ruler.ticks = arena_adopt_array(arena, ticks, &ruler.tick_count);

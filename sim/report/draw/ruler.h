@@ -28,7 +28,7 @@ Ruler ruler_make(Arena *arena, const Axis *axis, Extent extent);
 
 /* The part of a linear ruler between two positions, with ticks of its own and a title that says how
  * much of the whole it is. */
-Ruler ruler_zoom(Arena *arena, const Ruler *whole, Extent part);
+Ruler ruler_zoom(Arena *arena, const Ruler *whole, Extent range);
 
 /* NaN for what it cannot show. */
 double ruler_position(const Ruler *ruler, double value);

@@ -18,61 +18,94 @@ typedef struct Place {
     int y;
 } Place;
 
-static int calls_to_the_end(const Column *column, const Part *part)
+/* An edge, as the indexes of its ends among the variant's components. */
+typedef struct Arrow {
+    size_t from;
+    size_t to;
+} Arrow;
+
+/* In the order of their callers. */
+static GArray *list_arrows(const Column *column)
 {
-    int calls = 0;
-    while ((part = column_part(column, part->next)))
-        calls++;
-    return calls;
+    const VariantRecord *variant = column->variant;
+    GArray *arrows = g_array_new(FALSE, FALSE, sizeof(Arrow));
+    for (size_t i = 0; i < variant->component_count; i++) {
+        for (const EdgeRecord *edge = variant->edges; edge < variant->edges + variant->edge_count;
+             edge++) {
+            if (!g_str_equal(edge->caller, variant->components[i].name))
+                continue;
+            const ComponentRecord *callee = column_component(column, edge->callee);
+            if (callee)
+                g_array_append_vals(arrows, &(Arrow){i, (size_t)(callee - variant->components)}, 1);
+        }
+    }
+    return arrows;
+}
+
+/* For each component, the most calls on any path from it, for the caller to g_free. This is
+ * longest-path layering, by Bellman-Ford relaxation. No path is as long as there are components,
+ * unless a database was edited to have a cycle. */
+static int *longest_paths(const GArray *arrows, size_t component_count)
+{
+    int *lengths = g_new0(int, component_count);
+    for (bool has_changed = true; has_changed;) {
+        has_changed = false;
+        for (guint i = 0; i < arrows->len; i++) {
+            const Arrow arrow = g_array_index(arrows, Arrow, i);
+            const int length = lengths[arrow.to] + 1;
+            if (length > lengths[arrow.from] && (size_t)length < component_count) {
+                lengths[arrow.from] = length;
+                has_changed = true;
+            }
+        }
+    }
+    return lengths;
 }
 
 /* Callers stand left of what they call. Returns the size of it all. */
-static Place arrange(const Column *column, Place *places)
+static Place arrange(const GArray *arrows, Place *places, size_t count)
 {
+    g_autofree int *lengths = longest_paths(arrows, count);
     int deepest = 0;
-    for (size_t i = 0; i < column->part_count; i++) {
-        places[i].x = calls_to_the_end(column, &column->parts[i]);
-        deepest = MAX(deepest, places[i].x);
-    }
+    for (size_t i = 0; i < count; i++)
+        deepest = MAX(deepest, lengths[i]);
     g_autofree int *stacked = g_new0(int, (size_t)deepest + 1);
     Place size = {deepest * PITCH_X + BOX_WIDTH, 0};
-    for (size_t i = 0; i < column->part_count; i++) {
-        const int level = deepest - places[i].x;
+    for (size_t i = 0; i < count; i++) {
+        const int level = deepest - lengths[i];
         places[i] = (Place){level * PITCH_X, stacked[level]++ * PITCH_Y};
         size.y = MAX(size.y, places[i].y + BOX_HEIGHT);
     }
     return size;
 }
 
-static const char *size_of(const Column *column, const Part *part)
+static const char *size_of(const Column *column, const ComponentRecord *component)
 {
-    if (part_is(part, "workload")) {
-        const char *rate = column_setting(column, "%s.rate", part->name);
-        const char *clients = column_setting(column, "%s.clients", part->name);
+    if (component_is(component, WORKLOAD_KIND)) {
+        const char *rate = column_setting(column, "%s.rate", component->name);
+        const char *clients = column_setting(column, "%s.clients", component->name);
         if (clients)
             return arena_printf(column->arena, "%s clients", clients);
         return rate ? rate : "";
     }
     /* A list of names is counted from the results, which also have the nodes that join later. */
-    const char *nodes = column_setting(column, "%s.nodes", part->name);
-    double written = 1;
-    size_t count = 0;
-    if (nodes && unit_parse(UNIT_COUNT, nodes, &written))
-        column_nodes(column, part->name, "rate", &count);
-    else
-        count = (size_t)written;
-    const char *workers = column_setting(column, "%s.workers", part->name);
+    const char *nodes = column_setting(column, "%s.nodes", component->name);
+    size_t count = component->nodes;
+    if (nodes && (*nodes == '[' || *nodes == '{'))
+        column_nodes(column, component->name, "rate", &count);
+    const char *workers = column_setting(column, "%s.workers", component->name);
     return arena_printf(column->arena, "%zu node%s%s", count, count == 1 ? "" : "s",
                         workers && g_ascii_isdigit(*workers)
                             ? arena_printf(column->arena, " × %s workers", workers)
                             : "");
 }
 
-static void append_part(GString *svg, const Column *column, const Part *part, Place at)
+static void append_component(GString *svg, const Column *column, const ComponentRecord *component,
+                             Place at)
 {
-    const char *const lines[] = {part->name, part->kind, size_of(column, part)};
+    const char *const lines[] = {component->name, component->kind, size_of(column, component)};
     html_append(svg, "<rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\" rx=\"%d\"/>", at.x, at.y,
-                BOX_WIDTH, BOX_HEIGHT, part_is(part, "workload") ? 24 : 4);
+                BOX_WIDTH, BOX_HEIGHT, component_is(component, WORKLOAD_KIND) ? 24 : 4);
     for (int i = 0; i < (int)G_N_ELEMENTS(lines); i++) {
         g_autofree char *line = text_shorten(lines[i], i == 0 ? LETTERS - 4 : LETTERS);
         html_append(svg, "<text x=\"%d\" y=\"%d\" class=\"%s\">%s</text>", at.x + BOX_WIDTH / 2,
@@ -80,23 +113,28 @@ static void append_part(GString *svg, const Column *column, const Part *part, Pl
     }
 }
 
+static void append_arrow(GString *svg, Place from, Place to)
+{
+    html_append(svg, "<path d=\"M%d %dL%d %dh10m-7 -5l7 5l-7 5\"/>", from.x + BOX_WIDTH,
+                from.y + BOX_HEIGHT / 2, to.x - 11, to.y + BOX_HEIGHT / 2);
+}
+
 static char *draw(const Column *column)
 {
-    g_autofree Place *places = g_new0(Place, column->part_count);
-    const Place size = arrange(column, places);
+    g_autofree Place *places = g_new0(Place, column->variant->component_count);
+    g_autoptr(GArray) arrows = list_arrows(column);
+    const Place size = arrange(arrows, places, column->variant->component_count);
     GString *svg = g_string_new(NULL);
     html_append(svg,
                 "<svg class=\"tiers\" role=\"img\" aria-label=\"Who calls whom\" width=\"%d\" "
                 "viewBox=\"-2 -2 %d %d\">",
                 size.x + 4, size.x + 4, size.y + 4);
-    for (size_t i = 0; i < column->part_count; i++) {
-        append_part(svg, column, &column->parts[i], places[i]);
-        const Part *next = column_part(column, column->parts[i].next);
-        if (!next)
-            continue;
-        const Place to = places[next - column->parts];
-        html_append(svg, "<path d=\"M%d %dL%d %dh10m-7 -5l7 5l-7 5\"/>", places[i].x + BOX_WIDTH,
-                    places[i].y + BOX_HEIGHT / 2, to.x - 11, to.y + BOX_HEIGHT / 2);
+    guint next_arrow = 0;
+    for (size_t i = 0; i < column->variant->component_count; i++) {
+        append_component(svg, column, &column->variant->components[i], places[i]);
+        for (; next_arrow < arrows->len && g_array_index(arrows, Arrow, next_arrow).from == i;
+             next_arrow++)
+            append_arrow(svg, places[i], places[g_array_index(arrows, Arrow, next_arrow).to]);
     }
     return g_string_free(g_string_append(svg, "</svg>\n"), FALSE);
 }

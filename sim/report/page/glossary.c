@@ -41,24 +41,25 @@ static ResultName split_name(Arena *arena, const char *name)
 }
 
 /* The workload or tier that `owner` is, or is a node of; NULL if the comparison has none. */
-static const Part *find_part(const Comparison *comparison, const char *owner)
+static const ComponentRecord *find_component(const Comparison *comparison, const char *owner)
 {
-    const Part *tier = NULL;
-    for (const Part *part = comparison->parts; part < comparison->parts + comparison->part_count;
-         part++) {
-        if (g_str_equal(owner, part->name))
-            return part;
-        if (g_str_has_prefix(owner, part->name) && owner[strlen(part->name)] == '/')
-            tier = part;
+    const ComponentRecord *tier = NULL;
+    for (const ComponentRecord *component = comparison->components;
+         component < comparison->components + comparison->component_count; component++) {
+        if (g_str_equal(owner, component->name))
+            return component;
+        if (g_str_has_prefix(owner, component->name) && owner[strlen(component->name)] == '/')
+            tier = component;
     }
     return tier;
 }
 
 /* Several tables have a `success` or a `lost_writes`. That of the part's own kind counts, and a
  * tier never takes a workload's. */
-static const char *find_help(const Glossary *glossary, const Part *part, const char *name)
+static const char *find_help(const Glossary *glossary, const ComponentRecord *component,
+                             const char *name)
 {
-    g_autofree char *own_subject = part ? g_strconcat("a ", part->kind, NULL) : NULL;
+    g_autofree char *own_subject = component ? g_strconcat("a ", component->kind, NULL) : NULL;
     const char *help = NULL;
     for (const MetricGroup *group = glossary->groups; group->metrics; group++) {
         for (const Metric *metric = group->metrics; metric->name; metric++) {
@@ -66,7 +67,7 @@ static const char *find_help(const Glossary *glossary, const Part *part, const c
                 continue;
             if (g_strcmp0(group->subject, own_subject) == 0)
                 return metric->help;
-            if (!help && !(part && g_str_equal(group->subject, "a workload")))
+            if (!help && !(component && g_str_equal(group->subject, "a workload")))
                 help = metric->help;
         }
     }
@@ -102,7 +103,7 @@ static const char *explain(const Glossary *glossary, const char *result)
 {
     Arena *arena = glossary->comparison->arena;
     const ResultName name = split_name(arena, result);
-    const Part *part = find_part(glossary->comparison, name.owner);
+    const ComponentRecord *component = find_component(glossary->comparison, name.owner);
     g_autoptr(GString) html = g_string_new(NULL);
 
     /* Most percentiles have no row, but the mean's says which times they all are of. */
@@ -112,12 +113,12 @@ static const char *explain(const Glossary *glossary, const char *result)
         html_append(html, "The time that %.10g%% of requests stay within. ", 100 * quantile);
         row = arena_printf(arena, "%.*s_mean", (int)strcspn(name.metric, "_"), name.metric);
     }
-    const char *help = find_help(glossary, part, row);
+    const char *help = find_help(glossary, component, row);
     if (!help)
         return NULL;
     append_help(html, help);
-    if (part && !g_str_equal(name.owner, part->name))
-        append_node(html, name.owner + strlen(part->name) + 1);
+    if (component && !g_str_equal(name.owner, component->name))
+        append_node(html, name.owner + strlen(component->name) + 1);
     if (name.phase)
         html_append(html, " Only in the phase or event <code>%s</code>.", name.phase);
     return arena_copy(arena, html->str);
@@ -139,7 +140,7 @@ Glossary *glossary_create(const Comparison *comparison)
     *glossary = (Glossary){comparison, metric_groups(comparison->arena),
                            .terms = g_array_new(FALSE, FALSE, sizeof(Term))};
     g_array_append_vals(glossary->terms, &GATE, 1);
-    glossary->is_gate_a_name = find_part(comparison, GATE.name) != NULL;
+    glossary->is_gate_a_name = find_component(comparison, GATE.name) != NULL;
     for (size_t i = 0; i < comparison->row_count; i++)
         glossary_add_metric(glossary, comparison->rows[i].metric);
     for (size_t i = 0; i < comparison->column_count; i++) {
