@@ -21,11 +21,29 @@ Test(sweeping, prints_a_table_a_map_and_a_decision)
     expect_text(process->out, "db.workers, w.rate");
     expect_text(process->out, "w.rate=200/s  fail  fail  fail  pass");
     expect_text(process->out, "Points that pass: 4 of 8.\n");
-    expect_text(process->out, "w.rate=100/s passes with db.workers = 4 to 8.");
+    expect_text(process->out, "w.rate=100/s passes with db.workers = 4, 6 and 8.");
     expect_query(
         "results/herdsim.db",
         "SELECT group_concat(value) FROM sweep WHERE variant = 'db.workers=6, w.rate=200/s'",
         "6.0,200.0");
+}
+
+/* 100 requests a second that take 35ms each need 4 workers. */
+Test(sweeping, the_decision_claims_only_the_values_that_were_run)
+{
+    g_autoptr(Process) many = HERDSIM("run", "plan.yaml", "--set", "w.rate=100/s", "--set",
+                                      "sweep.db.workers=[2, 5, 6, 8, 12, 16]");
+    expect_text(many->out, "It passes with db.workers = every value tried from 5 to 16.");
+}
+
+Test(sweeping, the_decision_gives_no_range_that_holds_a_failing_value)
+{
+    /* The sweep's last value lies among the others, and is made to fail. */
+    g_autoptr(Process) process = SHELL(
+        "\"$0\" run plan.yaml --set w.rate=100/s --set 'sweep.db.workers=[4, 5, 6, 8, 9, 7]' >log; "
+        "sqlite3 results/herdsim.db \"UPDATE stored_variants SET verdict = 'fail' "
+        "WHERE name = 'db.workers=7'\" && \"$0\" compare");
+    expect_text(process->out, "It passes with db.workers = 4, 5, 6, 8 and 9.");
 }
 
 Test(sweeping, json_compares_each_point_with_the_baseline_there)

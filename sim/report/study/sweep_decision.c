@@ -1,37 +1,62 @@
 #include "base/words.h"
+#include "report/extent.h"
 #include "report/study/sweep_text.h"
 
-enum { MAX_LINES_TOLD = 12 };
+enum { MAX_LINES_TOLD = 12, MAX_VALUES_LISTED = 4 };
 
 static bool has_verdict(const SweepLine *line, size_t position, Verdict verdict)
 {
     return line->places[position] && line->places[position]->variant.verdict == verdict;
 }
 
-/* "4 to 8 and 16", or NULL if no point has that verdict. Only rising quantities form spans. */
-static char *where(const AxisRecord *along, const SweepLine *line, Verdict verdict)
+/* The last of the rising quantities from `first` on that all have this verdict. */
+static size_t end_of_range(const AxisRecord *along, const SweepLine *line, size_t first,
+                           Verdict verdict)
 {
-    g_autoptr(GPtrArray) spans = g_ptr_array_new_with_free_func(g_free);
+    size_t last = first;
+    while (along->numbers && last + 1 < along->count && has_verdict(line, last + 1, verdict) &&
+           along->numbers[last + 1] > along->numbers[last])
+        last++;
+    return last;
+}
+
+/* A sweep's values need not be in order, so one from elsewhere in its list may lie in the range. */
+static bool holds_throughout(const AxisRecord *along, const SweepLine *line, Extent range,
+                             Verdict verdict)
+{
+    for (size_t i = 0; i < along->count; i++)
+        if (along->numbers[i] >= range.min && along->numbers[i] <= range.max &&
+            !has_verdict(line, i, verdict))
+            return false;
+    return true;
+}
+
+/* "5, 6 and 8", or "every value tried from 5 to 16" if they are many. It claims nothing of a value
+ * that was not simulated. NULL if no point has this verdict. */
+static char *list_values(const AxisRecord *along, const SweepLine *line, Verdict verdict)
+{
+    g_autoptr(GPtrArray) items = g_ptr_array_new_with_free_func(g_free);
     for (size_t first = 0; first < along->count; first++) {
         if (!has_verdict(line, first, verdict))
             continue;
-        size_t last = first;
-        while (along->numbers && last + 1 < along->count && has_verdict(line, last + 1, verdict) &&
-               along->numbers[last + 1] > along->numbers[last])
-            last++;
-        last = last > first + 1 ? last : first;
-        g_ptr_array_add(spans, last > first ? g_strconcat(along->labels[first], " to ",
-                                                          along->labels[last], NULL)
-                                            : g_strdup(along->labels[first]));
-        first = last;
+        const size_t last = end_of_range(along, line, first, verdict);
+        if (last - first + 1 > MAX_VALUES_LISTED &&
+            holds_throughout(along, line, (Extent){along->numbers[first], along->numbers[last]},
+                             verdict)) {
+            g_ptr_array_add(items, g_strdup_printf("every value tried from %s to %s",
+                                                   along->labels[first], along->labels[last]));
+            first = last;
+        } else {
+            g_ptr_array_add(items, g_strdup(along->labels[first]));
+        }
     }
-    return spans->len > 0 ? words_join(spans, "and") : NULL;
+    return items->len > 0 ? words_join(items, "and") : NULL;
 }
 
 static char *tell_line(const AxisRecord *along, const SweepLine *line)
 {
-    g_autofree char *passes = where(along, line, VERDICT_PASS);
-    g_autofree char *unclear = where(along, line, VERDICT_UNCLEAR);
+    g_autofree char *passes = list_values(along, line, VERDICT_PASS);
+    g_autofree char *unclear = list_values(along, line, VERDICT_UNCLEAR);
     GString *text = g_string_new(*line->label ? line->label : "It");
     if (passes)
         g_string_append_printf(text, " passes with %s = %s", along->path, passes);
