@@ -134,32 +134,37 @@ static bool closes_a_loop(const Column *column, const Column *other)
     return false;
 }
 
-/* Whether it is an achievement of `winner` to be better than `loser` in this measure. */
-static bool is_real_lead(const Measure *measure, const Column *winner, const Column *loser)
+/* Whether `winner` may be better in this measure only because it answers fewer requests. */
+static bool may_win_by_serving_less(const Measure *measure, const Column *winner,
+                                    const Column *loser)
 {
-    if (closes_a_loop(winner, loser) || closes_a_loop(loser, winner))
-        return false;
-    const Price *price = measure->price;
-    if (measure->is_gated)
-        return true;
-    if (price->falls_with_traffic && answers_fewer(winner, loser))
-        return false;
-    return !price->matters || price->matters(loser, measure->component);
+    return !measure->is_gated && measure->price->falls_with_traffic && answers_fewer(winner, loser);
 }
 
 /* 1 if `column` is clearly better than `other`, -1 if it is clearly worse, and otherwise 0. */
-static int advantage(const Measure *measure, const Column *column, const Column *other)
+static int compare_in(const Measure *measure, const Column *column, const Column *other)
 {
     const MetricRecord *value = metric_of(measure, column);
     const MetricRecord *reference = metric_of(measure, other);
-    if (!value || !reference)
+    if (!value || !reference || closes_a_loop(column, other) || closes_a_loop(other, column))
         return 0;
     const Shift shift = shift_that_matters(cell_make(column, value, other, reference), reference);
     if (!shift_is_clear(shift))
         return 0;
-    if ((shift == SHIFT_UP) == measure->is_more_better)
-        return is_real_lead(measure, column, other) ? 1 : 0;
-    return is_real_lead(measure, other, column) ? -1 : 0;
+    const bool is_better = (shift == SHIFT_UP) == measure->is_more_better;
+    if (!measure->is_gated && measure->price->matters &&
+        !measure->price->matters(is_better ? other : column, measure->component))
+        return 0;
+    return is_better ? 1 : -1;
+}
+
+/* The same, but 0 if the better one may owe its lead to answering fewer requests. */
+static int advantage(const Measure *measure, const Column *column, const Column *other)
+{
+    const int side = compare_in(measure, column, other);
+    if (side > 0)
+        return may_win_by_serving_less(measure, column, other) ? 0 : 1;
+    return side < 0 && !may_win_by_serving_less(measure, other, column) ? -1 : 0;
 }
 
 static const char *value_of(const Measure *measure, const Column *column)
@@ -185,21 +190,36 @@ static bool misses_gate_on(const Column *column, const Measure *measure)
 }
 
 /* The measures in which `column` is better (`side` is 1) or worse (-1) than `reference`. Those of
- * the gates that the reference misses come first. */
+ * the gates that the reference misses come first. Lower load or latency is no gain for a variant
+ * that answers fewer requests, but higher load or latency is still a cost for one that answers
+ * more. Such costs come last. */
+static GPtrArray *find_differences(const GArray *measures, const Column *column,
+                                   const Column *reference, int side)
+{
+    GPtrArray *found = g_ptr_array_new();
+    GPtrArray *costs_of_serving_more = g_ptr_array_new();
+    for (guint i = 0, missed = 0; i < measures->len; i++) {
+        Measure *measure = &g_array_index(measures, Measure, i);
+        if (advantage(measure, column, reference) == side)
+            g_ptr_array_insert(found, misses_gate_on(reference, measure) ? (int)missed++ : -1,
+                               measure);
+        else if (side < 0 && compare_in(measure, column, reference) < 0)
+            g_ptr_array_add(costs_of_serving_more, measure);
+    }
+    g_ptr_array_extend_and_steal(found, costs_of_serving_more);
+    return found;
+}
+
+/* The same in words, such as "raises the mean load on 'db' (10/s → 20/s)". */
 static GPtrArray *list_differences(const GArray *measures, const Column *column,
                                    const Column *reference, int side)
 {
-    g_autoptr(GPtrArray) ordered = g_ptr_array_new();
-    for (guint i = 0, missed = 0; i < measures->len; i++) {
-        Measure *measure = &g_array_index(measures, Measure, i);
-        g_ptr_array_insert(ordered, misses_gate_on(reference, measure) ? (int)missed++ : -1,
-                           measure);
-    }
+    g_autoptr(GPtrArray) found = find_differences(measures, column, reference, side);
     GPtrArray *differences = g_ptr_array_new();
     g_autoptr(GHashTable) mentioned = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < ordered->len; i++) {
-        const Measure *measure = ordered->pdata[i];
-        if (advantage(measure, column, reference) != side || !is_first_mention(mentioned, measure))
+    for (guint i = 0; i < found->len; i++) {
+        const Measure *measure = found->pdata[i];
+        if (!is_first_mention(mentioned, measure))
             continue;
         const char *verb = (side > 0) == measure->is_more_better ? "raises" : "lowers";
         g_ptr_array_add(differences, (gpointer)arena_printf(
@@ -240,7 +260,8 @@ const char *weigh_against(const GArray *measures, const Column *column, const Co
     if (gains->len + costs->len == 0)
         return arena_printf(arena, "%s makes no clear difference of 5%% or more.", opening);
     if (costs->len == 0)
-        return arena_printf(arena, "%s %s, at no clear cost.", opening, phrase_list(arena, gains));
+        return arena_printf(arena, "%s %s, at no clear cost in the metrics weighed.", opening,
+                            phrase_list(arena, gains));
     if (gains->len == 0)
         return arena_printf(arena, "%s %s, for no clear gain.", opening, phrase_list(arena, costs));
     return arena_printf(arena, "%s %s, but also %s.", opening, phrase_list(arena, gains),

@@ -170,6 +170,23 @@ Test(decision, praises_no_variant_for_serving_less)
     expect_no_text(decision, "load");
 }
 
+Test(decision, names_the_load_that_a_variant_pays_for_serving_more)
+{
+    g_autoptr(Trial) trial = TRIAL("cache-outage");
+    const char *decision = decision_of(trial);
+    expect_text(decision, "Against read-through, cache-aside raises the success rate of 'readers'");
+    expect_text(decision, "raises the mean load on 'db' in phase 'outage' (0/s → 4,0");
+    expect_no_text(decision, "no clear cost");
+}
+
+Test(decision, claims_no_cost_only_in_what_it_weighs)
+{
+    g_autoptr(Trial) trial = TRIAL("duration: 2s\nworkloads: {w: {to: db, rate: 100/s}}\n"
+                                   "tiers: {db: {kind: store, service_time: 8ms}}\n"
+                                   "variants: {one: {db.workers: 1}, many: {db.workers: 100}}");
+    expect_text(decision_of(trial), "at no clear cost in the metrics weighed.");
+}
+
 Test(decision, does_not_rank_a_closed_loop_against_an_open_one)
 {
     g_autoptr(Trial) trial = TRIAL("open-vs-closed-loop");
