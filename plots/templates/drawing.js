@@ -1,9 +1,9 @@
-// Draws a scene. Chart.js draws the axes, lines and bands, and a plugin adds boxes, gates and events.
+// Draws a panel. Chart.js draws the axes, lines and bands, and a plugin adds boxes, gates and events.
 
 /**
- * @typedef {object} Panel One scene on the page.
- * @property {Figure} figure As it is laid out now, which `scene` is too.
- * @property {Scene} scene
+ * @typedef {object} PanelView One panel on the page.
+ * @property {Figure} figure As it is laid out now, which `panel` is too.
+ * @property {Panel} panel
  * @property {HTMLElement} element
  * @property {any} chart Its Chart.js chart.
  *
@@ -15,54 +15,54 @@ const LINE_HEIGHT = 15;
 const LETTER_WIDTH = 6;
 const THINNEST_BOX = 1.5;
 const AXIS_HEIGHT = 56;
-const EVENT_LANES = 3;
+const EVENT_ROWS = 3;
 
 /** A tile's shade is its value, so it keeps it in every theme, and a dark page has a light plate behind it. */
 const colourIn = (/** @type {Figure} */ figure, /** @type {string} */ colour) => (hasTiles(figure) ? colour : visibleColour(colour));
 
 // Between positions and pixels
 
-/** @type {(panel: Panel) => {x: number, y: number, hole: number, step: number}} The centre, and the radii. */
+/** @type {(panelView: PanelView) => {x: number, y: number, hole: number, step: number}} The centre, and the radii. */
 function ringsOf({ chart: { chartArea: area }, figure }) {
   const radius = Math.min(area.width, area.height) / 2;
   const hole = 0.4 * radius;
-  const step = (radius - hole) / figure.upright.ticks.length;
+  const step = (radius - hole) / figure.y.ticks.length;
   return { x: area.left + area.width / 2, y: area.top + area.height / 2, hole, step };
 }
 
-/** @type {(panel: Panel, position: Point) => Point} */
-function toPixel(panel, { x, y }) {
-  const { scales } = panel.chart;
-  if (!panel.figure.round) return { x: scales.x.getPixelForValue(x), y: scales.y.getPixelForValue(y) };
-  const rings = ringsOf(panel);
+/** @type {(panelView: PanelView, position: Point) => Point} */
+function toPixel(panelView, { x, y }) {
+  const { scales } = panelView.chart;
+  if (!panelView.figure.round) return { x: scales.x.getPixelForValue(x), y: scales.y.getPixelForValue(y) };
+  const rings = ringsOf(panelView);
   const radius = rings.hole + (y + 0.5) * rings.step;
-  const angle = 2 * Math.PI * x / panel.figure.across.to;
+  const angle = 2 * Math.PI * x / panelView.figure.x.to;
   return { x: rings.x + radius * Math.sin(angle), y: rings.y - radius * Math.cos(angle) };
 }
 
-/** @type {(panel: Panel, pixel: Point) => Point} */
-function toPosition(panel, { x, y }) {
-  const { scales } = panel.chart;
-  if (!panel.figure.round) return { x: scales.x.getValueForPixel(x), y: scales.y.getValueForPixel(y) };
-  const rings = ringsOf(panel);
+/** @type {(panelView: PanelView, pixel: Point) => Point} */
+function toPosition(panelView, { x, y }) {
+  const { scales } = panelView.chart;
+  if (!panelView.figure.round) return { x: scales.x.getValueForPixel(x), y: scales.y.getValueForPixel(y) };
+  const rings = ringsOf(panelView);
   const turn = (Math.atan2(x - rings.x, rings.y - y) / (2 * Math.PI) + 1) % 1;
-  return { x: turn * panel.figure.across.to, y: (Math.hypot(x - rings.x, y - rings.y) - rings.hole) / rings.step - 0.5 };
+  return { x: turn * panelView.figure.x.to, y: (Math.hypot(x - rings.x, y - rings.y) - rings.hole) / rings.step - 0.5 };
 }
 
 // What Chart.js draws
 
 /** @type {(figure: Figure, axis: Axis) => object} */
 function scaleOptions(figure, axis) {
-  const isUpright = axis === figure.upright;
+  const isVertical = axis === figure.y;
   const color = themeColour('ink');
   // Its unit then goes on a second line.
-  const isTooLong = isUpright && LETTER_WIDTH * axis.title.length > figure.height;
+  const isTooLong = isVertical && LETTER_WIDTH * axis.title.length > figure.height;
   const options = {
     type: 'linear',
     display: !figure.round,
     min: axis.from,
     max: axis.to,
-    reverse: isUpright && axis.kind === 'categories',
+    reverse: isVertical && axis.kind === 'categories',
     title: { display: axis.title !== '', text: isTooLong ? axis.title.split(/ (?=\()/) : axis.title, color },
     grid: { display: axis.kind !== 'categories', color: themeColour('grid'), borderColor: themeColour('grid') },
     ticks: { color, maxRotation: 0, includeBounds: false, maxTicksLimit: 9, callback: (/** @type {number} */ at) => formatNumber(at, 8) },
@@ -72,37 +72,37 @@ function scaleOptions(figure, axis) {
   return {
     ...options,
     afterBuildTicks: (/** @type {any} */ scale) => { scale.ticks = [...labels.keys()].map((value) => ({ value })); },
-    ticks: { color, maxRotation: 0, autoSkipPadding: isUpright ? 0 : 8, callback: (/** @type {number} */ at) => labels.get(at) },
+    ticks: { color, maxRotation: 0, autoSkipPadding: isVertical ? 0 : 8, callback: (/** @type {number} */ at) => labels.get(at) },
   };
 }
 
-/** @type {(stroke: Stroke, index: number) => object[]} */
-function datasetsOf(stroke, index) {
-  const colour = visibleColour(stroke.colour);
+/** @type {(series: PlotSeries, index: number) => object[]} */
+function datasetsOf(series, index) {
+  const colour = visibleColour(series.colour);
   /** @type {(height: 'y' | 'low' | 'high', style: object) => object} */
-  const line = (height, style) => ({ data: stroke.dots.map((dot) => ({ x: dot.x, y: dot[height] ?? NaN })), pointRadius: 0, ...style });
+  const line = (height, style) => ({ data: series.points.map((point) => ({ x: point.x, y: point[height] ?? NaN })), pointRadius: 0, ...style });
   const datasets = [];
-  if (stroke.band) {
-    const shade = visibleColour(stroke.bandColour);
+  if (series.band) {
+    const shade = visibleColour(series.bandColour);
     // A spike may be narrower than a pixel, so it has an edge, and each area lies over the one before.
-    const hasHeight = (/** @type {number} */ at) => stroke.dots[at].high > stroke.dots[at].low;
+    const hasHeight = (/** @type {number} */ at) => series.points[at].high > series.points[at].low;
     const areaEdge = (/** @type {any} */ { p0DataIndex, p1DataIndex }) => (hasHeight(p0DataIndex) || hasHeight(p1DataIndex) ? shade : 'transparent');
-    const edge = stroke.area
+    const edge = series.area
       ? { order: -index, borderWidth: 0.9, segment: { borderColor: areaEdge } }
       : { order: 1, borderWidth: 0.9, borderColor: `${shade}48` };
-    datasets.push(line('low', edge), line('high', { ...edge, fill: '-1', backgroundColor: stroke.area ? shade : `${shade}33` }));
+    datasets.push(line('low', edge), line('high', { ...edge, fill: '-1', backgroundColor: series.area ? shade : `${shade}33` }));
   }
-  if (stroke.width > 0 || (stroke.markers && !stroke.band)) {
+  if (series.width > 0 || (series.markers && !series.band)) {
     datasets.push(line('y', {
-      order: -1 / (1 + stroke.width), // A thinner line is drawn over a thicker one.
-      showLine: stroke.width > 0,
+      order: -1 / (1 + series.width), // A thinner line is drawn over a thicker one.
+      showLine: series.width > 0,
       borderColor: colour,
       backgroundColor: colour,
-      borderWidth: stroke.width,
-      borderDash: DASHES[stroke.dash],
-      ...(stroke.markers && {
-        pointStyle: stroke.dots.map((dot) => (dot.isLowerBound ? 'triangle' : 'circle')),
-        pointRadius: stroke.dots.map((dot) => (dot.isLowerBound ? 6 : 3.5)),
+      borderWidth: series.width,
+      borderDash: DASHES[series.dash],
+      ...(series.markers && {
+        pointStyle: series.points.map((point) => (point.isLowerBound ? 'triangle' : 'circle')),
+        pointRadius: series.points.map((point) => (point.isLowerBound ? 6 : 3.5)),
       }),
     }));
   }
@@ -132,76 +132,76 @@ function drawLabel(context, text, { x, y }) {
   context.fillText(text, x, y);
 }
 
-/** @type {(panel: Panel) => void} */
-function drawArcs(panel) {
-  const context = panel.chart.ctx;
-  const rings = ringsOf(panel);
-  const angleOf = (/** @type {number} */ at) => 2 * Math.PI * (at / panel.figure.across.to - 0.25);
+/** @type {(panelView: PanelView) => void} */
+function drawArcs(panelView) {
+  const context = panelView.chart.ctx;
+  const rings = ringsOf(panelView);
+  const angleOf = (/** @type {number} */ at) => 2 * Math.PI * (at / panelView.figure.x.to - 0.25);
   context.fillStyle = themeColour('plate');
-  context.arc(rings.x, rings.y, rings.hole + rings.step * panel.figure.upright.ticks.length, 0, 2 * Math.PI);
+  context.arc(rings.x, rings.y, rings.hole + rings.step * panelView.figure.y.ticks.length, 0, 2 * Math.PI);
   context.fill();
-  for (const box of panel.scene.boxes) {
+  for (const box of panelView.panel.boxes) {
     Object.assign(context, { strokeStyle: box.colour, lineWidth: box.thickness * rings.step });
     context.beginPath();
     context.arc(rings.x, rings.y, rings.hole + (box.middle + 0.5) * rings.step, angleOf(box.left), angleOf(box.right));
     context.stroke();
   }
-  for (const [row, name] of panel.figure.upright.ticks.filter((tick) => tick[1] !== '')) {
-    const { x, y } = toPixel(panel, { x: 0, y: row });
+  for (const [row, name] of panelView.figure.y.ticks.filter((tick) => tick[1] !== '')) {
+    const { x, y } = toPixel(panelView, { x: 0, y: row });
     drawLabel(context, name, { x: x - context.measureText(name).width / 2, y });
   }
 }
 
-/** @type {(panel: Panel, box: Box, colour: string) => void} */
-function drawBox(panel, { left, right, middle, thickness }, colour) {
-  const from = toPixel(panel, { x: left, y: middle - thickness / 2 });
-  const to = toPixel(panel, { x: right, y: middle + thickness / 2 });
-  panel.chart.ctx.fillStyle = colour;
+/** @type {(panelView: PanelView, box: Box, colour: string) => void} */
+function drawBox(panelView, { left, right, middle, thickness }, colour) {
+  const from = toPixel(panelView, { x: left, y: middle - thickness / 2 });
+  const to = toPixel(panelView, { x: right, y: middle + thickness / 2 });
+  panelView.chart.ctx.fillStyle = colour;
   // Separate points have a gap between them, and stretches of time overlap so that no seam shows.
-  const overlap = panel.figure.across.kind === 'categories' && to.x - from.x > 8 ? -2 : 0.7;
-  panel.chart.ctx.fillRect(from.x, from.y, Math.max(to.x - from.x + overlap, THINNEST_BOX), to.y - from.y);
+  const overlap = panelView.figure.x.kind === 'categories' && to.x - from.x > 8 ? -2 : 0.7;
+  panelView.chart.ctx.fillRect(from.x, from.y, Math.max(to.x - from.x + overlap, THINNEST_BOX), to.y - from.y);
 }
 
-/** @type {(panel: Panel) => void} */
-function drawTiles(panel) {
-  const { ctx: context, chartArea: area } = panel.chart;
+/** @type {(panelView: PanelView) => void} */
+function drawTiles(panelView) {
+  const { ctx: context, chartArea: area } = panelView.chart;
   context.fillStyle = themeColour('plate');
   if (isDark()) context.fillRect(area.left, area.top, area.width, area.height);
-  for (const box of panel.scene.boxes) drawBox(panel, box, box.colour);
+  for (const box of panelView.panel.boxes) drawBox(panelView, box, box.colour);
 }
 
-/** @type {(panel: Panel) => void} */
-function drawBars(panel) {
-  const context = panel.chart.ctx;
-  for (const box of panel.scene.boxes) drawBox(panel, box, visibleColour(box.colour));
-  drawLimits(panel);
-  for (const box of panel.scene.boxes) {
-    const pixelAt = (/** @type {number} */ x) => toPixel(panel, { x, y: box.middle });
+/** @type {(panelView: PanelView) => void} */
+function drawBars(panelView) {
+  const context = panelView.chart.ctx;
+  for (const box of panelView.panel.boxes) drawBox(panelView, box, visibleColour(box.colour));
+  drawLimits(panelView);
+  for (const box of panelView.panel.boxes) {
+    const pixelAt = (/** @type {number} */ x) => toPixel(panelView, { x, y: box.middle });
     if (box.high > box.low) drawLine(context, pixelAt(box.low), pixelAt(box.high), themeColour('ink'));
     const end = pixelAt(Math.max(box.left, box.right, box.high ?? box.right));
     // The text moves past any gate whose line it would cover.
     const length = context.measureText(box.value).width + 8;
-    const x = panel.figure.limits.map(({ at }) => pixelAt(at).x).reduce((start, gate) => (gate > start && gate < start + length ? gate : start), end.x);
+    const x = panelView.figure.limits.map(({ at }) => pixelAt(at).x).reduce((start, gate) => (gate > start && gate < start + length ? gate : start), end.x);
     drawLabel(context, box.value, { x: x + 5, y: end.y });
   }
 }
 
-/** @type {(panel: Panel) => void} */
-function drawWhiskers(panel) {
-  for (const stroke of panel.scene.strokes.filter(({ band }) => !band)) {
-    for (const { x, low, high } of stroke.dots.filter((dot) => dot.high > dot.low)) {
-      drawLine(panel.chart.ctx, toPixel(panel, { x, y: low }), toPixel(panel, { x, y: high }), visibleColour(stroke.colour));
+/** @type {(panelView: PanelView) => void} */
+function drawWhiskers(panelView) {
+  for (const series of panelView.panel.seriesList.filter(({ band }) => !band)) {
+    for (const { x, low, high } of series.points.filter((point) => point.high > point.low)) {
+      drawLine(panelView.chart.ctx, toPixel(panelView, { x, y: low }), toPixel(panelView, { x, y: high }), visibleColour(series.colour));
     }
   }
 }
 
-/** @type {(panel: Panel) => void} */
-function drawLimits(panel) {
-  const { across, upright, bars, limits } = panel.figure;
-  for (const { at, dash } of limits.filter((limit) => covers(bars ? across : upright, limit.at))) {
-    const from = bars ? { x: at, y: upright.from } : { x: across.from, y: at };
-    const to = bars ? { x: at, y: upright.to } : { x: across.to, y: at };
-    drawLine(panel.chart.ctx, toPixel(panel, from), toPixel(panel, to), themeColour('ink'), DASHES[dash]);
+/** @type {(panelView: PanelView) => void} */
+function drawLimits(panelView) {
+  const { x: xAxis, y: yAxis, bars, limits } = panelView.figure;
+  for (const { at, dash } of limits.filter((limit) => covers(bars ? xAxis : yAxis, limit.at))) {
+    const from = bars ? { x: at, y: yAxis.from } : { x: xAxis.from, y: at };
+    const to = bars ? { x: at, y: yAxis.to } : { x: xAxis.to, y: at };
+    drawLine(panelView.chart.ctx, toPixel(panelView, from), toPixel(panelView, to), themeColour('ink'), DASHES[dash]);
   }
 }
 
@@ -213,34 +213,34 @@ function shorten(context, text, room) {
   return shown;
 }
 
-/** @type {(figure: Figure, scene: Scene) => EventMark[]} */
-const eventsInView = (figure, scene) => scene.events.filter(({ at }) => covers(figure.across, at));
+/** @type {(figure: Figure, panel: Panel) => EventMark[]} */
+const eventsInView = (figure, panel) => panel.events.filter(({ at }) => covers(figure.x, at));
 
 /**
  * A label begins at its line, or else ends there, and is cut if neither side has room. It takes the
- * lowest lane that is free, and is left to the tooltip if none is.
- * @param {Panel} panel
+ * lowest row that is free, and is left to the tooltip if none is.
+ * @param {PanelView} panelView
  */
-function drawEvents(panel) {
-  const { ctx: context, chartArea: area, width: edge } = panel.chart;
-  const laneEnds = Array(EVENT_LANES).fill(0);
-  for (const event of eventsInView(panel.figure, panel.scene)) {
-    const { x } = toPixel(panel, { x: event.at, y: 0 });
-    drawLine(context, { x, y: area.top }, { x, y: area.bottom }, colourIn(panel.figure, '#333333'), [3, 4]);
+function drawEvents(panelView) {
+  const { ctx: context, chartArea: area, width: edge } = panelView.chart;
+  const rowEnds = Array(EVENT_ROWS).fill(0);
+  for (const event of eventsInView(panelView.figure, panelView.panel)) {
+    const { x } = toPixel(panelView, { x: event.at, y: 0 });
+    drawLine(context, { x, y: area.top }, { x, y: area.bottom }, colourIn(panelView.figure, '#333333'), [3, 4]);
     const label = shorten(context, event.label, Math.max(x, edge - x));
     const { width } = context.measureText(label);
     const left = x + width <= edge ? x : x - width;
-    const lane = laneEnds.findIndex((end) => left >= end);
-    if (lane < 0) continue;
-    laneEnds[lane] = left + width + 8;
+    const row = rowEnds.findIndex((end) => left >= end);
+    if (row < 0) continue;
+    rowEnds[row] = left + width + 8;
     context.fillStyle = themeColour('faint');
-    context.fillText(label, left, area.top - LINE_HEIGHT * (lane + 0.5));
+    context.fillText(label, left, area.top - LINE_HEIGHT * (row + 0.5));
   }
 }
 
-/** @type {(panel: Panel) => void} */
-function drawOverlay(panel) {
-  const { figure, chart: { ctx: context, chartArea: area, width } } = panel;
+/** @type {(panelView: PanelView) => void} */
+function drawOverlay(panelView) {
+  const { figure, chart: { ctx: context, chartArea: area, width } } = panelView;
   context.save();
   Object.assign(context, { font: `12px ${Chart.defaults.font.family}`, textAlign: 'left', textBaseline: 'middle' });
   context.save();
@@ -249,17 +249,17 @@ function drawOverlay(panel) {
   context.clip();
   context.beginPath();
   if (figure.round) {
-    drawArcs(panel);
+    drawArcs(panelView);
   } else if (figure.bars) {
-    drawBars(panel);
+    drawBars(panelView);
   } else if (hasTiles(figure)) {
-    drawTiles(panel);
+    drawTiles(panelView);
   } else {
-    drawLimits(panel);
-    drawWhiskers(panel);
+    drawLimits(panelView);
+    drawWhiskers(panelView);
   }
   context.restore();
-  drawEvents(panel);
+  drawEvents(panelView);
   context.restore();
 }
 
@@ -268,16 +268,16 @@ function drawOverlay(panel) {
 /**
  * @param {Element} parent
  * @param {Figure} figure
- * @param {Scene} scene
- * @returns {Panel} It stays empty until drawPanel.
+ * @param {Panel} panel
+ * @returns {PanelView} It stays empty until drawPanelView.
  */
-function addPanel(parent, figure, scene) {
+function addPanelView(parent, figure, panel) {
   const element = add(parent, 'div');
-  if (scene.title !== null) add(element, 'h4', { textContent: scene.title });
+  if (panel.title !== null) add(element, 'h4', { textContent: panel.title });
   const canvas = add(add(element, 'div', { className: 'plot' }), 'canvas');
-  /** @type {Panel} */
-  const panel = { figure, scene, element, chart: null };
-  panel.chart = new Chart(canvas, {
+  /** @type {PanelView} */
+  const panelView = { figure, panel, element, chart: null };
+  panelView.chart = new Chart(canvas, {
     type: 'line',
     options: {
       animation: false,
@@ -286,32 +286,32 @@ function addPanel(parent, figure, scene) {
       parsing: false,
       plugins: { legend: { display: false }, tooltip: { enabled: false } },
     },
-    plugins: [{ id: 'overlay', afterDraw: (/** @type {any} */ chart) => chart.scales.x && panel.chart && drawOverlay(panel) }],
+    plugins: [{ id: 'overlay', afterDraw: (/** @type {any} */ chart) => chart.scales.x && panelView.chart && drawOverlay(panelView) }],
   });
-  return panel;
+  return panelView;
 }
 
 /**
  * The axis leaves a fifth of its length for the text after a bar, which a narrow panel must add to.
- * @type {(panel: Panel) => number} In pixels.
+ * @type {(panelView: PanelView) => number} In pixels.
  */
 function roomForValues({ figure, element }) {
-  const longest = Math.max(0, ...figure.scenes.flatMap((scene) => scene.boxes).map(({ value }) => value.length));
+  const longest = Math.max(0, ...figure.panels.flatMap((panel) => panel.boxes).map(({ value }) => value.length));
   return Math.max(12, (LETTER_WIDTH + 1) * longest - 0.08 * element.clientWidth);
 }
 
-/** @type {(panel: Panel) => void} */
-function drawPanel(panel) {
-  const { figure, scene, element, chart } = panel;
-  element.hidden = !isShown(scene);
+/** @type {(panelView: PanelView) => void} */
+function drawPanelView(panelView) {
+  const { figure, panel, element, chart } = panelView;
+  element.hidden = !isShown(panel);
   if (element.hidden) return;
-  // The same in each scene, so that those side by side line up.
-  const lanes = Math.min(Math.max(...figure.scenes.map((each) => eventsInView(figure, each).length)), EVENT_LANES);
-  const headroom = 4 + LINE_HEIGHT * lanes;
+  // The same in each panel, so that those side by side line up.
+  const eventRows = Math.min(Math.max(...figure.panels.map((each) => eventsInView(figure, each).length)), EVENT_ROWS);
+  const headroom = 4 + LINE_HEIGHT * eventRows;
   chart.canvas.parentElement.style.height = `${figure.height + headroom + (figure.round ? 0 : AXIS_HEIGHT)}px`;
-  chart.data.datasets = scene.strokes.flatMap(datasetsOf);
-  chart.options.layout = { padding: { top: headroom, right: figure.bars ? roomForValues(panel) : 6 } };
-  chart.options.scales = { x: scaleOptions(figure, figure.across), y: scaleOptions(figure, figure.upright) };
+  chart.data.datasets = panel.seriesList.flatMap(datasetsOf);
+  chart.options.layout = { padding: { top: headroom, right: figure.bars ? roomForValues(panelView) : 6 } };
+  chart.options.scales = { x: scaleOptions(figure, figure.x), y: scaleOptions(figure, figure.y) };
   chart.update();
 }
 
@@ -343,7 +343,7 @@ function drawLegend(element, figure) {
   figure.legend.forEach((entry, index) => {
     if (!isShown(entry)) return;
     const limit = figure.limits[index - firstGate];
-    const isOffScale = limit && !covers(figure.bars ? figure.across : figure.upright, limit.at);
+    const isOffScale = limit && !covers(figure.bars ? figure.x : figure.y, limit.at);
     add(element, 'span').append(makeSwatch(figure, entry), entry.label + (isOffScale ? ' (off the scale)' : ''));
   });
 }

@@ -13,29 +13,29 @@
  * @property {number} to
  * @property {[number, string][]} ticks
  *
- * @typedef {object} Dot
+ * @typedef {object} DataPoint
  * @property {number} x
  * @property {number | null} y Null breaks the line.
  * @property {number | null} low
  * @property {number | null} high
  * @property {boolean} isLowerBound
  *
- * @typedef {object} Stroke
+ * @typedef {object} PlotSeries
  * @property {string | null} label
  * @property {Variant} variant
  * @property {string} colour
  * @property {number} dash An index of DASHES.
  * @property {number} width Of its line; 0 for none.
  * @property {boolean} markers
- * @property {boolean} band Without one, `low` to `high` of a dot is a whisker.
+ * @property {boolean} band Without one, `low` to `high` of a point is a whisker.
  * @property {string} bandColour
  * @property {boolean} area Its band is solid.
- * @property {Dot[]} dots
+ * @property {DataPoint[]} points
  *
  * @typedef {object} Box A bar, a tile or an arc.
  * @property {number} left
  * @property {number} right
- * @property {number} middle Its row, which is a position on the upright axis.
+ * @property {number} middle Its row, which is a position on the y axis.
  * @property {number} thickness
  * @property {string} colour
  * @property {string} value
@@ -44,21 +44,21 @@
  * @property {number | null} high
  *
  * @typedef {{at: number, label: string, variants: number[]}} EventMark With no variants, it always shows.
- * @typedef {{at: number, dash: number}} Limit The line of a gate.
+ * @typedef {{at: number, dash: number}} GateLine The line of a gate.
  * @typedef {{label?: string, variant?: Variant, colour: string, dash?: number, line?: boolean}} LegendEntry
- * @typedef {{variant: Variant, title: string | null, strokes: Stroke[], boxes: Box[], events: EventMark[]}} Scene
+ * @typedef {{variant: Variant, title: string | null, seriesList: PlotSeries[], boxes: Box[], events: EventMark[]}} Panel
  *
  * @typedef {object} Figure
  * @property {string} name
  * @property {boolean} bars
- * @property {boolean} round Its boxes are arcs, and `across` is the fraction of a turn.
+ * @property {boolean} round Its boxes are arcs, and `x` is the fraction of a turn.
  * @property {Span | null} focus The stretch that is in view at first.
- * @property {number} height Of a scene without its axes, in pixels.
- * @property {number} abreast How many scenes stand side by side, if there is room.
- * @property {Axis} across
- * @property {Axis} upright
- * @property {Scene[]} scenes They share the axes.
- * @property {Limit[]} limits
+ * @property {number} height Of a panel without its axes, in pixels.
+ * @property {number} panelsPerRow How many panels stand side by side, if there is room.
+ * @property {Axis} x
+ * @property {Axis} y
+ * @property {Panel[]} panels They share the axes.
+ * @property {GateLine[]} limits
  * @property {LegendEntry[]} legend
  */
 
@@ -67,26 +67,26 @@
  * @returns {Figure[]}
  */
 function loadFigures() {
-  /** @type {(list: any[]) => Dot} */
-  const toDot = ([x, y, low = y, high = y, isLowerBound = false]) => ({ x, y, low, high, isLowerBound });
+  /** @type {(list: any[]) => DataPoint} */
+  const toPoint = ([x, y, low = y, high = y, isLowerBound = false]) => ({ x, y, low, high, isLowerBound });
   /** @type {(list: any[]) => Box} */
   const toBox = ([left, right, middle, thickness, colour, value, variant = null, low = null, high = null]) =>
     ({ left, right, middle, thickness, colour, value, variant, low, high });
   const figures = JSON.parse(document.getElementById('figures').textContent);
   for (const figure of figures) {
-    for (const scene of figure.scenes) {
-      scene.boxes = scene.boxes.map(toBox);
-      for (const stroke of scene.strokes) stroke.dots = stroke.dots.map(toDot);
+    for (const panel of figure.panels) {
+      panel.boxes = panel.boxes.map(toBox);
+      for (const series of panel.seriesList) series.points = series.points.map(toPoint);
     }
   }
   return figures;
 }
 
 /** @type {(figure: Figure) => boolean} */
-const hasTiles = (figure) => !figure.bars && figure.scenes.some((scene) => scene.boxes.length > 0);
+const hasTiles = (figure) => !figure.bars && figure.panels.some((panel) => panel.boxes.length > 0);
 
 /** @type {(figure: Figure) => boolean} */
-const canZoom = (figure) => !figure.bars && !figure.round && figure.across.kind !== 'categories';
+const canZoom = (figure) => !figure.bars && !figure.round && figure.x.kind !== 'categories';
 
 /** @type {(value: number, digits: number) => string} */
 const formatNumber = (value, digits) => (value + 0).toLocaleString('en-US', { maximumSignificantDigits: digits });

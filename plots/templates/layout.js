@@ -13,30 +13,30 @@ const covers = (span, position) => position >= span.from && position <= span.to;
 const sortedDistinct = (values) => [...new Set(values)].sort((a, b) => a - b);
 
 /**
- * @param {Scene} scene
- * @returns {Scene} A copy without what belongs only to hidden variants.
+ * @param {Panel} panel
+ * @returns {Panel} A copy without what belongs only to hidden variants.
  */
-function shownPart(scene) {
-  if (!isShown(scene)) return { ...scene, strokes: [], boxes: [], events: [] };
+function shownPart(panel) {
+  if (!isShown(panel)) return { ...panel, seriesList: [], boxes: [], events: [] };
   return {
-    ...scene,
-    strokes: scene.strokes.filter(isShown),
-    boxes: scene.boxes.filter(isShown),
-    events: scene.events.filter(({ variants }) => variants.length === 0 || variants.some((variant) => isShown({ variant }))),
+    ...panel,
+    seriesList: panel.seriesList.filter(isShown),
+    boxes: panel.boxes.filter(isShown),
+    events: panel.events.filter(({ variants }) => variants.length === 0 || variants.some((variant) => isShown({ variant }))),
   };
 }
 
 /**
- * @param {Stroke} stroke
+ * @param {PlotSeries} series
  * @param {Span} span
- * @returns {number[]} The heights that it reaches in the span, which a line may cross with no dot in it.
+ * @returns {number[]} The heights that it reaches in the span, which a line may cross with no point in it.
  */
-function heightsWithin({ dots, width, band }, span) {
+function heightsWithin({ points, width, band }, span) {
   const isJoined = width > 0 || band;
-  return dots
-    .filter((dot, index) => {
-      const previous = isJoined && dots[index - 1] ? dots[index - 1] : dot;
-      const next = isJoined && dots[index + 1] ? dots[index + 1] : dot;
+  return points
+    .filter((point, index) => {
+      const previous = isJoined && points[index - 1] ? points[index - 1] : point;
+      const next = isJoined && points[index + 1] ? points[index + 1] : point;
       return next.x > span.from && previous.x < span.to;
     })
     .flatMap(({ y, low, high }) => [y, low, high]);
@@ -47,7 +47,7 @@ function heightsWithin({ dots, width, band }, span) {
  * that is near enough not to flatten them.
  * @param {Axis} axis
  * @param {(number | null)[]} values
- * @param {Limit[]} limits
+ * @param {GateLine[]} limits
  * @param {number} room Above the highest value, as a share of the axis.
  * @returns {Axis}
  */
@@ -79,18 +79,18 @@ function fitAxis(axis, values, limits, room) {
  * @returns {Figure}
  */
 function closeUpRows(figure) {
-  const { upright } = figure;
+  const { y: yAxis } = figure;
   /** @type {(box: Box) => number} */
   const rowOf = (box) => Math.round(box.middle);
-  const rows = sortedDistinct(figure.scenes.flatMap((scene) => scene.boxes).map(rowOf));
+  const rows = sortedDistinct(figure.panels.flatMap((panel) => panel.boxes).map(rowOf));
   /** @type {(box: Box) => Box} */
   const moved = (box) => ({ ...box, middle: box.middle - rowOf(box) + rows.indexOf(rowOf(box)) });
   const count = Math.max(rows.length, 1);
   return {
     ...figure,
-    scenes: figure.scenes.map((scene) => ({ ...scene, boxes: scene.boxes.map(moved) })),
-    height: figure.round ? figure.height : (figure.height * count) / upright.ticks.length,
-    upright: { ...upright, to: count - 0.5, ticks: rows.map((row, index) => [index, describe(upright, row)]) },
+    panels: figure.panels.map((panel) => ({ ...panel, boxes: panel.boxes.map(moved) })),
+    height: figure.round ? figure.height : (figure.height * count) / yAxis.ticks.length,
+    y: { ...yAxis, to: count - 0.5, ticks: rows.map((row, index) => [index, describe(yAxis, row)]) },
   };
 }
 
@@ -100,20 +100,20 @@ function closeUpRows(figure) {
  * @returns {Figure} The figure as it is to be drawn, with its axes fitted to what is left.
  */
 function layOut(whole, zoom) {
-  const figure = { ...whole, across: { ...whole.across, ...zoom }, scenes: whole.scenes.map(shownPart) };
-  if (zoom !== null && whole.across.kind === 'time') figure.across.title += `, zoomed in on part of ${formatNumber(whole.across.to, 6)}`;
-  const hidesAny = whole.scenes.some((scene) => ![scene, ...scene.strokes, ...scene.boxes].every(isShown));
+  const figure = { ...whole, x: { ...whole.x, ...zoom }, panels: whole.panels.map(shownPart) };
+  if (zoom !== null && whole.x.kind === 'time') figure.x.title += `, zoomed in on part of ${formatNumber(whole.x.to, 6)}`;
+  const hidesAny = whole.panels.some((panel) => ![panel, ...panel.seriesList, ...panel.boxes].every(isShown));
   if (figure.bars && hidesAny) {
-    const ends = figure.scenes.flatMap((scene) => scene.boxes).flatMap(({ right, low, high }) => [right, low, high]);
-    figure.across = fitAxis(figure.across, ends, figure.limits, 0.25);
+    const ends = figure.panels.flatMap((panel) => panel.boxes).flatMap(({ right, low, high }) => [right, low, high]);
+    figure.x = fitAxis(figure.x, ends, figure.limits, 0.25);
   }
-  if (figure.upright.kind === 'categories') {
-    const hidesBoxes = whole.scenes.some((scene) => isShown(scene) && !scene.boxes.every(isShown));
+  if (figure.y.kind === 'categories') {
+    const hidesBoxes = whole.panels.some((panel) => isShown(panel) && !panel.boxes.every(isShown));
     return hidesBoxes ? closeUpRows(figure) : figure;
   }
   if (hidesAny || (zoom !== null && zoom !== whole.focus)) {
-    const heights = figure.scenes.flatMap((scene) => scene.strokes).flatMap((stroke) => heightsWithin(stroke, figure.across));
-    figure.upright = fitAxis(figure.upright, heights, figure.limits, 0.04);
+    const heights = figure.panels.flatMap((panel) => panel.seriesList).flatMap((series) => heightsWithin(series, figure.x));
+    figure.y = fitAxis(figure.y, heights, figure.limits, 0.04);
   }
   return figure;
 }

@@ -5,7 +5,7 @@ const SHARP_SCALE = 2;
 
 /** @type {(view: FigureView, scale: number | undefined) => void} Undefined is the screen's own. */
 function setResolution(view, scale) {
-  for (const { chart } of view.panels) chart.options.devicePixelRatio = scale;
+  for (const { chart } of view.panelViews) chart.options.devicePixelRatio = scale;
   drawFigure(view);
 }
 

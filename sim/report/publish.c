@@ -13,7 +13,7 @@
 #define REPORT_PAGE "report.html"
 
 struct Report {
-    Gallery *gallery;
+    ChartList *chart_list;
     GPtrArray *figures;
     GString *page;
     bool has_pictures;
@@ -23,13 +23,13 @@ Report *report_make(const Comparison *comparison)
 {
     READ_AT_ONCE(comparison->results);
     Report *report = g_new(Report, 1);
-    report->gallery = gallery_create(comparison);
-    const GPtrArray *charts = report->gallery->charts;
+    report->chart_list = chart_list_create(comparison);
+    const GPtrArray *charts = report->chart_list->charts;
     report->figures = g_ptr_array_new();
     for (guint i = 0; i < charts->len; i++)
         g_ptr_array_add(report->figures,
                         (gpointer)figure_make(comparison->arena, charts->pdata[i]));
-    report->page = page_make(report->gallery, report->figures);
+    report->page = page_make(report->chart_list, report->figures);
     g_autofree char *gnuplot = g_find_program_in_path("gnuplot");
     report->has_pictures = gnuplot != NULL;
     return report;
@@ -39,7 +39,7 @@ void report_destroy(Report *report)
 {
     g_string_free(report->page, TRUE);
     g_ptr_array_unref(report->figures);
-    gallery_destroy(report->gallery);
+    chart_list_destroy(report->chart_list);
     g_free(report);
 }
 
@@ -50,13 +50,13 @@ bool report_has_pictures(const Report *report)
 
 static GPtrArray *list_files(const Report *report)
 {
-    const GPtrArray *charts = report->gallery->charts;
+    const GPtrArray *charts = report->chart_list->charts;
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(names, g_strdup(REPORT_PAGE));
     for (guint i = 0; report->has_pictures && i < charts->len; i++)
-        for (Picture picture = 0; picture < PICTURE_COUNT; picture++)
+        for (ImageFormat image_format = 0; image_format < IMAGE_FORMAT_COUNT; image_format++)
             g_ptr_array_add(names, g_strconcat(((const Chart *)charts->pdata[i])->name, ".",
-                                               PICTURE_ENDINGS[picture], NULL));
+                                               IMAGE_EXTENSIONS[image_format], NULL));
     return names;
 }
 
@@ -95,8 +95,8 @@ static void remove_old_pictures(const char *folder)
         g_autofree char *mention = g_strconcat("<figure id=\"chart-", stem, "\"", NULL);
         if (!strstr(page, mention) || !is_our_svg(folder, name))
             continue;
-        for (Picture picture = 0; picture < PICTURE_COUNT; picture++) {
-            g_autofree char *file = g_strconcat(stem, ".", PICTURE_ENDINGS[picture], NULL);
+        for (ImageFormat image_format = 0; image_format < IMAGE_FORMAT_COUNT; image_format++) {
+            g_autofree char *file = g_strconcat(stem, ".", IMAGE_EXTENSIONS[image_format], NULL);
             remove_file(folder, file);
         }
     }
@@ -143,7 +143,7 @@ GPtrArray *report_publish(const Report *report, const char *folder, const atomic
     g_autoptr(GPtrArray) names = list_files(report);
     const bool is_done =
         stage && write_page(report->page, stage->path, error) &&
-        (!report->has_pictures || painters_draw(report->figures, stage->path, interrupt, error)) &&
+        (!report->has_pictures || render_images(report->figures, stage->path, interrupt, error)) &&
         check_files(names, stage->path, folder, error) &&
         move_files(names, stage->path, folder, error);
     return is_done ? g_steal_pointer(&names) : NULL;

@@ -12,7 +12,7 @@ typedef struct Charts {
     Arena *arena;
     Results *results;
     Comparison comparison;
-    Gallery *gallery;
+    ChartList *chart_list;
 } Charts;
 
 static Charts *charts_read(void)
@@ -25,7 +25,7 @@ static Charts *charts_read(void)
     const RunRecord *run =
         results_read_run(charts->results, charts->arena, results_last_run(charts->results));
     charts->comparison = comparison_make(charts->results, charts->arena, run);
-    charts->gallery = gallery_create(&charts->comparison);
+    charts->chart_list = chart_list_create(&charts->comparison);
     return charts;
 }
 
@@ -37,7 +37,7 @@ static Charts *charts_of(const char *scenario)
 
 static void charts_destroy(Charts *charts)
 {
-    gallery_destroy(charts->gallery);
+    chart_list_destroy(charts->chart_list);
     results_close(charts->results);
     arena_destroy(charts->arena);
     g_free(charts);
@@ -46,40 +46,40 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Charts, charts_destroy)
 
 static const Chart *headline_of(const Charts *charts)
 {
-    cr_assert_gt(charts->gallery->charts->len, 0);
-    return charts->gallery->charts->pdata[0];
+    cr_assert_gt(charts->chart_list->charts->len, 0);
+    return charts->chart_list->charts->pdata[0];
 }
 
 static const Chart *find_chart(const Charts *charts, const char *name)
 {
-    for (guint i = 0; i < charts->gallery->charts->len; i++) {
-        const Chart *chart = charts->gallery->charts->pdata[i];
+    for (guint i = 0; i < charts->chart_list->charts->len; i++) {
+        const Chart *chart = charts->chart_list->charts->pdata[i];
         if (g_str_equal(chart->name, name))
             return chart;
     }
     return NULL;
 }
 
-static const Panel *panel_of(const Charts *charts, const char *name, guint index)
+static const PanelSpec *panel_of(const Charts *charts, const char *name, guint index)
 {
     const Chart *chart = find_chart(charts, name);
     cr_assert(chart && index < chart->panels->len, "%s has no panel %u", name, index);
     return chart->panels->pdata[index];
 }
 
-static const GArray *dots_of(const Panel *panel)
+static const GArray *dots_of(const PanelSpec *panel)
 {
     cr_assert_gt(panel->traces->len, 0);
-    return ((const Trace *)panel->traces->pdata[0])->dots;
+    return ((const Trace *)panel->traces->pdata[0])->points;
 }
 
-static const Dot *step_at(const Panel *panel, double time)
+static const DataPoint *step_at(const PanelSpec *panel, double time)
 {
-    const GArray *dots = dots_of(panel);
+    const GArray *points = dots_of(panel);
     guint index = 0;
-    while (index + 1 < dots->len && g_array_index(dots, Dot, index + 1).x <= time)
+    while (index + 1 < points->len && g_array_index(points, DataPoint, index + 1).x <= time)
         index++;
-    return &g_array_index(dots, Dot, index);
+    return &g_array_index(points, DataPoint, index);
 }
 
 Test(headline, is_the_gate_that_separates_the_variants_zoomed_in_on_its_spike)
@@ -93,10 +93,10 @@ Test(headline, is_the_gate_that_separates_the_variants_zoomed_in_on_its_spike)
     const Figure *figure = figure_make(charts->arena, chart);
     cr_expect(figure->focus.min < 10 && figure->focus.max > 10.2);
     cr_expect_lt(figure->focus.max - figure->focus.min, 3);
-    cr_expect(figure->across.from == 0 && figure->across.to == 15);
-    cr_assert_eq(figure->scene_count, 3, "each variant has a panel, so no line hides another");
-    for (size_t i = 0; i < figure->scene_count; i++)
-        cr_expect(figure->scenes[i].stroke_count == 1 && figure->scenes[i].column->index == i);
+    cr_expect(figure->x.from == 0 && figure->x.to == 15);
+    cr_assert_eq(figure->panel_count, 3, "each variant has a panel, so no line hides another");
+    for (size_t i = 0; i < figure->panel_count; i++)
+        cr_expect(figure->panels[i].series_count == 1 && figure->panels[i].column->index == i);
 }
 
 #define STEADY_LOAD                                                                                \
@@ -112,12 +112,12 @@ Test(headline, is_bars_for_a_steady_metric_and_keeps_lower_bounds)
     const Chart *chart = headline_of(charts);
     cr_expect_str_eq(chart->title,
                      "w.latency_mean fails its gate in 'slow' (≥50ms), and passes in 'fast' (1ms)");
-    cr_expect_eq(charts->gallery->charts->len, 1, "all else is flat");
-    const Scene *scene = figure_make(charts->arena, chart)->scenes;
-    cr_assert_eq(scene->box_count, 2);
-    cr_expect_str_eq(scene->boxes[1].value, "≥50ms, fail");
-    for (size_t i = 0; i < scene->box_count; i++)
-        cr_expect_eq(scene->boxes[i].column, &charts->comparison.columns[i]);
+    cr_expect_eq(charts->chart_list->charts->len, 1, "all else is flat");
+    const Panel *panel = figure_make(charts->arena, chart)->panels;
+    cr_assert_eq(panel->box_count, 2);
+    cr_expect_str_eq(panel->boxes[1].value, "≥50ms, fail");
+    for (size_t i = 0; i < panel->box_count; i++)
+        cr_expect_eq(panel->boxes[i].column, &charts->comparison.columns[i]);
 }
 
 Test(headline, says_why_a_value_within_the_limit_fails)
@@ -130,9 +130,9 @@ Test(headline, says_why_a_value_within_the_limit_fails)
                   "variants: {open: {}, rejecting: {gate.limit: 100/s}}\n");
     expect_text(headline_of(charts)->title,
                 "fails its gate in 'rejecting' (1ms but judged as infinite)");
-    const Scene *scene = figure_make(charts->arena, headline_of(charts))->scenes;
-    cr_expect_str_eq(scene->boxes[0].value, "1ms, pass");
-    cr_expect_str_eq(scene->boxes[1].value, "1ms but judged as infinite, fail");
+    const Panel *panel = figure_make(charts->arena, headline_of(charts))->panels;
+    cr_expect_str_eq(panel->boxes[0].value, "1ms, pass");
+    cr_expect_str_eq(panel->boxes[1].value, "1ms but judged as infinite, fail");
 }
 
 Test(headline, is_the_gate_that_most_variants_fail_and_names_what_passing_costs)
@@ -164,10 +164,10 @@ Test(headline, of_a_sweep_is_its_map_and_no_line_joins_its_points)
     cr_expect_str_eq(headline_of(charts)->name, "sweep-map");
     cr_expect_str_eq(headline_of(charts)->title, "The gates pass at 6 of the sweep's 10 points");
     const Figure *figure = figure_make(charts->arena, find_chart(charts, "sweep-s-rate"));
-    const Stroke *stroke = figure->scenes->strokes;
-    cr_expect(stroke->colour != palette_category("pass", 0) &&
-              stroke->colour != palette_category("fail", 0));
-    cr_expect(stroke->is_points && stroke->width == 0 && !stroke->has_band && stroke->count == 5);
+    const PlotSeries *series = figure->panels->series_list;
+    cr_expect(series->colour != palette_category("pass", 0) &&
+              series->colour != palette_category("fail", 0));
+    cr_expect(series->is_points && series->width == 0 && !series->has_band && series->count == 5);
 }
 
 Test(headline, of_a_solve_is_the_gate_that_limits_it)
@@ -186,13 +186,13 @@ Test(steps, mark_timeouts_as_lower_bounds_and_events_as_their_variants)
     g_autoptr(Charts) charts = charts_of(
         STEADY_LOAD "events: {stall: {at: 2s, slow: s, by: 100x, for: 1s}}\n"
                     "variants: {a: {}, b: {w.timeout: 1s}}\ngates: [w.worst_p99 < 10ms]\n");
-    const Panel *impatient = panel_of(charts, "latency-w", 0);
-    const Panel *patient = panel_of(charts, "latency-w", 1);
+    const PanelSpec *impatient = panel_of(charts, "latency-w", 0);
+    const PanelSpec *patient = panel_of(charts, "latency-w", 1);
     cr_expect_not(step_at(impatient, 1.5)->is_lower_bound);
     cr_expect(step_at(impatient, 2.5)->is_lower_bound);
     cr_expect_not(step_at(patient, 2.5)->is_lower_bound);
-    cr_expect_eq(g_array_index(impatient->events, Rule, 0).columns, 1);
-    cr_expect_eq(g_array_index(patient->events, Rule, 0).columns, 2);
+    cr_expect_eq(g_array_index(impatient->events, ReferenceLine, 0).columns, 1);
+    cr_expect_eq(g_array_index(patient->events, ReferenceLine, 0).columns, 2);
 }
 
 Test(steps, draw_one_replications_spike_and_not_a_mean_that_none_had)
@@ -203,13 +203,13 @@ Test(steps, draw_one_replications_spike_and_not_a_mean_that_none_had)
         "workloads: {w: {to: cache, rate: 1000/s, arrivals: constant, keys: {count: 1}}}\n"
         "tiers:\n  cache: {kind: cache, ttl: 10s, ttl_jitter: 50%, start: filled, next: db}\n"
         "  db: {kind: store, service_time: 500ms}\n");
-    const Panel *panel = panel_of(charts, "load-db", 0);
+    const PanelSpec *panel = panel_of(charts, "load-db", 0);
     double highest = 0;
     for (guint i = 0; i < dots_of(panel)->len; i++)
-        highest = fmax(highest, g_array_index(dots_of(panel), Dot, i).y);
+        highest = fmax(highest, g_array_index(dots_of(panel), DataPoint, i).y);
     cr_expect_float_eq(highest, 1000, 1e-6);
-    const Stroke *stroke = figure_make(charts->arena, headline_of(charts))->scenes->strokes;
-    cr_expect(stroke->has_band && stroke->band_colour == COLOUR_BAND,
+    const PlotSeries *series = figure_make(charts->arena, headline_of(charts))->panels->series_list;
+    cr_expect(series->has_band && series->band_colour == COLOUR_BAND,
               "the other replications' spikes do not look like the line");
 }
 
@@ -265,7 +265,7 @@ Test(steps, reach_a_peak_that_is_briefer_than_a_step_and_place_its_phase)
 /* The total length of a row's tiles whose category has this name, or of all its tiles for NULL. */
 static double covered(const Chart *chart, guint panel, size_t row, const char *category)
 {
-    const GArray *tiles = ((const Panel *)chart->panels->pdata[panel])->tiles;
+    const GArray *tiles = ((const PanelSpec *)chart->panels->pdata[panel])->tiles;
     double length = 0;
     for (guint i = 0; i < tiles->len; i++) {
         const Tile *tile = &g_array_index(tiles, Tile, i);
@@ -322,11 +322,11 @@ Test(timeline, shows_partitions_crashes_leaders_and_who_answered_stale_reads)
     cr_expect_geq(covered(headline_of(older), 0, 2, "claims to be leader"), 1);
 }
 
-static double highest_of(const Panel *panel)
+static double highest_of(const PanelSpec *panel)
 {
     double highest = 0;
     for (guint i = 0; i < dots_of(panel)->len; i++)
-        highest = fmax(highest, g_array_index(dots_of(panel), Dot, i).high);
+        highest = fmax(highest, g_array_index(dots_of(panel), DataPoint, i).high);
     return highest;
 }
 
@@ -355,7 +355,7 @@ Test(bucket, drains_at_the_excess_rate_and_refills_at_the_limit)
         "workloads: {w: {to: gate, rate: 0/s, arrivals: constant}}\n"
         "tiers: {gate: {kind: limiter, limit: 10/s, burst: 100}}\nevents:\n"
         "  flood: {at: 5s, set: {w.rate: 30/s}, for: 10s}\n  reset: {at: 20s, restart: gate}\n");
-    const Panel *panel = panel_of(charts, "tokens-gate", 0);
+    const PanelSpec *panel = panel_of(charts, "tokens-gate", 0);
     cr_expect_eq(step_at(panel, 4.5)->y, 100);
     /* Each step is the lowest level in its second, to within the token of one request. */
     cr_expect_float_eq(step_at(panel, 6.5)->y, 100 - 2 * (30 - 10), 1);

@@ -70,7 +70,7 @@ Test(page, leads_with_the_decision_and_a_chart_and_explains_its_terms)
     expect_page_text(browser, "#tip", "The rate in the busiest window.");
 
     /* The first variant's surge is 1,000/s, and the others' only 10/s. */
-    const char *top = "Chart.getChart(document.querySelector('#chart-load-db .scenes > "
+    const char *top = "Chart.getChart(document.querySelector('#chart-load-db .panels > "
                       ":not([hidden]) canvas')).scales.y.max";
     cr_expect_geq(browser_number(browser, top), 1000);
     browser_click(browser, "#toggles input");

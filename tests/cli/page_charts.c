@@ -19,15 +19,15 @@ enum { BLUE = 0x0072b2, GREEN = 0x009e73, BLACK = 0x000000 };
 
 #define KEEP(arena, array) arena_duplicate(arena, array, sizeof(array))
 
-static Figure make_figure(Arena *arena, Chart chart, Extent x, Extent y, Scene scene)
+static Figure make_figure(Arena *arena, Chart chart, Extent x, Extent y, Panel panel)
 {
     return (Figure){.chart = arena_duplicate(arena, &chart, sizeof chart),
-                    .across = ruler_make(arena, &chart.x, x),
-                    .upright = ruler_make(arena, &chart.y, y),
-                    .scenes = arena_duplicate(arena, &scene, sizeof scene),
-                    .scene_count = 1,
-                    .scenes_abreast = 1,
-                    .scene_height = 240,
+                    .x = axis_make(arena, &chart.x, x),
+                    .y = axis_make(arena, &chart.y, y),
+                    .panels = arena_duplicate(arena, &panel, sizeof panel),
+                    .panel_count = 1,
+                    .panels_per_row = 1,
+                    .panel_height = 240,
                     .focus = EXTENT_EMPTY,
                     .is_round = chart.kind == CHART_RINGS};
 }
@@ -36,36 +36,37 @@ static Figure make_figure(Arena *arena, Chart chart, Extent x, Extent y, Scene s
  * millisecond at 95 s. `bee` is 20 throughout. */
 static Figure make_steps(Arena *arena, const Column *columns, const char *name)
 {
-    static const Dot ant[] = {
+    static const DataPoint ant[] = {
         {0, 10, NAN, NAN, false},      {40, 10, NAN, NAN, false},  {40, 1000, NAN, NAN, true},
         {44, 1000, NAN, NAN, true},    {44, NAN, NAN, NAN, false}, {60, 10, NAN, NAN, false},
         {95, 10, NAN, NAN, false},     {95, 700, NAN, NAN, false}, {95.001, 700, NAN, NAN, false},
         {95.001, 10, NAN, NAN, false}, {100, 10, NAN, NAN, false}};
-    static const Dot bee[] = {{0, 20, NAN, NAN, false}, {100, 20, NAN, NAN, false}};
-    static const Rule events[] = {{10, "of-ant", 1}, {50, "of-both", 3}, {80, "of-all", 0}};
-    static const Limit gate = {500, DASH_LONG};
-    const Stroke strokes[] = {{.label = "ant",
-                               .column = &columns[0],
-                               .colour = BLUE,
-                               .width = 2,
-                               .dots = ant,
-                               .count = G_N_ELEMENTS(ant)},
-                              {.label = "bee",
-                               .column = &columns[1],
-                               .colour = BLACK,
-                               .width = 2,
-                               .dots = bee,
-                               .count = G_N_ELEMENTS(bee)}};
-    const Swatch legend[] = {{"ant", &columns[0], BLUE, DASH_NONE, true},
-                             {"bee", &columns[1], BLACK, DASH_NONE, true},
-                             {"limit", NULL, COLOUR_INK, DASH_LONG, true}};
+    static const DataPoint bee[] = {{0, 20, NAN, NAN, false}, {100, 20, NAN, NAN, false}};
+    static const ReferenceLine events[] = {
+        {10, "of-ant", 1}, {50, "of-both", 3}, {80, "of-all", 0}};
+    static const GateLine gate = {500, DASH_LONG};
+    const PlotSeries series_list[] = {{.label = "ant",
+                                       .column = &columns[0],
+                                       .colour = BLUE,
+                                       .width = 2,
+                                       .points = ant,
+                                       .count = G_N_ELEMENTS(ant)},
+                                      {.label = "bee",
+                                       .column = &columns[1],
+                                       .colour = BLACK,
+                                       .width = 2,
+                                       .points = bee,
+                                       .count = G_N_ELEMENTS(bee)}};
+    const LegendEntry legend[] = {{"ant", &columns[0], BLUE, DASH_NONE, true},
+                                  {"bee", &columns[1], BLACK, DASH_NONE, true},
+                                  {"limit", NULL, COLOUR_INK, DASH_LONG, true}};
     const Chart chart = {.name = name,
                          .title = "A brief spike",
                          .x = AXIS_TIME,
                          .y = {.title = "Rate", .unit = UNIT_RATE}};
     Figure figure = make_figure(arena, chart, (Extent){0, 100}, (Extent){0, 1000},
-                                (Scene){.strokes = KEEP(arena, strokes),
-                                        .stroke_count = 2,
+                                (Panel){.series_list = KEEP(arena, series_list),
+                                        .series_count = 2,
                                         .events = events,
                                         .event_count = 3});
     figure.limits = &gate;
@@ -87,35 +88,35 @@ static Figure make_bars(Arena *arena, const Column *columns)
                          .x = {.unit = UNIT_COUNT},
                          .y = {.categories = names}};
     return make_figure(arena, chart, (Extent){0, 1000}, EXTENT_EMPTY,
-                       (Scene){.boxes = KEEP(arena, boxes), .box_count = 3});
+                       (Panel){.boxes = KEEP(arena, boxes), .box_count = 3});
 }
 
 /* Green from end to end, but for a hundredth of a pixel of black on top of it. */
 static Figure make_areas(Arena *arena)
 {
-    static const Dot lower[] = {{0, 1, 0, 1, false},      {50, 1, 0, 1, false},
-                                {50, 0, 0, 0, false},     {50.001, 0, 0, 0, false},
-                                {50.001, 1, 0, 1, false}, {100, 1, 0, 1, false}};
-    static const Dot upper[] = {{0, 0, 1, 1, false},      {50, 0, 1, 1, false},
-                                {50, 1, 0, 1, false},     {50.001, 1, 0, 1, false},
-                                {50.001, 0, 1, 1, false}, {100, 0, 1, 1, false}};
-    static const Stroke strokes[] = {{.has_band = true,
-                                      .is_area = true,
-                                      .band_colour = GREEN,
-                                      .dots = lower,
-                                      .count = G_N_ELEMENTS(lower)},
-                                     {.has_band = true,
-                                      .is_area = true,
-                                      .band_colour = BLACK,
-                                      .dots = upper,
-                                      .count = G_N_ELEMENTS(upper)}};
+    static const DataPoint lower[] = {{0, 1, 0, 1, false},      {50, 1, 0, 1, false},
+                                      {50, 0, 0, 0, false},     {50.001, 0, 0, 0, false},
+                                      {50.001, 1, 0, 1, false}, {100, 1, 0, 1, false}};
+    static const DataPoint upper[] = {{0, 0, 1, 1, false},      {50, 0, 1, 1, false},
+                                      {50, 1, 0, 1, false},     {50.001, 1, 0, 1, false},
+                                      {50.001, 0, 1, 1, false}, {100, 0, 1, 1, false}};
+    static const PlotSeries series_list[] = {{.has_band = true,
+                                              .is_area = true,
+                                              .band_colour = GREEN,
+                                              .points = lower,
+                                              .count = G_N_ELEMENTS(lower)},
+                                             {.has_band = true,
+                                              .is_area = true,
+                                              .band_colour = BLACK,
+                                              .points = upper,
+                                              .count = G_N_ELEMENTS(upper)}};
     const Chart chart = {.name = "areas",
                          .title = "Areas",
                          .kind = CHART_AREAS,
                          .x = AXIS_TIME,
                          .y = {.unit = UNIT_NUMBER}};
     return make_figure(arena, chart, (Extent){0, 100}, (Extent){0, 1},
-                       (Scene){.strokes = strokes, .stroke_count = 2});
+                       (Panel){.series_list = series_list, .series_count = 2});
 }
 
 static Figure make_rings(Arena *arena)
@@ -130,7 +131,7 @@ static Figure make_rings(Arena *arena)
                          .x = {.unit = UNIT_NUMBER},
                          .y = {.categories = rows}};
     return make_figure(arena, chart, (Extent){0, 1}, EXTENT_EMPTY,
-                       (Scene){.boxes = arcs, .box_count = 3});
+                       (Panel){.boxes = arcs, .box_count = 3});
 }
 
 static void write_page(void)
@@ -151,8 +152,8 @@ static void write_page(void)
         g_ptr_array_add(charts, (gpointer)all[i].chart);
         g_ptr_array_add(figures, &all[i]);
     }
-    const Gallery gallery = {.comparison = &comparison, .arena = arena, .charts = charts};
-    g_autoptr(GString) html = page_make(&gallery, figures);
+    const ChartList chart_list = {.comparison = &comparison, .arena = arena, .charts = charts};
+    g_autoptr(GString) html = page_make(&chart_list, figures);
     g_free(scratch_write("page.html", html->str));
 }
 
@@ -322,7 +323,7 @@ Test(page_charts, no_label_covers_a_gate_or_leaves_a_blank_patch)
                 "CanvasRenderingContext2D.prototype.fillText = (text, x) => { starts[text] = x; };"
                 "const [, , bars, rings] = figureViews;"
                 "bars.whole.limits = [{at: 15, dash: 1}];"
-                "rings.whole.upright.ticks[0][1] = '';"
+                "rings.whole.y.ticks[0][1] = '';"
                 "[bars, rings].forEach(drawFigure); 0");
     expect_page_true(browser, "starts['8'] > " CHART("bars") ".scales.x.getPixelForValue(15)");
     expect_page_true(browser, "'outer' in starts && !('' in starts)");

@@ -1,11 +1,11 @@
 /* The tokens in a limiter's bucket over time. */
 #include "report/charts/by_metric.h"
 
-static void add_level(Gallery *gallery, const Comparison *comparison, const char *limiter)
+static void add_level(ChartList *chart_list, const Comparison *comparison, const char *limiter)
 {
-    Arena *arena = gallery->arena;
-    Chart *chart = gallery_add(
-        gallery,
+    Arena *arena = chart_list->arena;
+    Chart *chart = chart_list_add(
+        chart_list,
         (Chart){.name = arena_printf(arena, "tokens-%s", limiter),
                 .title = arena_printf(arena, "Tokens in the bucket (%s)", limiter),
                 .caption = "In replication 1. Each step is the lowest level within it, of "
@@ -22,7 +22,7 @@ static void add_level(Gallery *gallery, const Comparison *comparison, const char
         Extent range = EXTENT_EMPTY;
         for (size_t p = 0; p < levels->count; p++)
             extent_add(&range, levels->points[p].mean);
-        Panel *panel = chart_add_time_panel(chart, column);
+        PanelSpec *panel = chart_add_time_panel(chart, column);
         panel->title = arena_printf(arena, "%s: %s to %s tokens", column->label,
                                     unit_format(UNIT_COUNT, round(range.min)).text,
                                     unit_format(UNIT_COUNT, round(range.max)).text);
@@ -30,13 +30,14 @@ static void add_level(Gallery *gallery, const Comparison *comparison, const char
     }
 }
 
-static void add(Gallery *gallery, const Comparison *comparison)
+static void add(ChartList *chart_list, const Comparison *comparison)
 {
     for (const ComponentRecord *component = comparison->components;
          component < comparison->components + comparison->component_count; component++)
         if (component_is(component, "limiter") &&
-            series_changes(comparison, arena_printf(gallery->arena, "%s.tokens", component->name)))
-            add_level(gallery, comparison, component->name);
+            series_changes(comparison,
+                           arena_printf(chart_list->arena, "%s.tokens", component->name)))
+            add_level(chart_list, comparison, component->name);
 }
 
 const ChartMaker CHARTS_BUCKET = {.order = 20, .add = add};

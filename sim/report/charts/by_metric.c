@@ -45,13 +45,13 @@ static const char *const SOURCES[][2] = {
     {"recovered", "success"}, {"recovery_time", "success"},
 };
 
-typedef struct Layer {
+typedef struct OutcomeLayer {
     const char *label;
     const char *metric;
     size_t colour;
-} Layer;
+} OutcomeLayer;
 
-static const Layer OUTCOME_LAYERS[] = {
+static const OutcomeLayer OUTCOME_LAYERS[] = {
     {"ok", "success", 5},
     {"rejected", "rejected_share", 4},
     {"timed out", "timed_out_share", 1},
@@ -68,10 +68,11 @@ typedef struct MetricName {
 static MetricName split_name(Arena *arena, const char *metric)
 {
     const char *whole = metric_without_phase(arena, metric);
-    const char *dot = strrchr(whole, '.');
-    if (!dot)
+    const char *separator = strrchr(whole, '.');
+    if (!separator)
         return (MetricName){"", whole};
-    return (MetricName){arena_printf(arena, "%.*s", (int)(dot - whole), whole), dot + 1};
+    return (MetricName){arena_printf(arena, "%.*s", (int)(separator - whole), whole),
+                        separator + 1};
 }
 
 static bool is_latency(MetricName name)
@@ -268,20 +269,20 @@ static void mark_lower_bounds(Trace *trace, const Column *column, MetricName nam
      * replication for a mean over them. */
     const double own = metric_quantile(name.base);
     const double quantile = isnan(own) || plotted == PLOTTED_MEAN ? 1 : own;
-    for (guint i = 0; i < trace->dots->len; i++) {
-        Dot *dot = &g_array_index(trace->dots, Dot, i);
-        const double cut_short = share_at(timed_out, dot->x) + share_at(unfinished, dot->x);
-        dot->is_lower_bound =
-            latency_is_lower_bound(quantile, cut_short, share_at(rejected, dot->x));
+    for (guint i = 0; i < trace->points->len; i++) {
+        DataPoint *point = &g_array_index(trace->points, DataPoint, i);
+        const double cut_short = share_at(timed_out, point->x) + share_at(unfinished, point->x);
+        point->is_lower_bound =
+            latency_is_lower_bound(quantile, cut_short, share_at(rejected, point->x));
     }
 }
 
-static void add_traces(Chart *chart, Panel *panel, MetricName name, Plotted plotted)
+static void add_traces(Chart *chart, PanelSpec *panel, MetricName name, Plotted plotted)
 {
     const Column *column = panel->column;
     if (chart->kind == CHART_AREAS) {
         for (size_t i = 0; i < G_N_ELEMENTS(OUTCOME_LAYERS); i++) {
-            const Layer *layer = &OUTCOME_LAYERS[i];
+            const OutcomeLayer *layer = &OUTCOME_LAYERS[i];
             trace_add_steps(panel_add_trace(panel, layer->label, layer->colour), column,
                             read_series(column, (MetricName){name.owner, layer->metric}, plotted));
         }
@@ -303,7 +304,8 @@ static const char *explain_series(const Chart *chart, Arena *arena, MetricName n
     Extent widths = EXTENT_EMPTY;
     bool has_several = false;
     for (guint i = 0; i < chart->panels->len; i++) {
-        const VariantRecord *variant = ((const Panel *)chart->panels->pdata[i])->column->variant;
+        const VariantRecord *variant =
+            ((const PanelSpec *)chart->panels->pdata[i])->column->variant;
         extent_add(&widths, variant->point_width);
         has_several |= variant->replications > 1;
     }
@@ -371,13 +373,13 @@ static void add_gates_on_series(Chart *chart, const Comparison *comparison, cons
         chart_add_gates(chart, comparison, metric);
 }
 
-Chart *gallery_add_series(Gallery *gallery, const char *metric)
+Chart *chart_list_add_series(ChartList *chart_list, const char *metric)
 {
-    const Comparison *comparison = gallery->comparison;
-    Arena *arena = gallery->arena;
+    const Comparison *comparison = chart_list->comparison;
+    Arena *arena = chart_list->arena;
     const char *series = metric_series(arena, metric);
     const MetricName name = split_name(arena, series);
-    Chart *chart = gallery_add(gallery, describe_series(arena, series));
+    Chart *chart = chart_list_add(chart_list, describe_series(arena, series));
     const Plotted plotted = choose_plotted(comparison, metric);
     const char *zeros = "";
     for (size_t i = 0; i < comparison->column_count; i++) {
@@ -386,7 +388,7 @@ Chart *gallery_add_series(Gallery *gallery, const char *metric)
         if (!whole_run)
             continue;
         chart->y.unit = whole_run->unit;
-        Panel *panel = chart_add_time_panel(chart, column);
+        PanelSpec *panel = chart_add_time_panel(chart, column);
         panel->title = title_panel(column, metric);
         add_traces(chart, panel, name, plotted);
         /* A series that is zero throughout is not stored, and so neither are its gaps. */
@@ -406,16 +408,16 @@ Chart *gallery_add_series(Gallery *gallery, const char *metric)
     return chart;
 }
 
-Chart *gallery_add_bars(Gallery *gallery, const char *metric)
+Chart *chart_list_add_bars(ChartList *chart_list, const char *metric)
 {
-    const Comparison *comparison = gallery->comparison;
-    Chart *chart = gallery_add(gallery, (Chart){.name = metric,
-                                                .title = metric,
-                                                .kind = CHART_BARS,
-                                                .x = gallery_variant_axis(gallery),
-                                                .y = {.title = metric}});
+    const Comparison *comparison = chart_list->comparison;
+    Chart *chart = chart_list_add(chart_list, (Chart){.name = metric,
+                                                      .title = metric,
+                                                      .kind = CHART_BARS,
+                                                      .x = chart_list_variant_axis(chart_list),
+                                                      .y = {.title = metric}});
     Trace *trace = panel_add_trace(chart_add_panel(chart, NULL), NULL, 0);
-    trace->texts = ARENA_NEW(gallery->arena, const char *, comparison->column_count);
+    trace->texts = ARENA_NEW(chart_list->arena, const char *, comparison->column_count);
     bool judges_worst = false;
     for (size_t i = 0; i < comparison->column_count; i++) {
         const Column *column = &comparison->columns[i];
@@ -425,12 +427,12 @@ Chart *gallery_add_bars(Gallery *gallery, const char *metric)
         const GateRecord *gate = column_gate(column, metric);
         judges_worst |= gate && gate->worst_replication > 0;
         chart->y.unit = record->unit;
-        trace->texts[trace->dots->len] = describe_result(column, metric);
+        trace->texts[trace->points->len] = describe_result(column, metric);
         trace_add_estimate(trace, (double)i, record->estimate, record->at_least);
     }
     chart_add_gates(chart, comparison, metric);
     chart->caption =
-        arena_printf(gallery->arena, "%s%s", chart_describe_intervals(chart, gallery->arena),
+        arena_printf(chart_list->arena, "%s%s", chart_describe_intervals(chart, chart_list->arena),
                      judges_worst ? " The gate judges the worst replication." : "");
     return chart;
 }

@@ -19,10 +19,10 @@ const char *describe_value(const Column *column, const char *metric);
 const char *describe_judgement(const Column *column, const char *metric);
 
 /* The metric's series over time. A workload's success is drawn with the other outcomes on top. */
-Chart *gallery_add_series(Gallery *gallery, const char *metric);
+Chart *chart_list_add_series(ChartList *chart_list, const char *metric);
 
 /* A bar for each variant. */
-Chart *gallery_add_bars(Gallery *gallery, const char *metric);
+Chart *chart_list_add_bars(ChartList *chart_list, const char *metric);
 
 /* Whether a quantile of latency reaches the requests that timed out or never finished. Those and
  * the rejected ones are given as shares of all requests. */

@@ -6,25 +6,25 @@
 static void destroy_trace(gpointer data)
 {
     Trace *trace = data;
-    g_array_unref(trace->dots);
+    g_array_unref(trace->points);
     g_free(trace);
 }
 
 static void destroy_panel(gpointer data)
 {
-    Panel *panel = data;
+    PanelSpec *panel = data;
     g_ptr_array_unref(panel->traces);
     g_array_unref(panel->tiles);
     g_array_unref(panel->events);
     g_free(panel);
 }
 
-Chart *gallery_add(Gallery *gallery, Chart description)
+Chart *chart_list_add(ChartList *chart_list, Chart description)
 {
     Chart *chart = g_memdup2(&description, sizeof description);
     chart->panels = g_ptr_array_new_with_free_func(destroy_panel);
-    chart->limits = g_array_new(FALSE, FALSE, sizeof(Rule));
-    g_ptr_array_add(gallery->charts, chart);
+    chart->limits = g_array_new(FALSE, FALSE, sizeof(ReferenceLine));
+    g_ptr_array_add(chart_list->charts, chart);
     return chart;
 }
 
@@ -36,9 +36,9 @@ void chart_destroy(gpointer data)
     g_free(chart);
 }
 
-bool gallery_table_has(const Gallery *gallery, const char *owner, const char *const *names)
+bool chart_list_table_has(const ChartList *chart_list, const char *owner, const char *const *names)
 {
-    const Comparison *comparison = gallery->comparison;
+    const Comparison *comparison = chart_list->comparison;
     for (const char *const *name = names; *name; name++) {
         g_autofree char *prefix = g_strconcat(owner, ".", *name, NULL);
         for (size_t i = 0; i < comparison->row_count; i++)
@@ -48,13 +48,13 @@ bool gallery_table_has(const Gallery *gallery, const char *owner, const char *co
     return false;
 }
 
-Axis gallery_variant_axis(const Gallery *gallery)
+AxisSpec chart_list_variant_axis(const ChartList *chart_list)
 {
-    const Comparison *comparison = gallery->comparison;
-    const char **names = ARENA_NEW(gallery->arena, const char *, comparison->column_count + 1);
+    const Comparison *comparison = chart_list->comparison;
+    const char **names = ARENA_NEW(chart_list->arena, const char *, comparison->column_count + 1);
     for (size_t i = 0; i < comparison->column_count; i++)
         names[i] = comparison->columns[i].label;
-    return (Axis){.categories = names, .columns = comparison->columns};
+    return (AxisSpec){.categories = names, .columns = comparison->columns};
 }
 
 const char *metric_without_phase(Arena *arena, const char *metric)
@@ -74,42 +74,42 @@ const GateRecord *column_gate(const Column *column, const char *metric)
     return found;
 }
 
-Panel *chart_add_panel(Chart *chart, const Column *column)
+PanelSpec *chart_add_panel(Chart *chart, const Column *column)
 {
-    Panel *panel = g_new(Panel, 1);
-    *panel = (Panel){.column = column,
-                     .title = column ? column->label : NULL,
-                     .traces = g_ptr_array_new_with_free_func(destroy_trace),
-                     .tiles = g_array_new(FALSE, FALSE, sizeof(Tile)),
-                     .events = g_array_new(FALSE, FALSE, sizeof(Rule))};
+    PanelSpec *panel = g_new(PanelSpec, 1);
+    *panel = (PanelSpec){.column = column,
+                         .title = column ? column->label : NULL,
+                         .traces = g_ptr_array_new_with_free_func(destroy_trace),
+                         .tiles = g_array_new(FALSE, FALSE, sizeof(Tile)),
+                         .events = g_array_new(FALSE, FALSE, sizeof(ReferenceLine))};
     g_ptr_array_add(chart->panels, panel);
     return panel;
 }
 
 static int by_position(gconstpointer a, gconstpointer b)
 {
-    const double first = ((const Rule *)a)->at;
-    const double second = ((const Rule *)b)->at;
+    const double first = ((const ReferenceLine *)a)->at;
+    const double second = ((const ReferenceLine *)b)->at;
     return (first > second) - (first < second);
 }
 
-/* Unless it is there already, or `most_alike` others are at its place. */
-static void add_rule(GArray *rules, Rule rule, size_t most_alike)
+/* Unless it is there already, or `max_at_one_place` others are at its place. */
+static void add_reference_line(GArray *lines, ReferenceLine line, size_t max_at_one_place)
 {
     size_t alike = 0;
-    for (guint i = 0; i < rules->len; i++) {
-        const Rule *known = &g_array_index(rules, Rule, i);
-        if (known->at == rule.at &&
-            (++alike == most_alike || g_str_equal(known->label, rule.label)))
+    for (guint i = 0; i < lines->len; i++) {
+        const ReferenceLine *known = &g_array_index(lines, ReferenceLine, i);
+        if (known->at == line.at &&
+            (++alike == max_at_one_place || g_str_equal(known->label, line.label)))
             return;
     }
-    if (isfinite(rule.at))
-        g_array_sort(g_array_append_vals(rules, &rule, 1), by_position);
+    if (isfinite(line.at))
+        g_array_sort(g_array_append_vals(lines, &line, 1), by_position);
 }
 
 void chart_add_limit(Chart *chart, double y, const char *label)
 {
-    add_rule(chart->limits, (Rule){.at = y, .label = label}, 1);
+    add_reference_line(chart->limits, (ReferenceLine){.at = y, .label = label}, 1);
 }
 
 void chart_add_gates(Chart *chart, const Comparison *comparison, const char *metric)
@@ -125,41 +125,41 @@ void chart_add_gates(Chart *chart, const Comparison *comparison, const char *met
     }
 }
 
-Trace *panel_add_trace(Panel *panel, const char *label, size_t colour)
+Trace *panel_add_trace(PanelSpec *panel, const char *label, size_t colour)
 {
     Trace *trace = g_new(Trace, 1);
-    *trace =
-        (Trace){.label = label, .colour = colour, .dots = g_array_new(FALSE, FALSE, sizeof(Dot))};
+    *trace = (Trace){
+        .label = label, .colour = colour, .points = g_array_new(FALSE, FALSE, sizeof(DataPoint))};
     g_ptr_array_add(panel->traces, trace);
     return trace;
 }
 
-Trace *panel_add_variant(Panel *panel, const Column *column)
+Trace *panel_add_variant(PanelSpec *panel, const Column *column)
 {
     Trace *trace = panel_add_trace(panel, NULL, column->index);
     trace->column = column;
     return trace;
 }
 
-void panel_add_tile(Panel *panel, Tile tile)
+void panel_add_tile(PanelSpec *panel, Tile tile)
 {
     if (isfinite(tile.z))
         g_array_append_vals(panel->tiles, &tile, 1);
 }
 
-void panel_add_event(Panel *panel, double x, const char *label)
+void panel_add_event(PanelSpec *panel, double x, const char *label)
 {
     enum { MAX_AT_ONCE = 2 };
     const Column *column = panel->column;
     const uint64_t columns = column && column->index < 64 ? UINT64_C(1) << column->index : 0;
-    add_rule(panel->events, (Rule){x, label, columns}, MAX_AT_ONCE);
+    add_reference_line(panel->events, (ReferenceLine){x, label, columns}, MAX_AT_ONCE);
 }
 
-Panel *chart_add_time_panel(Chart *chart, const Column *column)
+PanelSpec *chart_add_time_panel(Chart *chart, const Column *column)
 {
     enum { MAX_MARKED = 200 }; /* more than the gallery keeps, so that it knows when it cuts */
     const VariantRecord *variant = column->variant;
-    Panel *panel = chart_add_panel(chart, column);
+    PanelSpec *panel = chart_add_panel(chart, column);
     chart->duration = fmax(chart->duration, variant->duration);
     if (variant->warmup > 0)
         panel_add_event(panel, variant->warmup, "warm-up ends");
@@ -175,8 +175,8 @@ void trace_add(Trace *trace, double x, double y)
 
 void trace_add_estimate(Trace *trace, double x, Estimate estimate, bool is_lower_bound)
 {
-    const Dot dot = {x, estimate.mean, estimate.low, estimate.high, is_lower_bound};
-    g_array_append_vals(trace->dots, &dot, 1);
+    const DataPoint point = {x, estimate.mean, estimate.low, estimate.high, is_lower_bound};
+    g_array_append_vals(trace->points, &point, 1);
 }
 
 static void add_point(Trace *trace, const PointRecord *point)
@@ -212,12 +212,12 @@ void chart_choose_scales(Chart *chart)
     Extent x = EXTENT_EMPTY;
     Extent y = EXTENT_EMPTY;
     for (guint p = 0; p < chart->panels->len; p++) {
-        const Panel *panel = chart->panels->pdata[p];
+        const PanelSpec *panel = chart->panels->pdata[p];
         for (guint t = 0; t < panel->traces->len; t++) {
-            const GArray *dots = ((const Trace *)panel->traces->pdata[t])->dots;
-            for (guint i = 0; i < dots->len; i++) {
-                extent_add(&x, g_array_index(dots, Dot, i).x);
-                extent_add(&y, g_array_index(dots, Dot, i).y);
+            const GArray *points = ((const Trace *)panel->traces->pdata[t])->points;
+            for (guint i = 0; i < points->len; i++) {
+                extent_add(&x, g_array_index(points, DataPoint, i).x);
+                extent_add(&y, g_array_index(points, DataPoint, i).y);
             }
         }
     }
@@ -230,12 +230,12 @@ const char *chart_describe_intervals(const Chart *chart, Arena *arena)
     bool lacks_upper_end = false;
     bool has_lower_bound = false;
     for (guint p = 0; p < chart->panels->len; p++) {
-        const Panel *panel = chart->panels->pdata[p];
-        const GArray *dots = ((const Trace *)panel->traces->pdata[0])->dots;
-        for (guint i = 0; i < dots->len; i++) {
-            const Dot *dot = &g_array_index(dots, Dot, i);
-            lacks_upper_end |= !isnan(dot->low) && isnan(dot->high);
-            has_lower_bound |= dot->is_lower_bound;
+        const PanelSpec *panel = chart->panels->pdata[p];
+        const GArray *points = ((const Trace *)panel->traces->pdata[0])->points;
+        for (guint i = 0; i < points->len; i++) {
+            const DataPoint *point = &g_array_index(points, DataPoint, i);
+            lacks_upper_end |= !isnan(point->low) && isnan(point->high);
+            has_lower_bound |= point->is_lower_bound;
         }
     }
     return arena_printf(

@@ -19,7 +19,7 @@ typedef enum ChartKind {
                    */
 } ChartKind;
 
-typedef struct Axis {
+typedef struct AxisSpec {
     const char *title; /* without the unit, which is added */
     Unit unit;
     bool is_log;                   /* what is not above zero is left out */
@@ -27,28 +27,28 @@ typedef struct Axis {
     const char *const *categories; /* the names of the values 0, 1, 2...; ended by NULL */
     const Column *columns;         /* if the categories are variants, one for each */
     const uint32_t *colours;       /* for `z`, each category's as 0xRRGGBB; optional */
-} Axis;
+} AxisSpec;
 
-#define AXIS_TIME ((Axis){.title = "Time", .unit = UNIT_SECONDS})
+#define AXIS_TIME ((AxisSpec){.title = "Time", .unit = UNIT_SECONDS})
 
-static inline size_t axis_category_count(const Axis *axis)
+static inline size_t axis_category_count(const AxisSpec *axis)
 {
     return axis->categories ? g_strv_length((char **)axis->categories) : 0;
 }
 
-typedef struct Dot {
+typedef struct DataPoint {
     double x;
     double y;   /* NaN breaks a line */
     double low; /* NaN for no band or whisker */
     double high;
     bool is_lower_bound; /* the true `y` may be higher, so it is shown with ≥ */
-} Dot;
+} DataPoint;
 
 typedef struct Trace {
     const char *label;
     const Column *column; /* whose toggle hides it, or NULL */
     size_t colour;        /* a variant's is its column's index */
-    GArray *dots;
+    GArray *points;
     const char *
         *texts; /* for bars, what to write beside each dot in place of its value; optional */
 } Trace;
@@ -65,30 +65,30 @@ typedef struct Tile {
 } Tile;
 
 /* A line across a panel. */
-typedef struct Rule {
+typedef struct ReferenceLine {
     double at;
     const char *label;
     uint64_t columns; /* a bit for the index of each variant that has it; 0 if it always shows */
-} Rule;
+} ReferenceLine;
 
 /* The panels of a chart share its axes. */
-typedef struct Panel {
+typedef struct PanelSpec {
     const Column *column; /* if it shows one variant */
     const char *title;    /* may be NULL; a variant's begins with its name */
     bool may_be_empty;    /* it is kept even without data, as the caption says what that means */
     GPtrArray *traces;    /* if they are steps, all have the same x values */
     GArray *tiles;
     GArray *events; /* Rules at an x */
-} Panel;
+} PanelSpec;
 
 typedef struct Chart {
     const char *name; /* of its files, such as "load-db"; made safe and unique */
     const char *title;
     const char *caption; /* how to read it; optional */
     ChartKind kind;
-    Axis x;
-    Axis y;
-    Axis z;
+    AxisSpec x;
+    AxisSpec y;
+    AxisSpec z;
     /* The metrics and series that it stands for, so that they need no other; ended by NULL. */
     const char *const *metrics;
 
@@ -97,30 +97,30 @@ typedef struct Chart {
     double duration; /* of the longest variant, if `x` is the time in the run; otherwise 0 */
 } Chart;
 
-typedef struct Gallery {
+typedef struct ChartList {
     const Comparison *comparison;
     Arena *arena;
     GPtrArray *charts;
     Chart *headline; /* it ends up first, and its title is the run's finding */
     bool is_closed;  /* set by a maker whose charts stand in for those of all later ones */
     size_t left_out; /* charts past the most that a report has */
-} Gallery;
+} ChartList;
 
 typedef struct ChartMaker {
     int order; /* by importance: the gates are 10, the table's other rows 40, and the tail 50 */
-    void (*add)(Gallery *gallery, const Comparison *comparison);
+    void (*add)(ChartList *chart_list, const Comparison *comparison);
 } ChartMaker;
 
 extern const ChartMaker *const CHART_MAKERS[]; /* ended by NULL */
 
 /* `description` gives the members above `panels`. */
-Chart *gallery_add(Gallery *gallery, Chart description);
+Chart *chart_list_add(ChartList *chart_list, Chart description);
 /* For the gallery's array. */
 void chart_destroy(gpointer data);
 
 /* Whether the table has a row for one of these metrics of `owner`, in any phase. A name matches
  * every metric that begins with it. `names` is ended by NULL. */
-bool gallery_table_has(const Gallery *gallery, const char *owner, const char *const *names);
+bool chart_list_table_has(const ChartList *chart_list, const char *owner, const char *const *names);
 
 /* "db.rate" for "db.rate@outage". */
 const char *metric_without_phase(Arena *arena, const char *metric);
@@ -129,9 +129,9 @@ const GateRecord *column_gate(const Column *column, const char *metric);
 
 /* Lines of several variants would hide each other, so each variant has a panel of its own. `column`
  * is NULL for a panel that is not about one variant. */
-Panel *chart_add_panel(Chart *chart, const Column *column);
+PanelSpec *chart_add_panel(Chart *chart, const Column *column);
 /* The same for a chart over time. It marks the variant's events. */
-Panel *chart_add_time_panel(Chart *chart, const Column *column);
+PanelSpec *chart_add_time_panel(Chart *chart, const Column *column);
 void chart_add_limit(Chart *chart, double y, const char *label);
 /* A limit for each gate on exactly this metric. */
 void chart_add_gates(Chart *chart, const Comparison *comparison, const char *metric);
@@ -143,11 +143,11 @@ void chart_choose_scales(Chart *chart);
 /* For the caption of a chart whose panels each have one trace of estimates. */
 const char *chart_describe_intervals(const Chart *chart, Arena *arena);
 
-Trace *panel_add_trace(Panel *panel, const char *label, size_t colour);
+Trace *panel_add_trace(PanelSpec *panel, const char *label, size_t colour);
 /* With the variant's colour and toggle. The panel's title names it, and so the legend does not. */
-Trace *panel_add_variant(Panel *panel, const Column *column);
-void panel_add_tile(Panel *panel, Tile tile);
-void panel_add_event(Panel *panel, double x, const char *label);
+Trace *panel_add_variant(PanelSpec *panel, const Column *column);
+void panel_add_tile(PanelSpec *panel, Tile tile);
+void panel_add_event(PanelSpec *panel, double x, const char *label);
 
 void trace_add(Trace *trace, double x, double y);
 void trace_add_estimate(Trace *trace, double x, Estimate estimate, bool is_lower_bound);
@@ -157,4 +157,4 @@ void trace_add_steps(Trace *trace, const Column *column, const SeriesRecord *ser
 void trace_add_curve(Trace *trace, const SeriesRecord *curve);
 
 /* An axis whose categories are the variants. */
-Axis gallery_variant_axis(const Gallery *gallery);
+AxisSpec chart_list_variant_axis(const ChartList *chart_list);

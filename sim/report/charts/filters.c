@@ -1,21 +1,23 @@
 /* A filter's false positives against its size. */
 #include "report/charts/chart.h"
 
-static void add_trade(Gallery *gallery, const Comparison *comparison, const ComponentRecord *filter)
+static void add_trade_off(ChartList *chart_list, const Comparison *comparison,
+                          const ComponentRecord *filter)
 {
-    Arena *arena = gallery->arena;
-    Chart *chart = gallery_add(
-        gallery, (Chart){
-                     .name = arena_printf(arena, "size-%s", filter->name),
-                     .title = arena_printf(arena, "False-positive rate by size (%s)", filter->name),
-                     .caption = "With 95% intervals. Lower and further left is better. A variant "
-                                "that let nothing through is not "
-                                "drawn.",
-                     .kind = CHART_POINTS,
-                     .x = {.title = "Size", .unit = UNIT_BYTES},
-                     .y = {.title = "False positives", .unit = UNIT_SHARE, .is_log = true},
-                 });
-    Panel *panel = chart_add_panel(chart, NULL);
+    Arena *arena = chart_list->arena;
+    Chart *chart = chart_list_add(
+        chart_list,
+        (Chart){
+            .name = arena_printf(arena, "size-%s", filter->name),
+            .title = arena_printf(arena, "False-positive rate by size (%s)", filter->name),
+            .caption = "With 95% intervals. Lower and further left is better. A variant "
+                       "that let nothing through is not "
+                       "drawn.",
+            .kind = CHART_POINTS,
+            .x = {.title = "Size", .unit = UNIT_BYTES},
+            .y = {.title = "False positives", .unit = UNIT_SHARE, .is_log = true},
+        });
+    PanelSpec *panel = chart_add_panel(chart, NULL);
     for (size_t i = 0; i < comparison->column_count; i++) {
         const Column *column = &comparison->columns[i];
         const MetricRecord *rate = column_metric(column, "%s.false_positive_rate", filter->name);
@@ -28,15 +30,15 @@ static void add_trade(Gallery *gallery, const Comparison *comparison, const Comp
     }
 }
 
-static void add(Gallery *gallery, const Comparison *comparison)
+static void add(ChartList *chart_list, const Comparison *comparison)
 {
     static const char *const metrics[] = {"false_positive_rate", "bytes", NULL};
     for (const ComponentRecord *component = comparison->components;
          component < comparison->components + comparison->component_count; component++) {
         const Extent sizes = comparison_extent(comparison, component->name, "bytes");
         if (component_is(component, "filter") && sizes.max > sizes.min &&
-            gallery_table_has(gallery, component->name, metrics))
-            add_trade(gallery, comparison, component);
+            chart_list_table_has(chart_list, component->name, metrics))
+            add_trade_off(chart_list, comparison, component);
     }
 }
 

@@ -10,7 +10,7 @@ static const double NEARLY_LARGEST = 0.9;
 
 /* One panel's steps. Of stacked areas, the lowest one stands for all. */
 typedef struct Steps {
-    const Dot *dots;
+    const DataPoint *points;
     size_t count;
     bool is_log;
     double usual; /* the mean level, which a brief spike hardly moves */
@@ -18,24 +18,24 @@ typedef struct Steps {
 
 static double level(const Steps *steps, size_t index)
 {
-    const double y = steps->dots[index].y;
+    const double y = steps->points[index].y;
     if (!steps->is_log)
         return y;
     return y > 0 ? log(y) : NAN;
 }
 
-static Steps steps_of(const Chart *chart, const Panel *panel)
+static Steps steps_of(const Chart *chart, const PanelSpec *panel)
 {
     if (panel->traces->len == 0)
         return (Steps){0};
-    const GArray *dots = ((const Trace *)panel->traces->pdata[0])->dots;
-    Steps steps = {(const Dot *)(const void *)dots->data, dots->len, chart->y.is_log, 0};
+    const GArray *points = ((const Trace *)panel->traces->pdata[0])->points;
+    Steps steps = {(const DataPoint *)(const void *)points->data, points->len, chart->y.is_log, 0};
     double sum = 0;
     double time = 0;
     for (size_t i = 0; i + 1 < steps.count; i++) {
         if (isnan(level(&steps, i)))
             continue;
-        const double width = steps.dots[i + 1].x - steps.dots[i].x;
+        const double width = steps.points[i + 1].x - steps.points[i].x;
         sum += level(&steps, i) * width;
         time += width;
     }
@@ -72,13 +72,13 @@ static double add_spike(Extent *spikes, const Steps *steps, double min)
         first--;
     while (departure(steps, end) > min)
         end++;
-    extent_add(spikes, steps->dots[first].x);
-    extent_add(spikes, steps->dots[end].x);
+    extent_add(spikes, steps->points[first].x);
+    extent_add(spikes, steps->points[end].x);
 
     double time = 0;
     for (size_t i = 0; i + 1 < steps->count; i++)
         if (departure(steps, i) > min)
-            time += steps->dots[i + 1].x - steps->dots[i].x;
+            time += steps->points[i + 1].x - steps->points[i].x;
     return time;
 }
 

@@ -8,16 +8,16 @@
 
 enum { MAX_CHARTS = 6, MAX_PANELS = 24, MAX_EVENTS = 200, LONGEST_FILE_NAME = 60 };
 
-static bool can_draw(Axis axis, double value)
+static bool can_draw(AxisSpec axis, double value)
 {
     return isfinite(value) && (!axis.is_log || value > 0);
 }
 
 static bool has_data(const Chart *chart, const Trace *trace)
 {
-    for (guint i = 0; i < trace->dots->len; i++) {
-        const Dot *dot = &g_array_index(trace->dots, Dot, i);
-        if (can_draw(chart->x, dot->x) && can_draw(chart->y, dot->y))
+    for (guint i = 0; i < trace->points->len; i++) {
+        const DataPoint *point = &g_array_index(trace->points, DataPoint, i);
+        if (can_draw(chart->x, point->x) && can_draw(chart->y, point->y))
             return true;
     }
     return false;
@@ -28,7 +28,7 @@ static void drop_empty_panels(Chart *chart)
 {
     bool has_any = false;
     for (guint p = chart->panels->len; p-- > 0;) {
-        Panel *panel = chart->panels->pdata[p];
+        PanelSpec *panel = chart->panels->pdata[p];
         for (guint t = panel->traces->len; t-- > 0;)
             if (!has_data(chart, panel->traces->pdata[t]))
                 g_ptr_array_remove_index(panel->traces, t);
@@ -53,10 +53,10 @@ static bool is_same_number(double a, double b)
 
 static bool are_same_traces(const Trace *a, const Trace *b)
 {
-    bool is_same = a->dots->len == b->dots->len && g_strcmp0(a->label, b->label) == 0;
-    for (guint i = 0; is_same && i < a->dots->len; i++) {
-        const Dot *one = &g_array_index(a->dots, Dot, i);
-        const Dot *other = &g_array_index(b->dots, Dot, i);
+    bool is_same = a->points->len == b->points->len && g_strcmp0(a->label, b->label) == 0;
+    for (guint i = 0; is_same && i < a->points->len; i++) {
+        const DataPoint *one = &g_array_index(a->points, DataPoint, i);
+        const DataPoint *other = &g_array_index(b->points, DataPoint, i);
         is_same = one->x == other->x && is_same_number(one->y, other->y) &&
                   is_same_number(one->low, other->low) && is_same_number(one->high, other->high) &&
                   one->is_lower_bound == other->is_lower_bound;
@@ -65,19 +65,19 @@ static bool are_same_traces(const Trace *a, const Trace *b)
 }
 
 /* What its title adds to the variant's name. */
-static const char *title_suffix(const Panel *panel)
+static const char *title_suffix(const PanelSpec *panel)
 {
     return panel->title + strlen(panel->column->label);
 }
 
-static bool show_the_same(const Panel *a, const Panel *b)
+static bool show_the_same(const PanelSpec *a, const PanelSpec *b)
 {
     bool is_same = a->column && b->column && g_str_equal(title_suffix(a), title_suffix(b)) &&
                    a->traces->len == b->traces->len && a->events->len == b->events->len &&
                    a->tiles->len == b->tiles->len;
     for (guint i = 0; is_same && i < a->events->len; i++) {
-        const Rule *one = &g_array_index(a->events, Rule, i);
-        const Rule *other = &g_array_index(b->events, Rule, i);
+        const ReferenceLine *one = &g_array_index(a->events, ReferenceLine, i);
+        const ReferenceLine *other = &g_array_index(b->events, ReferenceLine, i);
         is_same = one->at == other->at && g_str_equal(one->label, other->label);
     }
     for (guint i = 0; is_same && i < a->tiles->len; i++) {
@@ -96,7 +96,7 @@ static void merge_equal_panels(Chart *chart, const Comparison *comparison)
 {
     if (chart->panels->len < 2 || chart->panels->len != comparison->column_count)
         return;
-    Panel *first = chart->panels->pdata[0];
+    PanelSpec *first = chart->panels->pdata[0];
     for (guint p = 1; p < chart->panels->len; p++)
         if (!show_the_same(first, chart->panels->pdata[p]))
             return;
@@ -106,7 +106,7 @@ static void merge_equal_panels(Chart *chart, const Comparison *comparison)
     for (guint t = 0; t < first->traces->len; t++)
         ((Trace *)first->traces->pdata[t])->column = NULL;
     for (guint i = 0; i < first->events->len; i++)
-        g_array_index(first->events, Rule, i).columns = 0;
+        g_array_index(first->events, ReferenceLine, i).columns = 0;
 }
 
 static void limit_panels(Chart *chart, Arena *arena)
@@ -123,7 +123,7 @@ static void limit_events(Chart *chart, Arena *arena)
     const guint max = MAX_EVENTS / MAX(chart->panels->len, 2);
     bool is_cut = false;
     for (guint p = 0; p < chart->panels->len; p++) {
-        GArray *events = ((Panel *)chart->panels->pdata[p])->events;
+        GArray *events = ((PanelSpec *)chart->panels->pdata[p])->events;
         is_cut |= events->len > max;
         g_array_set_size(events, MIN(events->len, max));
     }
@@ -150,43 +150,44 @@ static const char *file_name(Arena *arena, const char *wanted, GHashTable *taken
     return name;
 }
 
-Gallery *gallery_create(const Comparison *comparison)
+ChartList *chart_list_create(const Comparison *comparison)
 {
-    Gallery *gallery = g_new(Gallery, 1);
+    ChartList *chart_list = g_new(ChartList, 1);
     GPtrArray *charts = g_ptr_array_new_with_free_func(chart_destroy);
-    *gallery = (Gallery){.comparison = comparison, .arena = comparison->arena, .charts = charts};
+    *chart_list =
+        (ChartList){.comparison = comparison, .arena = comparison->arena, .charts = charts};
     g_autoptr(GPtrArray) makers = list_in_order(CHART_MAKERS);
-    for (guint i = 0; i < makers->len && !gallery->is_closed; i++)
-        ((const ChartMaker *)makers->pdata[i])->add(gallery, comparison);
+    for (guint i = 0; i < makers->len && !chart_list->is_closed; i++)
+        ((const ChartMaker *)makers->pdata[i])->add(chart_list, comparison);
 
     guint place = 0;
-    if (g_ptr_array_find(charts, gallery->headline, &place))
+    if (g_ptr_array_find(charts, chart_list->headline, &place))
         g_ptr_array_insert(charts, 0, g_ptr_array_steal_index(charts, place));
     for (guint i = charts->len; i-- > 0;) {
         Chart *chart = charts->pdata[i];
         drop_empty_panels(chart);
         /* The finding is still to be stated, even if no variant has a value to draw. */
-        if (chart->panels->len == 0 && chart == gallery->headline)
+        if (chart->panels->len == 0 && chart == chart_list->headline)
             chart_add_panel(chart, NULL);
         merge_equal_panels(chart, comparison);
-        limit_panels(chart, gallery->arena);
-        limit_events(chart, gallery->arena);
+        limit_panels(chart, chart_list->arena);
+        limit_events(chart, chart_list->arena);
         if (chart->panels->len == 0)
             g_ptr_array_remove_index(charts, i);
     }
-    gallery->left_out = charts->len - MIN(charts->len, MAX_CHARTS);
+    chart_list->left_out = charts->len - MIN(charts->len, MAX_CHARTS);
     g_ptr_array_set_size(charts, (int)MIN(charts->len, MAX_CHARTS));
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < charts->len; i++) {
         Chart *chart = charts->pdata[i];
-        chart->name = file_name(gallery->arena, chart->name, names);
+        chart->name = file_name(chart_list->arena, chart->name, names);
     }
     thin_charts(charts);
-    return gallery;
+    return chart_list;
 }
 
-void gallery_destroy(Gallery *gallery)
+void chart_list_destroy(ChartList *chart_list)
 {
-    g_ptr_array_unref(gallery->charts);
-    g_free(gallery);
+    g_ptr_array_unref(chart_list->charts);
+    g_free(chart_list);
 }

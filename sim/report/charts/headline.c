@@ -5,16 +5,16 @@
 #include <math.h>
 
 /* Some of the variants, and the range of their values in one metric. */
-typedef struct Group {
+typedef struct VariantGroup {
     size_t count;
     const Column *first[2];
     const Column *lowest; /* NULL if none has a value */
     const Column *highest;
     const Column *valueless; /* one that has no value, or NULL */
     bool is_judged_worse;    /* some variant fails with a value that is within the limit */
-} Group;
+} VariantGroup;
 
-static void group_add(Group *group, const Column *column, const char *metric)
+static void group_add(VariantGroup *group, const Column *column, const char *metric)
 {
     if (group->count < G_N_ELEMENTS(group->first))
         group->first[group->count] = column;
@@ -32,9 +32,10 @@ static void group_add(Group *group, const Column *column, const char *metric)
 }
 
 /* The variants whose gate on the metric has this verdict. */
-static Group group_by_verdict(const Comparison *comparison, const char *metric, Verdict verdict)
+static VariantGroup group_by_verdict(const Comparison *comparison, const char *metric,
+                                     Verdict verdict)
 {
-    Group group = {0};
+    VariantGroup group = {0};
     for (size_t i = 0; i < comparison->column_count; i++) {
         const GateRecord *gate = column_gate(&comparison->columns[i], metric);
         if (gate && gate->verdict == verdict)
@@ -43,16 +44,16 @@ static Group group_by_verdict(const Comparison *comparison, const char *metric, 
     return group;
 }
 
-typedef enum Interest {
-    INTEREST_NONE,
-    INTEREST_DIFFERS,
-    INTEREST_ALL_PASS,
-    INTEREST_NONE_PASS,
-    INTEREST_SEPARATES,
-    INTEREST_CURES_BASELINE
-} Interest;
+typedef enum Relevance {
+    RELEVANCE_NONE,
+    RELEVANCE_DIFFERS,
+    RELEVANCE_ALL_PASS,
+    RELEVANCE_NONE_PASS,
+    RELEVANCE_SEPARATES,
+    RELEVANCE_CURES_BASELINE
+} Relevance;
 
-static Interest interest_of(const Comparison *comparison, Row row)
+static Relevance relevance_of(const Comparison *comparison, Row row)
 {
     bool any_passes = false;
     bool any_misses = false;
@@ -66,26 +67,26 @@ static Interest interest_of(const Comparison *comparison, Row row)
     const GateRecord *baseline =
         column_gate(&comparison->columns[comparison->baseline], row.metric);
     if (any_passes && baseline && baseline->verdict == VERDICT_FAIL)
-        return INTEREST_CURES_BASELINE;
+        return RELEVANCE_CURES_BASELINE;
     if (any_misses)
-        return any_passes ? INTEREST_SEPARATES : INTEREST_NONE_PASS;
+        return any_passes ? RELEVANCE_SEPARATES : RELEVANCE_NONE_PASS;
     if (any_passes)
-        return INTEREST_ALL_PASS;
-    return differs ? INTEREST_DIFFERS : INTEREST_NONE;
+        return RELEVANCE_ALL_PASS;
+    return differs ? RELEVANCE_DIFFERS : RELEVANCE_NONE;
 }
 
 const char *headline_metric(const Comparison *comparison)
 {
     const char *metric = NULL;
-    Interest highest = INTEREST_NONE;
+    Relevance highest = RELEVANCE_NONE;
     size_t max_failures = 0;
     for (size_t i = 0; i < comparison->row_count; i++) {
-        const Interest interest = interest_of(comparison, comparison->rows[i]);
+        const Relevance relevance = relevance_of(comparison, comparison->rows[i]);
         const size_t failures =
             group_by_verdict(comparison, comparison->rows[i].metric, VERDICT_FAIL).count;
-        if (interest > highest ||
-            (interest == INTEREST_SEPARATES && highest == interest && failures > max_failures)) {
-            highest = interest;
+        if (relevance > highest ||
+            (relevance == RELEVANCE_SEPARATES && highest == relevance && failures > max_failures)) {
+            highest = relevance;
             max_failures = failures;
             metric = comparison->rows[i].metric;
         }
@@ -94,7 +95,7 @@ const char *headline_metric(const Comparison *comparison)
 }
 
 /* "12ms", "12ms to 40ms", or "12ms to 40ms, or no value". */
-static const char *describe_range(Arena *arena, Group group, const char *metric)
+static const char *describe_range(Arena *arena, VariantGroup group, const char *metric)
 {
     if (!group.lowest)
         return describe_value(group.valueless, metric);
@@ -108,7 +109,7 @@ static const char *describe_range(Arena *arena, Group group, const char *metric)
 
 /* " in 'a' (12ms) and 'b' (40ms)", or " in 3 variants (12ms to 40ms)". Names are quoted, as a
  * variant may be called `three`. */
-static void append_group(GString *text, const Comparison *comparison, Group group,
+static void append_group(GString *text, const Comparison *comparison, VariantGroup group,
                          const char *metric)
 {
     if (comparison->column_count == 1) {
@@ -136,7 +137,7 @@ static const char *state_verdicts(const Comparison *comparison, const char *metr
     static const char *const later_verbs[] = {"fails", "is unclear", "passes"};
     g_autoptr(GPtrArray) clauses = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 0; i < G_N_ELEMENTS(verdicts); i++) {
-        const Group group = group_by_verdict(comparison, metric, verdicts[i]);
+        const VariantGroup group = group_by_verdict(comparison, metric, verdicts[i]);
         if (group.count == 0)
             continue;
         GString *clause = g_string_new(clauses->len == 0 ? first_verbs[i] : later_verbs[i]);
@@ -163,8 +164,8 @@ static const char *state_lost_success(const Comparison *comparison, const char *
         if (!g_str_has_suffix(metric_without_phase(arena, row->metric), ".success") ||
             g_str_equal(row->metric, headline))
             continue;
-        Group all = {0};
-        Group passing = {0};
+        VariantGroup all = {0};
+        VariantGroup passing = {0};
         for (size_t i = 0; i < comparison->column_count; i++) {
             const Column *column = &comparison->columns[i];
             group_add(&all, column, row->metric);
@@ -185,7 +186,7 @@ const char *headline_finding(const Comparison *comparison, const char *metric)
     const char *verdicts = state_verdicts(comparison, metric);
     if (verdicts)
         return arena_printf(arena, "%s%s", verdicts, state_lost_success(comparison, metric));
-    Group all = {0};
+    VariantGroup all = {0};
     for (size_t i = 0; i < comparison->column_count; i++)
         group_add(&all, &comparison->columns[i], metric);
     if (!all.lowest)

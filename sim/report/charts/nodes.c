@@ -48,12 +48,12 @@ static double first_rate(const Column *column, const ChartNodes *list, const cha
     return metric ? metric->samples[0] : NAN;
 }
 
-static void add_bars(Gallery *gallery, const Comparison *comparison, const ChartNodes *list)
+static void add_bars(ChartList *chart_list, const Comparison *comparison, const ChartNodes *list)
 {
-    Chart *chart = gallery_add(
-        gallery,
-        (Chart){.name = arena_printf(gallery->arena, "nodes-%s", list->tier),
-                .title = arena_printf(gallery->arena, "Load on each node (%s)", list->tier),
+    Chart *chart = chart_list_add(
+        chart_list,
+        (Chart){.name = arena_printf(chart_list->arena, "nodes-%s", list->tier),
+                .title = arena_printf(chart_list->arena, "Load on each node (%s)", list->tier),
                 .caption = "In replication 1, as a mean over several layouts would look "
                            "evener than any of them is.",
                 .kind = CHART_BARS,
@@ -67,22 +67,22 @@ static void add_bars(Gallery *gallery, const Comparison *comparison, const Chart
             trace_add(trace, (double)index_of(list, node->node),
                       first_rate(column, list, node->node));
     }
-    chart_add_gates(chart, comparison, arena_printf(gallery->arena, "%s/max.rate", list->tier));
+    chart_add_gates(chart, comparison, arena_printf(chart_list->arena, "%s/max.rate", list->tier));
 }
 
-static void add_map(Gallery *gallery, const Comparison *comparison, const ChartNodes *list)
+static void add_map(ChartList *chart_list, const Comparison *comparison, const ChartNodes *list)
 {
-    Chart *chart = gallery_add(
-        gallery,
-        (Chart){.name = arena_printf(gallery->arena, "nodes-%s", list->tier),
-                .title = arena_printf(gallery->arena, "Load on each node (%s)", list->tier),
+    Chart *chart = chart_list_add(
+        chart_list,
+        (Chart){.name = arena_printf(chart_list->arena, "nodes-%s", list->tier),
+                .title = arena_printf(chart_list->arena, "Load on each node (%s)", list->tier),
                 .caption = "Requests a second in replication 1. Where nodes share a tile, "
                            "it shows the busiest.",
                 .kind = CHART_TILES,
                 .x = {.title = "Node, by its place in the tier", .unit = UNIT_COUNT},
-                .y = gallery_variant_axis(gallery),
+                .y = chart_list_variant_axis(chart_list),
                 .z = {.unit = UNIT_RATE}});
-    Panel *panel = chart_add_panel(chart, NULL);
+    PanelSpec *panel = chart_add_panel(chart, NULL);
     for (size_t i = 0; i < comparison->column_count; i++)
         for (size_t n = 0; n < list->counts[i]; n++)
             panel_add_tile(panel, (Tile){(double)n - 0.5, (double)n + 0.5, i,
@@ -91,7 +91,7 @@ static void add_map(Gallery *gallery, const Comparison *comparison, const ChartN
 }
 
 /* Returns whether it is of replication 1, which runs that were stored in format 1 lack. */
-static bool add_row(Panel *panel, size_t row, const char *metric)
+static bool add_row(PanelSpec *panel, size_t row, const char *metric)
 {
     const VariantRecord *variant = panel->column->variant;
     const SeriesRecord *first = column_first_series(panel->column, "%s", metric);
@@ -104,11 +104,11 @@ static bool add_row(Panel *panel, size_t row, const char *metric)
     return first || !series;
 }
 
-static void add_history(Gallery *gallery, const Comparison *comparison, const ChartNodes *list)
+static void add_history(ChartList *chart_list, const Comparison *comparison, const ChartNodes *list)
 {
-    Arena *arena = gallery->arena;
-    Chart *chart = gallery_add(
-        gallery,
+    Arena *arena = chart_list->arena;
+    Chart *chart = chart_list_add(
+        chart_list,
         (Chart){.name = arena_printf(arena, "heat-%s", list->tier),
                 .title = arena_printf(arena, "Load on each node over time (%s)", list->tier),
                 .kind = CHART_TILES,
@@ -117,7 +117,7 @@ static void add_history(Gallery *gallery, const Comparison *comparison, const Ch
                 .z = {.unit = UNIT_RATE}});
     bool is_first = true;
     for (size_t i = 0; i < comparison->column_count; i++) {
-        Panel *panel = chart_add_time_panel(chart, &comparison->columns[i]);
+        PanelSpec *panel = chart_add_time_panel(chart, &comparison->columns[i]);
         for (size_t row = 0; row < list->count; row++)
             is_first &= add_row(panel, row,
                                 arena_printf(arena, "%s/%s.rate", list->tier, list->names[row]));
@@ -135,32 +135,32 @@ static bool has_events(const Comparison *comparison)
     return false;
 }
 
-static bool is_about_balance(const Gallery *gallery, const char *tier)
+static bool is_about_balance(const ChartList *chart_list, const char *tier)
 {
     static const char *const metrics[] = {"imbalance", "spread", "hottest_share", "usable_capacity",
                                           NULL};
-    const Comparison *comparison = gallery->comparison;
-    const char *of_a_node = arena_printf(gallery->arena, "%s/", tier);
+    const Comparison *comparison = chart_list->comparison;
+    const char *of_a_node = arena_printf(chart_list->arena, "%s/", tier);
     for (size_t i = 0; i < comparison->row_count; i++)
         if (g_str_has_prefix(comparison->rows[i].metric, of_a_node))
             return true;
-    return gallery_table_has(gallery, tier, metrics);
+    return chart_list_table_has(chart_list, tier, metrics);
 }
 
-static void add(Gallery *gallery, const Comparison *comparison)
+static void add(ChartList *chart_list, const Comparison *comparison)
 {
     for (const ComponentRecord *component = comparison->components;
          component < comparison->components + comparison->component_count; component++) {
-        if (!is_about_balance(gallery, component->name))
+        if (!is_about_balance(chart_list, component->name))
             continue;
         const ChartNodes list = list_nodes(comparison, component->name);
         /* A node that is there for only part of the run would have a misleading mean. */
         if (list.count > 1 && list.count <= MAX_WITH_HISTORY && has_events(comparison))
-            add_history(gallery, comparison, &list);
+            add_history(chart_list, comparison, &list);
         else if (list.count > MAX_BARS)
-            add_map(gallery, comparison, &list);
+            add_map(chart_list, comparison, &list);
         else if (list.count > 1)
-            add_bars(gallery, comparison, &list);
+            add_bars(chart_list, comparison, &list);
         g_hash_table_unref(list.indices);
     }
 }

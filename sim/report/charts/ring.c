@@ -38,14 +38,14 @@ static double arc_end(const SeriesRecord *ring, size_t arc)
     return arc + 1 < ring->count ? ring->points[arc + 1].x : 1;
 }
 
-static void add_arc(Panel *panel, Extent arc, size_t row, double node, const Owners *owners)
+static void add_arc(PanelSpec *panel, Extent arc, size_t row, double node, const Owners *owners)
 {
     if (node < (double)owners->count)
         panel_add_tile(panel,
                        (Tile){arc.min, arc.max, row, .z = (double)owners->in_legend[(size_t)node]});
 }
 
-static void add_arcs(Panel *panel, const SeriesRecord *ring, size_t row, const Owners *owners)
+static void add_arcs(PanelSpec *panel, const SeriesRecord *ring, size_t row, const Owners *owners)
 {
     for (size_t i = 0; i < ring->count; i++)
         add_arc(panel, (Extent){ring->points[i].x, arc_end(ring, i)}, row, ring->points[i].mean,
@@ -53,8 +53,8 @@ static void add_arcs(Panel *panel, const SeriesRecord *ring, size_t row, const O
 }
 
 /* Returns their share of the ring. */
-static double add_moved_arcs(Panel *panel, const SeriesRecord *before, const SeriesRecord *after,
-                             const Owners *owners)
+static double add_moved_arcs(PanelSpec *panel, const SeriesRecord *before,
+                             const SeriesRecord *after, const Owners *owners)
 {
     double moved = 0;
     double from = 0;
@@ -71,14 +71,14 @@ static double add_moved_arcs(Panel *panel, const SeriesRecord *before, const Ser
     return moved;
 }
 
-static void add_rings(Gallery *gallery, const Comparison *comparison, const char *tier)
+static void add_rings(ChartList *chart_list, const Comparison *comparison, const char *tier)
 {
     static const char *const one_row[] = {"", NULL};
     static const char *const three_rows[] = {"before", "after", "moved", NULL};
-    Arena *arena = gallery->arena;
-    Chart *chart = gallery_add(gallery, (Chart){.name = arena_printf(arena, "ring-%s", tier),
-                                                .kind = CHART_RINGS,
-                                                .x = {.unit = UNIT_NUMBER}});
+    Arena *arena = chart_list->arena;
+    Chart *chart = chart_list_add(chart_list, (Chart){.name = arena_printf(arena, "ring-%s", tier),
+                                                      .kind = CHART_RINGS,
+                                                      .x = {.unit = UNIT_NUMBER}});
     GPtrArray *legend = g_ptr_array_new();
     size_t tiles = 0;
     bool has_change = false;
@@ -91,7 +91,7 @@ static void add_rings(Gallery *gallery, const Comparison *comparison, const char
         const Owners owners = find_owners(legend, column, tier);
         if (owners.count < 2)
             continue;
-        Panel *panel = chart_add_panel(chart, column);
+        PanelSpec *panel = chart_add_panel(chart, column);
         add_arcs(panel, before, ROW_BEFORE, &owners);
         if (after) {
             has_change = true;
@@ -118,13 +118,13 @@ static void add_rings(Gallery *gallery, const Comparison *comparison, const char
 }
 
 /* A ring is the default, so many scenarios have one that is beside their point. */
-static void add(Gallery *gallery, const Comparison *comparison)
+static void add(ChartList *chart_list, const Comparison *comparison)
 {
     static const char *const metrics[] = {"imbalance", "spread", "remap_", NULL};
     for (const ComponentRecord *component = comparison->components;
          component < comparison->components + comparison->component_count; component++)
-        if (gallery_table_has(gallery, component->name, metrics))
-            add_rings(gallery, comparison, component->name);
+        if (chart_list_table_has(chart_list, component->name, metrics))
+            add_rings(chart_list, comparison, component->name);
 }
 
 const ChartMaker CHARTS_RING = {.order = 20, .add = add};

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-static void add_probes(Panel *panel, const Column *column, const SolutionRecord *solution,
+static void add_probes(PanelSpec *panel, const Column *column, const SolutionRecord *solution,
                        size_t gate)
 {
     Trace *trace = panel_add_variant(panel, column);
@@ -17,14 +17,15 @@ static void add_probes(Panel *panel, const Column *column, const SolutionRecord 
                     arena_printf(column->arena, "answer: %s", solution->label));
 }
 
-static Chart *add_gate(Gallery *gallery, const SolutionRecord *const *solutions, const char *metric)
+static Chart *add_gate(ChartList *chart_list, const SolutionRecord *const *solutions,
+                       const char *metric)
 {
-    const Comparison *comparison = gallery->comparison;
+    const Comparison *comparison = chart_list->comparison;
     const char *path = solutions[0]->path;
-    Chart *chart = gallery_add(
-        gallery,
-        (Chart){.name = arena_printf(gallery->arena, "solve-%s", metric),
-                .title = arena_printf(gallery->arena, "%s by %s", metric, path),
+    Chart *chart = chart_list_add(
+        chart_list,
+        (Chart){.name = arena_printf(chart_list->arena, "solve-%s", metric),
+                .title = arena_printf(chart_list->arena, "%s by %s", metric, path),
                 .caption = "Each value that the search tried, with its 95% interval. One is "
                            "left out where failed requests made the latency infinite.",
                 .kind = CHART_POINTS,
@@ -86,28 +87,28 @@ static const char *limiting_metric(const Column *column, const SolutionRecord *s
     return gates->metric;
 }
 
-static void add(Gallery *gallery, const Comparison *comparison)
+static void add(ChartList *chart_list, const Comparison *comparison)
 {
     const SolutionRecord **solutions =
-        ARENA_NEW(gallery->arena, const SolutionRecord *, comparison->column_count);
+        ARENA_NEW(chart_list->arena, const SolutionRecord *, comparison->column_count);
     for (size_t i = 0; i < comparison->column_count; i++) {
         const Column *column = &comparison->columns[i];
-        solutions[i] = results_read_solution(column->results, gallery->arena, column->variant);
+        solutions[i] = results_read_solution(column->results, chart_list->arena, column->variant);
         if (!solutions[i] || comparison->run_count > 1)
             return;
     }
     if (comparison->columns->variant->gate_count == 0)
         return;
     const char *limiting = limiting_metric(comparison->columns, solutions[0]);
-    gallery->headline = add_gate(gallery, solutions, limiting);
-    gallery->headline->title = state_finding(comparison, solutions);
+    chart_list->headline = add_gate(chart_list, solutions, limiting);
+    chart_list->headline->title = state_finding(comparison, solutions);
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     g_hash_table_add(seen, (gpointer)limiting);
     for (size_t i = 0; i < comparison->column_count; i++) {
         const VariantRecord *variant = comparison->columns[i].variant;
         for (size_t gate = 0; gate < variant->gate_count; gate++)
             if (g_hash_table_add(seen, (gpointer)variant->gates[gate].metric))
-                add_gate(gallery, solutions, variant->gates[gate].metric);
+                add_gate(chart_list, solutions, variant->gates[gate].metric);
     }
 }
 

@@ -2,11 +2,11 @@
  * probabilistically bounded staleness. */
 #include "report/charts/chart.h"
 
-static void add_by_age(Gallery *gallery, const Comparison *comparison, const char *tier)
+static void add_by_age(ChartList *chart_list, const Comparison *comparison, const char *tier)
 {
-    Arena *arena = gallery->arena;
-    Chart *chart = gallery_add(
-        gallery,
+    Arena *arena = chart_list->arena;
+    Chart *chart = chart_list_add(
+        chart_list,
         (Chart){.name = arena_printf(arena, "staleness-%s", tier),
                 .title = arena_printf(arena, "Stale reads by time since the write (%s)", tier),
                 .caption = "A stale read misses a write that was acknowledged before it began. "
@@ -26,20 +26,20 @@ static void add_by_age(Gallery *gallery, const Comparison *comparison, const cha
             any_is_stale |= curve->points[p].mean > 0;
     }
     if (!any_is_stale)
-        g_ptr_array_remove(gallery->charts, chart);
+        g_ptr_array_remove(chart_list->charts, chart);
 }
 
-static void add(Gallery *gallery, const Comparison *comparison)
+static void add(ChartList *chart_list, const Comparison *comparison)
 {
     static const char *const metrics[] = {"stale_reads", NULL};
     const ComponentRecord *end = comparison->components + comparison->component_count;
     bool is_in_table = false;
     for (const ComponentRecord *component = comparison->components; component < end; component++)
-        is_in_table |= gallery_table_has(gallery, component->name, metrics);
+        is_in_table |= chart_list_table_has(chart_list, component->name, metrics);
     for (const ComponentRecord *component = comparison->components; is_in_table && component < end;
          component++)
         if (component_is(component, "quorum") || component_is(component, "raft"))
-            add_by_age(gallery, comparison, component->name);
+            add_by_age(chart_list, comparison, component->name);
 }
 
 const ChartMaker CHARTS_STALENESS = {.order = 45, .add = add};

@@ -22,24 +22,25 @@ static const char *const *ended(Arena *arena, const char *const *labels, size_t 
     return copy;
 }
 
-static Axis categories_of(const SweepView *view)
+static AxisSpec categories_of(const SweepView *view)
 {
     const AxisRecord *along = view->along;
-    return (Axis){.title = along->path,
-                  .categories = ended(view->arena, along->labels, along->count)};
+    return (AxisSpec){.title = along->path,
+                      .categories = ended(view->arena, along->labels, along->count)};
 }
 
-static Chart *add_map(Gallery *gallery, const SweepView *view)
+static Chart *add_map(ChartList *chart_list, const SweepView *view)
 {
     static const char *const verdicts[] = {"pass", "fail", "unclear", NULL};
-    const char **rows = ARENA_NEW(gallery->arena, const char *, view->line_count + 1);
-    Chart *chart = gallery_add(gallery, (Chart){.name = "sweep-map",
-                                                .caption = "Each tile is one simulated point.",
-                                                .kind = CHART_TILES,
-                                                .x = categories_of(view),
-                                                .y = {.title = "", .categories = rows},
-                                                .z = {.title = "Verdict", .categories = verdicts}});
-    Panel *panel = chart_add_panel(chart, NULL);
+    const char **rows = ARENA_NEW(chart_list->arena, const char *, view->line_count + 1);
+    Chart *chart =
+        chart_list_add(chart_list, (Chart){.name = "sweep-map",
+                                           .caption = "Each tile is one simulated point.",
+                                           .kind = CHART_TILES,
+                                           .x = categories_of(view),
+                                           .y = {.title = "", .categories = rows},
+                                           .z = {.title = "Verdict", .categories = verdicts}});
+    PanelSpec *panel = chart_add_panel(chart, NULL);
     for (size_t row = 0; row < view->line_count; row++) {
         rows[row] = view->lines[row].label;
         for (size_t i = 0; i < view->along->count; i++) {
@@ -56,7 +57,7 @@ static void add_line(Chart *chart, const SweepView *view, const SweepLine *line,
 {
     enum { PURPLE = 10 }; /* as the map's blue and vermilion would read as verdicts */
     const double *numbers = has_scale(view) ? view->along->numbers : NULL;
-    Panel *panel = chart_add_panel(chart, NULL);
+    PanelSpec *panel = chart_add_panel(chart, NULL);
     panel->title = *line->label ? line->label : NULL;
     Trace *trace = panel_add_trace(panel, NULL, PURPLE);
     for (size_t i = 0; i < view->along->count; i++) {
@@ -72,25 +73,26 @@ static void add_line(Chart *chart, const SweepView *view, const SweepLine *line,
     }
 }
 
-static Chart *add_metric(Gallery *gallery, const SweepView *view, const char *metric)
+static Chart *add_metric(ChartList *chart_list, const SweepView *view, const char *metric)
 {
     const AxisRecord *along = view->along;
     const size_t count = MIN(view->line_count, MAX_LINES);
-    Chart *chart = gallery_add(
-        gallery, (Chart){.name = arena_printf(gallery->arena, "sweep-%s", metric),
-                         .title = arena_printf(gallery->arena, "%s by %s", metric, along->path),
-                         .kind = has_scale(view) ? CHART_POINTS : CHART_BARS,
-                         .x = has_scale(view) ? (Axis){.title = along->path, .unit = along->unit}
-                                              : categories_of(view),
-                         .y = {.title = metric}});
+    Chart *chart = chart_list_add(
+        chart_list,
+        (Chart){.name = arena_printf(chart_list->arena, "sweep-%s", metric),
+                .title = arena_printf(chart_list->arena, "%s by %s", metric, along->path),
+                .kind = has_scale(view) ? CHART_POINTS : CHART_BARS,
+                .x = has_scale(view) ? (AxisSpec){.title = along->path, .unit = along->unit}
+                                     : categories_of(view),
+                .y = {.title = metric}});
     for (size_t i = 0; i < count; i++)
         add_line(chart, view,
                  &view->lines[count > 1 ? i * (view->line_count - 1) / (count - 1) : 0], metric);
     chart->caption = arena_printf(
-        gallery->arena, "Only these values were simulated. %s%s",
-        chart_describe_intervals(chart, gallery->arena),
+        chart_list->arena, "Only these values were simulated. %s%s",
+        chart_describe_intervals(chart, chart_list->arena),
         count < view->line_count ? " Only some combinations of the other settings are drawn." : "");
-    chart_add_gates(chart, gallery->comparison, metric);
+    chart_add_gates(chart, chart_list->comparison, metric);
     if (chart->kind == CHART_POINTS)
         chart_choose_scales(chart);
     return chart;
@@ -106,28 +108,28 @@ static const char *state_finding(const SweepView *view)
                         census.passed, census.variants, unclear);
 }
 
-static void add(Gallery *gallery, const Comparison *comparison)
+static void add(ChartList *chart_list, const Comparison *comparison)
 {
     const SweepView *view =
         comparison->run_count == 1
-            ? sweep_view(comparison->results, gallery->arena, comparison->run->id)
+            ? sweep_view(comparison->results, chart_list->arena, comparison->run->id)
             : NULL;
     if (!view || view->census.variants == 1)
         return;
-    gallery->is_closed = true;
+    chart_list->is_closed = true;
     if (view->line_count == 0)
         return;
     const bool has_verdicts = view->census.gates > 0 && run_is_complete(view->run);
     if (has_verdicts && sweep_has_map(view))
-        gallery->headline = add_map(gallery, view);
+        chart_list->headline = add_map(chart_list, view);
     /* The table's first metrics are the gated ones. */
     for (size_t i = 0; i < MIN(view->metric_count, MAX_METRICS); i++) {
-        Chart *chart = add_metric(gallery, view, view->metrics[i]);
-        if (!gallery->headline)
-            gallery->headline = chart;
+        Chart *chart = add_metric(chart_list, view, view->metrics[i]);
+        if (!chart_list->headline)
+            chart_list->headline = chart;
     }
-    if (has_verdicts && gallery->headline)
-        gallery->headline->title = state_finding(view);
+    if (has_verdicts && chart_list->headline)
+        chart_list->headline->title = state_finding(view);
 }
 
 const ChartMaker CHARTS_SWEEP = {.order = 1, .add = add};

@@ -1,12 +1,12 @@
 /* Latency by percentile, over the whole run. */
 #include "report/charts/by_metric.h"
 
-static void add_tail(Gallery *gallery, const Comparison *comparison, const char *workload)
+static void add_tail(ChartList *chart_list, const Comparison *comparison, const char *workload)
 {
-    Chart *chart = gallery_add(
-        gallery,
-        (Chart){.name = arena_printf(gallery->arena, "tail-%s", workload),
-                .title = arena_printf(gallery->arena, "Latency by percentile (%s)", workload),
+    Chart *chart = chart_list_add(
+        chart_list,
+        (Chart){.name = arena_printf(chart_list->arena, "tail-%s", workload),
+                .title = arena_printf(chart_list->arena, "Latency by percentile (%s)", workload),
                 .caption =
                     "The mean of each replication's percentile, shaded from the lowest to the "
                     "highest; the table pools their requests instead. Timeouts cut the tail short, "
@@ -21,9 +21,9 @@ static void add_tail(Gallery *gallery, const Comparison *comparison, const char 
         const double cut_short = column_mean(column, "%s.timed_out_share", workload) +
                                  column_mean(column, "%s.unfinished_share", workload);
         const double rejected = column_mean(column, "%s.rejected_share", workload);
-        for (guint d = 0; d < trace->dots->len; d++) {
-            Dot *dot = &g_array_index(trace->dots, Dot, d);
-            dot->is_lower_bound = latency_is_lower_bound(dot->x, cut_short, rejected);
+        for (guint d = 0; d < trace->points->len; d++) {
+            DataPoint *point = &g_array_index(trace->points, DataPoint, d);
+            point->is_lower_bound = latency_is_lower_bound(point->x, cut_short, rejected);
         }
     }
 }
@@ -40,14 +40,14 @@ static bool has_tail(const Comparison *comparison, const char *workload)
     return false;
 }
 
-static void add(Gallery *gallery, const Comparison *comparison)
+static void add(ChartList *chart_list, const Comparison *comparison)
 {
     static const char *const percentiles[] = {"latency_p9", "latency_max", NULL};
     for (const ComponentRecord *component = comparison->components;
          component < comparison->components + comparison->component_count; component++)
-        if (gallery_table_has(gallery, component->name, percentiles) &&
+        if (chart_list_table_has(chart_list, component->name, percentiles) &&
             has_tail(comparison, component->name))
-            add_tail(gallery, comparison, component->name);
+            add_tail(chart_list, comparison, component->name);
 }
 
 const ChartMaker CHARTS_TAIL = {.order = 50, .add = add};

@@ -14,9 +14,9 @@ static bool has_steps(const Chart *chart)
     return chart->kind == CHART_STEPS || chart->kind == CHART_AREAS;
 }
 
-static Dot *dot_at(const Panel *panel, guint trace, guint index)
+static DataPoint *point_at(const PanelSpec *panel, guint trace, guint index)
 {
-    return &g_array_index(((const Trace *)panel->traces->pdata[trace])->dots, Dot, index);
+    return &g_array_index(((const Trace *)panel->traces->pdata[trace])->points, DataPoint, index);
 }
 
 /* Where a value is drawn; NaN if it is not. */
@@ -31,12 +31,12 @@ static double axis_height(const Chart *chart)
 {
     Extent extent = chart->y.is_log ? EXTENT_EMPTY : (Extent){0, 0};
     for (guint p = 0; p < chart->panels->len; p++) {
-        const Panel *panel = chart->panels->pdata[p];
+        const PanelSpec *panel = chart->panels->pdata[p];
         for (guint t = 0; t < panel->traces->len; t++) {
-            const GArray *dots = ((const Trace *)panel->traces->pdata[t])->dots;
-            for (guint i = 0; i < dots->len; i++)
-                extent_add(&extent, position(chart, fmax(dot_at(panel, t, i)->y,
-                                                         dot_at(panel, t, i)->high)));
+            const GArray *points = ((const Trace *)panel->traces->pdata[t])->points;
+            for (guint i = 0; i < points->len; i++)
+                extent_add(&extent, position(chart, fmax(point_at(panel, t, i)->y,
+                                                         point_at(panel, t, i)->high)));
         }
     }
     return extent.max - extent.min;
@@ -50,12 +50,12 @@ static bool are_close(const Chart *chart, double a, double b, double tolerance)
 }
 
 /* Whether two steps look alike in every trace of the panel. */
-static bool are_alike(const Chart *chart, const Panel *panel, guint first, guint other,
+static bool are_alike(const Chart *chart, const PanelSpec *panel, guint first, guint other,
                       double tolerance)
 {
     for (guint t = 0; t < panel->traces->len; t++) {
-        const Dot *a = dot_at(panel, t, first);
-        const Dot *b = dot_at(panel, t, other);
+        const DataPoint *a = point_at(panel, t, first);
+        const DataPoint *b = point_at(panel, t, other);
         if (isnan(a->y) || isnan(b->y) || a->is_lower_bound != b->is_lower_bound ||
             !are_close(chart, a->y, b->y, tolerance))
             return false;
@@ -68,15 +68,16 @@ static bool are_alike(const Chart *chart, const Panel *panel, guint first, guint
 }
 
 /* The first index of each run of steps that can be drawn as one. No run reaches across an event. */
-static GArray *find_runs(const Chart *chart, const Panel *panel, guint count, double tolerance)
+static GArray *find_runs(const Chart *chart, const PanelSpec *panel, guint count, double tolerance)
 {
     GArray *starts = g_array_new(FALSE, FALSE, sizeof(guint));
     guint first = 0;
     guint event = 0;
     for (guint i = 0; i < count; i++) {
         bool follows_event = false;
-        const double end = dot_at(panel, 0, MIN(i + 1, count - 1))->x;
-        for (; event < panel->events->len && g_array_index(panel->events, Rule, event).at < end;
+        const double end = point_at(panel, 0, MIN(i + 1, count - 1))->x;
+        for (; event < panel->events->len &&
+               g_array_index(panel->events, ReferenceLine, event).at < end;
              event++)
             follows_event = true;
         if (i > 0 && !follows_event && are_alike(chart, panel, first, i, tolerance))
@@ -88,13 +89,14 @@ static GArray *find_runs(const Chart *chart, const Panel *panel, guint count, do
 }
 
 /* Each run becomes one step, at its mean and with a band that reaches its extremes. */
-static void join_runs(GArray *dots, const GArray *starts)
+static void join_runs(GArray *points, const GArray *starts)
 {
-    Dot *all = (Dot *)(void *)dots->data;
+    DataPoint *all = (DataPoint *)(void *)points->data;
     for (guint run = 0; run < starts->len; run++) {
         const guint first = g_array_index(starts, guint, run);
-        const guint end = run + 1 < starts->len ? g_array_index(starts, guint, run + 1) : dots->len;
-        Dot joined = all[first];
+        const guint end =
+            run + 1 < starts->len ? g_array_index(starts, guint, run + 1) : points->len;
+        DataPoint joined = all[first];
         double excess = 0;
         for (guint i = first + 1; i < end; i++) {
             excess += all[i].y - joined.y;
@@ -104,18 +106,18 @@ static void join_runs(GArray *dots, const GArray *starts)
         joined.y += excess / (end - first);
         all[run] = joined;
     }
-    g_array_set_size(dots, starts->len);
+    g_array_set_size(points, starts->len);
 }
 
 /* A piecewise constant approximation, whose tolerance doubles until few enough steps are left. A
  * jump that is larger than the tolerance stays at its time, and so does every gap. */
-static void thin_steps(const Chart *chart, const Panel *panel, size_t max, double height)
+static void thin_steps(const Chart *chart, const PanelSpec *panel, size_t max, double height)
 {
     if (panel->traces->len == 0)
         return;
-    const guint count = ((const Trace *)panel->traces->pdata[0])->dots->len;
+    const guint count = ((const Trace *)panel->traces->pdata[0])->points->len;
     for (guint t = 1; t < panel->traces->len; t++)
-        assert(((const Trace *)panel->traces->pdata[t])->dots->len == count);
+        assert(((const Trace *)panel->traces->pdata[t])->points->len == count);
     GArray *starts = find_runs(chart, panel, count, 0);
     double tolerance = FIRST_TOLERANCE;
     while (starts->len > max && tolerance <= LAST_TOLERANCE) {
@@ -124,14 +126,14 @@ static void thin_steps(const Chart *chart, const Panel *panel, size_t max, doubl
         tolerance *= 2;
     }
     for (guint t = 0; t < panel->traces->len; t++)
-        join_runs(((Trace *)panel->traces->pdata[t])->dots, starts);
+        join_runs(((Trace *)panel->traces->pdata[t])->points, starts);
     g_array_unref(starts);
 }
 
-static bool has_event_in(const Panel *panel, const Tile *tile)
+static bool has_event_in(const PanelSpec *panel, const Tile *tile)
 {
     for (guint i = 0; i < panel->events->len; i++) {
-        const double at = g_array_index(panel->events, Rule, i).at;
+        const double at = g_array_index(panel->events, ReferenceLine, i).at;
         if (at >= tile->from && at < tile->to)
             return true;
     }
@@ -140,7 +142,7 @@ static bool has_event_in(const Panel *panel, const Tile *tile)
 
 /* Joins each `stride` neighbours in a row, and gives them the highest value among them. An event
  * begins a new tile, so that its effect never shows before it. */
-static void thin_tiles(const Panel *panel, size_t stride)
+static void thin_tiles(const PanelSpec *panel, size_t stride)
 {
     GArray *tiles = panel->tiles;
     Tile *all = (Tile *)(void *)tiles->data;
@@ -173,23 +175,23 @@ void thin_charts(GPtrArray *charts)
     for (guint c = 0; c < charts->len; c++) {
         const Chart *chart = charts->pdata[c];
         for (guint p = 0; p < chart->panels->len; p++) {
-            const Panel *panel = chart->panels->pdata[p];
+            const PanelSpec *panel = chart->panels->pdata[p];
             traces += has_steps(chart) ? panel->traces->len : 0;
             rows += is_heat_map(chart) ? axis_category_count(&chart->y) : 0;
         }
     }
     const size_t max_steps = MAX(STEP_BUDGET / MAX(traces, 1), MIN_STEPS);
-    const size_t max_across = CLAMP(TILE_BUDGET / MAX(rows, 1), 1, MAX_TILES_ACROSS);
+    const size_t max_per_row = CLAMP(TILE_BUDGET / MAX(rows, 1), 1, MAX_TILES_PER_ROW);
     for (guint c = 0; c < charts->len; c++) {
         const Chart *chart = charts->pdata[c];
         const double height = axis_height(chart);
         for (guint p = 0; p < chart->panels->len; p++) {
-            const Panel *panel = chart->panels->pdata[p];
+            const PanelSpec *panel = chart->panels->pdata[p];
             if (has_steps(chart))
                 thin_steps(chart, panel, max_steps, height);
             else if (is_heat_map(chart) && panel->tiles->len > FEW_TILES / chart->panels->len)
                 thin_tiles(panel, 1 + (panel->tiles->len - 1) /
-                                          (max_across * axis_category_count(&chart->y)));
+                                          (max_per_row * axis_category_count(&chart->y)));
         }
     }
 }

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-typedef enum Mark {
+typedef enum TimelineMark {
     MARK_UP,
     MARK_FIRST_SIDE,
     MARK_SECOND_SIDE,
@@ -16,7 +16,7 @@ typedef enum Mark {
     MARK_LEADER,
     MARK_STALE,
     MARK_COUNT
-} Mark;
+} TimelineMark;
 
 static const char *const MARK_NAMES[MARK_COUNT + 1] = {
     "up",   "partitioned: side 1",     "partitioned: side 2", "partitioned: further sides",
@@ -25,16 +25,16 @@ static const char *const MARK_NAMES[MARK_COUNT + 1] = {
 static const uint32_t MARK_COLOURS[MARK_COUNT] = {0xefefef, 0xc5e3f6, 0xf8e3a8, 0xe6cfe2,
                                                   0x8a8a8a, 0xd0d0d0, 0x0072b2, 0xd55e00};
 
-static Mark mark_of_state(double state)
+static TimelineMark mark_of_state(double state)
 {
     if (state == NODE_STATE_DOWN)
         return MARK_DOWN;
     if (state == NODE_STATE_UNRECORDED)
         return MARK_UNRECORDED;
-    return (Mark)fmin(MARK_UP + state, MARK_FURTHER_SIDE);
+    return (TimelineMark)fmin(MARK_UP + state, MARK_FURTHER_SIDE);
 }
 
-static void add_lane(Panel *panel, size_t row, const char *node)
+static void add_lane(PanelSpec *panel, size_t row, const char *node)
 {
     const Column *column = panel->column;
     const SeriesRecord *states = column_series(column, "%s.state", node);
@@ -62,7 +62,7 @@ static bool add_variant(Chart *chart, const Column *column, const char *tier, GP
     const NodeValue *nodes = column_nodes(column, tier, "rate", &count);
     if (count == 0 || count > NODE_TIMELINE_MAX_NODES)
         return true;
-    Panel *panel = chart_add_time_panel(chart, column);
+    PanelSpec *panel = chart_add_time_panel(chart, column);
     for (size_t i = 0; i < count; i++) {
         const char *name = arena_printf(column->arena, "%s/%s", tier, nodes[i].node);
         guint row = 0;
@@ -79,7 +79,7 @@ static bool add_variant(Chart *chart, const Column *column, const char *tier, GP
 static bool is_eventful(const Chart *chart)
 {
     for (guint p = 0; p < chart->panels->len; p++) {
-        const GArray *tiles = ((const Panel *)chart->panels->pdata[p])->tiles;
+        const GArray *tiles = ((const PanelSpec *)chart->panels->pdata[p])->tiles;
         size_t terms = 0;
         for (guint i = 0; i < tiles->len; i++) {
             const Tile *tile = &g_array_index(tiles, Tile, i);
@@ -102,16 +102,16 @@ static const char *const *metrics_shown(Arena *arena, const char *tier)
     return metrics;
 }
 
-static void add_timeline(Gallery *gallery, const Comparison *comparison, const char *tier)
+static void add_timeline(ChartList *chart_list, const Comparison *comparison, const char *tier)
 {
-    Arena *arena = gallery->arena;
-    Chart *chart = gallery_add(
-        gallery, (Chart){.name = arena_printf(arena, "timeline-%s", tier),
-                         .title = arena_printf(arena, "Timeline of each node (%s)", tier),
-                         .kind = CHART_TILES,
-                         .x = AXIS_TIME,
-                         .z = {.categories = MARK_NAMES, .colours = MARK_COLOURS},
-                         .metrics = metrics_shown(arena, tier)});
+    Arena *arena = chart_list->arena;
+    Chart *chart = chart_list_add(
+        chart_list, (Chart){.name = arena_printf(arena, "timeline-%s", tier),
+                            .title = arena_printf(arena, "Timeline of each node (%s)", tier),
+                            .kind = CHART_TILES,
+                            .x = AXIS_TIME,
+                            .z = {.categories = MARK_NAMES, .colours = MARK_COLOURS},
+                            .metrics = metrics_shown(arena, tier)});
     GPtrArray *lanes = g_ptr_array_new();
     bool has_states = true;
     for (size_t i = 0; i < comparison->column_count; i++)
@@ -122,15 +122,15 @@ static void add_timeline(Gallery *gallery, const Comparison *comparison, const c
                                 : "In replication 1. This run was stored by an older "
                                   "version, which recorded only the leaders.";
     if (!is_eventful(chart))
-        g_ptr_array_remove(gallery->charts, chart);
+        g_ptr_array_remove(chart_list->charts, chart);
 }
 
-static void add(Gallery *gallery, const Comparison *comparison)
+static void add(ChartList *chart_list, const Comparison *comparison)
 {
     for (const ComponentRecord *component = comparison->components;
          component < comparison->components + comparison->component_count; component++)
         if (component_is(component, "quorum") || component_is(component, "raft"))
-            add_timeline(gallery, comparison, component->name);
+            add_timeline(chart_list, comparison, component->name);
 }
 
 /* Before the gates, as it may stand for one. */

@@ -7,14 +7,14 @@
 
 enum { LONGEST_LABEL = 56 };
 
-typedef struct Draft {
+typedef struct FigureBuilder {
     Arena *arena;
     const Chart *chart;
-    Ruler x;
-    Ruler y;
-    Ruler z;
+    Axis x;
+    Axis y;
+    Axis z;
     GArray *legend;
-} Draft;
+} FigureBuilder;
 
 typedef struct Extents {
     Extent x;
@@ -27,42 +27,42 @@ static bool has_tiles(const Chart *chart)
     return chart->kind == CHART_TILES || chart->kind == CHART_RINGS;
 }
 
-static void measure_panel(const Chart *chart, const Panel *panel, Extents *extents)
+static void measure_panel(const Chart *chart, const PanelSpec *spec, Extents *extents)
 {
     g_autoptr(GArray) stack = g_array_new(FALSE, TRUE, sizeof(double));
-    for (guint t = 0; t < panel->traces->len; t++) {
-        const GArray *dots = ((const Trace *)panel->traces->pdata[t])->dots;
-        g_array_set_size(stack, MAX(stack->len, dots->len));
-        for (guint i = 0; i < dots->len; i++) {
-            Dot dot = g_array_index(dots, Dot, i);
-            extent_include(&extents->x, &chart->x, dot.x);
-            if (!isfinite(dot.y))
+    for (guint t = 0; t < spec->traces->len; t++) {
+        const GArray *points = ((const Trace *)spec->traces->pdata[t])->points;
+        g_array_set_size(stack, MAX(stack->len, points->len));
+        for (guint i = 0; i < points->len; i++) {
+            DataPoint point = g_array_index(points, DataPoint, i);
+            extent_include(&extents->x, &chart->x, point.x);
+            if (!isfinite(point.y))
                 continue;
             if (chart->kind == CHART_AREAS)
-                dot.low = dot.high = g_array_index(stack, double, i) += dot.y;
-            extent_include(&extents->y, &chart->y, dot.y);
-            extent_include(&extents->y, &chart->y, dot.low);
-            extent_include(&extents->y, &chart->y, dot.high);
+                point.low = point.high = g_array_index(stack, double, i) += point.y;
+            extent_include(&extents->y, &chart->y, point.y);
+            extent_include(&extents->y, &chart->y, point.low);
+            extent_include(&extents->y, &chart->y, point.high);
         }
     }
-    for (guint i = 0; i < panel->tiles->len; i++) {
-        const Tile *tile = &g_array_index(panel->tiles, Tile, i);
+    for (guint i = 0; i < spec->tiles->len; i++) {
+        const Tile *tile = &g_array_index(spec->tiles, Tile, i);
         extent_include(&extents->x, &chart->x, tile->from);
         extent_include(&extents->x, &chart->x, tile->to);
         extent_include(&extents->z, &chart->z, tile->z);
     }
-    for (guint i = 0; i < panel->events->len; i++)
-        extent_include(&extents->x, &chart->x, g_array_index(panel->events, Rule, i).at);
+    for (guint i = 0; i < spec->events->len; i++)
+        extent_include(&extents->x, &chart->x, g_array_index(spec->events, ReferenceLine, i).at);
 }
 
-static void make_rulers(Draft *draft)
+static void make_axes(FigureBuilder *builder)
 {
-    const Chart *chart = draft->chart;
+    const Chart *chart = builder->chart;
     Extents extents = {EXTENT_EMPTY, EXTENT_EMPTY, EXTENT_EMPTY};
     for (guint i = 0; i < chart->panels->len; i++)
         measure_panel(chart, chart->panels->pdata[i], &extents);
     for (guint i = 0; i < chart->limits->len; i++)
-        extent_include(&extents.y, &chart->y, g_array_index(chart->limits, Rule, i).at);
+        extent_include(&extents.y, &chart->y, g_array_index(chart->limits, ReferenceLine, i).at);
     if (chart->duration > 0) {
         extent_add(&extents.x, 0);
         extent_add(&extents.x, chart->duration);
@@ -72,154 +72,155 @@ static void make_rulers(Draft *draft)
     /* From zero, so that a small difference looks small. */
     extent_include(&extents.y, &chart->y, 0);
     extent_include(&extents.z, &chart->z, 0);
-    draft->x = ruler_make(draft->arena, &chart->x, extents.x);
-    draft->y = ruler_make(draft->arena, &chart->y, extents.y);
-    draft->z = ruler_make(draft->arena, &chart->z, extents.z);
+    builder->x = axis_make(builder->arena, &chart->x, extents.x);
+    builder->y = axis_make(builder->arena, &chart->y, extents.y);
+    builder->z = axis_make(builder->arena, &chart->z, extents.z);
 
     /* Room for a bar's value, and for a line that would otherwise lie on the frame. */
-    const double span = draft->y.to - draft->y.from;
+    const double span = builder->y.to - builder->y.from;
     if (chart->kind == CHART_BARS) {
-        draft->y.to += 0.25 * span;
+        builder->y.to += 0.25 * span;
     } else if (chart->kind != CHART_AREAS && !chart->y.categories) {
-        draft->y.to += 0.04 * span;
-        draft->y.from -= 0.03 * span;
+        builder->y.to += 0.04 * span;
+        builder->y.from -= 0.03 * span;
     }
     if (chart->kind == CHART_POINTS && !chart->x.is_log) {
-        const double margin = 0.03 * (draft->x.to - draft->x.from);
-        draft->x.from -= margin;
-        draft->x.to += margin;
+        const double margin = 0.03 * (builder->x.to - builder->x.from);
+        builder->x.from -= margin;
+        builder->x.to += margin;
     }
 }
 
-static void add_swatch(Draft *draft, Swatch swatch)
+static void add_legend_entry(FigureBuilder *builder, LegendEntry entry)
 {
-    if (!swatch.label)
+    if (!entry.label)
         return;
-    swatch.label = arena_adopt(draft->arena, text_shorten(swatch.label, LONGEST_LABEL));
-    for (guint i = 0; i < draft->legend->len; i++) {
-        const Swatch *known = &g_array_index(draft->legend, Swatch, i);
-        if (known->colour == swatch.colour && g_str_equal(known->label, swatch.label))
+    entry.label = arena_adopt(builder->arena, text_shorten(entry.label, LONGEST_LABEL));
+    for (guint i = 0; i < builder->legend->len; i++) {
+        const LegendEntry *known = &g_array_index(builder->legend, LegendEntry, i);
+        if (known->colour == entry.colour && g_str_equal(known->label, entry.label))
             return;
     }
-    g_array_append_vals(draft->legend, &swatch, 1);
+    g_array_append_vals(builder->legend, &entry, 1);
 }
 
-static Dot place_dot(const Draft *draft, Dot dot)
+static DataPoint place_point(const FigureBuilder *builder, DataPoint point)
 {
-    const double y = ruler_position(&draft->y, dot.y);
-    const double low = ruler_position(&draft->y, dot.low);
-    const double high = ruler_position(&draft->y, dot.high);
-    return (Dot){ruler_position(&draft->x, dot.x), y, isnan(low) ? y : low, isnan(high) ? y : high,
-                 dot.is_lower_bound};
+    const double y = axis_project(&builder->y, point.y);
+    const double low = axis_project(&builder->y, point.low);
+    const double high = axis_project(&builder->y, point.high);
+    return (DataPoint){axis_project(&builder->x, point.x), y, isnan(low) ? y : low,
+                       isnan(high) ? y : high, point.is_lower_bound};
 }
 
 /* `stack` has the areas' height so far at each dot. */
-static Stroke make_stroke(Draft *draft, const Trace *trace, GArray *stack)
+static PlotSeries make_series(FigureBuilder *builder, const Trace *trace, GArray *stack)
 {
-    const ChartKind kind = draft->chart->kind;
-    Dot *dots = ARENA_NEW(draft->arena, Dot, 2 * (size_t)trace->dots->len);
+    const ChartKind kind = builder->chart->kind;
+    DataPoint *points = ARENA_NEW(builder->arena, DataPoint, 2 * (size_t)trace->points->len);
     const Column *column = trace->column;
-    Stroke stroke = {.label = trace->label || !column ? trace->label : column->label,
-                     .column = column,
-                     .colour = palette_colour(trace->colour),
-                     .width = kind == CHART_LINES || kind == CHART_STEPS ? 1.8 : 0,
-                     .has_markers = kind == CHART_POINTS,
-                     .is_points = kind == CHART_POINTS,
-                     .is_area = kind == CHART_AREAS,
-                     .band_colour =
-                         kind == CHART_AREAS ? palette_colour(trace->colour) : COLOUR_BAND,
-                     .dots = dots};
-    g_array_set_size(stack, MAX(stack->len, trace->dots->len));
-    for (guint i = 0; i < trace->dots->len; i++) {
-        Dot dot = g_array_index(trace->dots, Dot, i);
-        if (stroke.is_area && isfinite(dot.y)) {
-            dot.low = g_array_index(stack, double, i);
-            dot.high = g_array_index(stack, double, i) += dot.y;
+    PlotSeries series = {.label = trace->label || !column ? trace->label : column->label,
+                         .column = column,
+                         .colour = palette_colour(trace->colour),
+                         .width = kind == CHART_LINES || kind == CHART_STEPS ? 1.8 : 0,
+                         .has_markers = kind == CHART_POINTS,
+                         .is_points = kind == CHART_POINTS,
+                         .is_area = kind == CHART_AREAS,
+                         .band_colour =
+                             kind == CHART_AREAS ? palette_colour(trace->colour) : COLOUR_BAND,
+                         .points = points};
+    g_array_set_size(stack, MAX(stack->len, trace->points->len));
+    for (guint i = 0; i < trace->points->len; i++) {
+        DataPoint point = g_array_index(trace->points, DataPoint, i);
+        if (series.is_area && isfinite(point.y)) {
+            point.low = g_array_index(stack, double, i);
+            point.high = g_array_index(stack, double, i) += point.y;
         }
-        dot = place_dot(draft, dot);
-        if (isnan(dot.x))
+        point = place_point(builder, point);
+        if (isnan(point.x))
             continue;
-        stroke.has_band |= dot.high > dot.low && !stroke.is_points;
+        series.has_band |= point.high > point.low && !series.is_points;
         /* The step before reaches to here, as a slope would show an effect before its cause. */
-        if ((kind == CHART_STEPS || stroke.is_area) && stroke.count > 0 &&
-            !isnan(dots[stroke.count - 1].y)) {
-            dots[stroke.count] = dots[stroke.count - 1];
-            dots[stroke.count++].x = dot.x;
+        if ((kind == CHART_STEPS || series.is_area) && series.count > 0 &&
+            !isnan(points[series.count - 1].y)) {
+            points[series.count] = points[series.count - 1];
+            points[series.count++].x = point.x;
         }
-        dots[stroke.count++] = dot;
+        points[series.count++] = point;
     }
-    add_swatch(draft, (Swatch){trace->label, column, stroke.colour, DASH_NONE, stroke.width > 0});
-    return stroke;
+    add_legend_entry(
+        builder, (LegendEntry){trace->label, column, series.colour, DASH_NONE, series.width > 0});
+    return series;
 }
 
-static void add_strokes(Draft *draft, const Panel *panel, Scene *scene)
+static void add_series_list(FigureBuilder *builder, const PanelSpec *spec, Panel *panel)
 {
-    Stroke *strokes = ARENA_NEW(draft->arena, Stroke, panel->traces->len);
+    PlotSeries *series_list = ARENA_NEW(builder->arena, PlotSeries, spec->traces->len);
     g_autoptr(GArray) stack = g_array_new(FALSE, TRUE, sizeof(double));
-    for (guint i = 0; i < panel->traces->len; i++)
-        strokes[i] = make_stroke(draft, panel->traces->pdata[i], stack);
-    scene->strokes = strokes;
-    scene->stroke_count = panel->traces->len;
+    for (guint i = 0; i < spec->traces->len; i++)
+        series_list[i] = make_series(builder, spec->traces->pdata[i], stack);
+    panel->series_list = series_list;
+    panel->series_count = spec->traces->len;
 }
 
-static const char *value_text(const Draft *draft, const Axis *axis, double value)
+static const char *value_text(const FigureBuilder *builder, const AxisSpec *spec, double value)
 {
-    if (axis->categories)
-        return axis->categories[(size_t)value];
-    return arena_copy(draft->arena, unit_format(axis->unit, value).text);
+    if (spec->categories)
+        return spec->categories[(size_t)value];
+    return arena_copy(builder->arena, unit_format(spec->unit, value).text);
 }
 
-static const char *bar_text(const Draft *draft, const Trace *trace, guint index)
+static const char *bar_text(const FigureBuilder *builder, const Trace *trace, guint index)
 {
-    const Dot *dot = &g_array_index(trace->dots, Dot, index);
+    const DataPoint *point = &g_array_index(trace->points, DataPoint, index);
     if (trace->texts)
         return trace->texts[index];
-    return arena_printf(draft->arena, "%s%s", dot->is_lower_bound ? "≥" : "",
-                        value_text(draft, &draft->chart->y, dot->y));
+    return arena_printf(builder->arena, "%s%s", point->is_lower_bound ? "≥" : "",
+                        value_text(builder, &builder->chart->y, point->y));
 }
 
-static void add_bars(Draft *draft, const Trace *trace, GArray *boxes)
+static void add_bars(FigureBuilder *builder, const Trace *trace, GArray *boxes)
 {
-    const Column *variants = draft->chart->x.columns;
-    for (guint i = 0; i < trace->dots->len; i++) {
-        const Dot *dot = &g_array_index(trace->dots, Dot, i);
-        const Column *column = variants ? &variants[(size_t)dot->x] : trace->column;
+    const Column *variants = builder->chart->x.columns;
+    for (guint i = 0; i < trace->points->len; i++) {
+        const DataPoint *point = &g_array_index(trace->points, DataPoint, i);
+        const Column *column = variants ? &variants[(size_t)point->x] : trace->column;
         const Box box = {0,
-                         ruler_position(&draft->y, dot->y),
-                         dot->x,
+                         axis_project(&builder->y, point->y),
+                         point->x,
                          0.76,
                          palette_colour(column ? column->index : trace->colour),
                          column,
-                         bar_text(draft, trace, i),
-                         ruler_position(&draft->y, dot->low),
-                         ruler_position(&draft->y, dot->high)};
+                         bar_text(builder, trace, i),
+                         axis_project(&builder->y, point->low),
+                         axis_project(&builder->y, point->high)};
         if (!isnan(box.right))
             g_array_append_vals(boxes, &box, 1);
     }
 }
 
-static Colour tile_colour(const Ruler *z, double position)
+static Colour tile_colour(const Axis *z, double position)
 {
-    if (z->axis.colours)
-        return z->axis.colours[(size_t)position];
-    if (z->axis.categories)
-        return palette_category(z->axis.categories[(size_t)position], (size_t)position);
+    if (z->spec.colours)
+        return z->spec.colours[(size_t)position];
+    if (z->spec.categories)
+        return palette_category(z->spec.categories[(size_t)position], (size_t)position);
     return palette_shade((position - z->from) / (z->to - z->from));
 }
 
-static void add_tiles(Draft *draft, const Panel *panel, GArray *boxes)
+static void add_tiles(FigureBuilder *builder, const PanelSpec *spec, GArray *boxes)
 {
     static const double offsets[] = {[STRIPE_UPPER] = -0.19, [STRIPE_LOWER] = 0.19};
-    const Column *variants = draft->chart->y.columns;
-    for (guint i = 0; i < panel->tiles->len; i++) {
-        const Tile *tile = &g_array_index(panel->tiles, Tile, i);
-        const Box box = {ruler_position(&draft->x, tile->from),
-                         ruler_position(&draft->x, tile->to),
+    const Column *variants = builder->chart->y.columns;
+    for (guint i = 0; i < spec->tiles->len; i++) {
+        const Tile *tile = &g_array_index(spec->tiles, Tile, i);
+        const Box box = {axis_project(&builder->x, tile->from),
+                         axis_project(&builder->x, tile->to),
                          (double)tile->row + offsets[tile->stripe],
                          tile->stripe == STRIPE_WHOLE ? 0.9 : 0.3,
-                         tile_colour(&draft->z, ruler_position(&draft->z, tile->z)),
+                         tile_colour(&builder->z, axis_project(&builder->z, tile->z)),
                          variants ? &variants[tile->row] : NULL,
-                         value_text(draft, &draft->chart->z, tile->z),
+                         value_text(builder, &builder->chart->z, tile->z),
                          NAN,
                          NAN};
         if (!isnan(box.left) && !isnan(box.right))
@@ -227,34 +228,33 @@ static void add_tiles(Draft *draft, const Panel *panel, GArray *boxes)
     }
 }
 
-static Scene make_scene(Draft *draft, const Panel *panel)
+static Panel make_panel(FigureBuilder *builder, const PanelSpec *spec)
 {
-    Scene scene = {
-        .column = panel->column, .title = panel->title, .event_count = panel->events->len};
+    Panel panel = {.column = spec->column, .title = spec->title, .event_count = spec->events->len};
     GArray *boxes = g_array_new(FALSE, FALSE, sizeof(Box));
-    if (draft->chart->kind == CHART_BARS && panel->traces->len > 0)
-        add_bars(draft, panel->traces->pdata[0], boxes);
-    else if (has_tiles(draft->chart))
-        add_tiles(draft, panel, boxes);
+    if (builder->chart->kind == CHART_BARS && spec->traces->len > 0)
+        add_bars(builder, spec->traces->pdata[0], boxes);
+    else if (has_tiles(builder->chart))
+        add_tiles(builder, spec, boxes);
     else
-        add_strokes(draft, panel, &scene);
-    scene.boxes = arena_adopt_array(draft->arena, boxes, &scene.box_count);
+        add_series_list(builder, spec, &panel);
+    panel.boxes = arena_adopt_array(builder->arena, boxes, &panel.box_count);
 
-    Rule *events = ARENA_NEW(draft->arena, Rule, scene.event_count);
-    for (size_t i = 0; i < scene.event_count; i++) {
-        const Rule *event = &g_array_index(panel->events, Rule, i);
-        events[i] = (Rule){ruler_position(&draft->x, event->at),
-                           arena_adopt(draft->arena, text_shorten(event->label, LONGEST_LABEL)),
-                           event->columns};
+    ReferenceLine *events = ARENA_NEW(builder->arena, ReferenceLine, panel.event_count);
+    for (size_t i = 0; i < panel.event_count; i++) {
+        const ReferenceLine *event = &g_array_index(spec->events, ReferenceLine, i);
+        events[i] = (ReferenceLine){
+            axis_project(&builder->x, event->at),
+            arena_adopt(builder->arena, text_shorten(event->label, LONGEST_LABEL)), event->columns};
     }
-    scene.events = events;
-    return scene;
+    panel.events = events;
+    return panel;
 }
 
 static bool has_tile_of(const Chart *chart, double z)
 {
     for (guint p = 0; p < chart->panels->len; p++) {
-        const GArray *tiles = ((const Panel *)chart->panels->pdata[p])->tiles;
+        const GArray *tiles = ((const PanelSpec *)chart->panels->pdata[p])->tiles;
         for (guint i = 0; i < tiles->len; i++)
             if (g_array_index(tiles, Tile, i).z == z)
                 return true;
@@ -262,83 +262,85 @@ static bool has_tile_of(const Chart *chart, double z)
     return false;
 }
 
-static void add_shades(Draft *draft)
+static void add_shades(FigureBuilder *builder)
 {
-    const Ruler *z = &draft->z;
-    const bool is_linear = !z->axis.categories && !z->axis.is_log;
+    const Axis *z = &builder->z;
+    const bool is_linear = !z->spec.categories && !z->spec.is_log;
     for (const Tick *tick = z->ticks; tick < z->ticks + z->tick_count; tick++)
-        if (!z->axis.categories || has_tile_of(draft->chart, tick->at))
-            add_swatch(draft, (Swatch){.label = arena_printf(draft->arena, "%s%s", tick->label,
+        if (!z->spec.categories || has_tile_of(builder->chart, tick->at))
+            add_legend_entry(
+                builder, (LegendEntry){.label = arena_printf(builder->arena, "%s%s", tick->label,
                                                              is_linear ? z->suffix : ""),
                                        .colour = tile_colour(z, tick->at)});
 }
 
-static void add_limits(Draft *draft, Figure *figure)
+static void add_limits(FigureBuilder *builder, Figure *figure)
 {
-    const GArray *rules = draft->chart->limits;
-    Limit *limits = ARENA_NEW(draft->arena, Limit, rules->len);
+    const GArray *lines = builder->chart->limits;
+    GateLine *limits = ARENA_NEW(builder->arena, GateLine, lines->len);
     figure->limits = limits;
-    for (guint i = 0; i < rules->len; i++) {
-        const Rule *rule = &g_array_index(rules, Rule, i);
-        const Limit limit = {ruler_position(&draft->y, rule->at),
-                             (Dash)(DASH_LONG + i % (DASH_COUNT - DASH_LONG))};
+    for (guint i = 0; i < lines->len; i++) {
+        const ReferenceLine *line = &g_array_index(lines, ReferenceLine, i);
+        const GateLine limit = {axis_project(&builder->y, line->at),
+                                (Dash)(DASH_LONG + i % (DASH_COUNT - DASH_LONG))};
         if (isnan(limit.at))
             continue;
         limits[figure->limit_count++] = limit;
-        add_swatch(draft, (Swatch){rule->label, NULL, COLOUR_INK, limit.dash, true});
+        add_legend_entry(builder, (LegendEntry){line->label, NULL, COLOUR_INK, limit.dash, true});
     }
 }
 
-static double scene_height(const Figure *figure)
+static double panel_height(const Figure *figure)
 {
     enum { BAR = 24, TILE = 24, RING = 390, TALLEST_MAP = 420, MAX_ROWS = 64 };
     const Chart *chart = figure->chart;
-    const double rows = (double)figure->upright.tick_count;
+    const double rows = (double)figure->y.tick_count;
     if (chart->kind == CHART_RINGS)
         return RING;
     if (chart->kind == CHART_TILES)
-        return fmin(TILE * rows, figure->scene_count > 1 ? TALLEST_MAP / 2 : TALLEST_MAP);
+        return fmin(TILE * rows, figure->panel_count > 1 ? TALLEST_MAP / 2 : TALLEST_MAP);
     if (chart->kind == CHART_BARS)
-        return (figure->scene_count > 1 ? 0.75 * BAR : BAR) * fmin(rows, MAX_ROWS);
-    return figure->scene_count > 1 ? 140 : 300;
+        return (figure->panel_count > 1 ? 0.75 * BAR : BAR) * fmin(rows, MAX_ROWS);
+    return figure->panel_count > 1 ? 140 : 300;
 }
 
 /* A few panels over time stand one above the other, so that their moments line up. */
-static size_t scenes_abreast(const Chart *chart)
+static size_t panels_per_row(const Chart *chart)
 {
     return chart->panels->len > (chart->duration > 0 ? 3 : 1) ? 2 : 1;
 }
 
-static Extent place_focus(const Draft *draft)
+static Extent place_focus(const FigureBuilder *builder)
 {
-    const Extent focus = chart_find_focus(draft->chart);
+    const Extent focus = chart_find_focus(builder->chart);
     if (focus.min > focus.max)
         return EXTENT_EMPTY;
-    return (Extent){ruler_position(&draft->x, focus.min), ruler_position(&draft->x, focus.max)};
+    return (Extent){axis_project(&builder->x, focus.min), axis_project(&builder->x, focus.max)};
 }
 
 const Figure *figure_make(Arena *arena, const Chart *chart)
 {
-    Draft draft = {arena, chart, .legend = g_array_new(FALSE, FALSE, sizeof(Swatch))};
-    make_rulers(&draft);
-    Scene *scenes = ARENA_NEW(arena, Scene, chart->panels->len);
+    FigureBuilder builder = {arena, chart,
+                             .legend = g_array_new(FALSE, FALSE, sizeof(LegendEntry))};
+    make_axes(&builder);
+    Panel *panels = ARENA_NEW(arena, Panel, chart->panels->len);
     for (guint i = 0; i < chart->panels->len; i++)
-        scenes[i] = make_scene(&draft, chart->panels->pdata[i]);
+        panels[i] = make_panel(&builder, chart->panels->pdata[i]);
     if (has_tiles(chart))
-        add_shades(&draft);
+        add_shades(&builder);
 
     const bool is_sideways = chart->kind == CHART_BARS;
     Figure *figure = ARENA_NEW(arena, Figure, 1);
     *figure = (Figure){chart,
-                       is_sideways ? draft.y : draft.x,
-                       is_sideways ? draft.x : draft.y,
-                       scenes,
+                       is_sideways ? builder.y : builder.x,
+                       is_sideways ? builder.x : builder.y,
+                       panels,
                        chart->panels->len,
-                       .scenes_abreast = scenes_abreast(chart),
-                       .focus = place_focus(&draft),
+                       .panels_per_row = panels_per_row(chart),
+                       .focus = place_focus(&builder),
                        .is_round = chart->kind == CHART_RINGS};
-    figure->scene_height = scene_height(figure);
-    add_limits(&draft, figure);
-    figure->legend = arena_adopt_array(arena, draft.legend, &figure->legend_count);
+    figure->panel_height = panel_height(figure);
+    add_limits(&builder, figure);
+    figure->legend = arena_adopt_array(arena, builder.legend, &figure->legend_count);
     return figure;
 }

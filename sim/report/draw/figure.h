@@ -4,7 +4,7 @@
 #include "report/draw/palette.h"
 #include "report/draw/ruler.h"
 
-typedef struct Stroke {
+typedef struct PlotSeries {
     const char *label;
     const Column *column;
     Colour colour;
@@ -15,9 +15,9 @@ typedef struct Stroke {
     bool has_band;
     bool is_area; /* its band is solid */
     Colour band_colour;
-    const Dot *dots;
+    const DataPoint *points;
     size_t count;
-} Stroke;
+} PlotSeries;
 
 /* A bar or a tile. */
 typedef struct Box {
@@ -32,44 +32,44 @@ typedef struct Box {
     double high;
 } Box;
 
-typedef struct Scene {
+typedef struct Panel {
     const Column *column; /* if it shows one variant */
     const char *title;    /* may be NULL */
-    const Stroke *strokes;
-    size_t stroke_count;
+    const PlotSeries *series_list;
+    size_t series_count;
     const Box *boxes;
     size_t box_count;
-    const Rule *events;
+    const ReferenceLine *events;
     size_t event_count;
-} Scene;
+} Panel;
 
 /* An entry of the legend. */
-typedef struct Swatch {
+typedef struct LegendEntry {
     const char *label;
     const Column *column;
     Colour colour;
     Dash dash;
     bool is_line;
-} Swatch;
+} LegendEntry;
 
-typedef struct Limit {
+typedef struct GateLine {
     double at;
     Dash dash;
-} Limit;
+} GateLine;
 
 typedef struct Figure {
     const Chart *chart;
-    Ruler across;
-    Ruler upright; /* categories run from the top down */
-    const Scene *scenes;
-    size_t scene_count;
-    size_t scenes_abreast;
-    double scene_height; /* in pixels, without its axes */
-    const Limit *limits; /* upright ones for bars, and otherwise level */
+    Axis x;
+    Axis y; /* categories run from the top down */
+    const Panel *panels;
+    size_t panel_count;
+    size_t panels_per_row;
+    double panel_height;    /* in pixels, without its axes */
+    const GateLine *limits; /* upright ones for bars, and otherwise level */
     size_t limit_count;
-    const Swatch *legend;
+    const LegendEntry *legend;
     size_t legend_count;
-    /* The positions along `across` that are in view at first. EXTENT_EMPTY shows all of it. */
+    /* The positions along `x` that are in view at first. EXTENT_EMPTY shows all of it. */
     Extent focus;
     /* Boxes are arcs: `left` and `right` are fractions of a turn, clockwise from the top, and row 0
      * is the innermost ring. */

@@ -7,22 +7,22 @@
 #include <math.h>
 #include <string.h>
 
-const char *const PICTURE_ENDINGS[PICTURE_COUNT] = {"svg", "png"};
+const char *const IMAGE_EXTENSIONS[IMAGE_FORMAT_COUNT] = {"svg", "png"};
 
 /* In pixels. LETTER is the width of a usual one, and RIGHT the room beside a scene. */
-enum { WIDTH = 960, MARGIN = 16, RIGHT = 22, LINE = 17, LETTER = 7, SWATCH = 26 };
-enum { EVENT_LANES = 4, EVENT_GAP = 4 };
+enum { WIDTH = 960, MARGIN = 16, RIGHT = 22, LINE = 17, LETTER = 7, LEGEND_KEY_WIDTH = 26 };
+enum { EVENT_ROWS = 4, EVENT_GAP = 4 };
 
 static const double BOLD_WIDENING = 1.1;
 
 typedef struct Canvas {
     GString *script; /* NULL while text is only measured */
     const Figure *figure;
-    Picture picture;
+    ImageFormat image_format;
     double height;
     double gutter;   /* left of a scene, for its axis */
     double headroom; /* above a scene, for its title and events */
-    double scene_width;
+    double panel_width;
 } Canvas;
 
 /* A little over what it takes in DejaVu Sans, which is among the widest of fonts. */
@@ -48,7 +48,7 @@ static void begin_label(const Canvas *canvas, const char *text, Colour colour)
     g_autofree char *printable = words_printable(text);
     g_autoptr(GString) label = g_string_new(printable);
     /* In SVG, gnuplot leaves both "&#x" and ">" as they are, and XML forbids "]]>" in text. */
-    if (canvas->picture == PICTURE_SVG) {
+    if (canvas->image_format == IMAGE_SVG) {
         g_string_replace(label, "&#x", "&#x26;#x", 0);
         g_string_replace(label, "]]>", "]]&#x3e;", 0);
     }
@@ -100,9 +100,9 @@ static double put_legend(const Canvas *canvas, double y)
 {
     const Figure *figure = canvas->figure;
     double x = MARGIN;
-    for (const Swatch *swatch = figure->legend; swatch < figure->legend + figure->legend_count;
-         swatch++) {
-        const double width = SWATCH + 6 + pixel_width(swatch->label);
+    for (const LegendEntry *entry = figure->legend; entry < figure->legend + figure->legend_count;
+         entry++) {
+        const double width = LEGEND_KEY_WIDTH + 6 + pixel_width(entry->label);
         if (x + width > WIDTH - MARGIN) {
             x = MARGIN;
             y += LINE;
@@ -112,23 +112,24 @@ static double put_legend(const Canvas *canvas, double y)
                                    "set arrow from screen %.5f,%.5f rto screen %.5f,0 nohead lc "
                                    "rgb '#%06x' lw %g dt %s\n",
                                    x / WIDTH, 1 - (y + LINE / 2.0) / canvas->height,
-                                   (double)SWATCH / WIDTH, swatch->colour,
-                                   swatch->is_line ? 2.0 : 11.0, plot_dash(swatch->dash));
-            put_text(canvas, swatch->label, COLOUR_INK, x + SWATCH + 6, y + LINE / 2.0, "left");
+                                   (double)LEGEND_KEY_WIDTH / WIDTH, entry->colour,
+                                   entry->is_line ? 2.0 : 11.0, plot_dash(entry->dash));
+            put_text(canvas, entry->label, COLOUR_INK, x + LEGEND_KEY_WIDTH + 6, y + LINE / 2.0,
+                     "left");
         }
         x += width + 14;
     }
     return figure->legend_count > 0 ? y + LINE : y;
 }
 
-static double share_along(const Ruler *ruler, double position)
+static double share_along(const Axis *axis, double position)
 {
-    return (position - ruler->from) / (ruler->to - ruler->from);
+    return (position - axis->from) / (axis->to - axis->from);
 }
 
-static bool is_in_view(const Canvas *canvas, const Rule *event)
+static bool is_in_view(const Canvas *canvas, const ReferenceLine *event)
 {
-    return event->at >= canvas->figure->across.from && event->at <= canvas->figure->across.to;
+    return event->at >= canvas->figure->x.from && event->at <= canvas->figure->x.to;
 }
 
 static char *shorten_to_pixels(const char *text, double room)
@@ -141,15 +142,15 @@ static char *shorten_to_pixels(const char *text, double room)
     return shown;
 }
 
-static bool repeats_events_above(const Figure *figure, const Scene *scene)
+static bool repeats_events_above(const Figure *figure, const Panel *panel)
 {
-    if ((size_t)(scene - figure->scenes) < figure->scenes_abreast)
+    if ((size_t)(panel - figure->panels) < figure->panels_per_row)
         return false;
-    const Scene *above = scene - figure->scenes_abreast;
-    bool is_same = above->event_count == scene->event_count;
-    for (size_t i = 0; is_same && i < scene->event_count; i++)
-        is_same = above->events[i].at == scene->events[i].at &&
-                  g_str_equal(above->events[i].label, scene->events[i].label);
+    const Panel *above = panel - figure->panels_per_row;
+    bool is_same = above->event_count == panel->event_count;
+    for (size_t i = 0; is_same && i < panel->event_count; i++)
+        is_same = above->events[i].at == panel->events[i].at &&
+                  g_str_equal(above->events[i].label, panel->events[i].label);
     return is_same;
 }
 
@@ -169,36 +170,38 @@ static void put_event_label(const Canvas *canvas, const char *label, double x, d
 
 /* A label begins at its line, or else ends there, and is cut if neither side has room. It takes the
  * lowest lane that is free, and is left out if none is. Returns the height of those in use. */
-static double put_event_labels(const Canvas *canvas, const Scene *scene, double left, double top)
+static double put_event_labels(const Canvas *canvas, const Panel *panel, double left, double top)
 {
-    if (repeats_events_above(canvas->figure, scene))
+    if (repeats_events_above(canvas->figure, panel))
         return 0;
-    double ends[EVENT_LANES] = {-INFINITY, -INFINITY, -INFINITY};
+    double ends[EVENT_ROWS] = {-INFINITY, -INFINITY, -INFINITY};
     int used = 0;
-    for (const Rule *event = scene->events; event < scene->events + scene->event_count; event++) {
+    for (const ReferenceLine *event = panel->events; event < panel->events + panel->event_count;
+         event++) {
         if (!is_in_view(canvas, event))
             continue;
-        const double at = canvas->scene_width * share_along(&canvas->figure->across, event->at);
-        const double after = canvas->scene_width + RIGHT - at;
+        const double at = canvas->panel_width * share_along(&canvas->figure->x, event->at);
+        const double after = canvas->panel_width + RIGHT - at;
         g_autofree char *label = shorten_to_pixels(event->label, fmax(canvas->gutter + at, after));
         const double width = pixel_width(label);
         const double from = width <= after ? at : at - width;
-        int lane = 0;
-        while (lane < EVENT_LANES && from < ends[lane])
-            lane++;
-        if (lane == EVENT_LANES)
+        int row = 0;
+        while (row < EVENT_ROWS && from < ends[row])
+            row++;
+        if (row == EVENT_ROWS)
             continue;
-        ends[lane] = from + width + LETTER;
-        used = MAX(used, lane + 1);
+        ends[row] = from + width + LETTER;
+        used = MAX(used, row + 1);
         if (canvas->script)
-            put_event_label(canvas, label, left + at, top - LINE * (lane + 0.5), width <= after);
+            put_event_label(canvas, label, left + at, top - LINE * (row + 0.5), width <= after);
     }
     return used * LINE;
 }
 
-static void put_event_lines(const Canvas *canvas, const Scene *scene)
+static void put_event_lines(const Canvas *canvas, const Panel *panel)
 {
-    for (const Rule *event = scene->events; event < scene->events + scene->event_count; event++)
+    for (const ReferenceLine *event = panel->events; event < panel->events + panel->event_count;
+         event++)
         if (is_in_view(canvas, event))
             g_string_append_printf(canvas->script,
                                    "set arrow from %.9g,graph 0 to %.9g,graph 1 nohead front "
@@ -207,74 +210,72 @@ static void put_event_lines(const Canvas *canvas, const Scene *scene)
 }
 
 /* Labels every so many ticks as have room, given the pixels that the ruler and a label take. */
-static size_t tick_stride(const Ruler *ruler, double length, double label)
+static size_t tick_stride(const Axis *axis, double length, double label)
 {
     double closest = length;
-    for (size_t i = 1; i < ruler->tick_count; i++)
-        closest = fmin(closest, length * (share_along(ruler, ruler->ticks[i].at) -
-                                          share_along(ruler, ruler->ticks[i - 1].at)));
+    for (size_t i = 1; i < axis->tick_count; i++)
+        closest = fmin(closest, length * (share_along(axis, axis->ticks[i].at) -
+                                          share_along(axis, axis->ticks[i - 1].at)));
     return (size_t)ceil(label / closest);
 }
 
-static double widest_tick(const Ruler *ruler)
+static double widest_tick(const Axis *axis)
 {
     double widest = 0;
-    for (size_t i = 0; i < ruler->tick_count; i++)
-        widest = fmax(widest, pixel_width(ruler->ticks[i].label));
+    for (size_t i = 0; i < axis->tick_count; i++)
+        widest = fmax(widest, pixel_width(axis->ticks[i].label));
     return widest;
 }
 
-static void put_grid_line(const Canvas *canvas, const Ruler *ruler, const char *from,
-                          const char *to)
+static void put_grid_line(const Canvas *canvas, const Axis *axis, const char *from, const char *to)
 {
-    if (!ruler->axis.categories)
+    if (!axis->spec.categories)
         g_string_append_printf(canvas->script,
                                "set arrow from graph %s to graph %s nohead back lc rgb '#%06x'\n",
                                from, to, COLOUR_GRID);
 }
 
-static void put_across(const Canvas *canvas, double left, double bottom)
+static void put_x_axis(const Canvas *canvas, double left, double bottom)
 {
-    const Ruler *ruler = &canvas->figure->across;
-    const size_t stride = tick_stride(ruler, canvas->scene_width, widest_tick(ruler) + LETTER);
-    for (size_t i = 0; i < ruler->tick_count; i += stride) {
-        const double share = share_along(ruler, ruler->ticks[i].at);
+    const Axis *axis = &canvas->figure->x;
+    const size_t stride = tick_stride(axis, canvas->panel_width, widest_tick(axis) + LETTER);
+    for (size_t i = 0; i < axis->tick_count; i += stride) {
+        const double share = share_along(axis, axis->ticks[i].at);
         g_autofree char *from = g_strdup_printf("%.5f,0", share);
         g_autofree char *to = g_strdup_printf("%.5f,1", share);
-        put_grid_line(canvas, ruler, from, to);
-        put_text(canvas, ruler->ticks[i].label, COLOUR_INK, left + share * canvas->scene_width,
+        put_grid_line(canvas, axis, from, to);
+        put_text(canvas, axis->ticks[i].label, COLOUR_INK, left + share * canvas->panel_width,
                  bottom + 12, "center");
     }
-    put_text(canvas, ruler->title, COLOUR_INK, left + canvas->scene_width / 2, bottom + 12 + LINE,
+    put_text(canvas, axis->title, COLOUR_INK, left + canvas->panel_width / 2, bottom + 12 + LINE,
              "center");
-    g_string_append_printf(canvas->script, "set xrange [%.12g:%.12g]\n", ruler->from, ruler->to);
+    g_string_append_printf(canvas->script, "set xrange [%.12g:%.12g]\n", axis->from, axis->to);
 }
 
-static void put_upright(const Canvas *canvas, double left, double top)
+static void put_y_axis(const Canvas *canvas, double left, double top)
 {
-    const Ruler *ruler = &canvas->figure->upright;
-    const double height = canvas->figure->scene_height;
-    const bool runs_down = ruler->axis.categories;
-    const size_t stride = tick_stride(ruler, height, LINE - 3);
-    for (size_t i = 0; i < ruler->tick_count; i += stride) {
-        const double share = share_along(ruler, ruler->ticks[i].at);
+    const Axis *axis = &canvas->figure->y;
+    const double height = canvas->figure->panel_height;
+    const bool runs_down = axis->spec.categories;
+    const size_t stride = tick_stride(axis, height, LINE - 3);
+    for (size_t i = 0; i < axis->tick_count; i += stride) {
+        const double share = share_along(axis, axis->ticks[i].at);
         g_autofree char *from = g_strdup_printf("0,%.5f", share);
         g_autofree char *to = g_strdup_printf("1,%.5f", share);
-        put_grid_line(canvas, ruler, from, to);
-        put_text(canvas, ruler->ticks[i].label, COLOUR_INK, left - 6,
+        put_grid_line(canvas, axis, from, to);
+        put_text(canvas, axis->ticks[i].label, COLOUR_INK, left - 6,
                  top + height * (runs_down ? share : 1 - share), "right");
     }
-    put_text(canvas, ruler->title, COLOUR_INK, left - canvas->gutter + LINE / 2.0, top + height / 2,
+    put_text(canvas, axis->title, COLOUR_INK, left - canvas->gutter + LINE / 2.0, top + height / 2,
              "center rotate by 90");
     g_string_append_printf(canvas->script, "set yrange [%.12g:%.12g]\n",
-                           runs_down ? ruler->to : ruler->from,
-                           runs_down ? ruler->from : ruler->to);
+                           runs_down ? axis->to : axis->from, runs_down ? axis->from : axis->to);
 }
 
 static void put_limits(const Canvas *canvas)
 {
     const Figure *figure = canvas->figure;
-    for (const Limit *limit = figure->limits; limit < figure->limits + figure->limit_count;
+    for (const GateLine *limit = figure->limits; limit < figure->limits + figure->limit_count;
          limit++) {
         if (figure->chart->kind == CHART_BARS)
             g_string_append_printf(canvas->script, "set arrow from %.9g,graph 0 to %.9g,graph 1",
@@ -292,8 +293,8 @@ static void put_limits(const Canvas *canvas)
 static double place_bar_text(const Canvas *canvas, const Box *box)
 {
     const Figure *figure = canvas->figure;
-    const double length = (pixel_width(box->value) + LETTER) / canvas->scene_width *
-                          (figure->across.to - figure->across.from);
+    const double length =
+        (pixel_width(box->value) + LETTER) / canvas->panel_width * (figure->x.to - figure->x.from);
     double at = fmax(fmax(box->left, box->right), box->high);
     for (size_t i = 0; i < figure->limit_count; i++)
         if (figure->limits[i].at > at && figure->limits[i].at < at + length)
@@ -301,9 +302,9 @@ static double place_bar_text(const Canvas *canvas, const Box *box)
     return at;
 }
 
-static void put_bar_ends(const Canvas *canvas, const Scene *scene)
+static void put_bar_ends(const Canvas *canvas, const Panel *panel)
 {
-    for (const Box *box = scene->boxes; box < scene->boxes + scene->box_count; box++) {
+    for (const Box *box = panel->boxes; box < panel->boxes + panel->box_count; box++) {
         if (box->high > box->low)
             g_string_append_printf(
                 canvas->script,
@@ -319,10 +320,10 @@ static void put_bar_ends(const Canvas *canvas, const Scene *scene)
 static void put_ring_frame(const Canvas *canvas)
 {
     const Figure *figure = canvas->figure;
-    const double reach = canvas->scene_width / figure->scene_height;
+    const double reach = canvas->panel_width / figure->panel_height;
     g_string_append_printf(canvas->script, "unset border; set xrange [%g:%g]; set yrange [-1:1]\n",
                            -reach, reach);
-    const Ruler *rows = &figure->upright;
+    const Axis *rows = &figure->y;
     for (const Tick *row = rows->ticks; row < rows->ticks + rows->tick_count; row++) {
         if (!*row->label)
             continue;
@@ -332,36 +333,36 @@ static void put_ring_frame(const Canvas *canvas)
     }
 }
 
-static void put_scene(const Canvas *canvas, const Scene *scene, double left, double top)
+static void put_panel(const Canvas *canvas, const Panel *panel, double left, double top)
 {
-    const double bottom = top + canvas->figure->scene_height;
+    const double bottom = top + canvas->figure->panel_height;
     g_string_append_printf(canvas->script,
                            "set lmargin at screen %.5f; set rmargin at screen %.5f\n"
                            "set tmargin at screen %.5f; set bmargin at screen %.5f\n",
-                           left / WIDTH, (left + canvas->scene_width) / WIDTH,
+                           left / WIDTH, (left + canvas->panel_width) / WIDTH,
                            1 - top / canvas->height, 1 - bottom / canvas->height);
-    if (scene->title) {
-        const double room = canvas->gutter + canvas->scene_width;
-        g_autofree char *title = shorten_to_pixels(scene->title, room / BOLD_WIDENING);
+    if (panel->title) {
+        const double room = canvas->gutter + canvas->panel_width;
+        g_autofree char *title = shorten_to_pixels(panel->title, room / BOLD_WIDENING);
         put_text(canvas, title, COLOUR_INK, left - canvas->gutter,
                  top - canvas->headroom + LINE / 2.0, "left font 'sans-serif Bold,12'");
     }
     if (canvas->figure->is_round) {
         put_ring_frame(canvas);
     } else {
-        put_across(canvas, left, bottom);
-        put_upright(canvas, left, top);
+        put_x_axis(canvas, left, bottom);
+        put_y_axis(canvas, left, top);
     }
-    put_event_lines(canvas, scene);
-    put_event_labels(canvas, scene, left, top);
+    put_event_lines(canvas, panel);
+    put_event_labels(canvas, panel, left, top);
     put_limits(canvas);
     if (canvas->figure->chart->kind == CHART_BARS)
-        put_bar_ends(canvas, scene);
-    plot_append(canvas->script, canvas->figure, scene);
+        put_bar_ends(canvas, panel);
+    plot_append(canvas->script, canvas->figure, panel);
     g_string_append(canvas->script, "unset label; unset arrow\n");
 }
 
-static void begin_picture(const Canvas *canvas)
+static void begin_image(const Canvas *canvas)
 {
     /* Cairo takes the font's size in points, and SVG in pixels. */
     static const char *const terminals[] = {"svg dynamic name '" SVG_NAME "'",
@@ -374,8 +375,8 @@ static void begin_picture(const Canvas *canvas)
         "unset key; unset tics; unset colorbox; set samples 2; set clip two\n"
         "set border 3 lc rgb '#%06x'\n"
         "set style textbox opaque noborder margins 0.3,0.3\nset multiplot\n",
-        terminals[canvas->picture], WIDTH, canvas->height, canvas->figure->chart->name,
-        PICTURE_ENDINGS[canvas->picture], COLOUR_FAINT);
+        terminals[canvas->image_format], WIDTH, canvas->height, canvas->figure->chart->name,
+        IMAGE_EXTENSIONS[canvas->image_format], COLOUR_FAINT);
 }
 
 /* The figure as a picture shows it: zoomed in on its focus, and tall enough for its axis's title.
@@ -385,22 +386,21 @@ static Figure frame_figure(Arena *arena, const Figure *figure)
     enum { TALLEST_TITLE = 300 };
     Figure shown = *figure;
     if (figure->focus.min < figure->focus.max)
-        shown.across = ruler_zoom(arena, &figure->across, figure->focus);
-    shown.upright.title =
-        arena_adopt(arena, shorten_to_pixels(figure->upright.title, TALLEST_TITLE));
-    shown.scene_height = fmax(figure->scene_height, pixel_width(shown.upright.title) - LINE);
+        shown.x = axis_zoom(arena, &figure->x, figure->focus);
+    shown.y.title = arena_adopt(arena, shorten_to_pixels(figure->y.title, TALLEST_TITLE));
+    shown.panel_height = fmax(figure->panel_height, pixel_width(shown.y.title) - LINE);
     return shown;
 }
 
 /* Draws the scenes in rows from `y` down, and returns the y below them. */
-static double put_scenes(Canvas canvas, double y)
+static double put_panels(Canvas canvas, double y)
 {
     enum { FOOT = 2 * LINE + 16 };
     const Figure *figure = canvas.figure;
-    const double pitch = canvas.gutter + canvas.scene_width + RIGHT;
-    for (size_t first = 0; first < figure->scene_count; first += figure->scenes_abreast) {
-        const Scene *row = &figure->scenes[first];
-        const size_t count = MIN(figure->scenes_abreast, figure->scene_count - first);
+    const double pitch = canvas.gutter + canvas.panel_width + RIGHT;
+    for (size_t first = 0; first < figure->panel_count; first += figure->panels_per_row) {
+        const Panel *row = &figure->panels[first];
+        const size_t count = MIN(figure->panels_per_row, figure->panel_count - first);
         Canvas measuring = canvas;
         measuring.script = NULL;
         canvas.headroom = 0;
@@ -410,30 +410,30 @@ static double put_scenes(Canvas canvas, double y)
                      (row[i].title ? LINE + 6 : 0) + put_event_labels(&measuring, &row[i], 0, 0));
         y += canvas.headroom;
         for (size_t i = 0; canvas.script && i < count; i++)
-            put_scene(&canvas, &row[i], MARGIN + pitch * (double)i + canvas.gutter, y);
-        y += figure->scene_height + (figure->is_round ? LINE : FOOT);
+            put_panel(&canvas, &row[i], MARGIN + pitch * (double)i + canvas.gutter, y);
+        y += figure->panel_height + (figure->is_round ? LINE : FOOT);
     }
     return y;
 }
 
-void gnuplot_append(GString *script, const Figure *figure, Picture picture)
+void gnuplot_append(GString *script, const Figure *figure, ImageFormat image_format)
 {
     g_autoptr(Arena) arena = arena_create();
     const Figure shown = frame_figure(arena, figure);
-    Canvas canvas = {.figure = &shown, .picture = picture};
+    Canvas canvas = {.figure = &shown, .image_format = image_format};
     if (!shown.is_round)
-        canvas.gutter = widest_tick(&shown.upright) + 12 + (*shown.upright.title ? LINE + 6 : 0);
-    canvas.scene_width =
-        (WIDTH - 2.0 * MARGIN) / (double)shown.scenes_abreast - canvas.gutter - RIGHT;
+        canvas.gutter = widest_tick(&shown.y) + 12 + (*shown.y.title ? LINE + 6 : 0);
+    canvas.panel_width =
+        (WIDTH - 2.0 * MARGIN) / (double)shown.panels_per_row - canvas.gutter - RIGHT;
     const double first =
         put_legend(&canvas, put_title(&canvas)) + (shown.legend_count > 0 ? 12 : 0);
-    const double end = put_scenes(canvas, first);
+    const double end = put_panels(canvas, first);
     canvas.height = ceil(put_paragraph(&canvas, shown.chart->caption, end) + 8);
 
     canvas.script = script;
-    begin_picture(&canvas);
+    begin_image(&canvas);
     put_legend(&canvas, put_title(&canvas));
     put_paragraph(&canvas, shown.chart->caption, end);
-    put_scenes(canvas, first);
+    put_panels(canvas, first);
     g_string_append(script, "unset multiplot\nunset output\n");
 }

@@ -3,12 +3,12 @@
 
 #include "report/draw/figure.h"
 
-typedef enum Picture { PICTURE_SVG, PICTURE_PNG, PICTURE_COUNT } Picture;
+typedef enum ImageFormat { IMAGE_SVG, IMAGE_PNG, IMAGE_FORMAT_COUNT } ImageFormat;
 
-extern const char *const PICTURE_ENDINGS[PICTURE_COUNT];
+extern const char *const IMAGE_EXTENSIONS[IMAGE_FORMAT_COUNT];
 
 /* In each SVG, by which a later report knows it for one of ours. */
 #define SVG_NAME "herdsim_chart"
 
 /* The script writes NAME.svg or NAME.png in the folder where it runs. */
-void gnuplot_append(GString *script, const Figure *figure, Picture picture);
+void gnuplot_append(GString *script, const Figure *figure, ImageFormat image_format);

@@ -5,6 +5,6 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 
-/* Writes every Picture of each Figure into `folder`, and leaves its scripts there too. */
-bool painters_draw(const GPtrArray *figures, const char *folder, const atomic_bool *interrupt,
+/* Writes every ImageFormat of each Figure into `folder`, and leaves its scripts there too. */
+bool render_images(const GPtrArray *figures, const char *folder, const atomic_bool *interrupt,
                    GError **error);

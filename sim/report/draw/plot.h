@@ -4,7 +4,7 @@
 #include "report/draw/figure.h"
 
 /* A round figure's scene is drawn within the circle of radius 1 about the origin. */
-void plot_append(GString *script, const Figure *figure, const Scene *scene);
+void plot_append(GString *script, const Figure *figure, const Panel *panel);
 
 /* For a position along a round figure's rows. */
 double plot_ring_radius(const Figure *figure, double row);

@@ -9,8 +9,8 @@ typedef struct Tick {
     const char *label;
 } Tick;
 
-typedef struct Ruler {
-    Axis axis;
+typedef struct Axis {
+    AxisSpec spec;
     double unit_size;   /* in base units */
     const char *suffix; /* " ms" */
     const char *title;  /* with the unit */
@@ -18,17 +18,17 @@ typedef struct Ruler {
     double to;
     const Tick *ticks;
     size_t tick_count;
-} Ruler;
+} Axis;
 
 /* Ignores what the axis cannot show. */
-void extent_include(Extent *extent, const Axis *axis, double value);
+void extent_include(Extent *extent, const AxisSpec *spec, double value);
 
 /* `extent` has the values that must fit, in base units. */
-Ruler ruler_make(Arena *arena, const Axis *axis, Extent extent);
+Axis axis_make(Arena *arena, const AxisSpec *spec, Extent extent);
 
 /* The part of a linear ruler between two positions, with ticks of its own and a title that says how
  * much of the whole it is. */
-Ruler ruler_zoom(Arena *arena, const Ruler *whole, Extent range);
+Axis axis_zoom(Arena *arena, const Axis *whole, Extent range);
 
 /* NaN for what it cannot show. */
-double ruler_position(const Ruler *ruler, double value);
+double axis_project(const Axis *axis, double value);

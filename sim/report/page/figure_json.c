@@ -27,43 +27,43 @@ static json_t *from_column(const Column *column)
     return column ? json_integer((json_int_t)column->index) : json_null();
 }
 
-static json_t *from_ruler(const Ruler *ruler)
+static json_t *from_axis(const Axis *axis)
 {
-    const char *kind = ruler->axis.is_log ? "log" : "linear";
-    if (g_strcmp0(ruler->axis.title, AXIS_TIME.title) == 0 && !ruler->axis.is_log)
+    const char *kind = axis->spec.is_log ? "log" : "linear";
+    if (g_strcmp0(axis->spec.title, AXIS_TIME.title) == 0 && !axis->spec.is_log)
         kind = "time";
-    if (ruler->axis.categories || ruler->axis.is_percentile)
-        kind = ruler->axis.categories ? "categories" : "percentile";
+    if (axis->spec.categories || axis->spec.is_percentile)
+        kind = axis->spec.categories ? "categories" : "percentile";
     json_t *ticks = json_array();
-    for (const Tick *tick = ruler->ticks; tick < ruler->ticks + ruler->tick_count; tick++)
+    for (const Tick *tick = axis->ticks; tick < axis->ticks + axis->tick_count; tick++)
         json_array_append_new(ticks, json_pack("[os]", position(tick->at), tick->label));
-    return json_pack("{ss ss ss sf sf so}", "kind", kind, "title", ruler->title, "suffix",
-                     ruler->suffix, "from", ruler->from, "to", ruler->to, "ticks", ticks);
+    return json_pack("{ss ss ss sf sf so}", "kind", kind, "title", axis->title, "suffix",
+                     axis->suffix, "from", axis->from, "to", axis->to, "ticks", ticks);
 }
 
 /* As short a list as will do, since dots are most of the page. */
-static json_t *from_dot(const Dot *dot, bool is_area)
+static json_t *from_point(const DataPoint *point, bool is_area)
 {
-    json_t *json = json_pack("[oo]", position(dot->x), rounded(dot->y));
-    if (dot->high > dot->low || is_area || dot->is_lower_bound) {
-        json_array_append_new(json, rounded(dot->low));
-        json_array_append_new(json, rounded(dot->high));
+    json_t *json = json_pack("[oo]", position(point->x), rounded(point->y));
+    if (point->high > point->low || is_area || point->is_lower_bound) {
+        json_array_append_new(json, rounded(point->low));
+        json_array_append_new(json, rounded(point->high));
     }
-    if (dot->is_lower_bound)
+    if (point->is_lower_bound)
         json_array_append_new(json, json_true());
     return json;
 }
 
-static json_t *from_stroke(const Stroke *stroke)
+static json_t *from_series(const PlotSeries *series)
 {
-    json_t *dots = json_array();
-    for (const Dot *dot = stroke->dots; dot < stroke->dots + stroke->count; dot++)
-        json_array_append_new(dots, from_dot(dot, stroke->is_area));
-    return json_pack("{ss? so so si sf sb sb so sb so}", "label", stroke->label, "variant",
-                     from_column(stroke->column), "colour", from_colour(stroke->colour), "dash",
-                     (int)stroke->dash, "width", stroke->width, "markers", stroke->has_markers,
-                     "band", stroke->has_band, "bandColour", from_colour(stroke->band_colour),
-                     "area", stroke->is_area, "dots", dots);
+    json_t *points = json_array();
+    for (const DataPoint *point = series->points; point < series->points + series->count; point++)
+        json_array_append_new(points, from_point(point, series->is_area));
+    return json_pack("{ss? so so si sf sb sb so sb so}", "label", series->label, "variant",
+                     from_column(series->column), "colour", from_colour(series->colour), "dash",
+                     (int)series->dash, "width", series->width, "markers", series->has_markers,
+                     "band", series->has_band, "bandColour", from_colour(series->band_colour),
+                     "area", series->is_area, "points", points);
 }
 
 static json_t *from_box(const Box *box)
@@ -79,7 +79,7 @@ static json_t *from_box(const Box *box)
     return json;
 }
 
-static json_t *from_event(const Rule *event)
+static json_t *from_event(const ReferenceLine *event)
 {
     json_t *variants = json_array();
     for (uint64_t rest = event->columns; rest != 0; rest &= rest - 1)
@@ -88,45 +88,47 @@ static json_t *from_event(const Rule *event)
                      variants);
 }
 
-static json_t *from_scene(const Scene *scene)
+static json_t *from_panel(const Panel *panel)
 {
-    json_t *strokes = json_array();
+    json_t *series_list = json_array();
     json_t *boxes = json_array();
     json_t *events = json_array();
-    for (size_t i = 0; i < scene->stroke_count; i++)
-        json_array_append_new(strokes, from_stroke(&scene->strokes[i]));
-    for (size_t i = 0; i < scene->box_count; i++)
-        json_array_append_new(boxes, from_box(&scene->boxes[i]));
-    for (const Rule *event = scene->events; event < scene->events + scene->event_count; event++)
+    for (size_t i = 0; i < panel->series_count; i++)
+        json_array_append_new(series_list, from_series(&panel->series_list[i]));
+    for (size_t i = 0; i < panel->box_count; i++)
+        json_array_append_new(boxes, from_box(&panel->boxes[i]));
+    for (const ReferenceLine *event = panel->events; event < panel->events + panel->event_count;
+         event++)
         json_array_append_new(events, from_event(event));
-    return json_pack("{so ss? so so so}", "variant", from_column(scene->column), "title",
-                     scene->title, "strokes", strokes, "boxes", boxes, "events", events);
+    return json_pack("{so ss? so so so}", "variant", from_column(panel->column), "title",
+                     panel->title, "seriesList", series_list, "boxes", boxes, "events", events);
 }
 
 static json_t *from_figure(const Figure *figure)
 {
-    json_t *scenes = json_array();
+    json_t *panels = json_array();
     json_t *limits = json_array();
     json_t *legend = json_array();
-    for (size_t i = 0; i < figure->scene_count; i++)
-        json_array_append_new(scenes, from_scene(&figure->scenes[i]));
-    for (const Limit *limit = figure->limits; limit < figure->limits + figure->limit_count; limit++)
+    for (size_t i = 0; i < figure->panel_count; i++)
+        json_array_append_new(panels, from_panel(&figure->panels[i]));
+    for (const GateLine *limit = figure->limits; limit < figure->limits + figure->limit_count;
+         limit++)
         json_array_append_new(
             limits, json_pack("{so si}", "at", position(limit->at), "dash", (int)limit->dash));
-    for (const Swatch *swatch = figure->legend; swatch < figure->legend + figure->legend_count;
-         swatch++)
-        json_array_append_new(legend, json_pack("{ss so so si sb}", "label", swatch->label,
-                                                "variant", from_column(swatch->column), "colour",
-                                                from_colour(swatch->colour), "dash",
-                                                (int)swatch->dash, "line", swatch->is_line));
+    for (const LegendEntry *entry = figure->legend; entry < figure->legend + figure->legend_count;
+         entry++)
+        json_array_append_new(legend, json_pack("{ss so so si sb}", "label", entry->label,
+                                                "variant", from_column(entry->column), "colour",
+                                                from_colour(entry->colour), "dash",
+                                                (int)entry->dash, "line", entry->is_line));
     json_t *focus = figure->focus.min < figure->focus.max
                         ? json_pack("{sf sf}", "from", figure->focus.min, "to", figure->focus.max)
                         : json_null();
     return json_pack("{ss sb sb so sf si so so so so so}", "name", figure->chart->name, "bars",
                      figure->chart->kind == CHART_BARS, "round", figure->is_round, "focus", focus,
-                     "height", figure->scene_height, "abreast", (int)figure->scenes_abreast,
-                     "across", from_ruler(&figure->across), "upright", from_ruler(&figure->upright),
-                     "scenes", scenes, "limits", limits, "legend", legend);
+                     "height", figure->panel_height, "panelsPerRow", (int)figure->panels_per_row,
+                     "x", from_axis(&figure->x), "y", from_axis(&figure->y), "panels",
+                     panels, "limits", limits, "legend", legend);
 }
 
 json_t *figure_json(const GPtrArray *figures)

@@ -113,10 +113,10 @@ static void append_decision(GString *html, Decision decision, const char *const 
     g_string_append(html, "</section>\n");
 }
 
-static void append_toggles(GString *html, const Gallery *gallery)
+static void append_toggles(GString *html, const ChartList *chart_list)
 {
-    const Comparison *comparison = gallery->comparison;
-    if (gallery->is_closed || comparison->column_count < 2)
+    const Comparison *comparison = chart_list->comparison;
+    if (chart_list->is_closed || comparison->column_count < 2)
         return;
     g_string_append(html, "<form id=\"toggles\" autocomplete=\"off\" "
                           "aria-label=\"The variants that the charts show\">\n");
@@ -134,32 +134,34 @@ static void append_chart(GString *html, const Chart *chart, const Glossary *glos
     html_append(html, "<figure id=\"chart-%s\"><h3>", chart->name);
     glossary_append_text(html, glossary, chart->title);
     html_append(html,
-                "</h3><div class=\"legend\"></div><div class=\"scenes\"></div>"
+                "</h3><div class=\"legend\"></div><div class=\"panels\"></div>"
                 "<figcaption>%s</figcaption></figure>\n",
                 chart->caption ? chart->caption : "");
 }
 
-static void append_headline_chart(GString *html, const Gallery *gallery, const Glossary *glossary)
+static void append_headline_chart(GString *html, const ChartList *chart_list,
+                                  const Glossary *glossary)
 {
-    if (gallery->charts->len == 0)
+    if (chart_list->charts->len == 0)
         return;
-    append_toggles(html, gallery);
-    append_chart(html, gallery->charts->pdata[0], glossary);
+    append_toggles(html, chart_list);
+    append_chart(html, chart_list->charts->pdata[0], glossary);
     g_string_append(
         html, "<p class=\"faint\" id=\"hint\">Point at a chart for its values, and drag across "
               "it to zoom. Or tab to it: the arrow keys read values, + and - zoom, and 0 "
               "resets.</p>\n<noscript><p>The charts need JavaScript.</p></noscript>\n");
 }
 
-static void append_other_charts(GString *html, const Gallery *gallery, const Glossary *glossary)
+static void append_other_charts(GString *html, const ChartList *chart_list,
+                                const Glossary *glossary)
 {
-    if (gallery->charts->len > 1)
+    if (chart_list->charts->len > 1)
         g_string_append(html, "<h2>More charts</h2>\n");
-    for (guint i = 1; i < gallery->charts->len; i++)
-        append_chart(html, gallery->charts->pdata[i], glossary);
-    if (gallery->left_out > 0)
+    for (guint i = 1; i < chart_list->charts->len; i++)
+        append_chart(html, chart_list->charts->pdata[i], glossary);
+    if (chart_list->left_out > 0)
         html_append(html, "<p class=\"faint\">%zu more charts are left out.</p>\n",
-                    gallery->left_out);
+                    chart_list->left_out);
 }
 
 static void append_table_size(GString *html, size_t shown, size_t variants)
@@ -191,7 +193,7 @@ static void append_stories(GString *html, const Comparison *comparison)
     g_string_append(html, "<h2>" ACCOUNT_HEADING "</h2>\n");
     for (const Story *const *story = digest_stories(comparison, MAX_VARIANTS, &untold); *story;
          story++) {
-        html_append(html, "<h3>%s</h3>\n<dl class=\"story\">\n", (*story)->names);
+        html_append(html, "<h3>%s</h3>\n<dl class=\"account\">\n", (*story)->names);
         for (size_t i = 0; i < (*story)->moment_count; i++)
             html_append(html, "<dt>%s</dt><dd>%s</dd>\n", (*story)->moments[i].when,
                         (*story)->moments[i].text);
@@ -216,13 +218,13 @@ static void append_source(GString *html, const RunRecord *run)
             run->source);
 }
 
-static void append_variants(GString *html, const Gallery *gallery, const Comparison *shown)
+static void append_variants(GString *html, const ChartList *chart_list, const Comparison *shown)
 {
-    const Comparison *whole = gallery->comparison;
+    const Comparison *whole = chart_list->comparison;
     g_autoptr(Glossary) glossary = glossary_create(shown);
     glossary_add_metric(glossary, comparison_main_load(shown));
     append_decision(html, decision_make(whole), list_gates(shown), glossary);
-    append_headline_chart(html, gallery, glossary);
+    append_headline_chart(html, chart_list, glossary);
 
     g_autoptr(Sheet) table = table_make(shown);
     g_string_append(html, "<h2>Comparison</h2>\n");
@@ -230,20 +232,20 @@ static void append_variants(GString *html, const Gallery *gallery, const Compari
     append_table_size(html, shown->column_count, whole->column_count);
     append_remarks(html, digest_method(shown), digest_notes(shown), glossary);
     append_stories(html, shown);
-    append_other_charts(html, gallery, glossary);
+    append_other_charts(html, chart_list, glossary);
 }
 
-static void append_study(GString *html, const Gallery *gallery, const Study *study)
+static void append_study(GString *html, const ChartList *chart_list, const Study *study)
 {
     const SweepView *sweep = study->sweep;
-    g_autoptr(Glossary) glossary = glossary_create(gallery->comparison);
+    g_autoptr(Glossary) glossary = glossary_create(chart_list->comparison);
     for (size_t i = 0; sweep && i < sweep->metric_count; i++)
         glossary_add_metric(glossary, sweep->metrics[i]);
-    const char *const *gates = list_gates(gallery->comparison);
+    const char *const *gates = list_gates(chart_list->comparison);
     const char *const *lines = study_decision(study);
     if (lines[0])
         append_decision(html, (Decision){lines[0], lines + 1}, gates, glossary);
-    append_headline_chart(html, gallery, glossary);
+    append_headline_chart(html, chart_list, glossary);
     if (sweep && sweep->census.variants > 1)
         sliders_append(html, sweep, gates, glossary);
 
@@ -253,7 +255,7 @@ static void append_study(GString *html, const Gallery *gallery, const Study *stu
     if (sweep)
         append_table_size(html, table->rows->len - 1, sweep->census.variants);
     append_remarks(html, study_method(study), study_notes(study), glossary);
-    append_other_charts(html, gallery, glossary);
+    append_other_charts(html, chart_list, glossary);
 }
 
 static void append_scripts(GString *html, const GPtrArray *figures)
@@ -267,17 +269,17 @@ static void append_scripts(GString *html, const GPtrArray *figures)
     g_string_append(html, "</script>\n");
 }
 
-GString *page_make(const Gallery *gallery, const GPtrArray *figures)
+GString *page_make(const ChartList *chart_list, const GPtrArray *figures)
 {
-    const Comparison *whole = gallery->comparison;
+    const Comparison *whole = chart_list->comparison;
     const Comparison shown = comparison_first(whole, MAX_VARIANTS);
     GString *html = g_string_new(NULL);
     append_head(html, whole->run);
     const Study *study = study_find(whole->results, whole->arena, whole->run->id);
     if (study)
-        append_study(html, gallery, study);
+        append_study(html, chart_list, study);
     else
-        append_variants(html, gallery, &shown);
+        append_variants(html, chart_list, &shown);
     g_string_append(html, "<h2>The system</h2>\n");
     diagram_append(html, &shown);
     append_source(html, whole->run);

@@ -4,4 +4,4 @@
 #include "report/charts/chart.h"
 
 /* `figures` has a Figure for each of the gallery's charts. */
-GString *page_make(const Gallery *gallery, const GPtrArray *figures);
+GString *page_make(const ChartList *chart_list, const GPtrArray *figures);

@@ -6,8 +6,8 @@
 
 static Chart *add_chart(GPtrArray *charts)
 {
-    return gallery_add(&(Gallery){.charts = charts},
-                       (Chart){.name = "chart", .title = "", .x = AXIS_TIME});
+    return chart_list_add(&(ChartList){.charts = charts},
+                          (Chart){.name = "chart", .title = "", .x = AXIS_TIME});
 }
 
 Test(charts, a_series_is_drawn_in_steps_with_no_line_across_a_gap)
@@ -21,10 +21,11 @@ Test(charts, a_series_is_drawn_in_steps_with_no_line_across_a_gap)
     trace_add_steps(panel_add_trace(chart_add_panel(chart, NULL), "", 0), &column,
                     &(SeriesRecord){.points = points, .count = G_N_ELEMENTS(points)});
 
-    const Stroke *stroke = figure_make(arena, chart)->scenes->strokes;
+    const PlotSeries *plotted = figure_make(arena, chart)->panels->series_list;
     g_autoptr(GString) path = g_string_new(NULL);
-    for (const Dot *dot = stroke->dots; dot < stroke->dots + stroke->count; dot++)
-        g_string_append_printf(path, "%g,%g ", dot->x, dot->y);
+    for (const DataPoint *point = plotted->points; point < plotted->points + plotted->count;
+         point++)
+        g_string_append_printf(path, "%g,%g ", point->x, point->y);
     cr_expect_str_eq(path->str, "0,1 1,1 1,9 2,9 2,nan 3,5 3.5,5 3.5,nan ");
 }
 
@@ -71,7 +72,7 @@ static char *place_label(double at, size_t letters)
     }
     panel_add_event(chart->panels->pdata[0], at, arena_adopt(arena, g_strnfill(letters, 'Z')));
     g_autoptr(GString) script = g_string_new(NULL);
-    gnuplot_append(script, figure_make(arena, chart), PICTURE_SVG);
+    gnuplot_append(script, figure_make(arena, chart), IMAGE_SVG);
     const char *label = strstr(script->str, "\"\\132");
     cr_assert_not_null(label);
     const char *place = strstr(label, "at screen ");

@@ -6,12 +6,13 @@
 enum { PANELS = 100, STEPS = 2000 };
 
 /* The step that is drawn at this time. */
-static const Dot *step_at(const Trace *trace, double time)
+static const DataPoint *step_at(const Trace *trace, double time)
 {
     guint index = 0;
-    while (index + 1 < trace->dots->len && g_array_index(trace->dots, Dot, index + 1).x <= time)
+    while (index + 1 < trace->points->len &&
+           g_array_index(trace->points, DataPoint, index + 1).x <= time)
         index++;
-    return &g_array_index(trace->dots, Dot, index);
+    return &g_array_index(trace->points, DataPoint, index);
 }
 
 /* Noise about 50, with a gap and a spike. The spike is in one window of its point, so the mean does
@@ -26,8 +27,8 @@ static Estimate noisy_step(int panel, int step)
 Test(thinning, keeps_each_spike_and_gap_at_its_own_time)
 {
     g_autoptr(GPtrArray) charts = g_ptr_array_new_with_free_func(chart_destroy);
-    Chart *chart =
-        gallery_add(&(Gallery){.charts = charts}, (Chart){.kind = CHART_STEPS, .x = AXIS_TIME});
+    Chart *chart = chart_list_add(&(ChartList){.charts = charts},
+                                  (Chart){.kind = CHART_STEPS, .x = AXIS_TIME});
     for (int p = 0; p < PANELS; p++) {
         Trace *trace = panel_add_trace(chart_add_panel(chart, NULL), "", 0);
         for (int i = 0; i <= STEPS; i++)
@@ -36,12 +37,12 @@ Test(thinning, keeps_each_spike_and_gap_at_its_own_time)
     thin_charts(charts);
 
     for (int p = 0; p < PANELS; p++) {
-        const Trace *trace = ((const Panel *)chart->panels->pdata[p])->traces->pdata[0];
-        cr_expect_leq(trace->dots->len, STEP_BUDGET / PANELS);
+        const Trace *trace = ((const PanelSpec *)chart->panels->pdata[p])->traces->pdata[0];
+        cr_expect_leq(trace->points->len, STEP_BUDGET / PANELS);
         int wrong = 0;
         for (int i = 0; i <= STEPS; i++) {
             const Estimate measured = noisy_step(p, i);
-            const Dot *drawn = step_at(trace, i);
+            const DataPoint *drawn = step_at(trace, i);
             if (isnan(measured.mean))
                 wrong += !isnan(drawn->y);
             else
@@ -54,10 +55,10 @@ Test(thinning, keeps_each_spike_and_gap_at_its_own_time)
 Test(thinning, moves_no_share_of_an_area_to_before_its_event)
 {
     g_autoptr(GPtrArray) charts = g_ptr_array_new_with_free_func(chart_destroy);
-    Chart *chart =
-        gallery_add(&(Gallery){.charts = charts}, (Chart){.kind = CHART_AREAS, .x = AXIS_TIME});
+    Chart *chart = chart_list_add(&(ChartList){.charts = charts},
+                                  (Chart){.kind = CHART_AREAS, .x = AXIS_TIME});
     for (int p = 0; p < PANELS; p++) {
-        Panel *panel = chart_add_panel(chart, NULL);
+        PanelSpec *panel = chart_add_panel(chart, NULL);
         const int event = 900 + p;
         panel_add_event(panel, event, "slow");
         Trace *ok = panel_add_trace(panel, "ok", 0);
@@ -73,9 +74,9 @@ Test(thinning, moves_no_share_of_an_area_to_before_its_event)
     thin_charts(charts);
 
     for (int p = 0; p < PANELS; p++) {
-        const Panel *panel = chart->panels->pdata[p];
+        const PanelSpec *panel = chart->panels->pdata[p];
         const Trace *timed_out = panel->traces->pdata[1];
-        cr_expect_lt(timed_out->dots->len, STEPS / 10);
+        cr_expect_lt(timed_out->points->len, STEPS / 10);
         cr_expect_eq(step_at(timed_out, 900 + p - 0.5)->y, 0);
         cr_expect_gt(step_at(timed_out, 900 + p)->y, 0);
         cr_expect_float_eq(step_at(panel->traces->pdata[0], 1500)->y + step_at(timed_out, 1500)->y,
@@ -87,9 +88,9 @@ Test(thinning, gives_joined_tiles_their_highest_value)
 {
     static const char *const rows[] = {"a", NULL};
     g_autoptr(GPtrArray) charts = g_ptr_array_new_with_free_func(chart_destroy);
-    Panel *panel =
-        chart_add_panel(gallery_add(&(Gallery){.charts = charts},
-                                    (Chart){.kind = CHART_TILES, .y = {.categories = rows}}),
+    PanelSpec *panel =
+        chart_add_panel(chart_list_add(&(ChartList){.charts = charts},
+                                       (Chart){.kind = CHART_TILES, .y = {.categories = rows}}),
                         NULL);
     for (int i = 0; i < 10000; i++)
         panel_add_tile(panel, (Tile){i, i + 1, 0, .z = i == 4321 ? 9 : 1});
