@@ -54,12 +54,12 @@ static Estimate find_difference(const VariantRecord *own, const MetricRecord *va
                                         other->replications);
 }
 
-Cell cell_make(const Column *column, const MetricRecord *value, const Column *other,
-               const MetricRecord *reference)
+ComparisonCell cell_make(const Column *column, const MetricRecord *value, const Column *other,
+                         const MetricRecord *reference)
 {
     if (!value || !reference)
-        return (Cell){value, .difference = {NAN, NAN, NAN, 0}};
+        return (ComparisonCell){value, .difference = {NAN, NAN, NAN, 0}};
     const Estimate difference = find_difference(column->variant, value, other->variant, reference);
-    return (Cell){value, difference, find_shift(difference, value, reference),
-                  value->at_least || reference->at_least};
+    return (ComparisonCell){value, difference, find_shift(difference, value, reference),
+                            value->at_least || reference->at_least};
 }

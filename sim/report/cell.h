@@ -18,14 +18,14 @@ static inline bool shift_is_clear(Shift shift)
     return shift == SHIFT_UP || shift == SHIFT_DOWN;
 }
 
-typedef struct Cell {
+typedef struct ComparisonCell {
     const MetricRecord *metric; /* NULL if the variant has no such metric */
     Estimate difference;
     Shift shift;
     bool is_bound; /* the true difference may be larger */
-} Cell;
+} ComparisonCell;
 
 /* `value` against `reference`, of which either may be NULL. With one seed, the difference is over
  * the replications that both have, in pairs. */
-Cell cell_make(const Column *column, const MetricRecord *value, const Column *other,
-               const MetricRecord *reference);
+ComparisonCell cell_make(const Column *column, const MetricRecord *value, const Column *other,
+                         const MetricRecord *reference);

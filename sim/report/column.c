@@ -4,12 +4,12 @@
 #include <stdarg.h>
 #include <string.h>
 
-typedef struct Recalled {
+typedef struct CachedSeries {
     const char *name;
     bool is_first_replication;
     const SeriesRecord *series;
-    struct Recalled *next;
-} Recalled;
+    struct CachedSeries *next;
+} CachedSeries;
 
 /* Declares `text`, made from a function's variable arguments. */
 #define FORMATTED(text, format)                                                                    \
@@ -26,7 +26,7 @@ Column column_make(Results *results, Arena *arena, const RunRecord *run,
                     .variant = variant,
                     .results = results,
                     .arena = arena,
-                    .recalled = ARENA_NEW(arena, Recalled *, 1)};
+                    .cached = ARENA_NEW(arena, CachedSeries *, 1)};
 }
 
 const ComponentRecord *column_component(const Column *column, const char *name)
@@ -66,10 +66,10 @@ double column_first(const Column *column, const char *name, ...)
     return metric && column->variant->replications > 0 ? metric->samples[0] : NAN;
 }
 
-static const SeriesRecord *recall_series(const Column *column, const char *name,
-                                         bool is_first_replication)
+static const SeriesRecord *read_series_cached(const Column *column, const char *name,
+                                              bool is_first_replication)
 {
-    for (const Recalled *earlier = *column->recalled; earlier; earlier = earlier->next)
+    for (const CachedSeries *earlier = *column->cached; earlier; earlier = earlier->next)
         if (earlier->is_first_replication == is_first_replication &&
             g_str_equal(earlier->name, name))
             return earlier->series;
@@ -77,23 +77,23 @@ static const SeriesRecord *recall_series(const Column *column, const char *name,
         is_first_replication
             ? results_read_first_series(column->results, column->arena, column->variant, name)
             : results_read_series(column->results, column->arena, column->variant, name);
-    Recalled *recalled = ARENA_NEW(column->arena, Recalled, 1);
-    *recalled = (Recalled){arena_copy(column->arena, name), is_first_replication, series,
-                           *column->recalled};
-    *column->recalled = recalled;
+    CachedSeries *cached = ARENA_NEW(column->arena, CachedSeries, 1);
+    *cached = (CachedSeries){arena_copy(column->arena, name), is_first_replication, series,
+                             *column->cached};
+    *column->cached = cached;
     return series;
 }
 
 const SeriesRecord *column_series(const Column *column, const char *name, ...)
 {
     FORMATTED(text, name);
-    return recall_series(column, text, false);
+    return read_series_cached(column, text, false);
 }
 
 const SeriesRecord *column_first_series(const Column *column, const char *name, ...)
 {
     FORMATTED(text, name);
-    return recall_series(column, text, true);
+    return read_series_cached(column, text, true);
 }
 
 const char *column_setting(const Column *column, const char *path, ...)

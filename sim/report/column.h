@@ -12,7 +12,7 @@ typedef struct Column {
     Results *results;
     Arena *arena;
     /* The series read so far, as several narrators and charts want each. */
-    struct Recalled **recalled;
+    struct CachedSeries **cached;
 } Column;
 
 Column column_make(Results *results, Arena *arena, const RunRecord *run,

@@ -9,7 +9,7 @@ Row comparison_row(const Comparison *comparison, const char *metric)
 {
     const Column *baseline = &comparison->columns[comparison->baseline];
     const MetricRecord *reference = column_metric(baseline, "%s", metric);
-    Cell *cells = ARENA_NEW(comparison->arena, Cell, comparison->column_count);
+    ComparisonCell *cells = ARENA_NEW(comparison->arena, ComparisonCell, comparison->column_count);
     for (size_t i = 0; i < comparison->column_count; i++) {
         const Column *column = &comparison->columns[i];
         cells[i] = cell_make(column, column_metric(column, "%s", metric), baseline,

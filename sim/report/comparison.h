@@ -6,7 +6,7 @@
 
 typedef struct Row {
     const char *metric;
-    const Cell *cells; /* one for each column, against the baseline */
+    const ComparisonCell *cells; /* one for each column, against the baseline */
 } Row;
 
 typedef struct Comparison {

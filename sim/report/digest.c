@@ -5,16 +5,16 @@
 
 static const char *describe_replications(Arena *arena, const RunRecord *run)
 {
-    size_t fewest = SIZE_MAX;
+    size_t min = SIZE_MAX;
     size_t max = 0;
     for (size_t i = 0; i < run->variant_count; i++) {
-        fewest = MIN(fewest, run->variants[i].replications);
+        min = MIN(min, run->variants[i].replications);
         max = MAX(max, run->variants[i].replications);
     }
-    return phrase_replications(arena, fewest, max);
+    return phrase_replications(arena, min, max);
 }
 
-const char *digest_describe_run(const Comparison *comparison, const RunRecord *run)
+const char *summary_describe_run(const Comparison *comparison, const RunRecord *run)
 {
     Arena *arena = comparison->arena;
     const VariantRecord *variant =
@@ -29,11 +29,11 @@ const char *digest_describe_run(const Comparison *comparison, const RunRecord *r
                             : "");
 }
 
-const char *const *digest_method(const Comparison *comparison)
+const char *const *summary_method(const Comparison *comparison)
 {
     GPtrArray *lines = g_ptr_array_new();
     for (size_t i = 0; i < comparison->run_count; i++)
-        g_ptr_array_add(lines, (gpointer)digest_describe_run(comparison, comparison->runs[i]));
+        g_ptr_array_add(lines, (gpointer)summary_describe_run(comparison, comparison->runs[i]));
     const bool has_intervals = comparison->columns[comparison->baseline].variant->replications > 1;
     g_ptr_array_add(
         lines, (gpointer)(has_intervals ? "± or a range is the 95% interval, and ≥ a lower bound. "
@@ -118,45 +118,48 @@ static const char *const *list_notes(const Comparison *comparison, bool is_brief
     return list_finish(arena, notes);
 }
 
-const char *const *digest_notes(const Comparison *comparison)
+const char *const *summary_notes(const Comparison *comparison)
 {
     return list_notes(comparison, false);
 }
 
-const char *const *digest_main_notes(const Comparison *comparison)
+const char *const *summary_main_notes(const Comparison *comparison)
 {
     return list_notes(comparison, true);
 }
 
-static gboolean is_same_story(gconstpointer a, gconstpointer b)
+static gboolean is_same_account(gconstpointer a, gconstpointer b)
 {
-    const Story *first = a;
-    const Story *second = b;
-    bool is_same = first->moment_count == second->moment_count;
-    for (size_t i = 0; is_same && i < first->moment_count; i++)
-        is_same = g_str_equal(first->moments[i].when, second->moments[i].when) &&
-                  g_str_equal(first->moments[i].text, second->moments[i].text);
+    const SharedAccount *first = a;
+    const SharedAccount *second = b;
+    bool is_same = first->observation_count == second->observation_count;
+    for (size_t i = 0; is_same && i < first->observation_count; i++)
+        is_same = g_str_equal(first->observations[i].when, second->observations[i].when) &&
+                  g_str_equal(first->observations[i].text, second->observations[i].text);
     return is_same;
 }
 
-const Story *const *digest_stories(const Comparison *comparison, size_t max, size_t *untold)
+const SharedAccount *const *summary_accounts(const Comparison *comparison, size_t max,
+                                             size_t *omitted)
 {
-    GPtrArray *stories = g_ptr_array_new();
-    g_autoptr(GPtrArray) casts = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-    size_t told = 0;
-    for (; told < comparison->column_count && stories->len < max; told++) {
-        const Column *column = &comparison->columns[told];
-        Story *story = ARENA_NEW(comparison->arena, Story, 1);
-        story->moments = account_tell(column, &story->moment_count);
-        guint index = stories->len;
-        if (!g_ptr_array_find_with_equal_func(stories, story, is_same_story, &index)) {
-            g_ptr_array_add(stories, story);
-            g_ptr_array_add(casts, g_ptr_array_new());
+    GPtrArray *accounts = g_ptr_array_new();
+    g_autoptr(GPtrArray) label_lists =
+        g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    size_t shown = 0;
+    for (; shown < comparison->column_count && accounts->len < max; shown++) {
+        const Column *column = &comparison->columns[shown];
+        SharedAccount *account = ARENA_NEW(comparison->arena, SharedAccount, 1);
+        account->observations = account_make(column, &account->observation_count);
+        guint index = accounts->len;
+        if (!g_ptr_array_find_with_equal_func(accounts, account, is_same_account, &index)) {
+            g_ptr_array_add(accounts, account);
+            g_ptr_array_add(label_lists, g_ptr_array_new());
         }
-        g_ptr_array_add(casts->pdata[index], (gpointer)column->label);
+        g_ptr_array_add(label_lists->pdata[index], (gpointer)column->label);
     }
-    for (guint i = 0; i < stories->len; i++)
-        ((Story *)stories->pdata[i])->names = phrase_list(comparison->arena, casts->pdata[i]);
-    *untold = comparison->column_count - told;
-    return list_finish(comparison->arena, stories);
+    for (guint i = 0; i < accounts->len; i++)
+        ((SharedAccount *)accounts->pdata[i])->names =
+            phrase_list(comparison->arena, label_lists->pdata[i]);
+    *omitted = comparison->column_count - shown;
+    return list_finish(comparison->arena, accounts);
 }

@@ -66,7 +66,7 @@ const char *phrase_estimate(Arena *arena, const MetricRecord *metric)
     return arena_printf(arena, "%s%s", value, plus_or_minus(arena, metric->unit, metric->estimate));
 }
 
-const char *phrase_difference(Arena *arena, const Cell *cell)
+const char *phrase_difference(Arena *arena, const ComparisonCell *cell)
 {
     static const char *const words[] = {[SHIFT_UNMEASURED] = "",
                                         [SHIFT_NONE] = "same",
@@ -114,10 +114,10 @@ const char *phrase_verdict(const VariantRecord *variant)
     return variant->is_overloaded ? "overloaded" : verdict_name(variant->verdict);
 }
 
-const char *phrase_replications(Arena *arena, size_t fewest, size_t max)
+const char *phrase_replications(Arena *arena, size_t min, size_t max)
 {
-    if (fewest < max)
-        return arena_printf(arena, "%zu to %zu replications", fewest, max);
+    if (min < max)
+        return arena_printf(arena, "%zu to %zu replications", min, max);
     return arena_printf(arena, "%zu replication%s", max, max == 1 ? "" : "s");
 }
 

@@ -9,7 +9,7 @@ const char *phrase_value(Arena *arena, const MetricRecord *metric);
 /* The same with its interval: "12ms ±1ms", "4 of 5 (28-99%)". */
 const char *phrase_estimate(Arena *arena, const MetricRecord *metric);
 /* "+3ms ±1ms", "≤-990ms", "no clear change". */
-const char *phrase_difference(Arena *arena, const Cell *cell);
+const char *phrase_difference(Arena *arena, const ComparisonCell *cell);
 
 /* "a, b and c", of the first few. */
 const char *phrase_list(Arena *arena, const GPtrArray *words);
@@ -20,7 +20,7 @@ Tone verdict_tone(Verdict verdict);
 
 /* The scenario's name and description. */
 /* "5 replications", or "5 to 40 replications". */
-const char *phrase_replications(Arena *arena, size_t fewest, size_t max);
+const char *phrase_replications(Arena *arena, size_t min, size_t max);
 
 const char *phrase_title(Arena *arena, const RunRecord *run);
 /* " (interrupted)", or nothing for a complete run. */

@@ -10,31 +10,32 @@
 
 #include <stdlib.h>
 
-static void print_story(Arena *arena, const Story *story, Format format, FILE *out)
+static void print_account(Arena *arena, const SharedAccount *account, Format format, FILE *out)
 {
     size_t width = 0;
-    for (size_t i = 0; i < story->moment_count; i++)
-        width = MAX(width, text_width(story->moments[i].when));
-    for (const Moment *moment = story->moments; moment < story->moments + story->moment_count;
-         moment++) {
+    for (size_t i = 0; i < account->observation_count; i++)
+        width = MAX(width, text_width(account->observations[i].when));
+    for (const Observation *observation = account->observations;
+         observation < account->observations + account->observation_count; observation++) {
         if (format == FORMAT_TABLE)
-            terminal_print_wrapped(out, arena_printf(arena, "  %-*s  ", (int)width, moment->when),
-                                   moment->text);
+            terminal_print_wrapped(out,
+                                   arena_printf(arena, "  %-*s  ", (int)width, observation->when),
+                                   observation->text);
         else
             prose_print_item(format, out,
-                             arena_printf(arena, "%s: %s", moment->when, moment->text));
+                             arena_printf(arena, "%s: %s", observation->when, observation->text));
     }
 }
 
-static void print_stories(const Comparison *comparison, Format format, FILE *out)
+static void print_accounts(const Comparison *comparison, Format format, FILE *out)
 {
-    size_t untold = 0;
+    size_t omitted = 0;
     prose_print_heading(format, out, ACCOUNT_HEADING);
-    for (const Story *const *story = digest_stories(comparison, SIZE_MAX, &untold); *story;
-         story++) {
+    for (const SharedAccount *const *account = summary_accounts(comparison, SIZE_MAX, &omitted);
+         *account; account++) {
         if (comparison->column_count > 1)
-            prose_print(format, out, arena_printf(comparison->arena, "%s:", (*story)->names));
-        print_story(comparison->arena, *story, format, out);
+            prose_print(format, out, arena_printf(comparison->arena, "%s:", (*account)->names));
+        print_account(comparison->arena, *account, format, out);
     }
 }
 
@@ -56,22 +57,22 @@ void printout_full(const Comparison *comparison, Format format, FILE *out)
 {
     if (comparison->run_count == 1)
         prose_print(format, out, phrase_title(comparison->arena, comparison->run));
-    for (const char *const *line = digest_method(comparison); *line; line++)
+    for (const char *const *line = summary_method(comparison); *line; line++)
         prose_print(format, out, *line);
     fputc('\n', out);
     g_autoptr(Sheet) table = table_make(comparison);
     sheet_print(table, format, out);
     print_decision(decision_make(comparison), format, out);
-    print_notes(digest_notes(comparison), format, out);
-    print_stories(comparison, format, out);
+    print_notes(summary_notes(comparison), format, out);
+    print_accounts(comparison, format, out);
 }
 
 /* How much a brief printout has. */
-typedef struct Layout {
+typedef struct BriefLayout {
     bool has_context; /* the description, the settings that differ, and the sparkline */
     size_t max_weighed;
     size_t row_count;
-} Layout;
+} BriefLayout;
 
 static void print_heading(const Comparison *comparison, bool has_context, FILE *out)
 {
@@ -83,18 +84,19 @@ static void print_heading(const Comparison *comparison, bool has_context, FILE *
         const bool explains = has_intervals && i + 1 == comparison->run_count;
         prose_print(FORMAT_TABLE, out,
                     arena_printf(arena, "%s%s",
-                                 digest_describe_run(comparison, comparison->runs[i]),
+                                 summary_describe_run(comparison, comparison->runs[i]),
                                  explains ? " ± is the 95% interval." : ""));
     }
     fputc('\n', out);
 }
 
-static void print_layout(const Comparison *comparison, Layout layout, const char *next, FILE *out)
+static void print_layout(const Comparison *comparison, BriefLayout layout, const char *next,
+                         FILE *out)
 {
     print_heading(comparison, layout.has_context, out);
     g_autoptr(Sheet) table = table_make_brief(comparison, layout.row_count, layout.has_context);
     sheet_print(table, FORMAT_TABLE, out);
-    print_notes(digest_main_notes(comparison), FORMAT_TABLE, out);
+    print_notes(summary_main_notes(comparison), FORMAT_TABLE, out);
     print_decision(decision_make_brief(comparison, layout.max_weighed), FORMAT_TABLE, out);
     if (next) {
         fputc('\n', out);
@@ -102,7 +104,7 @@ static void print_layout(const Comparison *comparison, Layout layout, const char
     }
 }
 
-static bool fits(const Comparison *comparison, Layout layout, const char *next)
+static bool fits(const Comparison *comparison, BriefLayout layout, const char *next)
 {
     enum { MAX_LINES = 40 };
     char *text = NULL;
@@ -134,12 +136,12 @@ static size_t count_gated_rows(const Comparison *comparison)
 
 /* Leaves out the next thing in turn: the context, the trade-offs of all but two variants, and then
  * the last rows that no gate judges. False if there is nothing more to leave out. */
-static bool shorten(const Comparison *comparison, Layout *layout)
+static bool shorten(const Comparison *comparison, BriefLayout *layout)
 {
-    enum { FEWEST_WEIGHED = 2 };
+    enum { MIN_WEIGHED = 2 };
     if (layout->has_context)
         layout->has_context = false;
-    else if (layout->max_weighed > FEWEST_WEIGHED)
+    else if (layout->max_weighed > MIN_WEIGHED)
         layout->max_weighed--;
     else if (layout->row_count > count_gated_rows(comparison))
         layout->row_count--;
@@ -151,10 +153,10 @@ static bool shorten(const Comparison *comparison, Layout *layout)
 void printout_brief(const Comparison *comparison, const char *next, FILE *out)
 {
     enum { MAX_WEIGHED = 4, MAX_VARIANTS_FITTED = 6 };
-    Layout layout = {true, MAX_WEIGHED, comparison->row_count};
+    BriefLayout layout = {true, MAX_WEIGHED, comparison->row_count};
     /* Runs are compared to see what differs between them, so their settings always stay. */
     if (comparison->run_count == 1 && comparison->column_count > MAX_VARIANTS_FITTED)
-        layout = (Layout){false, MAX_WEIGHED, comparison->row_count};
+        layout = (BriefLayout){false, MAX_WEIGHED, comparison->row_count};
     else if (comparison->run_count == 1)
         while (!fits(comparison, layout, next) && shorten(comparison, &layout))
             continue;

@@ -60,9 +60,9 @@ static GPtrArray *list_files(const Report *report)
     return names;
 }
 
-static bool write_page(const GString *page, const char *stage, GError **error)
+static bool write_page(const GString *page, const char *staging, GError **error)
 {
-    g_autofree char *path = g_build_filename(stage, REPORT_PAGE, NULL);
+    g_autofree char *path = g_build_filename(staging, REPORT_PAGE, NULL);
     return g_file_set_contents_full(path, page->str, (gssize)page->len, G_FILE_SET_CONTENTS_NONE,
                                     0666, error);
 }
@@ -102,12 +102,12 @@ static void remove_old_pictures(const char *folder)
     }
 }
 
-static bool check_files(const GPtrArray *names, const char *stage, const char *folder,
+static bool check_files(const GPtrArray *names, const char *staging, const char *folder,
                         GError **error)
 {
     for (guint i = 0; i < names->len; i++) {
         const char *name = names->pdata[i];
-        g_autofree char *made = g_build_filename(stage, name, NULL);
+        g_autofree char *made = g_build_filename(staging, name, NULL);
         g_autofree char *target = g_build_filename(folder, name, NULL);
         GStatBuf status;
         if (g_stat(made, &status) != 0 || status.st_size == 0)
@@ -121,13 +121,13 @@ static bool check_files(const GPtrArray *names, const char *stage, const char *f
     return true;
 }
 
-static bool move_files(const GPtrArray *names, const char *stage, const char *folder,
+static bool move_files(const GPtrArray *names, const char *staging, const char *folder,
                        GError **error)
 {
     remove_old_pictures(folder);
     /* Backwards, so that the page appears only once all else has. */
     for (guint i = names->len; i-- > 0;) {
-        g_autofree char *from = g_build_filename(stage, names->pdata[i], NULL);
+        g_autofree char *from = g_build_filename(staging, names->pdata[i], NULL);
         g_autofree char *to = g_build_filename(folder, names->pdata[i], NULL);
         if (g_rename(from, to) != 0)
             return FAIL(error, STATUS_MACHINE, "%s: cannot write it (%s); use another --out", to,
@@ -139,12 +139,12 @@ static bool move_files(const GPtrArray *names, const char *stage, const char *fo
 GPtrArray *report_publish(const Report *report, const char *folder, const atomic_bool *interrupt,
                           GError **error)
 {
-    g_autoptr(Stage) stage = stage_open(folder, error);
+    g_autoptr(StagingDir) staging = staging_dir_open(folder, error);
     g_autoptr(GPtrArray) names = list_files(report);
-    const bool is_done =
-        stage && write_page(report->page, stage->path, error) &&
-        (!report->has_pictures || render_images(report->figures, stage->path, interrupt, error)) &&
-        check_files(names, stage->path, folder, error) &&
-        move_files(names, stage->path, folder, error);
+    const bool is_done = staging && write_page(report->page, staging->path, error) &&
+                         (!report->has_pictures ||
+                          render_images(report->figures, staging->path, interrupt, error)) &&
+                         check_files(names, staging->path, folder, error) &&
+                         move_files(names, staging->path, folder, error);
     return is_done ? g_steal_pointer(&names) : NULL;
 }

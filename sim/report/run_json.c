@@ -43,7 +43,7 @@ static json_t *from_differences(const Comparison *comparison, size_t variant)
 {
     json_t *all = json_object();
     for (const Row *row = comparison->rows; row < comparison->rows + comparison->row_count; row++) {
-        const Cell *cell = &row->cells[variant];
+        const ComparisonCell *cell = &row->cells[variant];
         const Estimate difference = cell->difference;
         if (difference.count == 0)
             continue;

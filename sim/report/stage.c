@@ -10,7 +10,7 @@
 
 #define PREFIX ".unfinished-"
 
-static void remove_stage(const char *path)
+static void remove_staging_dir(const char *path)
 {
     g_autoptr(GDir) listing = g_dir_open(path, 0, NULL);
     for (const char *name; listing && (name = g_dir_read_name(listing));) {
@@ -27,7 +27,7 @@ static void remove_abandoned(const char *folder)
         g_autofree char *path = g_build_filename(folder, name, NULL);
         if (g_pattern_match_simple(PREFIX "??????", name) &&
             !g_file_test(path, G_FILE_TEST_IS_SYMLINK))
-            remove_stage(path);
+            remove_staging_dir(path);
     }
 }
 
@@ -43,18 +43,18 @@ static int lock_and_tidy(const char *folder)
     return lock;
 }
 
-Stage *stage_open(const char *folder, GError **error)
+StagingDir *staging_dir_open(const char *folder, GError **error)
 {
-    g_autoptr(Stage) stage = g_new(Stage, 1);
-    *stage = (Stage){.folder = g_strdup(folder),
-                     .made_folder = !g_file_test(folder, G_FILE_TEST_EXISTS),
-                     .lock = -1};
+    g_autoptr(StagingDir) staging = g_new(StagingDir, 1);
+    *staging = (StagingDir){.folder = g_strdup(folder),
+                            .made_folder = !g_file_test(folder, G_FILE_TEST_EXISTS),
+                            .lock = -1};
     g_autofree char *path = g_build_filename(folder, PREFIX "XXXXXX", NULL);
     if (g_mkdir_with_parents(folder, 0777) == 0) {
-        stage->lock = lock_and_tidy(folder);
+        staging->lock = lock_and_tidy(folder);
         if (g_mkdtemp(path)) {
-            stage->path = g_steal_pointer(&path);
-            return g_steal_pointer(&stage);
+            staging->path = g_steal_pointer(&path);
+            return g_steal_pointer(&staging);
         }
     }
     const int cause = errno;
@@ -63,15 +63,15 @@ Stage *stage_open(const char *folder, GError **error)
     return NULL;
 }
 
-void stage_close(Stage *stage)
+void staging_dir_close(StagingDir *staging)
 {
-    if (stage->path)
-        remove_stage(stage->path);
-    if (stage->made_folder)
-        g_rmdir(stage->folder);
-    if (stage->lock >= 0)
-        close(stage->lock);
-    g_free(stage->path);
-    g_free(stage->folder);
-    g_free(stage);
+    if (staging->path)
+        remove_staging_dir(staging->path);
+    if (staging->made_folder)
+        g_rmdir(staging->folder);
+    if (staging->lock >= 0)
+        close(staging->lock);
+    g_free(staging->path);
+    g_free(staging->folder);
+    g_free(staging);
 }

@@ -4,16 +4,16 @@
 #include <glib.h>
 #include <stdbool.h>
 
-typedef struct Stage {
+typedef struct StagingDir {
     char *path;
     char *folder;
     bool made_folder;
     int lock; /* on the folder, shared by all who have a stage in it */
-} Stage;
+} StagingDir;
 
 /* Makes `folder` if need be, and removes the stages that killed processes left there. */
-Stage *stage_open(const char *folder, GError **error);
+StagingDir *staging_dir_open(const char *folder, GError **error);
 
 /* Removes it with what it still holds, and the folder too if that was made for nothing. */
-void stage_close(Stage *stage);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Stage, stage_close)
+void staging_dir_close(StagingDir *staging);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(StagingDir, staging_dir_close)

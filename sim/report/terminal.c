@@ -24,14 +24,14 @@ static void append_toned(GString *line, Tone tone, const char *text)
         g_string_append_printf(line, "\033[%dm%s\033[0m", codes[tone], text);
 }
 
-typedef struct Layout {
+typedef struct ColumnLayout {
     const Sheet *sheet;
     size_t *widths;
     size_t count;
     bool has_colour;
-} Layout;
+} ColumnLayout;
 
-static size_t total_width(const Layout *layout, size_t widest)
+static size_t total_width(const ColumnLayout *layout, size_t widest)
 {
     size_t total = layout->widths[0];
     for (size_t column = 1; column < layout->count; column++)
@@ -39,7 +39,7 @@ static size_t total_width(const Layout *layout, size_t widest)
     return total;
 }
 
-static void measure(Layout *layout)
+static void measure(ColumnLayout *layout)
 {
     for (size_t row = 0; row < layout->sheet->rows->len; row++) {
         for (size_t column = 0; column < layout->count; column++) {
@@ -57,7 +57,7 @@ static void measure(Layout *layout)
         layout->widths[column] = MIN(layout->widths[column], widest);
 }
 
-static void print_row(const Layout *layout, size_t row, size_t first, size_t end, FILE *out)
+static void print_row(const ColumnLayout *layout, size_t row, size_t first, size_t end, FILE *out)
 {
     g_autofree const char **rests = g_new(const char *, end);
     for (size_t column = 0; column < end; column = MAX(column + 1, first))
@@ -80,7 +80,7 @@ static void print_row(const Layout *layout, size_t row, size_t first, size_t end
 void terminal_print_sheet(const Sheet *sheet, FILE *out)
 {
     g_autofree size_t *widths = g_new0(size_t, sheet_width(sheet));
-    Layout layout = {sheet, widths, sheet_width(sheet), has_colour(out)};
+    ColumnLayout layout = {sheet, widths, sheet_width(sheet), has_colour(out)};
     measure(&layout);
     size_t end = 1;
     do {

@@ -11,17 +11,17 @@ enum { APPLICATION_ID = 0x48455244 /* "HERD" */, FORMAT = 2 };
 extern const EmbeddedFile FORMAT_FILES[];
 extern const EmbeddedFile FORMAT_1_GRAPH_FILES[];
 
-typedef struct Identity {
+typedef struct FileHeader {
     int application;
     int format;
     int objects;
-} Identity;
+} FileHeader;
 
-static void read_identity(sqlite3_stmt *row, Arena *arena, void *element)
+static void read_header(sqlite3_stmt *row, Arena *arena, void *element)
 {
     (void)arena;
-    *(Identity *)element = (Identity){sqlite3_column_int(row, 0), sqlite3_column_int(row, 1),
-                                      sqlite3_column_int(row, 2)};
+    *(FileHeader *)element = (FileHeader){sqlite3_column_int(row, 0), sqlite3_column_int(row, 1),
+                                          sqlite3_column_int(row, 2)};
 }
 
 /* Sets `results->format`. Fails unless the database is blank, or ours and not too new. */
@@ -30,23 +30,22 @@ static void identify(Results *results)
     static const Query query = {
         "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema) "
         "FROM pragma_application_id, pragma_user_version",
-        read_identity, sizeof(Identity)};
+        read_header, sizeof(FileHeader)};
     g_autoptr(Arena) arena = arena_create();
     size_t count = 0;
-    const Identity *identity = sql_read(results, arena, query, NULL, 0, &count);
+    const FileHeader *header = sql_read(results, arena, query, NULL, 0, &count);
     if (results->error)
         return;
-    results->format = identity->format;
-    const bool is_blank =
-        identity->application == 0 && identity->format == 0 && identity->objects == 0;
-    const bool is_ours = identity->application == APPLICATION_ID && identity->format > 0;
+    results->format = header->format;
+    const bool is_blank = header->application == 0 && header->format == 0 && header->objects == 0;
+    const bool is_ours = header->application == APPLICATION_ID && header->format > 0;
     if (is_blank ? results->access == ACCESS_READ : !is_ours)
         sql_succeeded(results, SQLITE_NOTADB);
-    else if (identity->format > FORMAT)
+    else if (header->format > FORMAT)
         g_set_error(
             &results->error, HERDSIM_ERROR, STATUS_BAD_INPUT,
             "%s: this database has format %d, and this herdsim knows up to %d; upgrade herdsim",
-            results->path, identity->format, FORMAT);
+            results->path, header->format, FORMAT);
 }
 
 /* Format 1 has no components or edges. Reading it and migrating it both use the temporary views

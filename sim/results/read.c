@@ -131,7 +131,7 @@ static void read_graph(Results *results, Arena *arena, VariantRecord *variant)
         components.sql = "SELECT name, kind, nodes FROM format_1_components" IN_ORDER;
         edges.sql = "SELECT caller, callee FROM format_1_edges" IN_ORDER;
     }
-    const Datum id = INTEGER(variant->id);
+    const SqlValue id = INTEGER(variant->id);
     variant->components = sql_read(results, arena, components, &id, 1, &variant->component_count);
     variant->edges = sql_read(results, arena, edges, &id, 1, &variant->edge_count);
 }
@@ -152,7 +152,7 @@ static void read_lists(Results *results, Arena *arena, const RunRecord *run, Var
                                          sizeof(NoteRecord)};
     static const Query settings = {"SELECT path, value FROM stored_settings" IN_ORDER, read_setting,
                                    sizeof(SettingRecord)};
-    const Datum id = INTEGER(variant->id);
+    const SqlValue id = INTEGER(variant->id);
     variant->gates = sql_read(results, arena, gates, DATA(id, INTEGER(run_is_complete(run))),
                               &variant->gate_count);
     variant->rows = sql_read(results, arena, rows, &id, 1, &variant->row_count);

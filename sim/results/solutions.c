@@ -75,7 +75,7 @@ const SolutionRecord *results_read_solution(Results *results, Arena *arena,
     static const Query gates = {
         "SELECT mean, low, high FROM stored_probes WHERE variant = ? ORDER BY probe, gate",
         sql_read_estimate, sizeof(Estimate)};
-    const Datum id = INTEGER(variant->id);
+    const SqlValue id = INTEGER(variant->id);
     size_t count = 0;
     SolutionRecord *solution = sql_read(results, arena, solutions, &id, 1, &count);
     if (count == 0)

@@ -76,19 +76,19 @@ void sql_end_transaction(Results *results)
         sqlite3_exec(results->db, "ROLLBACK", NULL, NULL, NULL);
 }
 
-static int bind(sqlite3_stmt *statement, int position, Datum datum)
+static int bind(sqlite3_stmt *statement, int position, SqlValue value)
 {
-    if (datum.type == SQLITE_INTEGER)
-        return sqlite3_bind_int64(statement, position, datum.integer);
-    if (datum.type == SQLITE_FLOAT)
-        return sqlite3_bind_double(statement, position, datum.real);
-    if (datum.type == SQLITE_BLOB)
-        return sqlite3_bind_blob64(statement, position, datum.text, (sqlite3_uint64)datum.integer,
+    if (value.type == SQLITE_INTEGER)
+        return sqlite3_bind_int64(statement, position, value.integer);
+    if (value.type == SQLITE_FLOAT)
+        return sqlite3_bind_double(statement, position, value.real);
+    if (value.type == SQLITE_BLOB)
+        return sqlite3_bind_blob64(statement, position, value.text, (sqlite3_uint64)value.integer,
                                    SQLITE_STATIC);
-    return sqlite3_bind_text(statement, position, datum.text, -1, SQLITE_STATIC);
+    return sqlite3_bind_text(statement, position, value.text, -1, SQLITE_STATIC);
 }
 
-sqlite3_stmt *sql_prepare(Results *results, const char *sql, const Datum *data, size_t count)
+sqlite3_stmt *sql_prepare(Results *results, const char *sql, const SqlValue *data, size_t count)
 {
     if (results->error)
         return NULL;
@@ -116,7 +116,7 @@ bool sql_step(Results *results, sqlite3_stmt *statement)
     return false;
 }
 
-int64_t sql_write(Results *results, const char *sql, const Datum *data, size_t count)
+int64_t sql_write(Results *results, const char *sql, const SqlValue *data, size_t count)
 {
     sql_step(results, sql_prepare(results, sql, data, count));
     return sqlite3_last_insert_rowid(results->db);
@@ -135,7 +135,7 @@ static const char *insert_text(const char *insert, size_t width, size_t rows)
     return g_intern_string(sql->str);
 }
 
-void sql_insert_rows(Results *results, const char *insert, const Datum *data, size_t width,
+void sql_insert_rows(Results *results, const char *insert, const SqlValue *data, size_t width,
                      size_t row_count)
 {
     for (size_t rows = ROWS_AT_ONCE; rows > 0; rows /= 8) {
@@ -145,7 +145,7 @@ void sql_insert_rows(Results *results, const char *insert, const Datum *data, si
     }
 }
 
-void *sql_read(Results *results, Arena *arena, Query query, const Datum *data, size_t count,
+void *sql_read(Results *results, Arena *arena, Query query, const SqlValue *data, size_t count,
                size_t *row_count)
 {
     GArray *rows = g_array_new(FALSE, TRUE, (guint)query.element_size);
@@ -157,7 +157,7 @@ void *sql_read(Results *results, Arena *arena, Query query, const Datum *data, s
     return arena_adopt_array(arena, rows, row_count);
 }
 
-int64_t sql_read_integer(Results *results, const char *sql, const Datum *data, size_t count)
+int64_t sql_read_integer(Results *results, const char *sql, const SqlValue *data, size_t count)
 {
     sqlite3_stmt *statement = sql_prepare(results, sql, data, count);
     if (!sql_step(results, statement))

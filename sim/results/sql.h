@@ -25,20 +25,21 @@ struct Results {
 };
 
 /* A value to bind. NaN and a NULL text are SQL's NULL. */
-typedef struct Datum {
+typedef struct SqlValue {
     int type;
     int64_t integer; /* or a blob's size */
     double real;
     const char *text;
-} Datum;
+} SqlValue;
 
-#define INTEGER(value) ((Datum){.type = SQLITE_INTEGER, .integer = (int64_t)(value)})
-#define REAL(value) ((Datum){.type = SQLITE_FLOAT, .real = (value)})
+#define INTEGER(value) ((SqlValue){.type = SQLITE_INTEGER, .integer = (int64_t)(value)})
+#define REAL(value) ((SqlValue){.type = SQLITE_FLOAT, .real = (value)})
 #define BLOB(bytes, size)                                                                          \
-    ((Datum){.type = SQLITE_BLOB, .integer = (int64_t)(size), .text = (bytes)})
-#define TEXT(value) ((Datum){.type = SQLITE_TEXT, .text = (value)})
+    ((SqlValue){.type = SQLITE_BLOB, .integer = (int64_t)(size), .text = (bytes)})
+#define TEXT(value) ((SqlValue){.type = SQLITE_TEXT, .text = (value)})
 /* The two arguments for a statement's parameters. */
-#define DATA(...) (const Datum[]){__VA_ARGS__}, sizeof((const Datum[]){__VA_ARGS__}) / sizeof(Datum)
+#define DATA(...)                                                                                  \
+    (const SqlValue[]){__VA_ARGS__}, sizeof((const SqlValue[]){__VA_ARGS__}) / sizeof(SqlValue)
 
 /* For the caller to g_free. Unlike a plain name, such as ":memory:", it always means that file. */
 char *sql_file_uri(const char *path, const char *parameters);
@@ -53,15 +54,15 @@ void sql_script(Results *results, const char *sql);
 void sql_end_transaction(Results *results);
 
 /* `sql` must be a literal, as its statement is kept. NULL after a failure. */
-sqlite3_stmt *sql_prepare(Results *results, const char *sql, const Datum *data, size_t count);
+sqlite3_stmt *sql_prepare(Results *results, const char *sql, const SqlValue *data, size_t count);
 /* Whether there is another row. Call it until there is not. */
 bool sql_step(Results *results, sqlite3_stmt *statement);
 
 /* The two together. Returns the row's id. */
-int64_t sql_write(Results *results, const char *sql, const Datum *data, size_t count);
+int64_t sql_write(Results *results, const char *sql, const SqlValue *data, size_t count);
 
 /* Inserts `row_count` rows of `width` values, many to a statement. `insert` ends with VALUES. */
-void sql_insert_rows(Results *results, const char *insert, const Datum *data, size_t width,
+void sql_insert_rows(Results *results, const char *insert, const SqlValue *data, size_t width,
                      size_t row_count);
 
 /* Fills in one zeroed element from the statement's row. */
@@ -74,11 +75,11 @@ typedef struct Query {
 } Query;
 
 /* An array with an element for each row. */
-void *sql_read(Results *results, Arena *arena, Query query, const Datum *data, size_t count,
+void *sql_read(Results *results, Arena *arena, Query query, const SqlValue *data, size_t count,
                size_t *row_count);
 
 /* The first column of the first row; 0 if there is none. */
-int64_t sql_read_integer(Results *results, const char *sql, const Datum *data, size_t count);
+int64_t sql_read_integer(Results *results, const char *sql, const SqlValue *data, size_t count);
 
 /* The verdict of the variant `v`, which counts only once its run is complete. */
 #define FINAL_VERDICT "(SELECT v.verdict FROM runs WHERE run = v.run AND status = 'complete')"

@@ -38,16 +38,16 @@ const char *results_read_family(Results *results, Arena *arena, int64_t run, con
 
 /* Facts about all of a run's variants, which take the same memory however many those are. */
 
-typedef struct Census {
+typedef struct VariantCounts {
     size_t variants;
     size_t passed;
     size_t unclear;
     size_t expected_to_fail;
     size_t unexpected;
     size_t gates;
-} Census;
+} VariantCounts;
 
-Census results_read_census(Results *results, int64_t run);
+VariantCounts results_read_variant_counts(Results *results, int64_t run);
 const char *const *results_read_families(Results *results, Arena *arena, int64_t run,
                                          size_t *count);
 /* The metrics that any variant has for its table, but for optional ones that are always zero. */

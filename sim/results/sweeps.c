@@ -91,25 +91,26 @@ const char *results_read_family(Results *results, Arena *arena, int64_t run, con
     return count > 0 ? *family : variant;
 }
 
-static void read_census(sqlite3_stmt *row, Arena *arena, void *element)
+static void read_variant_counts(sqlite3_stmt *row, Arena *arena, void *element)
 {
     (void)arena;
-    *(Census *)element = (Census){sql_size(row, 0), sql_size(row, 1), sql_size(row, 2),
-                                  sql_size(row, 3), sql_size(row, 4), sql_size(row, 5)};
+    *(VariantCounts *)element =
+        (VariantCounts){sql_size(row, 0), sql_size(row, 1), sql_size(row, 2),
+                        sql_size(row, 3), sql_size(row, 4), sql_size(row, 5)};
 }
 
-Census results_read_census(Results *results, int64_t run)
+VariantCounts results_read_variant_counts(Results *results, int64_t run)
 {
     static const Query query = {"SELECT count(*), total(" FINAL_VERDICT
                                 " = 'pass'), total(" FINAL_VERDICT " = 'unclear'), "
                                 "total(expected = 'fail'), total(" FINAL_VERDICT " <> expected), "
                                 "total((SELECT count(*) FROM stored_gates WHERE variant = v.id)) "
                                 "FROM stored_variants v WHERE run = ?",
-                                read_census, sizeof(Census)};
+                                read_variant_counts, sizeof(VariantCounts)};
     g_autoptr(Arena) arena = arena_create();
     size_t count = 0;
-    const Census *census = sql_read(results, arena, query, DATA(INTEGER(run)), &count);
-    return count > 0 ? *census : (Census){0};
+    const VariantCounts *counts = sql_read(results, arena, query, DATA(INTEGER(run)), &count);
+    return count > 0 ? *counts : (VariantCounts){0};
 }
 
 const char *const *results_read_families(Results *results, Arena *arena, int64_t run, size_t *count)

@@ -28,7 +28,7 @@ static void flush(Results *results, const Rows *rows)
     g_array_set_size(rows->data, 0);
 }
 
-static void add_row(Results *results, Rows *rows, const Datum *data, size_t width)
+static void add_row(Results *results, Rows *rows, const SqlValue *data, size_t width)
 {
     enum { FLUSH_AT = 1024 };
     rows->width = width;
@@ -40,8 +40,8 @@ static void add_row(Results *results, Rows *rows, const Datum *data, size_t widt
 static void write_metrics(Results *results, int64_t variant, size_t replications,
                           const Measurements *measurements)
 {
-    g_autoptr(GArray) head_data = g_array_new(FALSE, FALSE, sizeof(Datum));
-    g_autoptr(GArray) sample_data = g_array_new(FALSE, FALSE, sizeof(Datum));
+    g_autoptr(GArray) head_data = g_array_new(FALSE, FALSE, sizeof(SqlValue));
+    g_autoptr(GArray) sample_data = g_array_new(FALSE, FALSE, sizeof(SqlValue));
     Rows heads = {"INSERT OR FAIL INTO stored_metrics VALUES", 1, head_data};
     Rows samples = {"INSERT OR FAIL INTO stored_samples VALUES", 1, sample_data};
     int64_t id = sql_read_integer(results, "SELECT max(id) FROM stored_metrics", NULL, 0);
@@ -68,15 +68,15 @@ static void write_series(Results *results, int64_t variant, const SeriesRecord *
                                  DATA(INTEGER(variant), TEXT(series->name),
                                       TEXT(unit_name(series->unit)), INTEGER(series->is_curve)));
     g_autoptr(GArray) rows =
-        g_array_sized_new(FALSE, FALSE, WIDTH * sizeof(Datum), (guint)series->count);
+        g_array_sized_new(FALSE, FALSE, WIDTH * sizeof(SqlValue), (guint)series->count);
     for (size_t i = 0; i < series->count; i++) {
         const PointRecord point = series->points[i];
         const PointRecord first =
             series->first_points ? series->first_points[i] : (PointRecord){point.x, NAN, NAN, NAN};
         g_array_append_vals(rows,
-                            (Datum[WIDTH]){INTEGER(id), REAL(point.x), REAL(point.mean),
-                                           REAL(point.min), REAL(point.max), REAL(first.mean),
-                                           REAL(first.min), REAL(first.max)},
+                            (SqlValue[WIDTH]){INTEGER(id), REAL(point.x), REAL(point.mean),
+                                              REAL(point.min), REAL(point.max), REAL(first.mean),
+                                              REAL(first.min), REAL(first.max)},
                             1);
     }
     sql_insert_rows(results, "INSERT OR FAIL INTO stored_points VALUES", (void *)rows->data, WIDTH,

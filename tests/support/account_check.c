@@ -64,7 +64,7 @@ static const Claim CLAIMS[] = {
 /* One line of an account. */
 typedef struct Line {
     const Column *column;
-    const Moment *moment;
+    const Observation *observation;
     double from;
     double to;
     const char *source; /* of the scenario, for a failure's message */
@@ -72,7 +72,8 @@ typedef struct Line {
 
 #define EXPECT(line, condition)                                                                    \
     cr_expect(condition, "%s fails for %s, \"%s  %s\", in:\n%s", #condition,                       \
-              (line)->column->label, (line)->moment->when, (line)->moment->text, (line)->source)
+              (line)->column->label, (line)->observation->when, (line)->observation->text,         \
+              (line)->source)
 
 /* Times are printed to the millisecond. */
 static const double PRINTED = 0.00051;
@@ -86,13 +87,13 @@ static double parse_time(const char *text)
     return time;
 }
 
-static Line read_line(const Column *column, const Moment *moment, const char *source)
+static Line read_line(const Column *column, const Observation *observation, const char *source)
 {
-    Line line = {column, moment, column->variant->warmup, column->variant->duration, source};
-    if (!g_ascii_isdigit(moment->when[0]))
+    Line line = {column, observation, column->variant->warmup, column->variant->duration, source};
+    if (!g_ascii_isdigit(observation->when[0]))
         return line;
-    const char *end = strstr(moment->when, " to ");
-    line.from = parse_time(moment->when);
+    const char *end = strstr(observation->when, " to ");
+    line.from = parse_time(observation->when);
     if (!end)
         line.to = line.from;
     else if (g_ascii_isdigit(end[4]))
@@ -112,7 +113,8 @@ static GMatchInfo *match(const Line *line, const char *pattern)
     g_autoptr(GRegex) regex = g_regex_new(full->str, 0, 0, NULL);
     cr_assert_not_null(regex, "%s", full->str);
     g_autoptr(GMatchInfo) found = NULL;
-    return g_regex_match(regex, line->moment->text, 0, &found) ? g_steal_pointer(&found) : NULL;
+    return g_regex_match(regex, line->observation->text, 0, &found) ? g_steal_pointer(&found)
+                                                                    : NULL;
 }
 
 static const char *field(const Line *line, const GMatchInfo *found, const char *name)
@@ -162,7 +164,8 @@ static double earliest_source(const Line *line, const char *part)
     if (!component_is(column_component(line->column, part), "workload"))
         return line->from - width - PRINTED;
     const double longest = column_first(line->column, "%s.latency_max", part);
-    const double pooling = strstr(line->moment->text, "p99") ? line->column->variant->duration : 0;
+    const double pooling =
+        strstr(line->observation->text, "p99") ? line->column->variant->duration : 0;
     return line->from - width - PRINTED - pooling -
            (is_event_time(line, line->from) ? fmax(longest, 0) : 0);
 }
@@ -183,7 +186,7 @@ static void check_span(const Line *line, const Claim *claim, const GMatchInfo *f
     const char *part = field(line, found, "part");
     const char *before = field(line, found, "before");
     const SeriesRecord *series = column_first_series(line->column, "%s.%s", part, claim->metric);
-    cr_assert_not_null(series, "%s", line->moment->text);
+    cr_assert_not_null(series, "%s", line->observation->text);
     const size_t end = count_before(series, line->to - PRINTED);
     const size_t latest = count_before(series, line->from + line->column->variant->point_width);
     bool is_borne_out = false;
@@ -291,15 +294,16 @@ static bool check_event(const Line *line)
     const VariantRecord *variant = line->column->variant;
     for (const EventRecord *event = variant->events; event < variant->events + variant->event_count;
          event++)
-        if (g_str_has_prefix(line->moment->text, event->description) &&
+        if (g_str_has_prefix(line->observation->text, event->description) &&
             fabs(event->time - line->from) < PRINTED)
             return true;
-    return strstr(line->moment->text, " more events follow") && is_event_time(line, line->from);
+    return strstr(line->observation->text, " more events follow") &&
+           is_event_time(line, line->from);
 }
 
 static bool check_verdict(const Line *line)
 {
-    const char *text = line->moment->text;
+    const char *text = line->observation->text;
     const VariantRecord *variant = line->column->variant;
     if (g_str_has_prefix(text, "Nothing stands out"))
         return variant->verdict == VERDICT_PASS || variant->verdict == VERDICT_NONE;
@@ -339,11 +343,12 @@ void expect_true_accounts(const Trial *trial)
     const Comparison comparison = comparison_make(trial->results, arena, trial->run);
     for (size_t c = 0; c < comparison.column_count; c++) {
         size_t count = 0;
-        const Moment *moments = account_tell(&comparison.columns[c], &count);
+        const Observation *observations = account_make(&comparison.columns[c], &count);
         for (size_t i = 0; i < count; i++) {
-            const Line line = read_line(&comparison.columns[c], &moments[i], trial->run->source);
+            const Line line =
+                read_line(&comparison.columns[c], &observations[i], trial->run->source);
             check_line(&line);
-            EXPECT(&line, i == 0 || moments[i - 1].time <= moments[i].time);
+            EXPECT(&line, i == 0 || observations[i - 1].time <= observations[i].time);
         }
     }
 }

@@ -39,24 +39,24 @@ static const char *format_span(const Column *column, double from, double to)
     return g_str_equal(start, end) ? start : arena_printf(arena, "%s to %s", start, end);
 }
 
-static void add_moment(Account *account, double from, double to, const char *sentence)
+static void add_observation(Account *account, double from, double to, const char *sentence)
 {
     const Column *column = account->column;
-    const Moment moment = {from, to, format_span(column, from, to),
-                           arena_printf(column->arena, "%s.", sentence)};
-    g_array_append_vals(account->moments, &moment, 1);
+    const Observation observation = {from, to, format_span(column, from, to),
+                                     arena_printf(column->arena, "%s.", sentence)};
+    g_array_append_vals(account->observations, &observation, 1);
 }
 
 void account_add(Account *account, double time, const char *format, ...)
 {
     FORMATTED(sentence, format);
-    add_moment(account, time, NAN, sentence);
+    add_observation(account, time, NAN, sentence);
 }
 
 void account_add_span(Account *account, double from, double to, const char *format, ...)
 {
     FORMATTED(sentence, format);
-    add_moment(account, from, to, sentence);
+    add_observation(account, from, to, sentence);
 }
 
 /* A workload's series file each request under the time at which it was sent. This is how long those
@@ -75,11 +75,11 @@ static double time_in_flight(const Account *account, double time)
  * requests that were sent before a crash fail in it. The episode is then dated from that cause,
  * which is the nearby event if there is one, and otherwise the last episode that was told before it
  * and begins within one point. */
-static double date_from_cause(const Account *account, double from, double to, double blur)
+static double date_from_cause(const Account *account, double from, double to, double max_lead_time)
 {
     const VariantRecord *variant = account->column->variant;
     const double width = variant->point_width;
-    const double reach = width + blur + time_in_flight(account, from);
+    const double reach = width + max_lead_time + time_in_flight(account, from);
     for (size_t i = 0; i < variant->event_count; i++) {
         const double time = variant->events[i].time;
         if (time > from - width && time < from + reach && time < to + width / 1000)
@@ -88,7 +88,7 @@ static double date_from_cause(const Account *account, double from, double to, do
     double start = from;
     for (guint i = 0; i < account->cause_times->len; i++) {
         const double time = g_array_index(account->cause_times, double, i);
-        if (time < from + 1.001 * width + blur && time < to - width / 2)
+        if (time < from + 1.001 * width + max_lead_time && time < to - width / 2)
             start = fmax(start, time);
     }
     return start;
@@ -102,9 +102,9 @@ static const char *describe_repeats(const Account *account, const Episode *episo
     g_autoptr(GPtrArray) times = g_ptr_array_new();
     for (size_t i = 0; i < MIN(episode->repeat_count, MAX_REPEATS); i++) {
         const Episode *repeat = &episode->repeats[i];
-        g_ptr_array_add(times,
-                        (gpointer)format_time(arena, date_from_cause(account, repeat->from,
-                                                                     repeat->to, episode->blur)));
+        g_ptr_array_add(
+            times, (gpointer)format_time(arena, date_from_cause(account, repeat->from, repeat->to,
+                                                                episode->max_lead_time)));
     }
     if (episode->repeat_count > MAX_REPEATS)
         g_ptr_array_add(times, (gpointer) "later");
@@ -114,34 +114,35 @@ static const char *describe_repeats(const Account *account, const Episode *episo
 void account_add_episode(Account *account, const Episode *episode, const char *format, ...)
 {
     FORMATTED(claim, format);
-    g_autofree char *sentence = g_strconcat(claim, episode->is_on_and_off ? ", on and off" : "",
+    g_autofree char *sentence = g_strconcat(claim, episode->is_intermittent ? ", on and off" : "",
                                             describe_repeats(account, episode), NULL);
-    const double start = episode->is_throughout
-                             ? THROUGHOUT
-                             : date_from_cause(account, episode->from, episode->to, episode->blur);
-    add_moment(account, start, episode->to, sentence);
+    const double start =
+        episode->is_throughout
+            ? THROUGHOUT
+            : date_from_cause(account, episode->from, episode->to, episode->max_lead_time);
+    add_observation(account, start, episode->to, sentence);
     g_array_append_vals(account->cause_times, &start, 1);
 }
 
-static void tell_events(Account *account, const VariantRecord *variant)
+static void add_events(Account *account, const VariantRecord *variant)
 {
     const size_t count = variant->event_count;
-    const size_t told = count > MAX_EVENTS ? MAX_EVENTS - 1 : count;
-    for (size_t i = 0; i < told; i++)
+    const size_t reported = count > MAX_EVENTS ? MAX_EVENTS - 1 : count;
+    for (size_t i = 0; i < reported; i++)
         account_add(account, variant->events[i].time, "%s", variant->events[i].description);
-    if (told < count)
-        account_add_span(account, variant->events[told].time, variant->events[count - 1].time,
-                         "%zu more events follow", count - told);
+    if (reported < count)
+        account_add_span(account, variant->events[reported].time, variant->events[count - 1].time,
+                         "%zu more events follow", count - reported);
 }
 
-static void tell_measurements(Account *account, const Column *column)
+static void run_detectors(Account *account, const Column *column)
 {
-    g_autoptr(GPtrArray) narrators = list_in_order(NARRATORS);
-    for (guint i = 0; i < narrators->len; i++) {
-        const Narrator *narrator = narrators->pdata[i];
+    g_autoptr(GPtrArray) detectors = list_in_order(DETECTORS);
+    for (guint i = 0; i < detectors->len; i++) {
+        const Detector *detector = detectors->pdata[i];
         for (size_t p = 0; p < column->variant->component_count; p++) {
             account->component = &column->variant->components[p];
-            narrator->tell(account, column, account->component);
+            detector->detect(account, column, account->component);
         }
     }
 }
@@ -154,7 +155,7 @@ static bool lacks_first_series(const Column *column)
     return column_series(column, "%s.rate", name) && !column_first_series(column, "%s.rate", name);
 }
 
-static void tell_verdict(Account *account, const Column *column)
+static void add_verdict(Account *account, const Column *column)
 {
     const VariantRecord *variant = column->variant;
     if (variant->is_overloaded)
@@ -167,26 +168,26 @@ static void tell_verdict(Account *account, const Column *column)
 
 static int by_time(gconstpointer a, gconstpointer b)
 {
-    const double first = ((const Moment *)a)->time;
-    const double second = ((const Moment *)b)->time;
+    const double first = ((const Observation *)a)->time;
+    const double second = ((const Observation *)b)->time;
     return (first > second) - (first < second);
 }
 
-const Moment *account_tell(const Column *column, size_t *count)
+const Observation *account_make(const Column *column, size_t *count)
 {
     g_autoptr(GArray) cause_times = g_array_new(FALSE, FALSE, sizeof(double));
     Account account = {.column = column,
-                       .moments = g_array_new(FALSE, FALSE, sizeof(Moment)),
+                       .observations = g_array_new(FALSE, FALSE, sizeof(Observation)),
                        .cause_times = cause_times};
-    tell_events(&account, column->variant);
-    tell_measurements(&account, column);
-    tell_verdict(&account, column);
+    add_events(&account, column->variant);
+    run_detectors(&account, column);
+    add_verdict(&account, column);
     if (!column->variant->is_overloaded && lacks_first_series(column))
         account_add(&account, OVERALL,
                     "This run was stored without the series of a single replication; 'herdsim "
                     "rerun' tells its whole story");
-    if (account.moments->len == 0)
+    if (account.observations->len == 0)
         account_add(&account, THROUGHOUT, "Nothing stands out");
-    g_array_sort(account.moments, by_time); /* stable, so causes stay before their effects */
-    return arena_adopt_array(column->arena, account.moments, count);
+    g_array_sort(account.observations, by_time); /* stable, so causes stay before their effects */
+    return arena_adopt_array(column->arena, account.observations, count);
 }

@@ -3,7 +3,7 @@
  * A mean over the replications is no run that ever happened, so narrators read only
  * column_first_series and column_first. A sentence that is about all the replications says so.
  *
- * To add to the account, define a `const Narrator` in this folder; load.c has examples. Say only
+ * To add to the account, define a `const Detector` in this folder; load.c has examples. Say only
  * what was measured, put a part's name in quotes, and say nothing if nothing of note happened.
  * tests/support/account_check.c checks each sentence against the stored results, and has to learn
  * a new one. */
@@ -17,29 +17,29 @@
 #define THROUGHOUT (-INFINITY)
 #define OVERALL INFINITY
 
-typedef struct Moment {
+typedef struct Observation {
     double time;
     double until;     /* NaN for an instant */
     const char *when; /* "60s", "60s to 62.5s", "throughout" or "overall" */
     const char *text;
-} Moment;
+} Observation;
 
 typedef struct Account {
     const Column *column;
     const ComponentRecord *component; /* that is being told of */
-    GArray *moments;
+    GArray *observations;
     GArray *cause_times; /* when the episodes that have been told so far begin */
 } Account;
 
-typedef struct Narrator {
+typedef struct Detector {
     /* Causes come before their effects: events are 0, routing and caches 10, load 20, and what the
      * clients see 30. */
     int order;
-    void (*tell)(Account *account, const Column *column,
-                 const ComponentRecord *component); /* for each part */
-} Narrator;
+    void (*detect)(Account *account, const Column *column,
+                   const ComponentRecord *component); /* for each part */
+} Detector;
 
-extern const Narrator *const NARRATORS[]; /* ended by NULL */
+extern const Detector *const DETECTORS[]; /* ended by NULL */
 
 /* Each of these takes one sentence, without its full stop. */
 void account_add(Account *account, double time, const char *format, ...) G_GNUC_PRINTF(3, 4);
@@ -49,4 +49,4 @@ void account_add_span(Account *account, double from, double to, const char *form
 void account_add_episode(Account *account, const Episode *episode, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 
-const Moment *account_tell(const Column *column, size_t *count);
+const Observation *account_make(const Column *column, size_t *count);

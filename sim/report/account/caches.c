@@ -21,7 +21,7 @@ static bool is_expiry(const Column *column, const ComponentRecord *cache, const 
            dip->from > variant->warmup && variant->event_count == 0;
 }
 
-static void tell_misses(Account *account, const Column *column, const ComponentRecord *cache)
+static void detect_misses(Account *account, const Column *column, const ComponentRecord *cache)
 {
     if (!component_is(cache, "cache"))
         return;
@@ -43,7 +43,7 @@ static void tell_misses(Account *account, const Column *column, const ComponentR
     }
 }
 
-static void tell_herds(Account *account, const Column *column, const ComponentRecord *cache)
+static void detect_herds(Account *account, const Column *column, const ComponentRecord *cache)
 {
     /* Among many keys, a few fetches of one overlap now and then by chance. */
     enum { CHANCE_HERD = 10, LARGE_HERD = 50 };
@@ -59,27 +59,28 @@ static void tell_herds(Account *account, const Column *column, const ComponentRe
                             cache->name, unit_format(UNIT_COUNT, herd->extreme).text);
 }
 
-static void tell_expired_answers(Account *account, const Column *column,
-                                 const ComponentRecord *cache)
+static void detect_expired_answers(Account *account, const Column *column,
+                                   const ComponentRecord *cache)
 {
     const double share = column_first(column, "%s.stale_share", cache->name);
     if (!(share > 0))
         return;
     const SeriesRecord *series = column_first_series(column, "%s.stale_share", cache->name);
-    const Episodes spells = episodes_find(
+    const Episodes episodes = episodes_find(
         column, series, (Threshold){DIRECTION_ABOVE, .level = series_usual(column, series) + 0.1});
-    if (!spells.are_distinct) {
+    if (!episodes.are_distinct) {
         account_add(account, OVERALL, "'%s' answers %s of its reads from expired entries",
                     cache->name, unit_format(UNIT_SHARE, share).text);
         return;
     }
-    for (const Episode *spell = spells.items; spell < spells.items + spells.count; spell++)
-        account_add_episode(account, spell,
+    for (const Episode *episode = episodes.items; episode < episodes.items + episodes.count;
+         episode++)
+        account_add_episode(account, episode,
                             "'%s' answers up to %s of its reads from expired entries", cache->name,
-                            unit_format(UNIT_SHARE, spell->extreme).text);
+                            unit_format(UNIT_SHARE, episode->extreme).text);
 }
 
-static void tell_stale_sets(Account *account, const Column *column, const ComponentRecord *cache)
+static void detect_stale_sets(Account *account, const Column *column, const ComponentRecord *cache)
 {
     const double count = column_first(column, "%s.stale_sets", cache->name);
     if (count > 0)
@@ -88,7 +89,7 @@ static void tell_stale_sets(Account *account, const Column *column, const Compon
                     unit_format(UNIT_COUNT, count).text, cache->name);
 }
 
-const Narrator NARRATOR_MISSES = {.order = 12, .tell = tell_misses};
-const Narrator NARRATOR_HERDS = {.order = 14, .tell = tell_herds};
-const Narrator NARRATOR_EXPIRED_ANSWERS = {.order = 16, .tell = tell_expired_answers};
-const Narrator NARRATOR_STALE_SETS = {.order = 18, .tell = tell_stale_sets};
+const Detector DETECTOR_MISSES = {.order = 12, .detect = detect_misses};
+const Detector DETECTOR_HERDS = {.order = 14, .detect = detect_herds};
+const Detector DETECTOR_EXPIRED_ANSWERS = {.order = 16, .detect = detect_expired_answers};
+const Detector DETECTOR_STALE_SETS = {.order = 18, .detect = detect_stale_sets};

@@ -65,11 +65,11 @@ double series_usual(const Column *column, const SeriesRecord *series)
 
 double series_usual_noise(const Column *column, const SeriesRecord *series)
 {
-    enum { FEWEST_POINTS = 20 };
+    enum { MIN_POINTS = 20 };
     const size_t first = first_from(series, column->variant->warmup);
     const double until = usual_end(column->variant);
     const size_t end = first_from(series, until);
-    if (!series || isinf(until) || end < first + FEWEST_POINTS)
+    if (!series || isinf(until) || end < first + MIN_POINTS)
         return 0;
     const size_t count = end - first;
     g_autofree double *values = g_new(double, count);
@@ -79,13 +79,13 @@ double series_usual_noise(const Column *column, const SeriesRecord *series)
     return gsl_stats_mad(values, 1, count, work);
 }
 
-typedef struct Search {
+typedef struct EpisodeSearch {
     const VariantRecord *variant;
     const SeriesRecord *series;
     Threshold threshold;
-} Search;
+} EpisodeSearch;
 
-static double judged_value(const Search *search, const PointRecord *point)
+static double judged_value(const EpisodeSearch *search, const PointRecord *point)
 {
     if (!search->threshold.is_for_windows)
         return point->mean;
@@ -93,7 +93,7 @@ static double judged_value(const Search *search, const PointRecord *point)
 }
 
 /* Four standard errors, and three requests more for when the variance is zero. */
-static double chance_margin(const Search *search, const PointRecord *point)
+static double chance_margin(const EpisodeSearch *search, const PointRecord *point)
 {
     if (!search->threshold.rate)
         return 0;
@@ -103,12 +103,12 @@ static double chance_margin(const Search *search, const PointRecord *point)
 }
 
 /* How far a value passes the level; negative if it does not. */
-static double excess(const Search *search, double value)
+static double excess(const EpisodeSearch *search, double value)
 {
     return (int)search->threshold.direction * (value - search->threshold.level);
 }
 
-static bool is_beyond(const Search *search, const PointRecord *point)
+static bool is_beyond(const EpisodeSearch *search, const PointRecord *point)
 {
     const Threshold *threshold = &search->threshold;
     const PointRecord *second = series_point_at(threshold->second, point->x);
@@ -119,7 +119,7 @@ static bool is_beyond(const Search *search, const PointRecord *point)
 
 /* Whether the lull from an episode's end until `time` ends it. One of up to two points, or of a
  * tenth of the episode so far, does not. */
-static bool has_ended(const Search *search, const Episode *episode, double time)
+static bool has_ended(const EpisodeSearch *search, const Episode *episode, double time)
 {
     const double hysteresis = search->threshold.hysteresis;
     if (time - episode->to <=
@@ -130,7 +130,7 @@ static bool has_ended(const Search *search, const Episode *episode, double time)
 }
 
 /* Each run of points beyond the threshold. */
-static GArray *find_all(const Search *search)
+static GArray *find_all(const EpisodeSearch *search)
 {
     const VariantRecord *variant = search->variant;
     const SeriesRecord *series = search->series;
@@ -158,7 +158,7 @@ static GArray *find_all(const Search *search)
 
 /* Whether over a quarter of its time is on the ordinary side of the level and the hysteresis. Its
  * first and last points may be so only because it begins or ends within them. */
-static bool is_on_and_off(const Search *search, const Episode *episode)
+static bool is_intermittent(const EpisodeSearch *search, const Episode *episode)
 {
     const double width = search->variant->point_width;
     const size_t first = first_from(search->series, episode->from + width / 2);
@@ -169,20 +169,21 @@ static bool is_on_and_off(const Search *search, const Episode *episode)
     return first < end && 4 * ordinary > end - first;
 }
 
-static void describe(const Search *search, Episode *episode, double previous_end)
+static void describe(const EpisodeSearch *search, Episode *episode, double previous_end)
 {
     const VariantRecord *variant = search->variant;
     const double width = variant->point_width;
     episode->before = series_median(search->series, previous_end, episode->from - width / 2);
     episode->median = series_median(search->series, episode->from, episode->to - width / 2);
-    episode->is_on_and_off = is_on_and_off(search, episode);
+    episode->is_intermittent = is_intermittent(search, episode);
     if (episode->to > variant->duration - width / 2)
         episode->to = variant->duration;
     episode->is_throughout =
         episode->from < variant->warmup + width - ROUNDING && episode->to == variant->duration;
 }
 
-static const Episode *find_significant(const Column *column, const Search *search, size_t *count)
+static const Episode *find_significant(const Column *column, const EpisodeSearch *search,
+                                       size_t *count)
 {
     g_autoptr(GArray) all = find_all(search);
     double largest = 0;
@@ -204,25 +205,25 @@ static const Episode *find_significant(const Column *column, const Search *searc
 Episodes episodes_find(const Column *column, const SeriesRecord *series, Threshold threshold)
 {
     enum { MAX_DISTINCT = 5 };
-    const Search search = {column->variant, series, threshold};
+    const EpisodeSearch search = {column->variant, series, threshold};
     size_t count = 0;
     const Episode *significant = find_significant(column, &search, &count);
-    Episode *told = ARENA_NEW(column->arena, Episode, count);
-    Episodes episodes = {told, .are_distinct = count > 0 && count <= MAX_DISTINCT &&
-                                               !significant->is_throughout};
+    Episode *reported = ARENA_NEW(column->arena, Episode, count);
+    Episodes episodes = {reported, .are_distinct = count > 0 && count <= MAX_DISTINCT &&
+                                                   !significant->is_throughout};
     for (size_t i = 0; i < count; i++) {
-        if (i > 0 && significant[i].size <= 2 * told[episodes.count - 1].size) {
-            told[episodes.count - 1].repeat_count++;
+        if (i > 0 && significant[i].size <= 2 * reported[episodes.count - 1].size) {
+            reported[episodes.count - 1].repeat_count++;
             continue;
         }
-        told[episodes.count] = significant[i];
-        told[episodes.count++].repeats = &significant[i + 1];
+        reported[episodes.count] = significant[i];
+        reported[episodes.count++].repeats = &significant[i + 1];
     }
     return episodes;
 }
 
-const char *episode_change(Arena *arena, const Episode *episode, Direction direction, Unit unit,
-                           bool is_bound)
+const char *episode_change(Arena *arena, const Episode *episode, EpisodeDirection direction,
+                           Unit unit, bool is_bound)
 {
     const bool is_rise = direction == DIRECTION_ABOVE;
     const char *qualifier = is_rise ? "as high as" : "as low as";

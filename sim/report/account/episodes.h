@@ -3,10 +3,10 @@
 
 #include "report/column.h"
 
-typedef enum Direction { DIRECTION_BELOW = -1, DIRECTION_ABOVE = 1 } Direction;
+typedef enum EpisodeDirection { DIRECTION_BELOW = -1, DIRECTION_ABOVE = 1 } EpisodeDirection;
 
 typedef struct Threshold {
-    Direction direction;
+    EpisodeDirection direction;
     double level;
     /* A lull ends an episode only if its median is this far on the ordinary side of the level. */
     double hysteresis;
@@ -28,9 +28,10 @@ typedef struct Episode {
     double median;
     double extreme;
     double extreme_at;
-    double size; /* the sum of how far its points pass the level */
-    double blur; /* how long before its real start it may show, as percentiles pool their points */
-    bool is_on_and_off;
+    double size;          /* the sum of how far its points pass the level */
+    double max_lead_time; /* how long before its real start it may show, as percentiles pool their
+                             points */
+    bool is_intermittent;
     bool is_throughout;            /* from the warm-up's end to the run's */
     const struct Episode *repeats; /* the later ones that it stands for */
     size_t repeat_count;
@@ -48,8 +49,8 @@ typedef struct Episodes {
 Episodes episodes_find(const Column *column, const SeriesRecord *series, Threshold threshold);
 
 /* "rises from 1ms to as much as 2s", "is as low as 40%". A bound is "at least 2s". */
-const char *episode_change(Arena *arena, const Episode *episode, Direction direction, Unit unit,
-                           bool is_bound);
+const char *episode_change(Arena *arena, const Episode *episode, EpisodeDirection direction,
+                           Unit unit, bool is_bound);
 
 /* The median from the warm-up to the first event, or else to the end; NaN without any points. */
 double series_usual(const Column *column, const SeriesRecord *series);

@@ -2,16 +2,17 @@
 
 static const double OVERFILLED = 1.05;
 
-static void tell_filter(Account *account, const Column *column, const ComponentRecord *component)
+static void detect_filter(Account *account, const Column *column, const ComponentRecord *component)
 {
     if (!component_is(component, "filter"))
         return;
     const char *filter = component->name;
-    const Episodes spells = episodes_find(column, column_first_series(column, "%s.fill", filter),
-                                          (Threshold){DIRECTION_ABOVE, .level = OVERFILLED});
-    for (const Episode *spell = spells.items; spell < spells.items + spells.count; spell++)
-        account_add_episode(account, spell, "'%s' holds up to %s the keys that it was sized for",
-                            filter, unit_format(UNIT_FACTOR, spell->extreme).text);
+    const Episodes episodes = episodes_find(column, column_first_series(column, "%s.fill", filter),
+                                            (Threshold){DIRECTION_ABOVE, .level = OVERFILLED});
+    for (const Episode *episode = episodes.items; episode < episodes.items + episodes.count;
+         episode++)
+        account_add_episode(account, episode, "'%s' holds up to %s the keys that it was sized for",
+                            filter, unit_format(UNIT_FACTOR, episode->extreme).text);
     const double passed = column_first(column, "%s.false_positive_rate", filter);
     if (!isnan(passed))
         account_add(
@@ -29,4 +30,4 @@ static void tell_filter(Account *account, const Column *column, const ComponentR
                     unit_format(UNIT_COUNT, wrong).text);
 }
 
-const Narrator NARRATOR_FILTERS = {.order = 15, .tell = tell_filter};
+const Detector DETECTOR_FILTERS = {.order = 15, .detect = detect_filter};

@@ -3,7 +3,7 @@
 
 static const double SATURATED = 0.95;
 
-static void tell_surges(Account *account, const Column *column, const ComponentRecord *tier)
+static void detect_surges(Account *account, const Column *column, const ComponentRecord *tier)
 {
     if (component_is(tier, WORKLOAD_KIND))
         return;
@@ -70,37 +70,37 @@ static Episodes find_saturation(const Column *column, const ComponentRecord *tie
 }
 
 /* "This happens again" is not to be said of a queue under a tenth as long. */
-static void drop_slight_repeats(Arena *arena, Episode *spell, const SeriesRecord *queue,
+static void drop_slight_repeats(Arena *arena, Episode *episode, const SeriesRecord *queue,
                                 double longest)
 {
-    Episode *kept = ARENA_NEW(arena, Episode, spell->repeat_count);
+    Episode *kept = ARENA_NEW(arena, Episode, episode->repeat_count);
     size_t count = 0;
-    for (const Episode *repeat = spell->repeats; repeat < spell->repeats + spell->repeat_count;
-         repeat++)
+    for (const Episode *repeat = episode->repeats;
+         repeat < episode->repeats + episode->repeat_count; repeat++)
         if (!(series_highest_window(queue, repeat->from, repeat->to) < longest / 10))
             kept[count++] = *repeat;
-    spell->repeats = kept;
-    spell->repeat_count = count;
+    episode->repeats = kept;
+    episode->repeat_count = count;
 }
 
-static void tell_saturation(Account *account, const Column *column, const ComponentRecord *tier)
+static void detect_saturation(Account *account, const Column *column, const ComponentRecord *tier)
 {
     const SeriesRecord *queue = column_first_series(column, "%s.queue_max", tier->name);
-    Episodes spells = find_saturation(column, tier, queue, false);
-    const bool is_one_node = spells.count == 0;
+    Episodes episodes = find_saturation(column, tier, queue, false);
+    const bool is_one_node = episodes.count == 0;
     if (is_one_node)
-        spells = find_saturation(column, tier, queue, true);
-    for (size_t i = 0; i < spells.count; i++) {
-        Episode spell = spells.items[i];
+        episodes = find_saturation(column, tier, queue, true);
+    for (size_t i = 0; i < episodes.count; i++) {
+        Episode episode = episodes.items[i];
         /* The workers run out partway through the point in which the queue first builds up. */
-        const double earlier = spell.from - column->variant->point_width;
+        const double earlier = episode.from - column->variant->point_width;
         if (earlier >= column->variant->warmup &&
-            series_highest_window(queue, earlier, spell.from) > unusual_queue(column, queue))
-            spell.from = earlier;
-        const double longest = series_highest_window(queue, spell.from, spell.to);
-        drop_slight_repeats(column->arena, &spell, queue, longest);
-        account_add_episode(account, &spell, "%s is saturated%s",
-                            is_one_node ? name_busiest_node(column, tier, &spell)
+            series_highest_window(queue, earlier, episode.from) > unusual_queue(column, queue))
+            episode.from = earlier;
+        const double longest = series_highest_window(queue, episode.from, episode.to);
+        drop_slight_repeats(column->arena, &episode, queue, longest);
+        account_add_episode(account, &episode, "%s is saturated%s",
+                            is_one_node ? name_busiest_node(column, tier, &episode)
                                         : arena_printf(column->arena, "'%s'", tier->name),
                             longest > 0
                                 ? arena_printf(column->arena, ", with a queue of up to %s%s",
@@ -110,39 +110,42 @@ static void tell_saturation(Account *account, const Column *column, const Compon
     }
 }
 
-static void tell_rejections(Account *account, const Column *column, const ComponentRecord *limiter)
+static void detect_rejections(Account *account, const Column *column,
+                              const ComponentRecord *limiter)
 {
     const double admitted = column_first(column, "%s.admitted", limiter->name);
     if (!(admitted < 1))
         return;
-    const Episodes spells =
+    const Episodes episodes =
         episodes_find(column, column_first_series(column, "%s.admitted", limiter->name),
                       (Threshold){DIRECTION_BELOW, 0.99,
                                   .rate = column_first_series(column, "%s.rate", limiter->name)});
-    if (!spells.are_distinct) {
+    if (!episodes.are_distinct) {
         account_add(account, OVERALL, "'%s' rejects %s of its requests", limiter->name,
                     unit_format(UNIT_SHARE, 1 - admitted).text);
         return;
     }
-    for (const Episode *spell = spells.items; spell < spells.items + spells.count; spell++)
-        account_add_episode(account, spell, "'%s' rejects up to %s of its requests", limiter->name,
-                            unit_format(UNIT_SHARE, 1 - spell->extreme).text);
+    for (const Episode *episode = episodes.items; episode < episodes.items + episodes.count;
+         episode++)
+        account_add_episode(account, episode, "'%s' rejects up to %s of its requests",
+                            limiter->name, unit_format(UNIT_SHARE, 1 - episode->extreme).text);
 }
 
-static void tell_wasted_work(Account *account, const Column *column, const ComponentRecord *tier)
+static void detect_wasted_work(Account *account, const Column *column, const ComponentRecord *tier)
 {
     if (!(column_first(column, "%s.wasted_work", tier->name) >= 0.01))
         return;
-    const Episodes spells =
+    const Episodes episodes =
         episodes_find(column, column_first_series(column, "%s.wasted_work", tier->name),
                       (Threshold){DIRECTION_ABOVE, .level = 0.5});
-    for (const Episode *spell = spells.items; spell < spells.items + spells.count; spell++)
-        account_add_episode(account, spell,
+    for (const Episode *episode = episodes.items; episode < episodes.items + episodes.count;
+         episode++)
+        account_add_episode(account, episode,
                             "Up to %s of the work of '%s' is for callers that have given up",
-                            unit_format(UNIT_SHARE, spell->extreme).text, tier->name);
+                            unit_format(UNIT_SHARE, episode->extreme).text, tier->name);
 }
 
-const Narrator NARRATOR_SURGES = {.order = 20, .tell = tell_surges};
-const Narrator NARRATOR_SATURATION = {.order = 25, .tell = tell_saturation};
-const Narrator NARRATOR_REJECTIONS = {.order = 27, .tell = tell_rejections};
-const Narrator NARRATOR_WASTED_WORK = {.order = 35, .tell = tell_wasted_work};
+const Detector DETECTOR_SURGES = {.order = 20, .detect = detect_surges};
+const Detector DETECTOR_SATURATION = {.order = 25, .detect = detect_saturation};
+const Detector DETECTOR_REJECTIONS = {.order = 27, .detect = detect_rejections};
+const Detector DETECTOR_WASTED_WORK = {.order = 35, .detect = detect_wasted_work};

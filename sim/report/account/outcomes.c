@@ -5,7 +5,7 @@
 
 /* A fall counts from the same level as that to which `recovered` must return. */
 static const double FALLEN = 0.95;
-static const double WORTH_TELLING = 1e-4;
+static const double MIN_FAILURE_SHARE = 1e-4;
 
 static const SeriesRecord *series_of(const Account *account, const char *metric)
 {
@@ -30,7 +30,7 @@ static double usual_success(const Column *column, const SeriesRecord *success)
     return fmax(usual, series_median(success, variant->warmup, opening_end));
 }
 
-static void tell_latency(Account *account, const Column *column, const ComponentRecord *workload)
+static void detect_latency(Account *account, const Column *column, const ComponentRecord *workload)
 {
     if (!component_is(workload, WORKLOAD_KIND))
         return;
@@ -46,9 +46,9 @@ static void tell_latency(Account *account, const Column *column, const Component
         /* With many failures the p99 is only the timeout, and the success rate tells more. */
         if (series_median(success, rise.from, rise.to) < FALLEN * usual_success(column, success))
             continue;
-        rise.blur = fmin(REQUEST_STATS_POINT_SAMPLES /
-                             series_median(series_of(account, "rate"), rise.from, rise.to),
-                         rise.to - rise.from);
+        rise.max_lead_time = fmin(REQUEST_STATS_POINT_SAMPLES /
+                                      series_median(series_of(account, "rate"), rise.from, rise.to),
+                                  rise.to - rise.from);
         const bool is_cut_short =
             series_highest_window(series_of(account, "timed_out_share"), rise.from, rise.to) > 0 ||
             series_highest_window(series_of(account, "unfinished_share"), rise.from, rise.to) > 0;
@@ -87,7 +87,7 @@ static const char *commonest_failure(const Account *account, const Episode *epis
     return commonest;
 }
 
-static void tell_fall(Account *account, const Episode *fall)
+static void add_fall(Account *account, const Episode *fall)
 {
     account_add_episode(
         account, fall, "The success rate of '%s' %s, mainly through %s", account->component->name,
@@ -96,19 +96,19 @@ static void tell_fall(Account *account, const Episode *fall)
 }
 
 /* A fall stands for its repeats only if they have the same kind of failure. */
-static void tell_falls(Account *account, Episode first)
+static void add_falls(Account *account, Episode first)
 {
     const size_t repeat_count = first.repeat_count;
     for (size_t i = 0; i < repeat_count; i++)
         if (!g_str_equal(commonest_failure(account, &first.repeats[i]),
                          commonest_failure(account, &first)))
             first.repeat_count = 0;
-    tell_fall(account, &first);
+    add_fall(account, &first);
     for (size_t i = first.repeat_count; i < repeat_count; i++)
-        tell_fall(account, &first.repeats[i]);
+        add_fall(account, &first.repeats[i]);
 }
 
-static void tell_failures(Account *account, const Column *column, const ComponentRecord *workload)
+static void detect_failures(Account *account, const Column *column, const ComponentRecord *workload)
 {
     const double failing = 1 - column_first(column, "%s.success", workload->name);
     if (!component_is(workload, WORKLOAD_KIND) || !(failing > 0))
@@ -120,14 +120,14 @@ static void tell_failures(Account *account, const Column *column, const Componen
         (Threshold){DIRECTION_BELOW, FALLEN * usual, .hysteresis = (1 - FALLEN) * usual / 2,
                     .rate = series_of(account, "rate"), .variance = usual * (1 - usual)});
     for (size_t i = 0; falls.are_distinct && i < falls.count; i++)
-        tell_falls(account, falls.items[i]);
-    if (!falls.are_distinct && failing >= WORTH_TELLING)
+        add_falls(account, falls.items[i]);
+    if (!falls.are_distinct && failing >= MIN_FAILURE_SHARE)
         account_add(account, OVERALL, "%s of the requests of '%s' fail, mainly through %s",
                     unit_format(UNIT_SHARE, failing).text, workload->name,
                     commonest_failure(account, NULL));
 }
 
-static void tell_attempts(Account *account, const Column *column, const ComponentRecord *workload)
+static void detect_attempts(Account *account, const Column *column, const ComponentRecord *workload)
 {
     if (!component_is(workload, WORKLOAD_KIND))
         return;
@@ -139,41 +139,41 @@ static void tell_attempts(Account *account, const Column *column, const Componen
     const double usual = is_one_for_one ? 1 : series_usual(column, attempts);
     const Episodes more =
         episodes_find(column, attempts, (Threshold){DIRECTION_ABOVE, 1.2 * usual, .rate = rate});
-    for (const Episode *spell = more.items; spell < more.items + more.count; spell++)
-        account_add_episode(account, spell, "'%s' makes up to %s attempts for each request",
-                            workload->name, unit_format(UNIT_NUMBER, spell->extreme).text);
+    for (const Episode *episode = more.items; episode < more.items + more.count; episode++)
+        account_add_episode(account, episode, "'%s' makes up to %s attempts for each request",
+                            workload->name, unit_format(UNIT_NUMBER, episode->extreme).text);
     if (!is_one_for_one || !column_setting(column, "%s.breaker", workload->name))
         return;
     const Episodes fewer =
         episodes_find(column, attempts, (Threshold){DIRECTION_BELOW, 0.5, .rate = rate});
-    for (const Episode *spell = fewer.items; spell < fewer.items + fewer.count; spell++)
-        account_add_episode(account, spell, "The circuit breaker of '%s' stops most calls",
+    for (const Episode *episode = fewer.items; episode < fewer.items + fewer.count; episode++)
+        account_add_episode(account, episode, "The circuit breaker of '%s' stops most calls",
                             workload->name);
 }
 
-static void tell_stale_reads(Account *account, const Column *column,
-                             const ComponentRecord *workload)
+static void detect_stale_reads(Account *account, const Column *column,
+                               const ComponentRecord *workload)
 {
     const double share = column_first(column, "%s.stale_reads", workload->name);
     if (!(share > 0))
         return;
     const SeriesRecord *stale = series_of(account, "stale_reads");
     const double usual = fmin(series_usual(column, stale), share);
-    const Episodes spells = episodes_find(column, stale,
-                                          (Threshold){DIRECTION_ABOVE, 2 * usual + 0.01,
-                                                      .rate = series_of(account, "rate"),
-                                                      .variance = usual * (1 - usual)});
-    for (size_t i = 0; spells.are_distinct && i < spells.count; i++)
-        account_add_episode(account, &spells.items[i],
+    const Episodes episodes = episodes_find(column, stale,
+                                            (Threshold){DIRECTION_ABOVE, 2 * usual + 0.01,
+                                                        .rate = series_of(account, "rate"),
+                                                        .variance = usual * (1 - usual)});
+    for (size_t i = 0; episodes.are_distinct && i < episodes.count; i++)
+        account_add_episode(account, &episodes.items[i],
                             "Typically %s of the reads of '%s' are stale",
-                            unit_format(UNIT_SHARE, spells.items[i].median).text, workload->name);
-    if (!spells.are_distinct)
+                            unit_format(UNIT_SHARE, episodes.items[i].median).text, workload->name);
+    if (!episodes.are_distinct)
         account_add(account, OVERALL, "%s of the reads of '%s' are stale",
                     unit_format(UNIT_SHARE, share).text, workload->name);
 }
 
 /* From the metrics that the table shows, so that the two cannot disagree. */
-static void tell_recovery(Account *account, const Column *column, const ComponentRecord *workload)
+static void detect_recovery(Account *account, const Column *column, const ComponentRecord *workload)
 {
     Arena *arena = column->arena;
     const MetricRecord *recovered = column_metric(column, "%s.recovered", workload->name);
@@ -199,8 +199,8 @@ static void tell_recovery(Account *account, const Column *column, const Componen
                     unit_format(UNIT_SECONDS, time->samples[0]).text, others);
 }
 
-const Narrator NARRATOR_LATENCY = {.order = 28, .tell = tell_latency};
-const Narrator NARRATOR_FAILURES = {.order = 30, .tell = tell_failures};
-const Narrator NARRATOR_ATTEMPTS = {.order = 32, .tell = tell_attempts};
-const Narrator NARRATOR_STALE_READS = {.order = 36, .tell = tell_stale_reads};
-const Narrator NARRATOR_RECOVERY = {.order = 50, .tell = tell_recovery};
+const Detector DETECTOR_LATENCY = {.order = 28, .detect = detect_latency};
+const Detector DETECTOR_FAILURES = {.order = 30, .detect = detect_failures};
+const Detector DETECTOR_ATTEMPTS = {.order = 32, .detect = detect_attempts};
+const Detector DETECTOR_STALE_READS = {.order = 36, .detect = detect_stale_reads};
+const Detector DETECTOR_RECOVERY = {.order = 50, .detect = detect_recovery};

@@ -34,7 +34,7 @@ static GArray *list_leaderships(const Column *column, const ComponentRecord *tie
     return all;
 }
 
-static void tell_election(Account *account, const Leadership *all, guint index)
+static void add_election(Account *account, const Leadership *all, guint index)
 {
     const Leadership *winner = &all[index];
     if (winner->from > 0)
@@ -47,21 +47,21 @@ static void tell_election(Account *account, const Leadership *all, guint index)
                              old->node, old->term);
 }
 
-static void tell_leaders(Account *account, const Column *column, const ComponentRecord *tier)
+static void detect_leaders(Account *account, const Column *column, const ComponentRecord *tier)
 {
-    enum { MAX_TOLD = 4 };
+    enum { MAX_REPORTED = 4 };
     if (!component_is(tier, "raft"))
         return;
     g_autoptr(GArray) all = list_leaderships(column, tier);
-    for (guint i = 0; i < MIN(all->len, MAX_TOLD); i++)
-        tell_election(account, (const void *)all->data, i);
-    if (all->len > MAX_TOLD)
+    for (guint i = 0; i < MIN(all->len, MAX_REPORTED); i++)
+        add_election(account, (const void *)all->data, i);
+    if (all->len > MAX_REPORTED)
         account_add(
             account, OVERALL, "'%s' changes its leader %s times", tier->name,
             unit_format(UNIT_COUNT, column_first(column, "%s.leader_changes", tier->name)).text);
 }
 
-static void tell_consistency(Account *account, const Column *column, const ComponentRecord *tier)
+static void detect_consistency(Account *account, const Column *column, const ComponentRecord *tier)
 {
     const double lost = column_first(column, "%s.lost_writes", tier->name);
     if (lost > 0)
@@ -76,5 +76,5 @@ static void tell_consistency(Account *account, const Column *column, const Compo
                 linearizable->samples[0] == 1 ? ", though it is in this one" : "");
 }
 
-const Narrator NARRATOR_LEADERS = {.order = 8, .tell = tell_leaders};
-const Narrator NARRATOR_CONSISTENCY = {.order = 40, .tell = tell_consistency};
+const Detector DETECTOR_LEADERS = {.order = 8, .detect = detect_leaders};
+const Detector DETECTOR_CONSISTENCY = {.order = 40, .detect = detect_consistency};

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-static void tell_imbalance(Account *account, const Column *column, const ComponentRecord *tier)
+static void detect_imbalance(Account *account, const Column *column, const ComponentRecord *tier)
 {
     const double imbalance = column_first(column, "%s.imbalance", tier->name);
     const bool has_moved_keys = column_first(column, "%s.remap_fraction", tier->name) >= 0;
@@ -15,7 +15,7 @@ static void tell_imbalance(Account *account, const Column *column, const Compone
             unit_format(UNIT_FACTOR, imbalance).text);
 }
 
-static void tell_hot_keys(Account *account, const Column *column, const ComponentRecord *tier)
+static void detect_hot_keys(Account *account, const Column *column, const ComponentRecord *tier)
 {
     const double cost = column_first(column, "%s.hot_key_cost", tier->name);
     if (cost >= 1.01)
@@ -24,7 +24,7 @@ static void tell_hot_keys(Account *account, const Column *column, const Componen
                     tier->name, unit_format(UNIT_NUMBER, cost).text);
 }
 
-static void tell_remapping(Account *account, const Column *column, const ComponentRecord *tier)
+static void detect_remapping(Account *account, const Column *column, const ComponentRecord *tier)
 {
     const double moved = column_first(column, "%s.remap_fraction", tier->name);
     g_autofree char *subject = g_strconcat(": ", tier->name, "/", NULL);
@@ -44,7 +44,7 @@ static void tell_remapping(Account *account, const Column *column, const Compone
                     changes > 1 ? " in the average join or leave" : "");
 }
 
-static void tell_migration(Account *account, const Column *column, const ComponentRecord *tier)
+static void detect_migration(Account *account, const Column *column, const ComponentRecord *tier)
 {
     const double keys = column_first(column, "%s.migrated_keys", tier->name);
     const MetricRecord *time = column_metric(column, "%s.migration_time", tier->name);
@@ -54,7 +54,7 @@ static void tell_migration(Account *account, const Column *column, const Compone
                     unit_format(UNIT_SECONDS, time->samples[0]).text);
 }
 
-const Narrator NARRATOR_REMAPPING = {.order = 5, .tell = tell_remapping};
-const Narrator NARRATOR_HOT_KEYS = {.order = 9, .tell = tell_hot_keys};
-const Narrator NARRATOR_IMBALANCE = {.order = 10, .tell = tell_imbalance};
-const Narrator NARRATOR_MIGRATION = {.order = 11, .tell = tell_migration};
+const Detector DETECTOR_REMAPPING = {.order = 5, .detect = detect_remapping};
+const Detector DETECTOR_HOT_KEYS = {.order = 9, .detect = detect_hot_keys};
+const Detector DETECTOR_IMBALANCE = {.order = 10, .detect = detect_imbalance};
+const Detector DETECTOR_MIGRATION = {.order = 11, .detect = detect_migration};

@@ -100,12 +100,12 @@ static Chart *add_metric(ChartList *chart_list, const SweepView *view, const cha
 
 static const char *state_finding(const SweepView *view)
 {
-    const Census census = view->census;
+    const VariantCounts counts = view->counts;
     const char *unclear =
-        census.unclear > 0 ? arena_printf(view->arena, ", and are unclear at %zu", census.unclear)
+        counts.unclear > 0 ? arena_printf(view->arena, ", and are unclear at %zu", counts.unclear)
                            : "";
     return arena_printf(view->arena, "The gates pass at %zu of the sweep's %zu points%s",
-                        census.passed, census.variants, unclear);
+                        counts.passed, counts.variants, unclear);
 }
 
 static void add(ChartList *chart_list, const Comparison *comparison)
@@ -114,12 +114,12 @@ static void add(ChartList *chart_list, const Comparison *comparison)
         comparison->run_count == 1
             ? sweep_view(comparison->results, chart_list->arena, comparison->run->id)
             : NULL;
-    if (!view || view->census.variants == 1)
+    if (!view || view->counts.variants == 1)
         return;
     chart_list->is_closed = true;
     if (view->line_count == 0)
         return;
-    const bool has_verdicts = view->census.gates > 0 && run_is_complete(view->run);
+    const bool has_verdicts = view->counts.gates > 0 && run_is_complete(view->run);
     if (has_verdicts && sweep_has_map(view))
         chart_list->headline = add_map(chart_list, view);
     /* The table's first metrics are the gated ones. */

@@ -72,14 +72,14 @@ static const Column *choose_reference(const Comparison *comparison, const Column
     if (reference && baseline->variant->verdict != VERDICT_PASS)
         return reference;
     const char *const *paths = comparison_differing_settings(comparison);
-    size_t fewest = reference ? count_differing_settings(column, reference, paths) : SIZE_MAX;
+    size_t min = reference ? count_differing_settings(column, reference, paths) : SIZE_MAX;
     for (size_t i = 0; i < comparison->column_count; i++) {
         const Column *other = &comparison->columns[i];
         if (other->variant->verdict != VERDICT_FAIL || other->variant->is_overloaded)
             continue;
         const size_t differences = count_differing_settings(column, other, paths);
-        if (differences < fewest) {
-            fewest = differences;
+        if (differences < min) {
+            min = differences;
             reference = other;
         }
     }
@@ -113,8 +113,9 @@ static void add_trade_offs(const Comparison *comparison, const GPtrArray *candid
         g_ptr_array_add(reasons, (gpointer)weigh_against(measures, column, reference, is_brief));
         weighed++;
     }
-    const char *leads =
-        !is_brief && candidates->len > 1 ? weigh_rivals(comparison, measures, candidates) : NULL;
+    const char *leads = !is_brief && candidates->len > 1
+                            ? weigh_candidates(comparison, measures, candidates)
+                            : NULL;
     if (leads)
         g_ptr_array_add(reasons, (gpointer)leads);
 }

@@ -1,20 +1,20 @@
 /* What a variant may cost or gain, as the decision names it: "expired answers from 'cache'".
  *
- * To add one, define a `const Price` in this folder, as prices.c does. It is weighed for every part
- * that has the metric, and named where variants clearly differ in it. */
+ * To add one, define a `const Objective` in this folder, as prices.c does. It is weighed for every
+ * part that has the metric, and named where variants clearly differ in it. */
 #pragma once
 
 #include "report/column.h"
 
-typedef struct Price {
+typedef struct Objective {
     int order;          /* in a sentence: outcomes are 10, latency 20, staleness 30 and load 40 */
     const char *metric; /* what follows the part's name: ".stale_share" or "/max.rate" */
-    const char *words;  /* what precedes it: "the expired answers of" */
+    const char *description; /* what precedes it: "the expired answers of" */
     bool is_more_better;
     /* Rejecting requests lowers it, so it is no gain for a variant that answers fewer. */
     bool falls_with_traffic;
     /* Whether it is worth naming in the variant that does worse. Optional. */
     bool (*matters)(const Column *column, const ComponentRecord *component);
-} Price;
+} Objective;
 
-extern const Price *const PRICES[]; /* ended by NULL */
+extern const Objective *const OBJECTIVES[]; /* ended by NULL */

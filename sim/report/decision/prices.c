@@ -36,46 +36,57 @@ static bool is_slow_to_recover(const Column *column, const ComponentRecord *comp
            column_has_row(column, component, ".recovery_time");
 }
 
-const Price PRICE_SUCCESS = {10, ".success", "the success rate of", true, .matters = is_workload};
-const Price PRICE_RECOVERED = {11, ".recovered", "the chance of recovery for",
-                               .is_more_better = true};
-const Price PRICE_RECOVERY_TIME = {12, ".recovery_time", "the recovery time of",
-                                   .matters = is_slow_to_recover};
-const Price PRICE_LOST_WRITES = {12, ".lost_writes", .words = "the lost writes of"};
-const Price PRICE_FALSE_NEGATIVES = {13, ".false_negatives", .words = "the false negatives of"};
-const Price PRICE_REJECTIONS = {13, ".rejected_share", .words = "the rejected requests of"};
+const Objective OBJECTIVE_SUCCESS = {10, ".success", "the success rate of", true,
+                                     .matters = is_workload};
+const Objective OBJECTIVE_RECOVERED = {11, ".recovered", "the chance of recovery for",
+                                       .is_more_better = true};
+const Objective OBJECTIVE_RECOVERY_TIME = {12, ".recovery_time", "the recovery time of",
+                                           .matters = is_slow_to_recover};
+const Objective OBJECTIVE_LOST_WRITES = {12, ".lost_writes", .description = "the lost writes of"};
+const Objective OBJECTIVE_FALSE_NEGATIVES = {13, ".false_negatives",
+                                             .description = "the false negatives of"};
+const Objective OBJECTIVE_REJECTIONS = {13, ".rejected_share",
+                                        .description = "the rejected requests of"};
 
 /* A variant may pass by pausing or throttling its own clients. */
-const Price PRICE_TRAFFIC = {14, ".requests", "the request count of", true, .matters = is_workload};
+const Objective OBJECTIVE_TRAFFIC = {14, ".requests", "the request count of", true,
+                                     .matters = is_workload};
 
-const Price PRICE_MEAN_LATENCY = {20, ".latency_mean", "the mean latency of",
-                                  .falls_with_traffic = true, .matters = is_workload};
-const Price PRICE_WORST_LATENCY = {21, ".worst_p99", "the worst p99 latency of",
+const Objective OBJECTIVE_MEAN_LATENCY = {20, ".latency_mean", "the mean latency of",
+                                          .falls_with_traffic = true, .matters = is_workload};
+const Objective OBJECTIVE_WORST_LATENCY = {21, ".worst_p99", "the worst p99 latency of",
+                                           .falls_with_traffic = true};
+const Objective OBJECTIVE_FAILOVER = {22, ".failover_time", .description = "the failover time of"};
+
+const Objective OBJECTIVE_STALE_READS = {30, ".stale_reads", .description = "the stale reads of"};
+const Objective OBJECTIVE_EXPIRED_ANSWERS = {31, ".stale_share",
+                                             .description = "the expired answers of"};
+const Objective OBJECTIVE_STALE_AGE = {32, ".stale_age_mean",
+                                       .description = "the age of the stale reads of"};
+const Objective OBJECTIVE_LINEARIZABLE = {32, ".linearizable", "the linearizable runs of",
+                                          .is_more_better = true};
+const Objective OBJECTIVE_SIBLINGS = {33, ".siblings",
+                                      .description = "the reads with siblings from"};
+
+const Objective OBJECTIVE_LOAD = {40, ".rate", "the mean load on", .falls_with_traffic = true,
+                                  .matters = is_last_tier};
+const Objective OBJECTIVE_PEAK_LOAD = {41, ".peak_rate", "the peak load on",
+                                       .falls_with_traffic = true, .matters = has_a_surge};
+const Objective OBJECTIVE_IMBALANCE = {42, ".imbalance", "the imbalance of",
+                                       .matters = column_shows_imbalance};
+const Objective OBJECTIVE_ATTEMPTS = {43, ".amplification", "the attempts per request of",
+                                      .falls_with_traffic = true};
+const Objective OBJECTIVE_ELECTIONS = {43, ".elections", .description = "the elections in"};
+const Objective OBJECTIVE_HOT_KEY_COST = {43, ".hot_key_cost",
+                                          .description = "the requests per call to"};
+const Objective OBJECTIVE_WASTE = {44, ".wasted_work", "the wasted work of",
                                    .falls_with_traffic = true};
-const Price PRICE_FAILOVER = {22, ".failover_time", .words = "the failover time of"};
+const Objective OBJECTIVE_FILTER_SIZE = {45, ".bytes", "the memory of", .matters = is_filter};
+const Objective OBJECTIVE_BURST = {45, ".worst_burst", "the worst burst through",
+                                   .falls_with_traffic = true};
 
-const Price PRICE_STALE_READS = {30, ".stale_reads", .words = "the stale reads of"};
-const Price PRICE_EXPIRED_ANSWERS = {31, ".stale_share", .words = "the expired answers of"};
-const Price PRICE_STALE_AGE = {32, ".stale_age_mean", .words = "the age of the stale reads of"};
-const Price PRICE_LINEARIZABLE = {32, ".linearizable", "the linearizable runs of",
-                                  .is_more_better = true};
-const Price PRICE_SIBLINGS = {33, ".siblings", .words = "the reads with siblings from"};
-
-const Price PRICE_LOAD = {40, ".rate", "the mean load on", .falls_with_traffic = true,
-                          .matters = is_last_tier};
-const Price PRICE_PEAK_LOAD = {41, ".peak_rate", "the peak load on", .falls_with_traffic = true,
-                               .matters = has_a_surge};
-const Price PRICE_IMBALANCE = {42, ".imbalance", "the imbalance of",
-                               .matters = column_shows_imbalance};
-const Price PRICE_ATTEMPTS = {43, ".amplification", "the attempts per request of",
-                              .falls_with_traffic = true};
-const Price PRICE_ELECTIONS = {43, ".elections", .words = "the elections in"};
-const Price PRICE_HOT_KEY_COST = {43, ".hot_key_cost", .words = "the requests per call to"};
-const Price PRICE_WASTE = {44, ".wasted_work", "the wasted work of", .falls_with_traffic = true};
-const Price PRICE_FILTER_SIZE = {45, ".bytes", "the memory of", .matters = is_filter};
-const Price PRICE_BURST = {45, ".worst_burst", "the worst burst through",
-                           .falls_with_traffic = true};
-
-const Price PRICE_MOVED_KEYS = {50, ".remap_fraction", .words = "the keys moved in"};
-const Price PRICE_NEEDLESS_MOVES = {51, ".remap_needless", .words = "the keys moved needlessly in"};
-const Price PRICE_MIGRATION_TIME = {52, ".migration_time", .words = "the time to move the keys of"};
+const Objective OBJECTIVE_MOVED_KEYS = {50, ".remap_fraction", .description = "the keys moved in"};
+const Objective OBJECTIVE_NEEDLESS_MOVES = {51, ".remap_needless",
+                                            .description = "the keys moved needlessly in"};
+const Objective OBJECTIVE_MIGRATION_TIME = {52, ".migration_time",
+                                            .description = "the time to move the keys of"};

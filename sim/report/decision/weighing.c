@@ -11,28 +11,28 @@ static const double MIN_THAT_MATTERS = 0.05;
 static const double MIN_SHARE_THAT_MATTERS = 1e-4;
 enum { MAX_GAINS = 3, MAX_BRIEF_GAINS = 1, MAX_BRIEF_COSTS = 2, MAX_LEADS = 3 };
 
-static Measure *find_measure(const GArray *measures, const char *metric)
+static WeighedMetric *find_measure(const GArray *measures, const char *metric)
 {
     for (guint i = 0; i < measures->len; i++)
-        if (g_str_equal(g_array_index(measures, Measure, i).row.metric, metric))
-            return &g_array_index(measures, Measure, i);
+        if (g_str_equal(g_array_index(measures, WeighedMetric, i).row.metric, metric))
+            return &g_array_index(measures, WeighedMetric, i);
     return NULL;
 }
 
 /* `metric` is the price's own, for the whole run or for a phase. */
-static void add_measure(const Comparison *comparison, GArray *measures, const Price *price,
+static void add_measure(const Comparison *comparison, GArray *measures, const Objective *objective,
                         const ComponentRecord *component, const char *metric)
 {
     const char *phase = strchr(metric + strlen(component->name), '@');
-    Measure measure = {
-        .words =
-            arena_printf(comparison->arena, "%s '%s'%s", price->words, component->name,
+    WeighedMetric measure = {
+        .description =
+            arena_printf(comparison->arena, "%s '%s'%s", objective->description, component->name,
                          phase ? arena_printf(comparison->arena, " in phase '%s'", phase + 1) : ""),
         .row = comparison_row(comparison, metric),
-        .is_more_better = price->is_more_better,
-        .price = price,
+        .is_more_better = objective->is_more_better,
+        .objective = objective,
         .component = component};
-    Measure *gated = find_measure(measures, metric);
+    WeighedMetric *gated = find_measure(measures, metric);
     if (!gated) {
         g_array_append_vals(measures, &measure, 1);
         return;
@@ -43,14 +43,15 @@ static void add_measure(const Comparison *comparison, GArray *measures, const Pr
     *gated = measure;
 }
 
-static void add_price(const Comparison *comparison, GArray *measures, const Price *price,
-                      const ComponentRecord *component)
+static void add_objective(const Comparison *comparison, GArray *measures,
+                          const Objective *objective, const ComponentRecord *component)
 {
-    const char *metric = arena_printf(comparison->arena, "%s%s", component->name, price->metric);
+    const char *metric =
+        arena_printf(comparison->arena, "%s%s", component->name, objective->metric);
     for (const Row *row = comparison->rows; row < comparison->rows + comparison->row_count; row++)
         if (g_str_has_prefix(row->metric, metric) && row->metric[strlen(metric)] == '@')
-            add_measure(comparison, measures, price, component, row->metric);
-    add_measure(comparison, measures, price, component, metric);
+            add_measure(comparison, measures, objective, component, row->metric);
+    add_measure(comparison, measures, objective, component, metric);
 }
 
 /* `lost_writes == 0` asks for less and `linearizable == 1` for more, but `== 5` for neither. */
@@ -61,36 +62,36 @@ static bool has_a_direction(const GateRecord *gate)
 
 GArray *weighing_measures(const Comparison *comparison)
 {
-    GArray *measures = g_array_new(FALSE, FALSE, sizeof(Measure));
+    GArray *measures = g_array_new(FALSE, FALSE, sizeof(WeighedMetric));
     const VariantRecord *baseline = comparison->columns[comparison->baseline].variant;
     for (const GateRecord *gate = baseline->gates; gate < baseline->gates + baseline->gate_count;
          gate++)
         if (has_a_direction(gate) && !find_measure(measures, gate->metric))
             g_array_append_vals(
                 measures,
-                &(Measure){gate->metric, comparison_row(comparison, gate->metric),
-                           gate->sign[0] == '>' || (gate->sign[0] == '=' && gate->limit == 1),
-                           .is_gated = true},
+                &(WeighedMetric){gate->metric, comparison_row(comparison, gate->metric),
+                                 gate->sign[0] == '>' || (gate->sign[0] == '=' && gate->limit == 1),
+                                 .is_gated = true},
                 1);
-    g_autoptr(GPtrArray) prices = list_in_order(PRICES);
-    for (guint i = 0; i < prices->len; i++)
+    g_autoptr(GPtrArray) objectives = list_in_order(OBJECTIVES);
+    for (guint i = 0; i < objectives->len; i++)
         for (size_t p = 0; p < comparison->component_count; p++)
-            add_price(comparison, measures, prices->pdata[i], &comparison->components[p]);
+            add_objective(comparison, measures, objectives->pdata[i], &comparison->components[p]);
     return measures;
 }
 
 /* A promise such as linearizability is judged by its worst replication, so one breach is clear. */
-static Shift promise_shift(const MetricRecord *value, const MetricRecord *reference)
+static Shift guarantee_shift(const MetricRecord *value, const MetricRecord *reference)
 {
     if (value->estimate.mean == 1 && reference->estimate.mean < 1)
         return SHIFT_UP;
     return value->estimate.mean < 1 && reference->estimate.mean == 1 ? SHIFT_DOWN : SHIFT_UNCLEAR;
 }
 
-static Shift shift_that_matters(Cell cell, const MetricRecord *reference)
+static Shift shift_that_matters(ComparisonCell cell, const MetricRecord *reference)
 {
     if (reference->unit == UNIT_YES_NO)
-        return promise_shift(cell.metric, reference);
+        return guarantee_shift(cell.metric, reference);
     const double size = fabs(reference->estimate.mean);
     const double scale = reference->unit == UNIT_SHARE ? fmin(size, fabs(1 - size)) : size;
     /* A share that is nearly whole in both, such as 99.994% against 99.991%, is the same. */
@@ -100,7 +101,7 @@ static Shift shift_that_matters(Cell cell, const MetricRecord *reference)
 }
 
 /* NULL if the column has no value. */
-static const MetricRecord *metric_of(const Measure *measure, const Column *column)
+static const MetricRecord *metric_of(const WeighedMetric *measure, const Column *column)
 {
     const MetricRecord *metric = measure->row.cells[column->index].metric;
     return metric && !isnan(metric->estimate.mean) ? metric : NULL;
@@ -135,14 +136,15 @@ static bool closes_a_loop(const Column *column, const Column *other)
 }
 
 /* Whether `winner` may be better in this measure only because it answers fewer requests. */
-static bool may_win_by_serving_less(const Measure *measure, const Column *winner,
+static bool may_win_by_serving_less(const WeighedMetric *measure, const Column *winner,
                                     const Column *loser)
 {
-    return !measure->is_gated && measure->price->falls_with_traffic && answers_fewer(winner, loser);
+    return !measure->is_gated && measure->objective->falls_with_traffic &&
+           answers_fewer(winner, loser);
 }
 
 /* 1 if `column` is clearly better than `other`, -1 if it is clearly worse, and otherwise 0. */
-static int compare_in(const Measure *measure, const Column *column, const Column *other)
+static int compare_in(const WeighedMetric *measure, const Column *column, const Column *other)
 {
     const MetricRecord *value = metric_of(measure, column);
     const MetricRecord *reference = metric_of(measure, other);
@@ -152,14 +154,14 @@ static int compare_in(const Measure *measure, const Column *column, const Column
     if (!shift_is_clear(shift))
         return 0;
     const bool is_better = (shift == SHIFT_UP) == measure->is_more_better;
-    if (!measure->is_gated && measure->price->matters &&
-        !measure->price->matters(is_better ? other : column, measure->component))
+    if (!measure->is_gated && measure->objective->matters &&
+        !measure->objective->matters(is_better ? other : column, measure->component))
         return 0;
     return is_better ? 1 : -1;
 }
 
 /* The same, but 0 if the better one may owe its lead to answering fewer requests. */
-static int advantage(const Measure *measure, const Column *column, const Column *other)
+static int advantage(const WeighedMetric *measure, const Column *column, const Column *other)
 {
     const int side = compare_in(measure, column, other);
     if (side > 0)
@@ -167,19 +169,19 @@ static int advantage(const Measure *measure, const Column *column, const Column 
     return side < 0 && !may_win_by_serving_less(measure, other, column) ? -1 : 0;
 }
 
-static const char *value_of(const Measure *measure, const Column *column)
+static const char *value_of(const WeighedMetric *measure, const Column *column)
 {
     return phrase_value(column->arena, metric_of(measure, column));
 }
 
 /* One part stands for the others that pay the same price, or several workloads would each repeat
  * it. */
-static bool is_first_mention(GHashTable *mentioned, const Measure *measure)
+static bool is_first_mention(GHashTable *mentioned, const WeighedMetric *measure)
 {
-    return !measure->price || g_hash_table_add(mentioned, (gpointer)measure->price);
+    return !measure->objective || g_hash_table_add(mentioned, (gpointer)measure->objective);
 }
 
-static bool misses_gate_on(const Column *column, const Measure *measure)
+static bool misses_gate_on(const Column *column, const WeighedMetric *measure)
 {
     const VariantRecord *variant = column->variant;
     for (size_t i = 0; i < variant->gate_count; i++)
@@ -199,7 +201,7 @@ static GPtrArray *find_differences(const GArray *measures, const Column *column,
     GPtrArray *found = g_ptr_array_new();
     GPtrArray *costs_of_serving_more = g_ptr_array_new();
     for (guint i = 0, missed = 0; i < measures->len; i++) {
-        Measure *measure = &g_array_index(measures, Measure, i);
+        WeighedMetric *measure = &g_array_index(measures, WeighedMetric, i);
         if (advantage(measure, column, reference) == side)
             g_ptr_array_insert(found, misses_gate_on(reference, measure) ? (int)missed++ : -1,
                                measure);
@@ -218,13 +220,14 @@ static GPtrArray *list_differences(const GArray *measures, const Column *column,
     GPtrArray *differences = g_ptr_array_new();
     g_autoptr(GHashTable) mentioned = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < found->len; i++) {
-        const Measure *measure = found->pdata[i];
+        const WeighedMetric *measure = found->pdata[i];
         if (!is_first_mention(mentioned, measure))
             continue;
         const char *verb = (side > 0) == measure->is_more_better ? "raises" : "lowers";
-        g_ptr_array_add(differences, (gpointer)arena_printf(
-                                         column->arena, "%s %s (%s → %s)", verb, measure->words,
-                                         value_of(measure, reference), value_of(measure, column)));
+        g_ptr_array_add(differences,
+                        (gpointer)arena_printf(column->arena, "%s %s (%s → %s)", verb,
+                                               measure->description, value_of(measure, reference),
+                                               value_of(measure, column)));
     }
     return differences;
 }
@@ -268,16 +271,17 @@ const char *weigh_against(const GArray *measures, const Column *column, const Co
                         phrase_list(arena, costs));
 }
 
-static const Column *find_best(const Measure *measure, const GPtrArray *rivals, double sign)
+static const Column *find_best(const WeighedMetric *measure, const GPtrArray *candidates,
+                               double sign)
 {
-    const Column *best = rivals->pdata[0];
+    const Column *best = candidates->pdata[0];
     double record = -INFINITY;
-    for (guint i = 0; i < rivals->len; i++) {
-        const Column *rival = rivals->pdata[i];
-        const MetricRecord *metric = metric_of(measure, rival);
+    for (guint i = 0; i < candidates->len; i++) {
+        const Column *candidate = candidates->pdata[i];
+        const MetricRecord *metric = metric_of(measure, candidate);
         if (metric && sign * metric->estimate.mean > record) {
             record = sign * metric->estimate.mean;
-            best = rival;
+            best = candidate;
         }
     }
     return best;
@@ -288,45 +292,45 @@ typedef struct Lead {
     const char *what; /* "on success of w (100% against c's 90%)" */
 } Lead;
 
-static Lead find_lead(Arena *arena, const Measure *measure, const GPtrArray *rivals)
+static Lead find_lead(Arena *arena, const WeighedMetric *measure, const GPtrArray *candidates)
 {
     const double sign = measure->is_more_better ? 1 : -1;
-    const Column *best = find_best(measure, rivals, sign);
+    const Column *best = find_best(measure, candidates, sign);
     g_autoptr(GPtrArray) behind = g_ptr_array_new();
-    for (guint i = 0; i < rivals->len; i++)
-        if (advantage(measure, rivals->pdata[i], best) < 0)
-            g_ptr_array_add(behind, rivals->pdata[i]);
+    for (guint i = 0; i < candidates->len; i++)
+        if (advantage(measure, candidates->pdata[i], best) < 0)
+            g_ptr_array_add(behind, candidates->pdata[i]);
     if (behind->len == 0)
         return (Lead){0};
     /* A wide interval keeps a rival from being behind, but does not make it a leader. */
     const Column *nearest = find_best(measure, behind, sign);
     const double bar = sign * metric_of(measure, nearest)->estimate.mean;
     g_autoptr(GPtrArray) leaders = g_ptr_array_new();
-    for (guint i = 0; i < rivals->len; i++) {
-        const Column *rival = rivals->pdata[i];
-        const MetricRecord *metric = metric_of(measure, rival);
-        if (rival == best || (metric && sign * metric->estimate.mean > bar &&
-                              advantage(measure, rival, nearest) > 0))
-            g_ptr_array_add(leaders, (gpointer)rival->label);
+    for (guint i = 0; i < candidates->len; i++) {
+        const Column *candidate = candidates->pdata[i];
+        const MetricRecord *metric = metric_of(measure, candidate);
+        if (candidate == best || (metric && sign * metric->estimate.mean > bar &&
+                                  advantage(measure, candidate, nearest) > 0))
+            g_ptr_array_add(leaders, (gpointer)candidate->label);
     }
     const Column *worst = find_best(measure, behind, -sign);
     return (Lead){arena_printf(arena, "%s %s best", phrase_list(arena, leaders),
                                leaders->len > 1 ? "do" : "does"),
-                  arena_printf(arena, "on %s (%s%s, against %s for %s)", measure->words,
+                  arena_printf(arena, "on %s (%s%s, against %s for %s)", measure->description,
                                value_of(measure, best), leaders->len > 1 ? " at best" : "",
                                value_of(measure, worst), worst->label)};
 }
 
-const char *weigh_rivals(const Comparison *comparison, const GArray *measures,
-                         const GPtrArray *rivals)
+const char *weigh_candidates(const Comparison *comparison, const GArray *measures,
+                             const GPtrArray *candidates)
 {
     Arena *arena = comparison->arena;
     g_autoptr(GString) leads = g_string_new(NULL);
     g_autoptr(GHashTable) mentioned = g_hash_table_new(NULL, NULL);
     const char *last = NULL;
     for (guint i = 0, count = 0; i < measures->len && count < MAX_LEADS; i++) {
-        const Measure *measure = &g_array_index(measures, Measure, i);
-        const Lead lead = find_lead(arena, measure, rivals);
+        const WeighedMetric *measure = &g_array_index(measures, WeighedMetric, i);
+        const Lead lead = find_lead(arena, measure, candidates);
         if (!lead.who || !is_first_mention(mentioned, measure))
             continue;
         if (g_strcmp0(lead.who, last) == 0)
@@ -337,6 +341,6 @@ const char *weigh_rivals(const Comparison *comparison, const GArray *measures,
         count++;
     }
     const char *field =
-        rivals->len == comparison->column_count ? "Among them all" : "Among those that pass";
+        candidates->len == comparison->column_count ? "Among them all" : "Among those that pass";
     return leads->len > 0 ? arena_printf(arena, "%s, %s.", field, leads->str) : NULL;
 }

@@ -5,14 +5,14 @@
 #include "report/decision/price.h"
 
 /* A metric in which more is plainly better, or plainly worse. */
-typedef struct Measure {
-    const char *words;
+typedef struct WeighedMetric {
+    const char *description;
     Row row;
     bool is_more_better;
     bool is_gated;
-    const Price *price;               /* NULL for a gate's metric that is none */
+    const Objective *objective;       /* NULL for a gate's metric that is none */
     const ComponentRecord *component; /* whose price it is */
-} Measure;
+} WeighedMetric;
 
 /* Of Measures: the gates' metrics, and then each price of each part. Where the table has a price
  * for a phase, that comes before the one for the whole run. */
@@ -21,6 +21,6 @@ GArray *weighing_measures(const Comparison *comparison);
 const char *weigh_against(const GArray *measures, const Column *column, const Column *reference,
                           bool is_brief);
 
-/* Where some of `rivals`, two Columns or more, lead the others. NULL if none does. */
-const char *weigh_rivals(const Comparison *comparison, const GArray *measures,
-                         const GPtrArray *rivals);
+/* Where some of `candidates`, two Columns or more, lead the others. NULL if none does. */
+const char *weigh_candidates(const Comparison *comparison, const GArray *measures,
+                             const GPtrArray *candidates);

@@ -13,10 +13,10 @@ enum {
     MAX_DIAGRAMS = 4
 };
 
-typedef struct Place {
+typedef struct BoxPosition {
     int x;
     int y;
-} Place;
+} BoxPosition;
 
 /* An edge, as the indexes of its ends among the variant's components. */
 typedef struct Arrow {
@@ -63,18 +63,18 @@ static int *longest_paths(const GArray *arrows, size_t component_count)
 }
 
 /* Callers stand left of what they call. Returns the size of it all. */
-static Place arrange(const GArray *arrows, Place *places, size_t count)
+static BoxPosition arrange(const GArray *arrows, BoxPosition *positions, size_t count)
 {
     g_autofree int *lengths = longest_paths(arrows, count);
     int deepest = 0;
     for (size_t i = 0; i < count; i++)
         deepest = MAX(deepest, lengths[i]);
     g_autofree int *stacked = g_new0(int, (size_t)deepest + 1);
-    Place size = {deepest * PITCH_X + BOX_WIDTH, 0};
+    BoxPosition size = {deepest * PITCH_X + BOX_WIDTH, 0};
     for (size_t i = 0; i < count; i++) {
         const int level = deepest - lengths[i];
-        places[i] = (Place){level * PITCH_X, stacked[level]++ * PITCH_Y};
-        size.y = MAX(size.y, places[i].y + BOX_HEIGHT);
+        positions[i] = (BoxPosition){level * PITCH_X, stacked[level]++ * PITCH_Y};
+        size.y = MAX(size.y, positions[i].y + BOX_HEIGHT);
     }
     return size;
 }
@@ -101,7 +101,7 @@ static const char *size_of(const Column *column, const ComponentRecord *componen
 }
 
 static void append_component(GString *svg, const Column *column, const ComponentRecord *component,
-                             Place at)
+                             BoxPosition at)
 {
     const char *const lines[] = {component->name, component->kind, size_of(column, component)};
     html_append(svg, "<rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\" rx=\"%d\"/>", at.x, at.y,
@@ -113,7 +113,7 @@ static void append_component(GString *svg, const Column *column, const Component
     }
 }
 
-static void append_arrow(GString *svg, Place from, Place to)
+static void append_arrow(GString *svg, BoxPosition from, BoxPosition to)
 {
     html_append(svg, "<path d=\"M%d %dL%d %dh10m-7 -5l7 5l-7 5\"/>", from.x + BOX_WIDTH,
                 from.y + BOX_HEIGHT / 2, to.x - 11, to.y + BOX_HEIGHT / 2);
@@ -121,9 +121,9 @@ static void append_arrow(GString *svg, Place from, Place to)
 
 static char *draw(const Column *column)
 {
-    g_autofree Place *places = g_new0(Place, column->variant->component_count);
+    g_autofree BoxPosition *positions = g_new0(BoxPosition, column->variant->component_count);
     g_autoptr(GArray) arrows = list_arrows(column);
-    const Place size = arrange(arrows, places, column->variant->component_count);
+    const BoxPosition size = arrange(arrows, positions, column->variant->component_count);
     GString *svg = g_string_new(NULL);
     html_append(svg,
                 "<svg class=\"tiers\" role=\"img\" aria-label=\"Who calls whom\" width=\"%d\" "
@@ -131,10 +131,10 @@ static char *draw(const Column *column)
                 size.x + 4, size.x + 4, size.y + 4);
     guint next_arrow = 0;
     for (size_t i = 0; i < column->variant->component_count; i++) {
-        append_component(svg, column, &column->variant->components[i], places[i]);
+        append_component(svg, column, &column->variant->components[i], positions[i]);
         for (; next_arrow < arrows->len && g_array_index(arrows, Arrow, next_arrow).from == i;
              next_arrow++)
-            append_arrow(svg, places[i], places[g_array_index(arrows, Arrow, next_arrow).to]);
+            append_arrow(svg, positions[i], positions[g_array_index(arrows, Arrow, next_arrow).to]);
     }
     return g_string_free(g_string_append(svg, "</svg>\n"), FALSE);
 }
@@ -142,7 +142,8 @@ static char *draw(const Column *column)
 void diagram_append(GString *html, const Comparison *comparison)
 {
     g_autoptr(GPtrArray) diagrams = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GPtrArray) casts = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GPtrArray) label_lists =
+        g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     for (size_t i = 0; i < comparison->column_count; i++) {
         g_autofree char *svg = draw(&comparison->columns[i]);
         guint index = diagrams->len;
@@ -150,13 +151,14 @@ void diagram_append(GString *html, const Comparison *comparison)
             if (diagrams->len == MAX_DIAGRAMS)
                 continue;
             g_ptr_array_add(diagrams, g_steal_pointer(&svg));
-            g_ptr_array_add(casts, g_ptr_array_new());
+            g_ptr_array_add(label_lists, g_ptr_array_new());
         }
-        g_ptr_array_add(casts->pdata[index], (gpointer)comparison->columns[i].label);
+        g_ptr_array_add(label_lists->pdata[index], (gpointer)comparison->columns[i].label);
     }
     for (guint i = 0; i < diagrams->len; i++) {
         if (diagrams->len > 1)
-            html_append(html, "<h3>%s</h3>\n", phrase_list(comparison->arena, casts->pdata[i]));
+            html_append(html, "<h3>%s</h3>\n",
+                        phrase_list(comparison->arena, label_lists->pdata[i]));
         g_string_append(html, diagrams->pdata[i]);
     }
 }

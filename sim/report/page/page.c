@@ -187,16 +187,16 @@ static void append_remarks(GString *html, const char *const *method, const char 
     }
 }
 
-static void append_stories(GString *html, const Comparison *comparison)
+static void append_accounts(GString *html, const Comparison *comparison)
 {
-    size_t untold = 0;
+    size_t omitted = 0;
     g_string_append(html, "<h2>" ACCOUNT_HEADING "</h2>\n");
-    for (const Story *const *story = digest_stories(comparison, MAX_VARIANTS, &untold); *story;
-         story++) {
-        html_append(html, "<h3>%s</h3>\n<dl class=\"account\">\n", (*story)->names);
-        for (size_t i = 0; i < (*story)->moment_count; i++)
-            html_append(html, "<dt>%s</dt><dd>%s</dd>\n", (*story)->moments[i].when,
-                        (*story)->moments[i].text);
+    for (const SharedAccount *const *account = summary_accounts(comparison, MAX_VARIANTS, &omitted);
+         *account; account++) {
+        html_append(html, "<h3>%s</h3>\n<dl class=\"account\">\n", (*account)->names);
+        for (size_t i = 0; i < (*account)->observation_count; i++)
+            html_append(html, "<dt>%s</dt><dd>%s</dd>\n", (*account)->observations[i].when,
+                        (*account)->observations[i].text);
         g_string_append(html, "</dl>\n");
     }
 }
@@ -230,8 +230,8 @@ static void append_variants(GString *html, const ChartList *chart_list, const Co
     g_string_append(html, "<h2>Comparison</h2>\n");
     tables_append_variants(html, table, shown, glossary);
     append_table_size(html, shown->column_count, whole->column_count);
-    append_remarks(html, digest_method(shown), digest_notes(shown), glossary);
-    append_stories(html, shown);
+    append_remarks(html, summary_method(shown), summary_notes(shown), glossary);
+    append_accounts(html, shown);
     append_other_charts(html, chart_list, glossary);
 }
 
@@ -246,14 +246,14 @@ static void append_study(GString *html, const ChartList *chart_list, const Study
     if (lines[0])
         append_decision(html, (Decision){lines[0], lines + 1}, gates, glossary);
     append_headline_chart(html, chart_list, glossary);
-    if (sweep && sweep->census.variants > 1)
+    if (sweep && sweep->counts.variants > 1)
         sliders_append(html, sweep, gates, glossary);
 
     g_autoptr(Sheet) table = study_sheet(study);
     g_string_append(html, "<h2>Comparison</h2>\n");
     tables_append(html, table, glossary);
     if (sweep)
-        append_table_size(html, table->rows->len - 1, sweep->census.variants);
+        append_table_size(html, table->rows->len - 1, sweep->counts.variants);
     append_remarks(html, study_method(study), study_notes(study), glossary);
     append_other_charts(html, chart_list, glossary);
 }

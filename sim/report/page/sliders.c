@@ -35,7 +35,7 @@ static void limit_sliders(const Explorer *explorer)
             if (slider->count > longest->count)
                 longest = slider;
         }
-        if (MIN(points, view->census.variants) * rows <= MAX_RESULTS || longest->count == 1)
+        if (MIN(points, view->counts.variants) * rows <= MAX_RESULTS || longest->count == 1)
             return;
         longest->count--;
     }
@@ -188,11 +188,11 @@ void sliders_append(GString *html, const SweepView *view, const char *const *gat
     json_t *points = read_points(&explorer);
     g_string_append(html, "</div>\n<p class=\"faint\">The sliders stop only at values that were "
                           "simulated.");
-    if (json_object_size(points) < view->census.variants)
+    if (json_object_size(points) < view->counts.variants)
         html_append(html,
                     " They reach %zu of the %zu points. <code>herdsim compare</code> prints them "
                     "all.",
-                    json_object_size(points), view->census.variants);
+                    json_object_size(points), view->counts.variants);
     g_string_append(html, "</p>\n</section>\n");
     html_append_json(html, "sweep", json_pack("{so so}", "labels", labels, "points", points));
 }

@@ -52,25 +52,26 @@ Sheet *answers_sheet(Results *results, Arena *arena, const RunRecord *run, Forma
     return sheet;
 }
 
-static bool is_bolder(const SolutionRecord *solution, double a, double b)
+static bool is_more_aggressive(const SolutionRecord *solution, double a, double b)
 {
     return solution->is_max ? a > b : a < b;
 }
 
 /* The boldest probe with this verdict that is safer than `value`, which may be NaN; or NULL. */
-static const ProbeRecord *boldest(const SolutionRecord *solution, Verdict verdict, double value)
+static const ProbeRecord *most_aggressive(const SolutionRecord *solution, Verdict verdict,
+                                          double value)
 {
     const ProbeRecord *found = NULL;
     for (const ProbeRecord *probe = solution->probes;
          probe < solution->probes + solution->probe_count; probe++)
         if (probe->verdict == verdict &&
-            (isnan(value) || is_bolder(solution, value, probe->value)) &&
-            (!found || is_bolder(solution, probe->value, found->value)))
+            (isnan(value) || is_more_aggressive(solution, value, probe->value)) &&
+            (!found || is_more_aggressive(solution, probe->value, found->value)))
             found = probe;
     return found;
 }
 
-static void tell_answer(GString *text, const SolutionRecord *solution)
+static void describe_answer(GString *text, const SolutionRecord *solution)
 {
     g_string_append_printf(text, "the %s %s that passes is %s",
                            solution->is_max ? "greatest" : "least", solution->path,
@@ -81,21 +82,22 @@ static void tell_answer(GString *text, const SolutionRecord *solution)
                                solution->is_max ? "greater" : "lesser");
         return;
     }
-    const ProbeRecord *unclear = boldest(solution, VERDICT_UNCLEAR, solution->failing_value);
+    const ProbeRecord *unclear =
+        most_aggressive(solution, VERDICT_UNCLEAR, solution->failing_value);
     if (isnan(solution->failing_value))
         g_string_append(text, ", though nothing beyond it clearly fails.");
     else
         g_string_append_printf(text, ", and %s fails.", solution->failing_label);
-    if (unclear && is_bolder(solution, unclear->value, solution->value))
+    if (unclear && is_more_aggressive(solution, unclear->value, solution->value))
         g_string_append_printf(text, " %s was still unclear after %zu replications.",
                                unclear->label, unclear->replications);
 }
 
-static void tell_absence(GString *text, const SolutionRecord *solution,
-                         const VariantRecord *variant)
+static void describe_absence(GString *text, const SolutionRecord *solution,
+                             const VariantRecord *variant)
 {
-    const ProbeRecord *passed = boldest(solution, VERDICT_PASS, NAN);
-    const ProbeRecord *unclear = boldest(solution, VERDICT_UNCLEAR, NAN);
+    const ProbeRecord *passed = most_aggressive(solution, VERDICT_PASS, NAN);
+    const ProbeRecord *unclear = most_aggressive(solution, VERDICT_UNCLEAR, NAN);
     if (passed) {
         g_string_append_printf(text,
                                "no answer: %s = %s passed in the search, but nothing from there "
@@ -116,16 +118,17 @@ static void tell_absence(GString *text, const SolutionRecord *solution,
                                    solution->label, gate->text);
 }
 
-static char *tell(const SolutionRecord *solution, const VariantRecord *variant)
+static char *describe_solution(const SolutionRecord *solution, const VariantRecord *variant)
 {
     GString *text = g_string_new(NULL);
     g_string_printf(text, "%s: ", variant->name);
     if (isnan(solution->value))
-        tell_absence(text, solution, variant);
+        describe_absence(text, solution, variant);
     else
-        tell_answer(text, solution);
-    const ProbeRecord *passed = boldest(solution, VERDICT_PASS, NAN);
-    const ProbeRecord *failed = passed ? boldest(solution, VERDICT_FAIL, passed->value) : NULL;
+        describe_answer(text, solution);
+    const ProbeRecord *passed = most_aggressive(solution, VERDICT_PASS, NAN);
+    const ProbeRecord *failed =
+        passed ? most_aggressive(solution, VERDICT_FAIL, passed->value) : NULL;
     if (!solution->is_monotonic && failed)
         g_string_append_printf(text,
                                " It is not monotonic: %s passes but %s fails, so a %s value is "
@@ -141,7 +144,8 @@ const char *const *answers_decision(Results *results, Arena *arena, const RunRec
     for (size_t i = 0; i < run->variant_count; i++) {
         const SolutionRecord *solution = results_read_solution(results, arena, &run->variants[i]);
         if (solution && solution->probe_count > 0)
-            g_ptr_array_add(sentences, arena_adopt(arena, tell(solution, &run->variants[i])));
+            g_ptr_array_add(sentences,
+                            arena_adopt(arena, describe_solution(solution, &run->variants[i])));
     }
     return list_finish(arena, sentences);
 }

@@ -47,7 +47,7 @@ static const char *const *list_notes(const Study *study, bool with_details)
     const SharedNote *notes = results_read_notes(study->results, arena, study->run->id,
                                                  with_details, MAX_NOTES + 1, &count);
     const size_t variants =
-        study->sweep ? study->sweep->census.variants : study->run->variant_count;
+        study->sweep ? study->sweep->counts.variants : study->run->variant_count;
     GPtrArray *lines = g_ptr_array_new();
     for (const SharedNote *note = notes; note < notes + MIN(count, MAX_NOTES); note++) {
         const char *others =
@@ -76,7 +76,7 @@ const char *const *study_decision(const Study *study)
 
 bool study_is_as_expected(const Study *study)
 {
-    return study->sweep ? run_is_complete(study->run) && study->sweep->census.unexpected == 0
+    return study->sweep ? run_is_complete(study->run) && study->sweep->counts.unexpected == 0
                         : run_is_as_expected(study->run);
 }
 

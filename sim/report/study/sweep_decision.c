@@ -2,7 +2,7 @@
 #include "report/extent.h"
 #include "report/study/sweep_text.h"
 
-enum { MAX_LINES_TOLD = 12, MAX_VALUES_LISTED = 4 };
+enum { MAX_LINES_DESCRIBED = 12, MAX_VALUES_LISTED = 4 };
 
 static bool has_verdict(const SweepLine *line, size_t position, Verdict verdict)
 {
@@ -53,7 +53,7 @@ static char *list_values(const AxisRecord *along, const SweepLine *line, Verdict
     return items->len > 0 ? words_join(items, "and") : NULL;
 }
 
-static char *tell_line(const AxisRecord *along, const SweepLine *line)
+static char *describe_line(const AxisRecord *along, const SweepLine *line)
 {
     g_autofree char *passes = list_values(along, line, VERDICT_PASS);
     g_autofree char *unclear = list_values(along, line, VERDICT_UNCLEAR);
@@ -67,32 +67,32 @@ static char *tell_line(const AxisRecord *along, const SweepLine *line)
     return g_string_free(g_string_append_c(text, '.'), FALSE);
 }
 
-static char *tell_count(Census census)
+static char *describe_counts(VariantCounts counts)
 {
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "Points that pass: %zu of %zu.", census.passed, census.variants);
-    if (census.unclear > 0)
+    g_string_printf(text, "Points that pass: %zu of %zu.", counts.passed, counts.variants);
+    if (counts.unclear > 0)
         g_string_append_printf(text, " Unclear: %zu, which more replications may settle.",
-                               census.unclear);
-    if (census.expected_to_fail > 0 && census.unexpected > 0)
-        g_string_append_printf(text, " Not as 'expect_fail' has it: %zu.", census.unexpected);
+                               counts.unclear);
+    if (counts.expected_to_fail > 0 && counts.unexpected > 0)
+        g_string_append_printf(text, " Not as 'expect_fail' has it: %zu.", counts.unexpected);
     return g_string_free(text, FALSE);
 }
 
 const char *const *sweep_decision(const SweepView *view)
 {
     Arena *arena = view->arena;
-    const size_t told = view->line_count <= MAX_LINES_TOLD ? view->line_count : 0;
-    const char **sentences = ARENA_NEW(arena, const char *, told + 2);
+    const size_t shown = view->line_count <= MAX_LINES_DESCRIBED ? view->line_count : 0;
+    const char **sentences = ARENA_NEW(arena, const char *, shown + 2);
     if (!run_is_complete(view->run)) {
         sentences[0] =
             arena_printf(arena, "There is none, as this run's status is '%s'.", view->run->status);
-    } else if (view->census.gates == 0) {
+    } else if (view->counts.gates == 0) {
         sentences[0] = "Add gates to see which points are good enough.";
     } else {
-        sentences[0] = arena_adopt(arena, tell_count(view->census));
-        for (size_t i = 0; i < told; i++)
-            sentences[i + 1] = arena_adopt(arena, tell_line(view->along, &view->lines[i]));
+        sentences[0] = arena_adopt(arena, describe_counts(view->counts));
+        for (size_t i = 0; i < shown; i++)
+            sentences[i + 1] = arena_adopt(arena, describe_line(view->along, &view->lines[i]));
     }
     return sentences;
 }

@@ -14,7 +14,7 @@ const char *sweep_method(const SweepView *view)
         view->arena,
         "a sweep of %zu point%s. The first has %s of %s, seed %" G_GUINT64_FORMAT
         " and %s windows.",
-        view->census.variants, view->census.variants == 1 ? "" : "s",
+        view->counts.variants, view->counts.variants == 1 ? "" : "s",
         phrase_replications(view->arena, run->variants->replications, run->variants->replications),
         unit_format(UNIT_SECONDS, run->variants->duration).text, run->variants->seed,
         unit_format(UNIT_SECONDS, run->variants->window).text);

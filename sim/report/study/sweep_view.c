@@ -60,10 +60,10 @@ const SweepView *sweep_view(Results *results, Arena *arena, int64_t run)
     if (!view->run || view->family_count == 0)
         return NULL;
     view->names_families = view->family_count > 1 || !g_str_equal(families[0], "base");
-    view->census = results_read_census(results, run);
+    view->counts = results_read_variant_counts(results, run);
     view->metrics = results_read_shown(results, arena, run, &view->metric_count);
     view->along = choose_along(view);
-    if (view->census.variants <= MAX_PLACES && view->along->count <= MAX_ALONG)
+    if (view->counts.variants <= MAX_PLACES && view->along->count <= MAX_ALONG)
         arrange_lines(view);
     return view;
 }

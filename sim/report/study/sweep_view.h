@@ -13,7 +13,7 @@ typedef struct SweepView {
     Results *results;
     Arena *arena;
     const RunRecord *run; /* without its variants */
-    Census census;
+    VariantCounts counts;
     const AxisRecord *axes;
     size_t axis_count;
     size_t family_count;
@@ -31,7 +31,7 @@ static inline bool sweep_has_map(const SweepView *view)
 {
     enum { MAX_ROWS = 64 };
     return view->line_count > 1 && view->line_count <= MAX_ROWS && view->along->count > 1 &&
-           view->census.gates > 0;
+           view->counts.gates > 0;
 }
 
 /* NULL if the run is no sweep. */

@@ -14,10 +14,10 @@ static const char *account_of(const Trial *trial, const char *variant)
     const Column column =
         column_make(trial->results, arena, trial->run, trial_variant(trial, variant));
     size_t count = 0;
-    const Moment *moments = account_tell(&column, &count);
+    const Observation *observations = account_make(&column, &count);
     GString *text = g_string_new(NULL);
     for (size_t i = 0; i < count; i++)
-        g_string_append_printf(text, "%s: %s\n", moments[i].when, moments[i].text);
+        g_string_append_printf(text, "%s: %s\n", observations[i].when, observations[i].text);
     expect_true_accounts(trial);
     return arena_adopt(arena, g_string_free(text, FALSE));
 }
