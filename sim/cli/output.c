@@ -48,7 +48,7 @@ static Status conclude(Results *results, bool is_as_expected)
     return is_as_expected ? STATUS_OK : STATUS_UNEXPECTED;
 }
 
-static void print_comparison(const Comparison *comparison, const OutputOptions *options,
+static void print_comparison(const VariantComparison *comparison, const OutputOptions *options,
                              json_t *extra)
 {
     const Format format = options->format;
@@ -84,7 +84,7 @@ static Status print_side_by_side(Results *results, const int64_t *ids, size_t co
             return command_fail(error);
         is_as_expected &= run_is_as_expected(runs[i]);
     }
-    const Comparison comparison = comparison_across(results, arena, runs, count);
+    const VariantComparison comparison = comparison_across(results, arena, runs, count);
     if (results_check(results, NULL))
         print_comparison(&comparison, options, extra);
     return conclude(results, is_as_expected);

@@ -33,7 +33,7 @@ static Status write_report(Results *results, int64_t id, const char *out)
     const RunRecord *run = read_for_report(results, arena, id, &error);
     if (!run)
         return command_fail(error);
-    const Comparison comparison = comparison_make(results, arena, run);
+    const VariantComparison comparison = comparison_make(results, arena, run);
     g_autoptr(Report) report = report_make(&comparison);
     if (!results_check(results, &error))
         return command_fail(error);

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-Row comparison_row(const Comparison *comparison, const char *metric)
+Row comparison_row(const VariantComparison *comparison, const char *metric)
 {
     const Column *baseline = &comparison->columns[comparison->baseline];
     const MetricRecord *reference = column_metric(baseline, "%s", metric);
@@ -26,7 +26,7 @@ static bool says_anything(Row row, size_t column_count)
     return false;
 }
 
-static void choose_rows(Comparison *comparison)
+static void choose_rows(VariantComparison *comparison)
 {
     GArray *rows = g_array_new(FALSE, FALSE, sizeof(Row));
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
@@ -44,7 +44,7 @@ static void choose_rows(Comparison *comparison)
     comparison->rows = arena_adopt_array(comparison->arena, rows, &comparison->row_count);
 }
 
-static void gather_components(Comparison *comparison)
+static void gather_components(VariantComparison *comparison)
 {
     GArray *components = g_array_new(FALSE, FALSE, sizeof(ComponentRecord));
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
@@ -60,11 +60,11 @@ static void gather_components(Comparison *comparison)
         arena_adopt_array(comparison->arena, components, &comparison->component_count);
 }
 
-Comparison comparison_across(Results *results, Arena *arena, const RunRecord *const *runs,
-                             size_t count)
+VariantComparison comparison_across(Results *results, Arena *arena, const RunRecord *const *runs,
+                                    size_t count)
 {
     READ_AT_ONCE(results);
-    Comparison comparison = {
+    VariantComparison comparison = {
         .results = results, .arena = arena, .run = runs[0], .runs = runs, .run_count = count};
     GArray *columns = g_array_new(FALSE, FALSE, sizeof(Column));
     for (size_t r = 0; r < count; r++) {
@@ -85,18 +85,18 @@ Comparison comparison_across(Results *results, Arena *arena, const RunRecord *co
     return comparison;
 }
 
-Comparison comparison_make(Results *results, Arena *arena, const RunRecord *run)
+VariantComparison comparison_make(Results *results, Arena *arena, const RunRecord *run)
 {
     const RunRecord **runs = ARENA_NEW(arena, const RunRecord *, 1);
     runs[0] = run;
     return comparison_across(results, arena, runs, 1);
 }
 
-Comparison comparison_first(const Comparison *whole, size_t count)
+VariantComparison comparison_first(const VariantComparison *whole, size_t count)
 {
     if (whole->column_count <= count)
         return *whole;
-    Comparison first = *whole;
+    VariantComparison first = *whole;
     Column *columns = arena_adopt(whole->arena, g_memdup2(whole->columns, count * sizeof(Column)));
     first.baseline = MIN(whole->baseline, count - 1);
     columns[first.baseline] = whole->columns[whole->baseline];
@@ -107,7 +107,7 @@ Comparison comparison_first(const Comparison *whole, size_t count)
     return first;
 }
 
-Extent comparison_extent(const Comparison *comparison, const char *owner, const char *metric)
+Extent comparison_extent(const VariantComparison *comparison, const char *owner, const char *metric)
 {
     Extent extent = EXTENT_EMPTY;
     for (size_t i = 0; i < comparison->column_count; i++)
@@ -115,7 +115,7 @@ Extent comparison_extent(const Comparison *comparison, const char *owner, const 
     return extent;
 }
 
-bool comparison_differs(const Comparison *comparison, const char *path)
+bool comparison_differs(const VariantComparison *comparison, const char *path)
 {
     const char *first = column_setting(comparison->columns, "%s", path);
     for (size_t i = 1; i < comparison->column_count; i++)
@@ -124,7 +124,7 @@ bool comparison_differs(const Comparison *comparison, const char *path)
     return false;
 }
 
-const char *const *comparison_differing_settings(const Comparison *comparison)
+const char *const *comparison_differing_settings(const VariantComparison *comparison)
 {
     static const char *const have_own_rows[] = {"gates", "show", NULL};
     GPtrArray *paths = g_ptr_array_new();
@@ -165,7 +165,7 @@ static const char *last_tier_name(const Column *column)
     return last->name;
 }
 
-const char *comparison_main_load(const Comparison *comparison)
+const char *comparison_main_load(const VariantComparison *comparison)
 {
     const Column *column = &comparison->columns[comparison->baseline];
     for (size_t i = 0; i < column->variant->gate_count; i++) {

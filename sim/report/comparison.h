@@ -9,7 +9,7 @@ typedef struct Row {
     const ComparisonCell *cells; /* one for each column, against the baseline */
 } Row;
 
-typedef struct Comparison {
+typedef struct VariantComparison {
     Results *results;
     Arena *arena;
     const RunRecord *run; /* the first, which has the baseline */
@@ -22,26 +22,27 @@ typedef struct Comparison {
     size_t row_count;
     const ComponentRecord *components; /* of any column, each name once */
     size_t component_count;
-} Comparison;
+} VariantComparison;
 
 /* Each run must have a variant. */
-Comparison comparison_make(Results *results, Arena *arena, const RunRecord *run);
-Comparison comparison_across(Results *results, Arena *arena, const RunRecord *const *runs,
-                             size_t count);
+VariantComparison comparison_make(Results *results, Arena *arena, const RunRecord *run);
+VariantComparison comparison_across(Results *results, Arena *arena, const RunRecord *const *runs,
+                                    size_t count);
 
-Row comparison_row(const Comparison *comparison, const char *metric);
+Row comparison_row(const VariantComparison *comparison, const char *metric);
 
 /* Of no more than the first `count` columns, and the baseline. */
-Comparison comparison_first(const Comparison *whole, size_t count);
+VariantComparison comparison_first(const VariantComparison *whole, size_t count);
 
 /* Of the columns' means of `OWNER.METRIC`; EXTENT_EMPTY if none has a value. */
-Extent comparison_extent(const Comparison *comparison, const char *owner, const char *metric);
+Extent comparison_extent(const VariantComparison *comparison, const char *owner,
+                         const char *metric);
 
 /* Whether a setting is not the same in every column. */
-bool comparison_differs(const Comparison *comparison, const char *path);
+bool comparison_differs(const VariantComparison *comparison, const char *path);
 
 /* The paths of the settings that are not the same in every column; ended by NULL. */
-const char *const *comparison_differing_settings(const Comparison *comparison);
+const char *const *comparison_differing_settings(const VariantComparison *comparison);
 
 /* The rate over time that says most: the one behind a gate, or else the last tier's. */
-const char *comparison_main_load(const Comparison *comparison);
+const char *comparison_main_load(const VariantComparison *comparison);

@@ -14,7 +14,7 @@ static const char *describe_replications(Arena *arena, const RunRecord *run)
     return phrase_replications(arena, min, max);
 }
 
-const char *summary_describe_run(const Comparison *comparison, const RunRecord *run)
+const char *summary_describe_run(const VariantComparison *comparison, const RunRecord *run)
 {
     Arena *arena = comparison->arena;
     const VariantRecord *variant =
@@ -29,7 +29,7 @@ const char *summary_describe_run(const Comparison *comparison, const RunRecord *
                             : "");
 }
 
-const char *const *summary_method(const Comparison *comparison)
+const char *const *summary_method(const VariantComparison *comparison)
 {
     GPtrArray *lines = g_ptr_array_new();
     for (size_t i = 0; i < comparison->run_count; i++)
@@ -79,7 +79,7 @@ static void add_to_group(GArray *groups, const char *key, const char *text, cons
     g_array_append_vals(groups, &group, 1);
 }
 
-static const char *describe_group(const Comparison *comparison, const NoteGroup *group)
+static const char *describe_group(const VariantComparison *comparison, const NoteGroup *group)
 {
     Arena *arena = comparison->arena;
     if (group->names->len == comparison->column_count)
@@ -90,7 +90,7 @@ static const char *describe_group(const Comparison *comparison, const NoteGroup 
     return arena_printf(arena, "%s: %s%s", phrase_list(arena, group->names), group->text, likewise);
 }
 
-static const char *const *list_notes(const Comparison *comparison, bool is_brief)
+static const char *const *list_notes(const VariantComparison *comparison, bool is_brief)
 {
     Arena *arena = comparison->arena;
     /* Notes are alike if they differ only in their figures, or after their first sentence. */
@@ -118,12 +118,12 @@ static const char *const *list_notes(const Comparison *comparison, bool is_brief
     return list_finish(arena, notes);
 }
 
-const char *const *summary_notes(const Comparison *comparison)
+const char *const *summary_notes(const VariantComparison *comparison)
 {
     return list_notes(comparison, false);
 }
 
-const char *const *summary_main_notes(const Comparison *comparison)
+const char *const *summary_main_notes(const VariantComparison *comparison)
 {
     return list_notes(comparison, true);
 }
@@ -139,7 +139,7 @@ static gboolean is_same_account(gconstpointer a, gconstpointer b)
     return is_same;
 }
 
-const SharedAccount *const *summary_accounts(const Comparison *comparison, size_t max,
+const SharedAccount *const *summary_accounts(const VariantComparison *comparison, size_t max,
                                              size_t *omitted)
 {
     GPtrArray *accounts = g_ptr_array_new();

@@ -17,14 +17,14 @@ typedef struct SharedAccount {
 /* Each list ends with NULL. All of it lives in the comparison's arena. */
 
 /* For each run, its seed, length and replications; then how to read the table. */
-const char *const *summary_method(const Comparison *comparison);
+const char *const *summary_method(const VariantComparison *comparison);
 /* The first of those lines alone, for each run. */
-const char *summary_describe_run(const Comparison *comparison, const RunRecord *run);
+const char *summary_describe_run(const VariantComparison *comparison, const RunRecord *run);
 
-const char *const *summary_notes(const Comparison *comparison);
+const char *const *summary_notes(const VariantComparison *comparison);
 /* Without the details. Variants whose notes are alike share one. */
-const char *const *summary_main_notes(const Comparison *comparison);
+const char *const *summary_main_notes(const VariantComparison *comparison);
 
 /* The first `max` different ones. `*omitted` is the count of the variants after them. */
-const SharedAccount *const *summary_accounts(const Comparison *comparison, size_t max,
+const SharedAccount *const *summary_accounts(const VariantComparison *comparison, size_t max,
                                              size_t *omitted);

@@ -27,7 +27,7 @@ static void print_account(Arena *arena, const SharedAccount *account, Format for
     }
 }
 
-static void print_accounts(const Comparison *comparison, Format format, FILE *out)
+static void print_accounts(const VariantComparison *comparison, Format format, FILE *out)
 {
     size_t omitted = 0;
     prose_print_heading(format, out, ACCOUNT_HEADING);
@@ -53,7 +53,7 @@ static void print_decision(Decision decision, Format format, FILE *out)
     prose_print_items(format, out, decision.reasons);
 }
 
-void printout_full(const Comparison *comparison, Format format, FILE *out)
+void printout_full(const VariantComparison *comparison, Format format, FILE *out)
 {
     if (comparison->run_count == 1)
         prose_print(format, out, phrase_title(comparison->arena, comparison->run));
@@ -74,7 +74,7 @@ typedef struct BriefLayout {
     size_t row_count;
 } BriefLayout;
 
-static void print_heading(const Comparison *comparison, bool has_context, FILE *out)
+static void print_heading(const VariantComparison *comparison, bool has_context, FILE *out)
 {
     Arena *arena = comparison->arena;
     if (has_context && comparison->run_count == 1)
@@ -90,7 +90,7 @@ static void print_heading(const Comparison *comparison, bool has_context, FILE *
     fputc('\n', out);
 }
 
-static void print_layout(const Comparison *comparison, BriefLayout layout, const char *next,
+static void print_layout(const VariantComparison *comparison, BriefLayout layout, const char *next,
                          FILE *out)
 {
     print_heading(comparison, layout.has_context, out);
@@ -104,7 +104,7 @@ static void print_layout(const Comparison *comparison, BriefLayout layout, const
     }
 }
 
-static bool fits(const Comparison *comparison, BriefLayout layout, const char *next)
+static bool fits(const VariantComparison *comparison, BriefLayout layout, const char *next)
 {
     enum { MAX_LINES = 40 };
     char *text = NULL;
@@ -121,7 +121,7 @@ static bool fits(const Comparison *comparison, BriefLayout layout, const char *n
 }
 
 /* The rows up to the last one that a gate judges. Those come first in the table. */
-static size_t count_gated_rows(const Comparison *comparison)
+static size_t count_gated_rows(const VariantComparison *comparison)
 {
     size_t count = 1;
     for (size_t c = 0; c < comparison->column_count; c++) {
@@ -136,7 +136,7 @@ static size_t count_gated_rows(const Comparison *comparison)
 
 /* Leaves out the next thing in turn: the context, the trade-offs of all but two variants, and then
  * the last rows that no gate judges. False if there is nothing more to leave out. */
-static bool shorten(const Comparison *comparison, BriefLayout *layout)
+static bool shorten(const VariantComparison *comparison, BriefLayout *layout)
 {
     enum { MIN_WEIGHED = 2 };
     if (layout->has_context)
@@ -150,7 +150,7 @@ static bool shorten(const Comparison *comparison, BriefLayout *layout)
     return true;
 }
 
-void printout_brief(const Comparison *comparison, const char *next, FILE *out)
+void printout_brief(const VariantComparison *comparison, const char *next, FILE *out)
 {
     enum { MAX_WEIGHED = 4, MAX_VARIANTS_FITTED = 6 };
     BriefLayout layout = {true, MAX_WEIGHED, comparison->row_count};

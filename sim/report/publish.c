@@ -19,7 +19,7 @@ struct Report {
     bool has_pictures;
 };
 
-Report *report_make(const Comparison *comparison)
+Report *report_make(const VariantComparison *comparison)
 {
     READ_AT_ONCE(comparison->results);
     Report *report = g_new(Report, 1);

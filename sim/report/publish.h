@@ -8,7 +8,7 @@
 typedef struct Report Report;
 
 /* Reads all that it needs from the database, and writes nothing. */
-Report *report_make(const Comparison *comparison);
+Report *report_make(const VariantComparison *comparison);
 void report_destroy(Report *report);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Report, report_destroy)
 

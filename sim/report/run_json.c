@@ -39,7 +39,7 @@ static json_t *from_gates(const VariantRecord *variant)
     return gates;
 }
 
-static json_t *from_differences(const Comparison *comparison, size_t variant)
+static json_t *from_differences(const VariantComparison *comparison, size_t variant)
 {
     json_t *all = json_object();
     for (const Row *row = comparison->rows; row < comparison->rows + comparison->row_count; row++) {
@@ -69,7 +69,7 @@ static json_t *from_run_number(const RunRecord *run)
     return run->is_unstored ? json_null() : json_integer((json_int_t)run->id);
 }
 
-static json_t *from_variant(const Comparison *comparison, size_t index,
+static json_t *from_variant(const VariantComparison *comparison, size_t index,
                             const char *const *differing)
 {
     const VariantRecord *variant = comparison->columns[index].variant;
@@ -92,7 +92,7 @@ json_t *json_from_run(const RunRecord *run)
                      "status", run->status, "seed", (json_int_t)run->seed);
 }
 
-json_t *json_from_comparison(const Comparison *comparison)
+json_t *json_from_comparison(const VariantComparison *comparison)
 {
     READ_AT_ONCE(comparison->results);
     json_t *variants = json_array();

@@ -8,6 +8,6 @@
 json_t *json_from_run(const RunRecord *run);
 
 /* With every metric, and the differences of those in the table. */
-json_t *json_from_comparison(const Comparison *comparison);
+json_t *json_from_comparison(const VariantComparison *comparison);
 
 json_t *json_from_listing(const RunListing *listing);

@@ -36,7 +36,7 @@ static const char *draw(Arena *arena, const Bars *bars, double top)
     return arena_adopt(arena, g_string_free(text, FALSE));
 }
 
-const char *const *sparklines_make(const Comparison *comparison, const char *metric)
+const char *const *sparklines_make(const VariantComparison *comparison, const char *metric)
 {
     g_autofree Bars *bars = g_new(Bars, comparison->column_count);
     double top = 0;

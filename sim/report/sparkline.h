@@ -4,4 +4,4 @@
 
 /* A line for each column, on one scale from zero; NULL if the series is zero in all. Each bar is
  * the highest window in its stretch of time, so that no spike is lost. */
-const char *const *sparklines_make(const Comparison *comparison, const char *metric);
+const char *const *sparklines_make(const VariantComparison *comparison, const char *metric);

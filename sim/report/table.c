@@ -15,7 +15,7 @@ static void add_label(Sheet *sheet, const char *label, Tone tone)
     sheet_tone(sheet, tone);
 }
 
-static void add_settings(Sheet *sheet, const Comparison *comparison)
+static void add_settings(Sheet *sheet, const VariantComparison *comparison)
 {
     const char *const *paths = comparison_differing_settings(comparison);
     const size_t count = g_strv_length((char **)paths);
@@ -35,7 +35,7 @@ static void add_settings(Sheet *sheet, const Comparison *comparison)
         sheet_row(sheet);
 }
 
-static bool is_windowed(const Comparison *comparison, const Row *row)
+static bool is_windowed(const VariantComparison *comparison, const Row *row)
 {
     for (size_t i = 0; i < comparison->column_count; i++)
         if (row->cells[i].metric && row->cells[i].metric->is_windowed)
@@ -43,7 +43,7 @@ static bool is_windowed(const Comparison *comparison, const Row *row)
     return false;
 }
 
-static bool share_a_window(const Comparison *comparison)
+static bool share_a_window(const VariantComparison *comparison)
 {
     for (size_t i = 1; i < comparison->column_count; i++)
         if (comparison->columns[i].variant->window != comparison->columns[0].variant->window)
@@ -57,7 +57,7 @@ static const char *window_of(const Column *column)
                         unit_format(UNIT_SECONDS, column->variant->window).text);
 }
 
-static void add_values(Sheet *sheet, const Comparison *comparison, const Row *row)
+static void add_values(Sheet *sheet, const VariantComparison *comparison, const Row *row)
 {
     const bool has_window = is_windowed(comparison, row);
     const bool is_shared = share_a_window(comparison);
@@ -69,7 +69,7 @@ static void add_values(Sheet *sheet, const Comparison *comparison, const Row *ro
                    has_window && !is_shared ? window_of(&comparison->columns[i]) : "");
 }
 
-static void add_differences(Sheet *sheet, const Comparison *comparison, const Row *row)
+static void add_differences(Sheet *sheet, const VariantComparison *comparison, const Row *row)
 {
     bool says_anything = false;
     for (size_t i = 0; i < comparison->column_count; i++)
@@ -104,7 +104,8 @@ static size_t find_worst_replication(const MetricRecord *metric, size_t replicat
 }
 
 /* One bad replication is a broken promise, however good the mean is. */
-static void add_worst_replications(Sheet *sheet, const Comparison *comparison, const Row *row)
+static void add_worst_replications(Sheet *sheet, const VariantComparison *comparison,
+                                   const Row *row)
 {
     const bool is_count = strstr(row->metric, ".lost_writes");
     if (!is_count && !strstr(row->metric, ".linearizable"))
@@ -131,7 +132,7 @@ static void add_worst_replications(Sheet *sheet, const Comparison *comparison, c
     }
 }
 
-static void add_sparklines(Sheet *sheet, const Comparison *comparison)
+static void add_sparklines(Sheet *sheet, const VariantComparison *comparison)
 {
     const char *metric = comparison_main_load(comparison);
     const char *const *lines = sparklines_make(comparison, metric);
@@ -142,7 +143,7 @@ static void add_sparklines(Sheet *sheet, const Comparison *comparison)
         sheet_text(sheet, "%s", lines[i]);
 }
 
-static void add_gate(Sheet *sheet, const Comparison *comparison, const char *text)
+static void add_gate(Sheet *sheet, const VariantComparison *comparison, const char *text)
 {
     add_label(sheet, text, TONE_PLAIN);
     for (size_t i = 0; i < comparison->column_count; i++) {
@@ -156,7 +157,7 @@ static void add_gate(Sheet *sheet, const Comparison *comparison, const char *tex
     }
 }
 
-static void add_verdicts(Sheet *sheet, const Comparison *comparison)
+static void add_verdicts(Sheet *sheet, const VariantComparison *comparison)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     sheet_row(sheet);
@@ -182,7 +183,7 @@ static void add_verdicts(Sheet *sheet, const Comparison *comparison)
     }
 }
 
-static Sheet *start_table(const Comparison *comparison)
+static Sheet *start_table(const VariantComparison *comparison)
 {
     Sheet *sheet = sheet_create((const char *const[]){"", NULL});
     for (size_t i = 0; i < comparison->column_count; i++) {
@@ -192,7 +193,7 @@ static Sheet *start_table(const Comparison *comparison)
     return sheet;
 }
 
-Sheet *table_make_brief(const Comparison *comparison, size_t row_count, bool has_context)
+Sheet *table_make_brief(const VariantComparison *comparison, size_t row_count, bool has_context)
 {
     READ_AT_ONCE(comparison->results);
     Sheet *sheet = start_table(comparison);
@@ -206,7 +207,7 @@ Sheet *table_make_brief(const Comparison *comparison, size_t row_count, bool has
     return sheet;
 }
 
-Sheet *table_make(const Comparison *comparison)
+Sheet *table_make(const VariantComparison *comparison)
 {
     READ_AT_ONCE(comparison->results);
     Sheet *sheet = start_table(comparison);

@@ -8,7 +8,7 @@ static void add_numbers(Sheet *sheet, Unit unit, Estimate estimate)
     sheet_quantity(sheet, unit, estimate.high);
 }
 
-static void add_row(Sheet *sheet, const Comparison *comparison, const Column *column,
+static void add_row(Sheet *sheet, const VariantComparison *comparison, const Column *column,
                     const MetricRecord *metric)
 {
     const Verdict verdict = column->variant->verdict;
@@ -29,7 +29,7 @@ static void add_row(Sheet *sheet, const Comparison *comparison, const Column *co
             add_numbers(sheet, metric->unit, row->cells[column->index].difference);
 }
 
-static Sheet *make_rows(const Comparison *comparison, const Column *column)
+static Sheet *make_rows(const VariantComparison *comparison, const Column *column)
 {
     Sheet *sheet = sheet_create((const char *const[]){
         "run", "scenario", "variant", "verdict", "metric", "unit", "mean", "low", "high",
@@ -43,7 +43,7 @@ static Sheet *make_rows(const Comparison *comparison, const Column *column)
     return sheet;
 }
 
-void table_print_csv(const Comparison *comparison, FILE *out)
+void table_print_csv(const VariantComparison *comparison, FILE *out)
 {
     for (size_t i = 0; i < comparison->column_count; i++) {
         g_autoptr(Sheet) sheet = make_rows(comparison, &comparison->columns[i]);

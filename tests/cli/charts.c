@@ -11,7 +11,7 @@
 typedef struct Charts {
     Arena *arena;
     Results *results;
-    Comparison comparison;
+    VariantComparison comparison;
     ChartList *chart_list;
 } Charts;
 

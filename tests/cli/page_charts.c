@@ -140,7 +140,7 @@ static void write_page(void)
     g_autofree char *db = scratch_path("r.db");
     g_autoptr(Results) results = results_open(db, ACCESS_READ, NULL);
     g_autoptr(Arena) arena = arena_create();
-    const Comparison comparison =
+    const VariantComparison comparison =
         comparison_make(results, arena, results_read_run(results, arena, 1));
     Figure all[] = {make_steps(arena, comparison.columns, "steps"),
                     make_steps(arena, comparison.columns, "focused"),

@@ -340,7 +340,7 @@ static void check_line(const Line *line)
 void expect_true_accounts(const Trial *trial)
 {
     g_autoptr(Arena) arena = arena_create();
-    const Comparison comparison = comparison_make(trial->results, arena, trial->run);
+    const VariantComparison comparison = comparison_make(trial->results, arena, trial->run);
     for (size_t c = 0; c < comparison.column_count; c++) {
         size_t count = 0;
         const Observation *observations = account_make(&comparison.columns[c], &count);

@@ -1,7 +1,8 @@
 /* The tokens in a limiter's bucket over time. */
 #include "report/charts/by_metric.h"
 
-static void add_level(ChartList *chart_list, const Comparison *comparison, const char *limiter)
+static void add_level(ChartList *chart_list, const VariantComparison *comparison,
+                      const char *limiter)
 {
     Arena *arena = chart_list->arena;
     Chart *chart = chart_list_add(
@@ -30,7 +31,7 @@ static void add_level(ChartList *chart_list, const Comparison *comparison, const
     }
 }
 
-static void add(ChartList *chart_list, const Comparison *comparison)
+static void add(ChartList *chart_list, const VariantComparison *comparison)
 {
     for (const ComponentRecord *component = comparison->components;
          component < comparison->components + comparison->component_count; component++)

@@ -105,7 +105,7 @@ static double median_band(const SeriesRecord *series)
     return bands[series->count / 2];
 }
 
-bool series_changes(const Comparison *comparison, const char *series)
+bool series_changes(const VariantComparison *comparison, const char *series)
 {
     static const double MIN_VISIBLE = 0.05; /* of the axis */
     enum { BANDS_OF_NOISE = 3 };
@@ -212,7 +212,7 @@ static bool fails_only_later(const Column *column, const char *series)
 /* A mean would draw a spike that comes at a different time in each replication as several low ones,
  * which none of them had. A step of several windows would likewise flatten a peak. Format 1 stored
  * only the means. */
-static Plotted choose_plotted(const Comparison *comparison, const char *metric)
+static Plotted choose_plotted(const VariantComparison *comparison, const char *metric)
 {
     const char *series = metric_series(comparison->arena, metric);
     const char *base = split_name(comparison->arena, metric).base;
@@ -324,7 +324,7 @@ static const char *explain_series(const Chart *chart, Arena *arena, MetricName n
 
 /* " Phase 'late' is from 8s to 10s.", or "" unless the metric has a phase that the scenario lists
  * and all variants share. An event's phase needs no words, as the event is marked. */
-static const char *explain_phase(const Comparison *comparison, const char *metric)
+static const char *explain_phase(const VariantComparison *comparison, const char *metric)
 {
     const char *at = strchr(metric, '@');
     const char *phases = column_setting(comparison->columns, "phases");
@@ -365,8 +365,8 @@ static Chart describe_series(Arena *arena, const char *series)
 }
 
 /* A gate on recovery is not in the unit of the series that it is read from. */
-static void add_gates_on_series(Chart *chart, const Comparison *comparison, const char *metric,
-                                const char *series)
+static void add_gates_on_series(Chart *chart, const VariantComparison *comparison,
+                                const char *metric, const char *series)
 {
     if (g_str_equal(metric_series(comparison->arena, metric), series) &&
         !g_str_has_prefix(split_name(comparison->arena, metric).base, "recover"))
@@ -375,7 +375,7 @@ static void add_gates_on_series(Chart *chart, const Comparison *comparison, cons
 
 Chart *chart_list_add_series(ChartList *chart_list, const char *metric)
 {
-    const Comparison *comparison = chart_list->comparison;
+    const VariantComparison *comparison = chart_list->comparison;
     Arena *arena = chart_list->arena;
     const char *series = metric_series(arena, metric);
     const MetricName name = split_name(arena, series);
@@ -410,7 +410,7 @@ Chart *chart_list_add_series(ChartList *chart_list, const char *metric)
 
 Chart *chart_list_add_bars(ChartList *chart_list, const char *metric)
 {
-    const Comparison *comparison = chart_list->comparison;
+    const VariantComparison *comparison = chart_list->comparison;
     Chart *chart = chart_list_add(chart_list, (Chart){.name = metric,
                                                       .title = metric,
                                                       .kind = CHART_BARS,

@@ -9,7 +9,7 @@ const char *metric_series(Arena *arena, const char *metric);
 
 /* Whether, after the warm-up, some variant's series changes by enough to see and by more than its
  * replications differ. */
-bool series_changes(const Comparison *comparison, const char *series);
+bool series_changes(const VariantComparison *comparison, const char *series);
 
 /* As the table has it, but with words such as "no recovery" in place of a dash. */
 const char *describe_value(const Column *column, const char *metric);

@@ -38,7 +38,7 @@ void chart_destroy(gpointer data)
 
 bool chart_list_table_has(const ChartList *chart_list, const char *owner, const char *const *names)
 {
-    const Comparison *comparison = chart_list->comparison;
+    const VariantComparison *comparison = chart_list->comparison;
     for (const char *const *name = names; *name; name++) {
         g_autofree char *prefix = g_strconcat(owner, ".", *name, NULL);
         for (size_t i = 0; i < comparison->row_count; i++)
@@ -50,7 +50,7 @@ bool chart_list_table_has(const ChartList *chart_list, const char *owner, const 
 
 AxisSpec chart_list_variant_axis(const ChartList *chart_list)
 {
-    const Comparison *comparison = chart_list->comparison;
+    const VariantComparison *comparison = chart_list->comparison;
     const char **names = ARENA_NEW(chart_list->arena, const char *, comparison->column_count + 1);
     for (size_t i = 0; i < comparison->column_count; i++)
         names[i] = comparison->columns[i].label;
@@ -112,7 +112,7 @@ void chart_add_limit(Chart *chart, double y, const char *label)
     add_reference_line(chart->limits, (ReferenceLine){.at = y, .label = label}, 1);
 }
 
-void chart_add_gates(Chart *chart, const Comparison *comparison, const char *metric)
+void chart_add_gates(Chart *chart, const VariantComparison *comparison, const char *metric)
 {
     enum { MAX_LIMITS = 4 };
     for (size_t i = 0; i < comparison->column_count; i++) {

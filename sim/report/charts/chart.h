@@ -98,7 +98,7 @@ typedef struct Chart {
 } Chart;
 
 typedef struct ChartList {
-    const Comparison *comparison;
+    const VariantComparison *comparison;
     Arena *arena;
     GPtrArray *charts;
     Chart *headline; /* it ends up first, and its title is the run's finding */
@@ -108,7 +108,7 @@ typedef struct ChartList {
 
 typedef struct ChartMaker {
     int order; /* by importance: the gates are 10, the table's other rows 40, and the tail 50 */
-    void (*add)(ChartList *chart_list, const Comparison *comparison);
+    void (*add)(ChartList *chart_list, const VariantComparison *comparison);
 } ChartMaker;
 
 extern const ChartMaker *const CHART_MAKERS[]; /* ended by NULL */
@@ -134,7 +134,7 @@ PanelSpec *chart_add_panel(Chart *chart, const Column *column);
 PanelSpec *chart_add_time_panel(Chart *chart, const Column *column);
 void chart_add_limit(Chart *chart, double y, const char *label);
 /* A limit for each gate on exactly this metric. */
-void chart_add_gates(Chart *chart, const Comparison *comparison, const char *metric);
+void chart_add_gates(Chart *chart, const VariantComparison *comparison, const char *metric);
 
 /* Makes an axis logarithmic if the dots' values on it are all positive and lie far apart. The time
  * in a run stays linear. */

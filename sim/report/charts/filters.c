@@ -1,7 +1,7 @@
 /* A filter's false positives against its size. */
 #include "report/charts/chart.h"
 
-static void add_trade_off(ChartList *chart_list, const Comparison *comparison,
+static void add_trade_off(ChartList *chart_list, const VariantComparison *comparison,
                           const ComponentRecord *filter)
 {
     Arena *arena = chart_list->arena;
@@ -30,7 +30,7 @@ static void add_trade_off(ChartList *chart_list, const Comparison *comparison,
     }
 }
 
-static void add(ChartList *chart_list, const Comparison *comparison)
+static void add(ChartList *chart_list, const VariantComparison *comparison)
 {
     static const char *const metrics[] = {"false_positive_rate", "bytes", NULL};
     for (const ComponentRecord *component = comparison->components;

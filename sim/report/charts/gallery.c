@@ -92,7 +92,7 @@ static bool show_the_same(const PanelSpec *a, const PanelSpec *b)
 }
 
 /* Variants share their traffic and layouts, so often one panel says it all. */
-static void merge_equal_panels(Chart *chart, const Comparison *comparison)
+static void merge_equal_panels(Chart *chart, const VariantComparison *comparison)
 {
     if (chart->panels->len < 2 || chart->panels->len != comparison->column_count)
         return;
@@ -150,7 +150,7 @@ static const char *file_name(Arena *arena, const char *wanted, GHashTable *taken
     return name;
 }
 
-ChartList *chart_list_create(const Comparison *comparison)
+ChartList *chart_list_create(const VariantComparison *comparison)
 {
     ChartList *chart_list = g_new(ChartList, 1);
     GPtrArray *charts = g_ptr_array_new_with_free_func(chart_destroy);

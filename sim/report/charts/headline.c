@@ -32,7 +32,7 @@ static void group_add(VariantGroup *group, const Column *column, const char *met
 }
 
 /* The variants whose gate on the metric has this verdict. */
-static VariantGroup group_by_verdict(const Comparison *comparison, const char *metric,
+static VariantGroup group_by_verdict(const VariantComparison *comparison, const char *metric,
                                      Verdict verdict)
 {
     VariantGroup group = {0};
@@ -53,7 +53,7 @@ typedef enum Relevance {
     RELEVANCE_CURES_BASELINE
 } Relevance;
 
-static Relevance relevance_of(const Comparison *comparison, Row row)
+static Relevance relevance_of(const VariantComparison *comparison, Row row)
 {
     bool any_passes = false;
     bool any_misses = false;
@@ -75,7 +75,7 @@ static Relevance relevance_of(const Comparison *comparison, Row row)
     return differs ? RELEVANCE_DIFFERS : RELEVANCE_NONE;
 }
 
-const char *headline_metric(const Comparison *comparison)
+const char *headline_metric(const VariantComparison *comparison)
 {
     const char *metric = NULL;
     Relevance highest = RELEVANCE_NONE;
@@ -109,7 +109,7 @@ static const char *describe_range(Arena *arena, VariantGroup group, const char *
 
 /* " in 'a' (12ms) and 'b' (40ms)", or " in 3 variants (12ms to 40ms)". Names are quoted, as a
  * variant may be called `three`. */
-static void append_group(GString *text, const Comparison *comparison, VariantGroup group,
+static void append_group(GString *text, const VariantComparison *comparison, VariantGroup group,
                          const char *metric)
 {
     if (comparison->column_count == 1) {
@@ -129,7 +129,7 @@ static void append_group(GString *text, const Comparison *comparison, VariantGro
 }
 
 /* NULL if no variant has a verdict on the metric. */
-static const char *state_verdicts(const Comparison *comparison, const char *metric)
+static const char *state_verdicts(const VariantComparison *comparison, const char *metric)
 {
     static const Verdict verdicts[] = {VERDICT_FAIL, VERDICT_UNCLEAR, VERDICT_PASS};
     static const char *const first_verbs[] = {"fails its gate", "is unclear at its gate",
@@ -157,7 +157,7 @@ static const char *state_verdicts(const Comparison *comparison, const char *metr
 
 /* A variant can pass by not answering. So this names the first success rate in the table at which
  * one that passes has under half of another's, as "; but w.success is 0% in 'a'". */
-static const char *state_lost_success(const Comparison *comparison, const char *headline)
+static const char *state_lost_success(const VariantComparison *comparison, const char *headline)
 {
     Arena *arena = comparison->arena;
     for (const Row *row = comparison->rows; row < comparison->rows + comparison->row_count; row++) {
@@ -180,7 +180,7 @@ static const char *state_lost_success(const Comparison *comparison, const char *
     return "";
 }
 
-const char *headline_finding(const Comparison *comparison, const char *metric)
+const char *headline_finding(const VariantComparison *comparison, const char *metric)
 {
     Arena *arena = comparison->arena;
     const char *verdicts = state_verdicts(comparison, metric);

@@ -15,7 +15,7 @@ typedef struct ChartNodes {
     size_t *counts;
 } ChartNodes;
 
-static ChartNodes list_nodes(const Comparison *comparison, const char *tier)
+static ChartNodes list_nodes(const VariantComparison *comparison, const char *tier)
 {
     ChartNodes list = {
         .tier = tier,
@@ -48,7 +48,8 @@ static double first_rate(const Column *column, const ChartNodes *list, const cha
     return metric ? metric->samples[0] : NAN;
 }
 
-static void add_bars(ChartList *chart_list, const Comparison *comparison, const ChartNodes *list)
+static void add_bars(ChartList *chart_list, const VariantComparison *comparison,
+                     const ChartNodes *list)
 {
     Chart *chart = chart_list_add(
         chart_list,
@@ -70,7 +71,8 @@ static void add_bars(ChartList *chart_list, const Comparison *comparison, const 
     chart_add_gates(chart, comparison, arena_printf(chart_list->arena, "%s/max.rate", list->tier));
 }
 
-static void add_map(ChartList *chart_list, const Comparison *comparison, const ChartNodes *list)
+static void add_map(ChartList *chart_list, const VariantComparison *comparison,
+                    const ChartNodes *list)
 {
     Chart *chart = chart_list_add(
         chart_list,
@@ -104,7 +106,8 @@ static bool add_row(PanelSpec *panel, size_t row, const char *metric)
     return first || !series;
 }
 
-static void add_history(ChartList *chart_list, const Comparison *comparison, const ChartNodes *list)
+static void add_history(ChartList *chart_list, const VariantComparison *comparison,
+                        const ChartNodes *list)
 {
     Arena *arena = chart_list->arena;
     Chart *chart = chart_list_add(
@@ -127,7 +130,7 @@ static void add_history(ChartList *chart_list, const Comparison *comparison, con
                      is_first ? "in replication 1" : "as means over the replications");
 }
 
-static bool has_events(const Comparison *comparison)
+static bool has_events(const VariantComparison *comparison)
 {
     for (size_t i = 0; i < comparison->column_count; i++)
         if (comparison->columns[i].variant->event_count > 0)
@@ -139,7 +142,7 @@ static bool is_about_balance(const ChartList *chart_list, const char *tier)
 {
     static const char *const metrics[] = {"imbalance", "spread", "hottest_share", "usable_capacity",
                                           NULL};
-    const Comparison *comparison = chart_list->comparison;
+    const VariantComparison *comparison = chart_list->comparison;
     const char *of_a_node = arena_printf(chart_list->arena, "%s/", tier);
     for (size_t i = 0; i < comparison->row_count; i++)
         if (g_str_has_prefix(comparison->rows[i].metric, of_a_node))
@@ -147,7 +150,7 @@ static bool is_about_balance(const ChartList *chart_list, const char *tier)
     return chart_list_table_has(chart_list, tier, metrics);
 }
 
-static void add(ChartList *chart_list, const Comparison *comparison)
+static void add(ChartList *chart_list, const VariantComparison *comparison)
 {
     for (const ComponentRecord *component = comparison->components;
          component < comparison->components + comparison->component_count; component++) {

@@ -71,7 +71,7 @@ static double add_moved_arcs(PanelSpec *panel, const SeriesRecord *before,
     return moved;
 }
 
-static void add_rings(ChartList *chart_list, const Comparison *comparison, const char *tier)
+static void add_rings(ChartList *chart_list, const VariantComparison *comparison, const char *tier)
 {
     static const char *const one_row[] = {"", NULL};
     static const char *const three_rows[] = {"before", "after", "moved", NULL};
@@ -118,7 +118,7 @@ static void add_rings(ChartList *chart_list, const Comparison *comparison, const
 }
 
 /* A ring is the default, so many scenarios have one that is beside their point. */
-static void add(ChartList *chart_list, const Comparison *comparison)
+static void add(ChartList *chart_list, const VariantComparison *comparison)
 {
     static const char *const metrics[] = {"imbalance", "spread", "remap_", NULL};
     for (const ComponentRecord *component = comparison->components;

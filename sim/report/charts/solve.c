@@ -20,7 +20,7 @@ static void add_probes(PanelSpec *panel, const Column *column, const SolutionRec
 static Chart *add_gate(ChartList *chart_list, const SolutionRecord *const *solutions,
                        const char *metric)
 {
-    const Comparison *comparison = chart_list->comparison;
+    const VariantComparison *comparison = chart_list->comparison;
     const char *path = solutions[0]->path;
     Chart *chart = chart_list_add(
         chart_list,
@@ -48,7 +48,7 @@ static Chart *add_gate(ChartList *chart_list, const SolutionRecord *const *solut
     return chart;
 }
 
-static const char *state_finding(const Comparison *comparison,
+static const char *state_finding(const VariantComparison *comparison,
                                  const SolutionRecord *const *solutions)
 {
     Arena *arena = comparison->arena;
@@ -87,7 +87,7 @@ static const char *limiting_metric(const Column *column, const SolutionRecord *s
     return gates->metric;
 }
 
-static void add(ChartList *chart_list, const Comparison *comparison)
+static void add(ChartList *chart_list, const VariantComparison *comparison)
 {
     const SolutionRecord **solutions =
         ARENA_NEW(chart_list->arena, const SolutionRecord *, comparison->column_count);

@@ -2,7 +2,7 @@
  * probabilistically bounded staleness. */
 #include "report/charts/chart.h"
 
-static void add_by_age(ChartList *chart_list, const Comparison *comparison, const char *tier)
+static void add_by_age(ChartList *chart_list, const VariantComparison *comparison, const char *tier)
 {
     Arena *arena = chart_list->arena;
     Chart *chart = chart_list_add(
@@ -29,7 +29,7 @@ static void add_by_age(ChartList *chart_list, const Comparison *comparison, cons
         g_ptr_array_remove(chart_list->charts, chart);
 }
 
-static void add(ChartList *chart_list, const Comparison *comparison)
+static void add(ChartList *chart_list, const VariantComparison *comparison)
 {
     static const char *const metrics[] = {"stale_reads", NULL};
     const ComponentRecord *end = comparison->components + comparison->component_count;

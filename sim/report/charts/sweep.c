@@ -108,7 +108,7 @@ static const char *state_finding(const SweepView *view)
                         counts.passed, counts.variants, unclear);
 }
 
-static void add(ChartList *chart_list, const Comparison *comparison)
+static void add(ChartList *chart_list, const VariantComparison *comparison)
 {
     const SweepView *view =
         comparison->run_count == 1

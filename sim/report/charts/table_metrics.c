@@ -31,7 +31,7 @@ static Chart *ensure_chart(ChartList *chart_list, const char *metric)
 }
 
 /* A gate that every variant passes decides nothing. */
-static bool is_missed(const Comparison *comparison, const char *metric)
+static bool is_missed(const VariantComparison *comparison, const char *metric)
 {
     for (size_t i = 0; i < comparison->column_count; i++) {
         const GateRecord *gate = column_gate(&comparison->columns[i], metric);
@@ -41,7 +41,7 @@ static bool is_missed(const Comparison *comparison, const char *metric)
     return false;
 }
 
-static void add_gates(ChartList *chart_list, const Comparison *comparison)
+static void add_gates(ChartList *chart_list, const VariantComparison *comparison)
 {
     /* A solve has a headline of its own, and has drawn its gates. */
     if (chart_list->headline)
@@ -78,7 +78,7 @@ static void add_if_new(ChartList *chart_list, const char *metric)
     }
 }
 
-static void add_other_rows(ChartList *chart_list, const Comparison *comparison)
+static void add_other_rows(ChartList *chart_list, const VariantComparison *comparison)
 {
     for (size_t i = 0; i < comparison->row_count; i++)
         add_if_new(chart_list, comparison->rows[i].metric);

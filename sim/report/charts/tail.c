@@ -1,7 +1,8 @@
 /* Latency by percentile, over the whole run. */
 #include "report/charts/by_metric.h"
 
-static void add_tail(ChartList *chart_list, const Comparison *comparison, const char *workload)
+static void add_tail(ChartList *chart_list, const VariantComparison *comparison,
+                     const char *workload)
 {
     Chart *chart = chart_list_add(
         chart_list,
@@ -29,7 +30,7 @@ static void add_tail(ChartList *chart_list, const Comparison *comparison, const 
 }
 
 /* Whether some variant's slowest requests take over twice as long as its median. */
-static bool has_tail(const Comparison *comparison, const char *workload)
+static bool has_tail(const VariantComparison *comparison, const char *workload)
 {
     for (size_t i = 0; i < comparison->column_count; i++) {
         const SeriesRecord *tail =
@@ -40,7 +41,7 @@ static bool has_tail(const Comparison *comparison, const char *workload)
     return false;
 }
 
-static void add(ChartList *chart_list, const Comparison *comparison)
+static void add(ChartList *chart_list, const VariantComparison *comparison)
 {
     static const char *const percentiles[] = {"latency_p9", "latency_max", NULL};
     for (const ComponentRecord *component = comparison->components;

@@ -102,7 +102,8 @@ static const char *const *metrics_shown(Arena *arena, const char *tier)
     return metrics;
 }
 
-static void add_timeline(ChartList *chart_list, const Comparison *comparison, const char *tier)
+static void add_timeline(ChartList *chart_list, const VariantComparison *comparison,
+                         const char *tier)
 {
     Arena *arena = chart_list->arena;
     Chart *chart = chart_list_add(
@@ -125,7 +126,7 @@ static void add_timeline(ChartList *chart_list, const Comparison *comparison, co
         g_ptr_array_remove(chart_list->charts, chart);
 }
 
-static void add(ChartList *chart_list, const Comparison *comparison)
+static void add(ChartList *chart_list, const VariantComparison *comparison)
 {
     for (const ComponentRecord *component = comparison->components;
          component < comparison->components + comparison->component_count; component++)

@@ -5,7 +5,7 @@
 #include "report/lists.h"
 #include "report/phrases.h"
 
-static GPtrArray *columns_with(const Comparison *comparison, Verdict verdict)
+static GPtrArray *columns_with(const VariantComparison *comparison, Verdict verdict)
 {
     GPtrArray *columns = g_ptr_array_new();
     for (size_t i = 0; i < comparison->column_count; i++)
@@ -14,7 +14,7 @@ static GPtrArray *columns_with(const Comparison *comparison, Verdict verdict)
     return columns;
 }
 
-static void append_clause(GString *text, const Comparison *comparison, Verdict verdict,
+static void append_clause(GString *text, const VariantComparison *comparison, Verdict verdict,
                           const char *of_one, const char *of_several)
 {
     g_autoptr(GPtrArray) names = columns_with(comparison, verdict);
@@ -26,7 +26,7 @@ static void append_clause(GString *text, const Comparison *comparison, Verdict v
                                names->len > 1 ? of_several : of_one);
 }
 
-static const char *make_headline(const Comparison *comparison, guint passes)
+static const char *make_headline(const VariantComparison *comparison, guint passes)
 {
     bool has_gates = false;
     bool is_all_judged = true;
@@ -64,7 +64,7 @@ static size_t count_differing_settings(const Column *a, const Column *b, const c
 /* What a passing variant is weighed against. That is the baseline, unless the baseline passes too
  * and a failing variant is nearer in its settings: a cure shows its gain only beside the problem.
  * NULL if there is nothing. */
-static const Column *choose_reference(const Comparison *comparison, const Column *column)
+static const Column *choose_reference(const VariantComparison *comparison, const Column *column)
 {
     const Column *baseline = &comparison->columns[comparison->baseline];
     const Column *reference =
@@ -86,7 +86,7 @@ static const Column *choose_reference(const Comparison *comparison, const Column
     return reference;
 }
 
-static bool has_intervals(const Comparison *comparison)
+static bool has_intervals(const VariantComparison *comparison)
 {
     for (size_t i = 0; i < comparison->column_count; i++)
         if (comparison->columns[i].variant->replications < 2)
@@ -94,7 +94,7 @@ static bool has_intervals(const Comparison *comparison)
     return true;
 }
 
-static void add_trade_offs(const Comparison *comparison, const GPtrArray *candidates,
+static void add_trade_offs(const VariantComparison *comparison, const GPtrArray *candidates,
                            size_t max_weighed, bool is_brief, GPtrArray *reasons)
 {
     if (comparison->column_count < 2 || candidates->len == 0)
@@ -120,7 +120,7 @@ static void add_trade_offs(const Comparison *comparison, const GPtrArray *candid
         g_ptr_array_add(reasons, (gpointer)leads);
 }
 
-static Decision decide(const Comparison *comparison, size_t max_weighed, bool is_brief)
+static Decision decide(const VariantComparison *comparison, size_t max_weighed, bool is_brief)
 {
     READ_AT_ONCE(comparison->results);
     g_autoptr(GPtrArray) passing = columns_with(comparison, VERDICT_PASS);
@@ -134,13 +134,13 @@ static Decision decide(const Comparison *comparison, size_t max_weighed, bool is
                       list_finish(comparison->arena, reasons)};
 }
 
-Decision decision_make(const Comparison *comparison)
+Decision decision_make(const VariantComparison *comparison)
 {
     enum { MAX_WEIGHED = 6 };
     return decide(comparison, MAX_WEIGHED, false);
 }
 
-Decision decision_make_brief(const Comparison *comparison, size_t max_weighed)
+Decision decision_make_brief(const VariantComparison *comparison, size_t max_weighed)
 {
     return decide(comparison, max_weighed, true);
 }

@@ -9,8 +9,8 @@ typedef struct Decision {
     const char *const *reasons;
 } Decision;
 
-Decision decision_make(const Comparison *comparison);
+Decision decision_make(const VariantComparison *comparison);
 
 /* With only the main gain and costs of each variant that passes, and of no more than
  * `max_weighed` of them. */
-Decision decision_make_brief(const Comparison *comparison, size_t max_weighed);
+Decision decision_make_brief(const VariantComparison *comparison, size_t max_weighed);

@@ -135,7 +135,7 @@ static const char *take_alike(Arena *arena, GArray *misses)
         describe_gate(arena, &first, values_differ ? phrase_list(arena, values) : first.value));
 }
 
-void misses_explain(const Comparison *comparison, GPtrArray *sentences)
+void misses_explain(const VariantComparison *comparison, GPtrArray *sentences)
 {
     Arena *arena = comparison->arena;
     g_autoptr(GArray) misses = g_array_new(FALSE, FALSE, sizeof(Miss));

@@ -5,7 +5,7 @@
 
 /* Adds a sentence for each gate that decides a failing or unclear verdict, naming together the
  * variants that miss it for the same kind of reason. */
-void misses_explain(const Comparison *comparison, GPtrArray *sentences);
+void misses_explain(const VariantComparison *comparison, GPtrArray *sentences);
 
 /* "misses db.rate < 3000/s (4,999/s)", for a variant that fails or is unclear. */
 const char *misses_of_variant(const Column *column);

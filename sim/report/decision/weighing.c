@@ -20,8 +20,9 @@ static WeighedMetric *find_measure(const GArray *measures, const char *metric)
 }
 
 /* `metric` is the price's own, for the whole run or for a phase. */
-static void add_measure(const Comparison *comparison, GArray *measures, const Objective *objective,
-                        const ComponentRecord *component, const char *metric)
+static void add_measure(const VariantComparison *comparison, GArray *measures,
+                        const Objective *objective, const ComponentRecord *component,
+                        const char *metric)
 {
     const char *phase = strchr(metric + strlen(component->name), '@');
     WeighedMetric measure = {
@@ -43,7 +44,7 @@ static void add_measure(const Comparison *comparison, GArray *measures, const Ob
     *gated = measure;
 }
 
-static void add_objective(const Comparison *comparison, GArray *measures,
+static void add_objective(const VariantComparison *comparison, GArray *measures,
                           const Objective *objective, const ComponentRecord *component)
 {
     const char *metric =
@@ -60,7 +61,7 @@ static bool has_a_direction(const GateRecord *gate)
     return gate->sign[0] != '=' || gate->limit == 0 || gate->limit == 1;
 }
 
-GArray *weighing_measures(const Comparison *comparison)
+GArray *weighing_measures(const VariantComparison *comparison)
 {
     GArray *measures = g_array_new(FALSE, FALSE, sizeof(WeighedMetric));
     const VariantRecord *baseline = comparison->columns[comparison->baseline].variant;
@@ -321,7 +322,7 @@ static Lead find_lead(Arena *arena, const WeighedMetric *measure, const GPtrArra
                                value_of(measure, worst), worst->label)};
 }
 
-const char *weigh_candidates(const Comparison *comparison, const GArray *measures,
+const char *weigh_candidates(const VariantComparison *comparison, const GArray *measures,
                              const GPtrArray *candidates)
 {
     Arena *arena = comparison->arena;

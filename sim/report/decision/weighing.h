@@ -16,11 +16,11 @@ typedef struct WeighedMetric {
 
 /* Of Measures: the gates' metrics, and then each price of each part. Where the table has a price
  * for a phase, that comes before the one for the whole run. */
-GArray *weighing_measures(const Comparison *comparison);
+GArray *weighing_measures(const VariantComparison *comparison);
 
 const char *weigh_against(const GArray *measures, const Column *column, const Column *reference,
                           bool is_brief);
 
 /* Where some of `candidates`, two Columns or more, lead the others. NULL if none does. */
-const char *weigh_candidates(const Comparison *comparison, const GArray *measures,
+const char *weigh_candidates(const VariantComparison *comparison, const GArray *measures,
                              const GPtrArray *candidates);

@@ -139,7 +139,7 @@ static char *draw(const Column *column)
     return g_string_free(g_string_append(svg, "</svg>\n"), FALSE);
 }
 
-void diagram_append(GString *html, const Comparison *comparison)
+void diagram_append(GString *html, const VariantComparison *comparison)
 {
     g_autoptr(GPtrArray) diagrams = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) label_lists =

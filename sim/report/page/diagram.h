@@ -3,4 +3,4 @@
 #include "report/comparison.h"
 
 /* Who calls whom, as inline SVG: once for each different arrangement among the variants. */
-void diagram_append(GString *html, const Comparison *comparison);
+void diagram_append(GString *html, const VariantComparison *comparison);

@@ -12,7 +12,7 @@ typedef struct Term {
 } Term;
 
 struct Glossary {
-    const Comparison *comparison;
+    const VariantComparison *comparison;
     const MetricGroup *groups;
     GArray *terms;       /* the first is GATE */
     bool is_gate_a_name; /* of a tier or a variant, so that the bare word may mean that */
@@ -41,7 +41,7 @@ static ResultName split_name(Arena *arena, const char *name)
 }
 
 /* The workload or tier that `owner` is, or is a node of; NULL if the comparison has none. */
-static const ComponentRecord *find_component(const Comparison *comparison, const char *owner)
+static const ComponentRecord *find_component(const VariantComparison *comparison, const char *owner)
 {
     const ComponentRecord *tier = NULL;
     for (const ComponentRecord *component = comparison->components;
@@ -134,7 +134,7 @@ void glossary_add_metric(Glossary *glossary, const char *name)
         g_array_append_vals(glossary->terms, &term, 1);
 }
 
-Glossary *glossary_create(const Comparison *comparison)
+Glossary *glossary_create(const VariantComparison *comparison)
 {
     Glossary *glossary = g_new(Glossary, 1);
     *glossary = (Glossary){comparison, metric_groups(comparison->arena),

@@ -6,7 +6,7 @@
 typedef struct Glossary Glossary;
 
 /* With the comparison's rows and gates. */
-Glossary *glossary_create(const Comparison *comparison);
+Glossary *glossary_create(const VariantComparison *comparison);
 void glossary_destroy(Glossary *glossary);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Glossary, glossary_destroy)
 

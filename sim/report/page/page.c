@@ -55,7 +55,7 @@ static void append_head(GString *html, const RunRecord *run)
 }
 
 /* The texts of all the variants' gates, each once; ended by NULL. */
-static const char *const *list_gates(const Comparison *comparison)
+static const char *const *list_gates(const VariantComparison *comparison)
 {
     GPtrArray *texts = g_ptr_array_new();
     for (size_t i = 0; i < comparison->column_count; i++) {
@@ -115,7 +115,7 @@ static void append_decision(GString *html, Decision decision, const char *const 
 
 static void append_toggles(GString *html, const ChartList *chart_list)
 {
-    const Comparison *comparison = chart_list->comparison;
+    const VariantComparison *comparison = chart_list->comparison;
     if (chart_list->is_closed || comparison->column_count < 2)
         return;
     g_string_append(html, "<form id=\"toggles\" autocomplete=\"off\" "
@@ -187,7 +187,7 @@ static void append_remarks(GString *html, const char *const *method, const char 
     }
 }
 
-static void append_accounts(GString *html, const Comparison *comparison)
+static void append_accounts(GString *html, const VariantComparison *comparison)
 {
     size_t omitted = 0;
     g_string_append(html, "<h2>" ACCOUNT_HEADING "</h2>\n");
@@ -218,9 +218,10 @@ static void append_source(GString *html, const RunRecord *run)
             run->source);
 }
 
-static void append_variants(GString *html, const ChartList *chart_list, const Comparison *shown)
+static void append_variants(GString *html, const ChartList *chart_list,
+                            const VariantComparison *shown)
 {
-    const Comparison *whole = chart_list->comparison;
+    const VariantComparison *whole = chart_list->comparison;
     g_autoptr(Glossary) glossary = glossary_create(shown);
     glossary_add_metric(glossary, comparison_main_load(shown));
     append_decision(html, decision_make(whole), list_gates(shown), glossary);
@@ -271,8 +272,8 @@ static void append_scripts(GString *html, const GPtrArray *figures)
 
 GString *page_make(const ChartList *chart_list, const GPtrArray *figures)
 {
-    const Comparison *whole = chart_list->comparison;
-    const Comparison shown = comparison_first(whole, MAX_VARIANTS);
+    const VariantComparison *whole = chart_list->comparison;
+    const VariantComparison shown = comparison_first(whole, MAX_VARIANTS);
     GString *html = g_string_new(NULL);
     append_head(html, whole->run);
     const Study *study = study_find(whole->results, whole->arena, whole->run->id);

@@ -140,7 +140,7 @@ void tables_append(GString *html, const Sheet *sheet, const Glossary *glossary)
     append_tables(html, sheet, columns, sheet_width(sheet) - 1, glossary);
 }
 
-static int rank_of(const Comparison *comparison, size_t column)
+static int rank_of(const VariantComparison *comparison, size_t column)
 {
     static const int ranks[] = {
         [VERDICT_PASS] = 1, [VERDICT_UNCLEAR] = 2, [VERDICT_NONE] = 3, [VERDICT_FAIL] = 4};
@@ -153,7 +153,7 @@ static int by_rank(gconstpointer a, gconstpointer b, gpointer comparison)
     return rank_of(comparison, *(const size_t *)a) - rank_of(comparison, *(const size_t *)b);
 }
 
-void tables_append_variants(GString *html, const Sheet *sheet, const Comparison *comparison,
+void tables_append_variants(GString *html, const Sheet *sheet, const VariantComparison *comparison,
                             const Glossary *glossary)
 {
     const size_t count = comparison->column_count;

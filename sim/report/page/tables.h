@@ -7,7 +7,7 @@
 
 /* For a sheet with a column for each variant. If it takes several tables, the baseline and the
  * variants that pass come first. */
-void tables_append_variants(GString *html, const Sheet *sheet, const Comparison *comparison,
+void tables_append_variants(GString *html, const Sheet *sheet, const VariantComparison *comparison,
                             const Glossary *glossary);
 
 /* For a sheet whose columns keep their order. */

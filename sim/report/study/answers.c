@@ -172,7 +172,7 @@ static void add_solution(json_t *variant, const SolutionRecord *solution)
 
 json_t *answers_json(Results *results, Arena *arena, const RunRecord *run)
 {
-    const Comparison comparison = comparison_make(results, arena, run);
+    const VariantComparison comparison = comparison_make(results, arena, run);
     json_t *json = json_from_comparison(&comparison);
     for (size_t i = 0; i < run->variant_count; i++) {
         const SolutionRecord *solution = results_read_solution(results, arena, &run->variants[i]);

@@ -38,7 +38,7 @@ static json_t *combination_as_json(const SweepView *view, Arena *arena, const Pl
     for (size_t i = 0; i < count; i++)
         if (g_str_equal(places[i].family, baseline))
             run.baseline = places[i].variant.name;
-    const Comparison comparison = comparison_make(view->results, arena, &run);
+    const VariantComparison comparison = comparison_make(view->results, arena, &run);
     return json_from_comparison(&comparison);
 }
 

@@ -25,7 +25,7 @@ static const char *account_of(const Trial *trial, const char *variant)
 static const char *decision_of(const Trial *trial)
 {
     Arena *arena = trial->reader->arena;
-    const Comparison comparison = comparison_make(trial->results, arena, trial->run);
+    const VariantComparison comparison = comparison_make(trial->results, arena, trial->run);
     return arena_adopt(arena, g_strjoinv("\n", (char **)decision_make(&comparison).reasons));
 }
 
