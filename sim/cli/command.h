@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "report/sheet.h"
+#include "report/format/sheet.h"
 #include "scenario/scenario.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "base/words.h"
 #include "cli/builtin.h"
 #include "cli/command.h"
-#include "report/terminal.h"
+#include "report/format/terminal.h"
 #include "scenario/yaml_read.h"
 
 static void list_examples(void)

@@ -1,11 +1,11 @@
 #include "cli/output.h"
 
 #include "cli/stored.h"
-#include "report/printout.h"
-#include "report/run_json.h"
+#include "report/format/terminal.h"
+#include "report/print/printout.h"
+#include "report/print/run_json.h"
+#include "report/print/table.h"
 #include "report/study/study.h"
-#include "report/table.h"
-#include "report/terminal.h"
 
 bool output_options_read(OutputOptions *options)
 {

@@ -1,7 +1,7 @@
 #include "base/words.h"
 #include "cli/progress.h"
 #include "cli/stored.h"
-#include "report/publish.h"
+#include "report/publish/publish.h"
 #include "report/study/study.h"
 
 /* A scenario's name is any text, and must not lead out of plots/. */

@@ -3,7 +3,7 @@
 #include "cli/run_options.h"
 #include "cli/stored.h"
 #include "experiment/experiment.h"
-#include "report/prose.h"
+#include "report/format/prose.h"
 #include "results/agreement.h"
 
 static const Scenario *read_again(Reader *reader, const RunRecord *run)

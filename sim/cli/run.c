@@ -4,8 +4,8 @@
 #include "cli/stored.h"
 #include "experiment/cost.h"
 #include "experiment/part.h"
-#include "report/json.h"
-#include "report/prose.h"
+#include "report/format/json.h"
+#include "report/format/prose.h"
 
 static bool read_part(const char *text, RunPart *part)
 {

@@ -1,5 +1,5 @@
 #include "cli/stored.h"
-#include "report/run_json.h"
+#include "report/print/run_json.h"
 
 static void print_sheet(const RunListing *runs, size_t count, Format format)
 {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "report/cell.h"
-#include "report/sheet.h"
+#include "report/format/sheet.h"
 
 /* "12ms", "≥1s", "4 of 5", or "-" if `metric` is NULL or undefined. */
 const char *phrase_value(Arena *arena, const MetricRecord *metric);

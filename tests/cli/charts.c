@@ -1,5 +1,5 @@
 /* The data of the charts that stored runs call for. */
-#include "report/charts/gallery.h"
+#include "report/charts/chart_list.h"
 #include "report/draw/figure.h"
 #include "support/scratch.h"
 #include "support/stored_runs.h"

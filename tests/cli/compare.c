@@ -1,4 +1,4 @@
-#include "report/text.h"
+#include "report/format/text.h"
 #include "support/stored_runs.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "cli/estimate/working.h"
 
-#include "report/json.h"
-#include "report/prose.h"
+#include "report/format/json.h"
+#include "report/format/prose.h"
 
 #include <math.h>
 

@@ -2,6 +2,6 @@
 #pragma once
 
 #include "estimate/topic.h"
-#include "report/sheet.h"
+#include "report/format/sheet.h"
 
 void working_print(const Topic *topic, const Worksheet *sheet, Format format);

@@ -1,7 +1,7 @@
 #include "cli/command.h"
 #include "cli/fit/fitted.h"
 #include "platform/machine.h"
-#include "report/json.h"
+#include "report/format/json.h"
 #include "scenario/yaml_read.h"
 #include "trace/rate_file.h"
 #include "trace/survey.h"

@@ -1,6 +1,6 @@
 #include "cli/fit/fitted.h"
 
-#include "report/json.h"
+#include "report/format/json.h"
 #include "scenario/yaml_write.h"
 
 #include <inttypes.h>

@@ -1,8 +1,8 @@
 #include "cli/place/answer.h"
 
 #include "base/words.h"
-#include "report/json.h"
-#include "report/prose.h"
+#include "report/format/json.h"
+#include "report/format/prose.h"
 
 #include <math.h>
 

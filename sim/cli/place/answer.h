@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/place/question.h"
-#include "report/sheet.h"
+#include "report/format/sheet.h"
 
 /* A line for each key of the censuses' last batch, with its node in each. */
 void answer_list(const Question *question, Census *const *censuses, const KeyText *keys,

@@ -2,7 +2,7 @@
  * and combinations are left to `herdsim check`. */
 #include "cli/reference/pages.h"
 #include "control/event.h"
-#include "report/json.h"
+#include "report/format/json.h"
 #include "scenario/outline.h"
 #include "tiers/cache/eviction/policy.h"
 #include "tiers/kinds.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "report/comparison.h"
-#include "report/decision/price.h"
+#include "report/decision/objective.h"
 
 /* A metric in which more is plainly better, or plainly worse. */
 typedef struct WeighedMetric {

@@ -1,7 +1,7 @@
 #include "report/draw/figure.h"
 
 #include "report/charts/focus.h"
-#include "report/text.h"
+#include "report/format/text.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 /* A chart reduced to lines and boxes on two rulers, which is all that gnuplot and the page draw. */
 #pragma once
 
+#include "report/draw/axis.h"
 #include "report/draw/palette.h"
-#include "report/draw/ruler.h"
 
 typedef struct PlotSeries {
     const char *label;

@@ -2,7 +2,7 @@
 
 #include "base/words.h"
 #include "report/draw/plot.h"
-#include "report/text.h"
+#include "report/format/text.h"
 
 #include <math.h>
 #include <string.h>

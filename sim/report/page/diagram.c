@@ -1,8 +1,8 @@
 #include "report/page/diagram.h"
 
+#include "report/format/text.h"
 #include "report/page/html.h"
 #include "report/phrases.h"
-#include "report/text.h"
 
 enum {
     BOX_WIDTH = 150,

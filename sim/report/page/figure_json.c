@@ -1,6 +1,6 @@
 #include "report/page/figure_json.h"
 
-#include "report/json.h"
+#include "report/format/json.h"
 
 #include <math.h>
 
@@ -127,8 +127,8 @@ static json_t *from_figure(const Figure *figure)
     return json_pack("{ss sb sb so sf si so so so so so}", "name", figure->chart->name, "bars",
                      figure->chart->kind == CHART_BARS, "round", figure->is_round, "focus", focus,
                      "height", figure->panel_height, "panelsPerRow", (int)figure->panels_per_row,
-                     "x", from_axis(&figure->x), "y", from_axis(&figure->y), "panels",
-                     panels, "limits", limits, "legend", legend);
+                     "x", from_axis(&figure->x), "y", from_axis(&figure->y), "panels", panels,
+                     "limits", limits, "legend", legend);
 }
 
 json_t *figure_json(const GPtrArray *figures)

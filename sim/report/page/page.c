@@ -2,16 +2,16 @@
 
 #include "base/embedded.h"
 #include "report/decision/decision.h"
-#include "report/digest.h"
+#include "report/format/text.h"
 #include "report/lists.h"
 #include "report/page/diagram.h"
 #include "report/page/figure_json.h"
 #include "report/page/html.h"
 #include "report/page/sliders.h"
 #include "report/page/tables.h"
+#include "report/print/table.h"
 #include "report/study/study.h"
-#include "report/table.h"
-#include "report/text.h"
+#include "report/summary.h"
 
 enum { MAX_VARIANTS = 24, MAX_ITEMS = 60, LONGEST_SOURCE = 200000 };
 

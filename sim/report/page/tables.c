@@ -1,7 +1,7 @@
 #include "report/page/tables.h"
 
+#include "report/format/text.h"
 #include "report/page/html.h"
-#include "report/text.h"
 
 #include <assert.h>
 

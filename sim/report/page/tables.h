@@ -2,8 +2,8 @@
  * which repeats the first column. */
 #pragma once
 
+#include "report/format/sheet.h"
 #include "report/page/glossary.h"
-#include "report/sheet.h"
 
 /* For a sheet with a column for each variant. If it takes several tables, the baseline and the
  * variants that pass come first. */

@@ -1,7 +1,7 @@
 #include "report/study/answers.h"
 
 #include "report/lists.h"
-#include "report/run_json.h"
+#include "report/print/run_json.h"
 #include "report/study/cells.h"
 
 #include <math.h>

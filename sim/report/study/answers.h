@@ -1,7 +1,7 @@
 /* What a solve found, as a table, a decision and JSON. */
 #pragma once
 
-#include "report/sheet.h"
+#include "report/format/sheet.h"
 #include "results/studies.h"
 
 Sheet *answers_sheet(Results *results, Arena *arena, const RunRecord *run, Format format);

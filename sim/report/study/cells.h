@@ -1,7 +1,7 @@
 /* Cells for tables that have a row for each variant. */
 #pragma once
 
-#include "report/sheet.h"
+#include "report/format/sheet.h"
 #include "results/results.h"
 
 void cells_add_verdict(Sheet *sheet, const VariantRecord *variant);

@@ -1,9 +1,9 @@
 #include "report/study/study.h"
 
-#include "report/json.h"
+#include "report/format/json.h"
+#include "report/format/prose.h"
 #include "report/lists.h"
 #include "report/phrases.h"
-#include "report/prose.h"
 #include "report/study/answers.h"
 #include "report/study/sweep_text.h"
 

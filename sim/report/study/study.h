@@ -1,7 +1,7 @@
 /* A sweep or a solve, whose table and decision replace the variants side by side. */
 #pragma once
 
-#include "report/sheet.h"
+#include "report/format/sheet.h"
 #include "report/study/sweep_view.h"
 
 typedef struct Study {

@@ -1,4 +1,4 @@
-#include "report/run_json.h"
+#include "report/print/run_json.h"
 #include "report/study/sweep_text.h"
 
 static json_t *value_at(const AxisRecord *axis, size_t position)

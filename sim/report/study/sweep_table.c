@@ -1,4 +1,4 @@
-#include "report/csv.h"
+#include "report/format/csv.h"
 #include "report/phrases.h"
 #include "report/study/cells.h"
 #include "report/study/sweep_text.h"

@@ -1,7 +1,7 @@
 /* A sweep as a table, a map, a decision and JSON. */
 #pragma once
 
-#include "report/sheet.h"
+#include "report/format/sheet.h"
 #include "report/study/sweep_view.h"
 
 /* A sentence on what was run. */

@@ -1,7 +1,7 @@
-#include "report/prose.h"
+#include "report/format/prose.h"
 
-#include "report/markdown.h"
-#include "report/terminal.h"
+#include "report/format/markdown.h"
+#include "report/format/terminal.h"
 
 void prose_print(Format format, FILE *out, const char *text)
 {

@@ -2,7 +2,7 @@
  * `out` is a terminal and NO_COLOR is not set. */
 #pragma once
 
-#include "report/sheet.h"
+#include "report/format/sheet.h"
 
 enum { TERMINAL_WIDTH = 100 };
 

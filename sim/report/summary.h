@@ -3,7 +3,7 @@
 
 #include "report/account/account.h"
 #include "report/comparison.h"
-#include "report/sheet.h"
+#include "report/format/sheet.h"
 
 #define ACCOUNT_HEADING "What happened in replication 1"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "report/sheet.h"
+#include "report/format/sheet.h"
 
 /* From row `first`, where 0 is the headings. Quantities are in full and in base units, and no text
  * can pass for a formula. */

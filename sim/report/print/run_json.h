@@ -2,7 +2,7 @@
 #pragma once
 
 #include "report/comparison.h"
-#include "report/json.h"
+#include "report/format/json.h"
 
 /* Its number, scenario, status and seed. */
 json_t *json_from_run(const RunRecord *run);

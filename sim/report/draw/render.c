@@ -1,4 +1,4 @@
-#include "report/draw/painters.h"
+#include "report/draw/render.h"
 
 #include "report/draw/gnuplot.h"
 

@@ -1,4 +1,4 @@
-#include "report/text.h"
+#include "report/format/text.h"
 
 #include "base/words.h"
 

@@ -1,7 +1,7 @@
 /* Markdown in which no text can pass for markup. */
 #pragma once
 
-#include "report/sheet.h"
+#include "report/format/sheet.h"
 
 void markdown_print_sheet(const Sheet *sheet, FILE *out);
 

@@ -1,4 +1,4 @@
-#include "report/markdown.h"
+#include "report/format/markdown.h"
 
 #include "base/words.h"
 

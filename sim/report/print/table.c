@@ -1,8 +1,8 @@
-#include "report/table.h"
+#include "report/print/table.h"
 
+#include "report/format/csv.h"
+#include "report/format/text.h"
 #include "report/phrases.h"
-#include "report/sparkline.h"
-#include "report/text.h"
 
 #include <math.h>
 
@@ -132,10 +132,63 @@ static void add_worst_replications(Sheet *sheet, const VariantComparison *compar
     }
 }
 
+enum { BARS = 15 };
+
+typedef struct Bars {
+    double heights[BARS];
+    size_t count;
+} Bars;
+
+static Bars find_bars(const Column *column, const char *metric)
+{
+    /* The highest of any replication would show each one's spikes as if one run had them all. */
+    const SeriesRecord *series = column_first_series(column, "%s", metric);
+    const double points = ceil(column->variant->duration / column->variant->point_width - 1e-9);
+    const double whole = fmin(points, BARS);
+    Bars bars = {0};
+    for (size_t i = 0; series && i < series->count; i++) {
+        /* By time, so that a run which was stopped early has a shorter line. */
+        const double point = round(series->points[i].x / column->variant->point_width);
+        bars.count = 1 + (size_t)fmin(point * whole / points, BARS - 1);
+        double *height = &bars.heights[bars.count - 1];
+        *height = fmax(*height, series->points[i].max);
+    }
+    return bars;
+}
+
+static const char *draw_sparkline(Arena *arena, const Bars *bars, double top)
+{
+    static const char *const levels[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+    const size_t highest = G_N_ELEMENTS(levels) - 1;
+    GString *text = g_string_new(bars->count > 0 ? "" : "-");
+    for (size_t i = 0; i < bars->count; i++)
+        g_string_append(text, levels[lround(fmin(bars->heights[i] / top, 1) * (double)highest)]);
+    return arena_adopt(arena, g_string_free(text, FALSE));
+}
+
+/* A line for each column, on one scale from zero; NULL if the series is zero in all. Each bar is
+ * the highest window in its stretch of time, so that no spike is lost. */
+static const char *const *make_sparklines(const VariantComparison *comparison, const char *metric)
+{
+    g_autofree Bars *bars = g_new(Bars, comparison->column_count);
+    double top = 0;
+    for (size_t i = 0; i < comparison->column_count; i++) {
+        bars[i] = find_bars(&comparison->columns[i], metric);
+        for (size_t b = 0; b < bars[i].count; b++)
+            top = fmax(top, bars[i].heights[b]);
+    }
+    if (top == 0)
+        return NULL;
+    const char **texts = ARENA_NEW(comparison->arena, const char *, comparison->column_count);
+    for (size_t i = 0; i < comparison->column_count; i++)
+        texts[i] = draw_sparkline(comparison->arena, &bars[i], top);
+    return texts;
+}
+
 static void add_sparklines(Sheet *sheet, const VariantComparison *comparison)
 {
     const char *metric = comparison_main_load(comparison);
-    const char *const *lines = sparklines_make(comparison, metric);
+    const char *const *lines = make_sparklines(comparison, metric);
     if (!lines)
         return;
     add_label(sheet, arena_printf(comparison->arena, "%s over time", metric), TONE_PLAIN);
@@ -220,4 +273,54 @@ Sheet *table_make(const VariantComparison *comparison)
     add_sparklines(sheet, comparison);
     add_verdicts(sheet, comparison);
     return sheet;
+}
+
+static void add_numbers(Sheet *sheet, Unit unit, Estimate estimate)
+{
+    sheet_quantity(sheet, unit, estimate.mean);
+    sheet_quantity(sheet, unit, estimate.low);
+    sheet_quantity(sheet, unit, estimate.high);
+}
+
+static void add_csv_row(Sheet *sheet, const VariantComparison *comparison, const Column *column,
+                        const MetricRecord *metric)
+{
+    const Verdict verdict = column->variant->verdict;
+    sheet_row(sheet);
+    if (column->run->is_unstored)
+        sheet_text(sheet, "%s", "");
+    else
+        sheet_text(sheet, "%" G_GINT64_FORMAT, column->run->id);
+    sheet_text(sheet, "%s", column->run->scenario);
+    sheet_text(sheet, "%s", column->variant->name);
+    sheet_text(sheet, "%s", verdict == VERDICT_NONE ? "" : verdict_name(verdict));
+    sheet_text(sheet, "%s", metric->name);
+    sheet_text(sheet, "%s", unit_name(metric->unit));
+    add_numbers(sheet, metric->unit, metric->estimate);
+    sheet_text(sheet, "%d", metric->at_least);
+    for (const Row *row = comparison->rows; row < comparison->rows + comparison->row_count; row++)
+        if (g_str_equal(row->metric, metric->name))
+            add_numbers(sheet, metric->unit, row->cells[column->index].difference);
+}
+
+static Sheet *make_csv_rows(const VariantComparison *comparison, const Column *column)
+{
+    Sheet *sheet = sheet_create((const char *const[]){
+        "run", "scenario", "variant", "verdict", "metric", "unit", "mean", "low", "high",
+        "at_least", "difference", "difference_low", "difference_high", NULL});
+    g_autoptr(Arena) arena = arena_create();
+    size_t count = 0;
+    const MetricRecord *metrics =
+        results_read_metrics(column->results, arena, column->variant, &count);
+    for (size_t m = 0; m < count; m++)
+        add_csv_row(sheet, comparison, column, &metrics[m]);
+    return sheet;
+}
+
+void table_print_csv(const VariantComparison *comparison, FILE *out)
+{
+    for (size_t i = 0; i < comparison->column_count; i++) {
+        g_autoptr(Sheet) sheet = make_csv_rows(comparison, &comparison->columns[i]);
+        csv_print_rows(sheet, i == 0 ? 0 : 1, out);
+    }
 }

@@ -1,10 +1,10 @@
-#include "report/sheet.h"
+#include "report/format/sheet.h"
 
 #include "base/words.h"
-#include "report/csv.h"
-#include "report/json.h"
-#include "report/markdown.h"
-#include "report/terminal.h"
+#include "report/format/csv.h"
+#include "report/format/json.h"
+#include "report/format/markdown.h"
+#include "report/format/terminal.h"
 
 #include <math.h>
 #include <stdarg.h>

@@ -1,7 +1,7 @@
-#include "report/terminal.h"
+#include "report/format/terminal.h"
 
 #include "base/words.h"
-#include "report/text.h"
+#include "report/format/text.h"
 
 #include <unistd.h>
 

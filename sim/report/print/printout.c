@@ -1,12 +1,12 @@
-#include "report/printout.h"
+#include "report/print/printout.h"
 
 #include "report/decision/decision.h"
-#include "report/digest.h"
+#include "report/format/prose.h"
+#include "report/format/terminal.h"
+#include "report/format/text.h"
 #include "report/phrases.h"
-#include "report/prose.h"
-#include "report/table.h"
-#include "report/terminal.h"
-#include "report/text.h"
+#include "report/print/table.h"
+#include "report/summary.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "report/digest.h"
+#include "report/summary.h"
 
 #include "report/lists.h"
 #include "report/phrases.h"

@@ -1,4 +1,4 @@
-#include "report/csv.h"
+#include "report/format/csv.h"
 
 #include <csv.h>
 #include <math.h>

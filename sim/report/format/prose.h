@@ -1,7 +1,7 @@
 /* The sentences around a sheet. Nothing is printed as JSON or CSV. */
 #pragma once
 
-#include "report/sheet.h"
+#include "report/format/sheet.h"
 
 void prose_print(Format format, FILE *out, const char *text);
 void prose_print_heading(Format format, FILE *out, const char *text);

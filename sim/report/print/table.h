@@ -2,7 +2,7 @@
 #pragma once
 
 #include "report/comparison.h"
-#include "report/sheet.h"
+#include "report/format/sheet.h"
 
 /* For people: the settings that differ, the metrics with their differences from the baseline, a
  * sparkline, and the gates. */

@@ -1,10 +1,10 @@
-#include "report/publish.h"
+#include "report/publish/publish.h"
 
-#include "report/charts/gallery.h"
+#include "report/charts/chart_list.h"
 #include "report/draw/gnuplot.h"
-#include "report/draw/painters.h"
+#include "report/draw/render.h"
 #include "report/page/page.h"
-#include "report/stage.h"
+#include "report/publish/staging_dir.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>

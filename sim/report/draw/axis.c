@@ -1,6 +1,6 @@
-#include "report/draw/ruler.h"
+#include "report/draw/axis.h"
 
-#include "report/text.h"
+#include "report/format/text.h"
 
 #include <math.h>
 

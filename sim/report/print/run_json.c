@@ -1,4 +1,4 @@
-#include "report/run_json.h"
+#include "report/print/run_json.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "report/decision/price.h"
+#include "report/decision/objective.h"
 
 #include <math.h>
 

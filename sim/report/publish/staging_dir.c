@@ -1,4 +1,4 @@
-#include "report/stage.h"
+#include "report/publish/staging_dir.h"
 
 #include "base/error.h"
 

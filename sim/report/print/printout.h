@@ -2,7 +2,7 @@
 #pragma once
 
 #include "report/comparison.h"
-#include "report/sheet.h"
+#include "report/format/sheet.h"
 
 /* Everything, for a terminal or as Markdown: the table with its differences, the decision, the
  * notes and the account. */

@@ -1,4 +1,4 @@
-#include "report/charts/gallery.h"
+#include "report/charts/chart_list.h"
 
 #include "report/charts/thinning.h"
 #include "report/lists.h"
