@@ -217,8 +217,9 @@ function shorten(context, text, room) {
 const eventsInView = (figure, panel) => panel.events.filter(({ at }) => covers(figure.x, at));
 
 /**
- * A label begins at its line, or else ends there, and is cut if neither side has room. It takes the
- * lowest row that is free, and is left to the tooltip if none is.
+ * Places the labels in rows by greedy first fit. A label begins at its line, or else ends there, and is
+ * shortened if neither side has room. It takes the lowest row that is free, and is left to the tooltip
+ * if none is. put_event_labels in sim/report/draw/gnuplot.c does the same for the pictures.
  * @param {PanelView} panelView
  */
 function drawEvents(panelView) {

@@ -7,7 +7,7 @@
 static Shift find_shift(Estimate difference, const MetricRecord *value,
                         const MetricRecord *reference)
 {
-    /* A t interval says too much about a few noughts and ones. */
+    /* A t interval is not valid for a few yes-or-no samples. */
     if ((isnan(difference.low) && isnan(difference.high)) || value->unit == UNIT_YES_NO)
         return SHIFT_UNMEASURED;
     const double rounding = 1e-12 * fabs(reference->estimate.mean);
@@ -27,8 +27,8 @@ static bool is_percentile(const MetricRecord *metric)
     return !isnan(metric_quantile(name));
 }
 
-/* A percentile is not the mean of its samples, which tell only how closely the two move together.
- */
+/* A pooled percentile is not the mean of its samples, so they are used only to estimate the
+ * correlation between the two variants. */
 static Estimate percentile_difference(const MetricRecord *value, const MetricRecord *reference,
                                       size_t pairs, size_t max)
 {

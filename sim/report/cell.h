@@ -1,9 +1,10 @@
-/* One variant's metric, and how it differs from another's. */
+/* One cell of the comparison: a variant's metric, and its difference from another variant's. With a
+ * shared seed the interval is that of a paired t test, and otherwise Welch's. */
 #pragma once
 
 #include "report/column.h"
 
-/* What the replications say of a difference. */
+/* The direction of a difference, as far as its confidence interval shows it. */
 typedef enum Shift {
     SHIFT_UNMEASURED, /* there is no interval */
     SHIFT_NONE,

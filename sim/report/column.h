@@ -1,5 +1,6 @@
-/* One variant of a stored run, with what charts, narrators and the decision ask of it. What is
- * returned lives in the column's arena. Names are given as for printf: ("%s.rate", tier->name). */
+/* A column of the comparison: one variant of a stored run, with the queries that the charts, the
+ * account and the decision make of it. What is returned lives in the column's arena. Names are
+ * given as for printf: ("%s.rate", tier->name). */
 #pragma once
 
 #include "results/results.h"
@@ -11,7 +12,7 @@ typedef struct Column {
     const VariantRecord *variant;
     Results *results;
     Arena *arena;
-    /* The series read so far, as several narrators and charts want each. */
+    /* A cache of the series read so far, as several detectors and charts read each. */
     struct CachedSeries **cached;
 } Column;
 
@@ -35,7 +36,7 @@ const SeriesRecord *column_first_series(const Column *column, const char *name, 
 /* As the scenario wrote it, so NULL for a default. */
 const char *column_setting(const Column *column, const char *path, ...) G_GNUC_PRINTF(2, 3);
 
-/* Whether the table has a row for this part's metric, such as ".success", in any phase. */
+/* Whether the table has a row for this component's metric, such as ".success", in any phase. */
 bool column_has_row(const Column *column, const ComponentRecord *component, const char *metric);
 
 /* Whether the table has a row on the balance of this tier, and its busiest node is busier than

@@ -2,6 +2,7 @@
 
 #include "report/lists.h"
 
+#include <assert.h>
 #include <math.h>
 #include <string.h>
 
@@ -63,6 +64,7 @@ static void gather_components(VariantComparison *comparison)
 VariantComparison comparison_across(Results *results, Arena *arena, const RunRecord *const *runs,
                                     size_t count)
 {
+    assert(count > 0);
     READ_AT_ONCE(results);
     VariantComparison comparison = {
         .results = results, .arena = arena, .run = runs[0], .runs = runs, .run_count = count};
@@ -94,6 +96,7 @@ VariantComparison comparison_make(Results *results, Arena *arena, const RunRecor
 
 VariantComparison comparison_first(const VariantComparison *whole, size_t count)
 {
+    assert(count > 0);
     if (whole->column_count <= count)
         return *whole;
     VariantComparison first = *whole;

@@ -1,4 +1,4 @@
-/* The least and the most of some values. */
+/* The minimum and maximum of some values. */
 #pragma once
 
 #include <math.h>

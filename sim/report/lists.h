@@ -1,4 +1,4 @@
-/* Lists of pointers that NULL ends. */
+/* Helpers for NULL-terminated arrays of pointers. */
 #pragma once
 
 #include "base/arena.h"

@@ -54,7 +54,7 @@ const char *phrase_estimate(Arena *arena, const MetricRecord *metric)
     if (isnan(estimate.high))
         return arena_printf(arena, "%s (%s..?)", value,
                             unit_format(metric->unit, estimate.low).text);
-    /* With no exception seen, the interval tells only how many requests there were. */
+    /* With no exception seen, the interval reflects only how many requests there were. */
     const bool is_unanimous =
         metric->unit == UNIT_SHARE && (estimate.mean == 0 || estimate.mean == 1);
     if (is_unanimous && estimate.high - estimate.low < 1e-3)

@@ -18,10 +18,10 @@ const char *phrase_list(Arena *arena, const GPtrArray *words);
 const char *phrase_verdict(const VariantRecord *variant);
 Tone verdict_tone(Verdict verdict);
 
-/* The scenario's name and description. */
 /* "5 replications", or "5 to 40 replications". */
 const char *phrase_replications(Arena *arena, size_t min, size_t max);
 
+/* The scenario's name and description. */
 const char *phrase_title(Arena *arena, const RunRecord *run);
 /* " (interrupted)", or nothing for a complete run. */
 const char *phrase_status(Arena *arena, const RunRecord *run);

@@ -7,7 +7,7 @@
 
 #define ACCOUNT_HEADING "What happened in replication 1"
 
-/* The account of the variants that have the same one. */
+/* One account, and the names of the variants for which it is the same. */
 typedef struct SharedAccount {
     const char *names;
     const Observation *observations;
@@ -25,6 +25,6 @@ const char *const *summary_notes(const VariantComparison *comparison);
 /* Without the details. Variants whose notes are alike share one. */
 const char *const *summary_main_notes(const VariantComparison *comparison);
 
-/* The first `max` different ones. `*omitted` is the count of the variants after them. */
+/* The first `max` different accounts. `*omitted` is the count of the variants after them. */
 const SharedAccount *const *summary_accounts(const VariantComparison *comparison, size_t max,
                                              size_t *omitted);

@@ -1,4 +1,4 @@
-/* Whether a run made again came out the same. */
+/* Compares a rerun with the original run, sample by sample and bit for bit. */
 #pragma once
 
 #include "results/results.h"

@@ -1,4 +1,5 @@
 #include "results/columns.h"
+#include <assert.h>
 
 #define RUN_COLUMNS "run, status, started_at, scenario, description, version, baseline, seed"
 enum { RUN_COLUMN_COUNT = 8 };
@@ -12,6 +13,7 @@ ReadLock *results_begin_reading(Results *results)
 
 void results_end_reading(ReadLock *lock)
 {
+    assert(lock->depth > 0);
     if (--lock->depth == 0)
         sql_end_transaction(lock);
 }

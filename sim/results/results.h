@@ -1,5 +1,5 @@
-/* The results database. The first failure sticks: later calls do nothing and return nothing, and
- * results_check reports it. */
+/* The results database. Errors are sticky: after the first failure, later calls do nothing and
+ * return nothing, and results_check reports it. */
 #pragma once
 
 #include "base/arena.h"
@@ -22,7 +22,7 @@ typedef enum Access {
 
 enum { RESULTS_LONGEST_WAIT_SECONDS = 120 };
 
-/* How the user hears of trouble as it happens. */
+/* Callbacks that report a problem to the user as it happens. */
 typedef struct ResultsObserver {
     const atomic_bool *interrupt;      /* ends a wait */
     void (*on_wait)(const char *path); /* another program has had the file locked for a second */

@@ -1,6 +1,7 @@
 #include "results/sql.h"
 #include "results/writing.h"
 
+#include <assert.h>
 #include <math.h>
 
 int64_t results_begin_run(Results *results, const RunRecord *run)
@@ -31,6 +32,7 @@ static void flush(Results *results, const Rows *rows)
 static void add_row(Results *results, Rows *rows, const SqlValue *data, size_t width)
 {
     enum { FLUSH_AT = 1024 };
+    assert(rows->data->len == 0 || rows->width == width);
     rows->width = width;
     g_array_append_vals(rows->data, data, (guint)width);
     if (rows->data->len == FLUSH_AT * width)

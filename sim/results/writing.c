@@ -1,6 +1,7 @@
 #include "results/writing.h"
 
 #include "results/connection.h"
+#include <assert.h>
 
 static void require_run(Results *results, int64_t run, Status status, const char *remedy)
 {
@@ -21,6 +22,7 @@ void results_begin_writing(Results *results, int64_t run)
 
 void results_end_writing(Results *results)
 {
+    assert(results->depth > 0);
     if (--results->depth > 0)
         return;
     connection_reserve_room(results);

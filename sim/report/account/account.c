@@ -15,7 +15,8 @@ enum { MAX_EVENTS = 10, MAX_REPEATS = 3 };
     g_autofree char *(text) = g_strdup_vprintf(format, arguments);                                 \
     va_end(arguments)
 
-/* With more digits than unit_format's three, which would merge moments late in a long run. */
+/* With more digits than unit_format's three, which would give different times late in a long run
+ * the same text. */
 static const char *format_time(Arena *arena, double time)
 {
     const long milliseconds = lround(time * 1000);
@@ -59,8 +60,8 @@ void account_add_span(Account *account, double from, double to, const char *form
     add_observation(account, from, to, sentence);
 }
 
-/* A workload's series file each request under the time at which it was sent. This is how long those
- * of one point stayed in flight, where a later event could still reach them. */
+/* A workload's series count each request at the time when it was sent. This is how long the
+ * requests of one point stayed in flight, during which a later event could still affect them. */
 static double time_in_flight(const Account *account, double time)
 {
     if (!component_is(account->component, WORKLOAD_KIND))
@@ -71,10 +72,10 @@ static double time_in_flight(const Account *account, double time)
     return point ? point->max : 0;
 }
 
-/* An episode's first point may open before its cause: a point covers a stretch of time, and
- * requests that were sent before a crash fail in it. The episode is then dated from that cause,
- * which is the nearby event if there is one, and otherwise the last episode that was told before it
- * and begins within one point. */
+/* An episode can seem to begin before its cause: a point covers a stretch of time, and requests
+ * that were sent before a crash fail in it. The episode is then dated from that cause, which is the
+ * nearby event if there is one, and otherwise the last episode already in the account that begins
+ * within one point. */
 static double date_from_cause(const Account *account, double from, double to, double max_lead_time)
 {
     const VariantRecord *variant = account->column->variant;

@@ -1,19 +1,21 @@
-/* "What happened": the story of one variant's first replication, in time order.
+/* The account under "What happened": what was notable in one variant's first replication, in time
+ * order.
  *
- * A mean over the replications is no run that ever happened, so narrators read only
+ * A mean over the replications is not a run that ever happened, so detectors read only
  * column_first_series and column_first. A sentence that is about all the replications says so.
  *
  * To add to the account, define a `const Detector` in this folder; load.c has examples. Say only
- * what was measured, put a part's name in quotes, and say nothing if nothing of note happened.
- * tests/support/account_check.c checks each sentence against the stored results, and has to learn
- * a new one. */
+ * what was measured, put a component's name in quotes, and say nothing if nothing notable happened.
+ * tests/support/account_check.c checks each sentence against the stored results, so add a check
+ * there for a new one. */
 #pragma once
 
 #include "report/account/episodes.h"
 
 #include <math.h>
 
-/* Times for what has no moment of its own: a condition, told first, and a result, told last. */
+/* Stand-ins for the time of an observation that has none. A condition that holds throughout sorts
+ * first, and an overall result last. */
 #define THROUGHOUT (-INFINITY)
 #define OVERALL INFINITY
 
@@ -26,17 +28,17 @@ typedef struct Observation {
 
 typedef struct Account {
     const Column *column;
-    const ComponentRecord *component; /* that is being told of */
+    const ComponentRecord *component; /* that the detector is examining */
     GArray *observations;
-    GArray *cause_times; /* when the episodes that have been told so far begin */
+    GArray *cause_times; /* the start of each episode that has been added so far */
 } Account;
 
 typedef struct Detector {
     /* Causes come before their effects: events are 0, routing and caches 10, load 20, and what the
      * clients see 30. */
     int order;
-    void (*detect)(Account *account, const Column *column,
-                   const ComponentRecord *component); /* for each part */
+    /* Called once for each component. */
+    void (*detect)(Account *account, const Column *column, const ComponentRecord *component);
 } Detector;
 
 extern const Detector *const DETECTORS[]; /* ended by NULL */

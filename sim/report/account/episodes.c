@@ -117,8 +117,8 @@ static bool is_beyond(const EpisodeSearch *search, const PointRecord *point)
     return excess(search, judged_value(search, point)) > chance_margin(search, point);
 }
 
-/* Whether the lull from an episode's end until `time` ends it. One of up to two points, or of a
- * tenth of the episode so far, does not. */
+/* Whether the gap from an episode's last point until `time` ends the episode. A gap of up to two
+ * points, or of a tenth of the episode so far, does not. */
 static bool has_ended(const EpisodeSearch *search, const Episode *episode, double time)
 {
     const double hysteresis = search->threshold.hysteresis;

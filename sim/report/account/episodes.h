@@ -1,4 +1,6 @@
-/* An episode is a stretch of time in which a series stays beyond a threshold. */
+/* Finds episodes by threshold crossing with hysteresis. An episode is a stretch of time in which a
+ * series stays beyond a threshold. Unlike in the plain method, short gaps are bridged, and a share
+ * must pass the threshold by more than its sampling error. */
 #pragma once
 
 #include "report/column.h"
@@ -8,7 +10,7 @@ typedef enum EpisodeDirection { DIRECTION_BELOW = -1, DIRECTION_ABOVE = 1 } Epis
 typedef struct Threshold {
     EpisodeDirection direction;
     double level;
-    /* A lull ends an episode only if its median is this far on the ordinary side of the level. */
+    /* A gap ends an episode only if its median is this far on the ordinary side of the level. */
     double hysteresis;
     /* Judges a point by its most extreme window, so that a long run hides no spike. */
     bool is_for_windows;
@@ -29,16 +31,15 @@ typedef struct Episode {
     double extreme;
     double extreme_at;
     double size;          /* the sum of how far its points pass the level */
-    double max_lead_time; /* how long before its real start it may show, as percentiles pool their
-                             points */
+    double max_lead_time; /* how early it may show, as a percentile pools several points */
     bool is_intermittent;
     bool is_throughout;            /* from the warm-up's end to the run's */
     const struct Episode *repeats; /* the later ones that it stands for */
     size_t repeat_count;
 } Episode;
 
-/* Those worth telling: the first, and any that is over twice the size of the last one told. The
- * others are their repeats. One with under a tenth of the largest size is left out. */
+/* The episodes to report: the first, and any that is over twice the size of the last one reported.
+ * The others are their repeats. One with under a tenth of the largest size is left out. */
 typedef struct Episodes {
     const Episode *items;
     size_t count;

@@ -69,7 +69,8 @@ static Episodes find_saturation(const Column *column, const ComponentRecord *tie
     return is_lasting ? busy : queued;
 }
 
-/* "This happens again" is not to be said of a queue under a tenth as long. */
+/* Drops the repeats whose queue is under a tenth as long, as "This happens again" would overstate
+ * them. */
 static void drop_slight_repeats(Arena *arena, Episode *episode, const SeriesRecord *queue,
                                 double longest)
 {

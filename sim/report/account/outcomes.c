@@ -18,8 +18,9 @@ static double value_at(const SeriesRecord *series, double time)
     return point ? point->mean : 0;
 }
 
-/* Where some share always fails, only a fall below that is news. A collapse that no event causes
- * may fill most of the run, so without events the run's opening counts too. */
+/* Where some share of requests always fails, only a fall below that level is notable. A collapse
+ * that no event causes may fill most of the run, so without events the start of the run counts
+ * too. */
 static double usual_success(const Column *column, const SeriesRecord *success)
 {
     const VariantRecord *variant = column->variant;

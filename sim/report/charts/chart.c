@@ -157,7 +157,9 @@ void panel_add_event(PanelSpec *panel, double x, const char *label)
 
 PanelSpec *chart_add_time_panel(Chart *chart, const Column *column)
 {
-    enum { MAX_MARKED = 200 }; /* more than the gallery keeps, so that it knows when it cuts */
+    enum {
+        MAX_MARKED = 200
+    }; /* more than the chart list keeps, so that it can say that some are left out */
     const VariantRecord *variant = column->variant;
     PanelSpec *panel = chart_add_panel(chart, column);
     chart->duration = fmax(chart->duration, variant->duration);

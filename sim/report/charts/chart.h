@@ -10,7 +10,7 @@
 
 typedef enum ChartKind {
     CHART_LINES,  /* with a band from `low` to `high` */
-    CHART_STEPS,  /* the same, but each dot holds until the next, and a dot of NaN is the last */
+    CHART_STEPS,  /* the same, but each point holds until the next; one of NaN ends a step */
     CHART_AREAS,  /* steps that are stacked */
     CHART_POINTS, /* separate measurements, with a whisker from `low` to `high` */
     CHART_BARS,   /* one trace; `x` has categories; sideways, with a whisker from `low` to `high` */
@@ -49,8 +49,8 @@ typedef struct Trace {
     const Column *column; /* whose toggle hides it, or NULL */
     size_t colour;        /* a variant's is its column's index */
     GArray *points;
-    const char *
-        *texts; /* for bars, what to write beside each dot in place of its value; optional */
+    /* Optional. For bars, what to write beside each in place of its value. */
+    const char **texts;
 } Trace;
 
 /* The part of its row's height that a tile fills. A stripe is drawn over the tiles before it. */
@@ -64,7 +64,7 @@ typedef struct Tile {
     Stripe stripe;
 } Tile;
 
-/* A line across a panel. */
+/* A labelled line across a panel, which marks an event or a gate's limit. */
 typedef struct ReferenceLine {
     double at;
     const char *label;
@@ -78,7 +78,7 @@ typedef struct PanelSpec {
     bool may_be_empty;    /* it is kept even without data, as the caption says what that means */
     GPtrArray *traces;    /* if they are steps, all have the same x values */
     GArray *tiles;
-    GArray *events; /* Rules at an x */
+    GArray *events; /* vertical ReferenceLines */
 } PanelSpec;
 
 typedef struct Chart {
@@ -93,7 +93,7 @@ typedef struct Chart {
     const char *const *metrics;
 
     GPtrArray *panels;
-    GArray *limits;  /* Rules at a y */
+    GArray *limits;  /* ReferenceLines at values of `y` */
     double duration; /* of the longest variant, if `x` is the time in the run; otherwise 0 */
 } Chart;
 
@@ -103,7 +103,7 @@ typedef struct ChartList {
     GPtrArray *charts;
     Chart *headline; /* it ends up first, and its title is the run's finding */
     bool is_closed;  /* set by a maker whose charts stand in for those of all later ones */
-    size_t left_out; /* charts past the most that a report has */
+    size_t left_out; /* how many charts were dropped, as a report has a limit */
 } ChartList;
 
 typedef struct ChartMaker {
@@ -115,7 +115,7 @@ extern const ChartMaker *const CHART_MAKERS[]; /* ended by NULL */
 
 /* `description` gives the members above `panels`. */
 Chart *chart_list_add(ChartList *chart_list, Chart description);
-/* For the gallery's array. */
+/* The free function of ChartList.charts. */
 void chart_destroy(gpointer data);
 
 /* Whether the table has a row for one of these metrics of `owner`, in any phase. A name matches
@@ -136,8 +136,8 @@ void chart_add_limit(Chart *chart, double y, const char *label);
 /* A limit for each gate on exactly this metric. */
 void chart_add_gates(Chart *chart, const VariantComparison *comparison, const char *metric);
 
-/* Makes an axis logarithmic if the dots' values on it are all positive and lie far apart. The time
- * in a run stays linear. */
+/* Makes an axis logarithmic if the points' values on it are all positive and lie far apart. The
+ * time in a run stays linear. */
 void chart_choose_scales(Chart *chart);
 
 /* For the caption of a chart whose panels each have one trace of estimates. */
@@ -153,7 +153,7 @@ void trace_add(Trace *trace, double x, double y);
 void trace_add_estimate(Trace *trace, double x, Estimate estimate, bool is_lower_bound);
 /* A series of `column` as steps: the mean, banded by the extremes. `series` may be NULL. */
 void trace_add_steps(Trace *trace, const Column *column, const SeriesRecord *series);
-/* A dot for each point of a curve, which may be NULL. */
+/* Adds each point of a curve, which may be NULL. */
 void trace_add_curve(Trace *trace, const SeriesRecord *curve);
 
 /* An axis whose categories are the variants. */

@@ -91,7 +91,8 @@ static bool show_the_same(const PanelSpec *a, const PanelSpec *b)
     return is_same;
 }
 
-/* Variants share their traffic and layouts, so often one panel says it all. */
+/* Variants share their traffic and layouts, so their panels are often identical. One then stands
+ * for all. */
 static void merge_equal_panels(Chart *chart, const VariantComparison *comparison)
 {
     if (chart->panels->len < 2 || chart->panels->len != comparison->column_count)

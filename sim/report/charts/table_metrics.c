@@ -63,7 +63,7 @@ static void add_gates(ChartList *chart_list, const VariantComparison *comparison
             ensure_chart(chart_list, row->metric);
 }
 
-/* Series that tell much the same, such as a workload's latencies, have one file name. */
+/* Closely related series, such as a workload's latencies, share one file name. */
 static void add_if_new(ChartList *chart_list, const char *metric)
 {
     if (find_chart(chart_list, metric) || !changes_over_time(chart_list, metric))

@@ -1,4 +1,5 @@
-/* Fewer points, with every spike and gap kept at its time. */
+/* Downsamples the charts, to keep the page small. Steps get a piecewise constant approximation, and
+ * heat maps the maximum of neighbouring tiles. Every spike and gap stays at its time. */
 #pragma once
 
 #include "report/charts/chart.h"

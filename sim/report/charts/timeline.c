@@ -1,5 +1,5 @@
-/* A lane for each node of a quorum or a raft, with its faults, its leadership and its stale reads.
- */
+/* A swimlane chart with a row for each node of a quorum or a raft, which shows its faults, its
+ * leadership and its stale reads. */
 #include "measure/node_timeline.h"
 #include "report/charts/chart.h"
 #include "report/lists.h"
@@ -75,7 +75,7 @@ static bool add_variant(Chart *chart, const Column *column, const char *tier, GP
     return column_series(column, "%s/%s.state", tier, nodes[0].node) != NULL;
 }
 
-/* Without a fault or a change of leader, a timeline has nothing to tell. */
+/* A timeline is worth drawing only if there is a fault or a change of leader. */
 static bool is_eventful(const Chart *chart)
 {
     for (guint p = 0; p < chart->panels->len; p++) {
@@ -91,7 +91,7 @@ static bool is_eventful(const Chart *chart)
     return false;
 }
 
-/* Those that count what the lanes show. */
+/* The metrics that count what the timeline shows, and so need no chart of their own. */
 static const char *const *metrics_shown(Arena *arena, const char *tier)
 {
     static const char *const names[] = {"linearizable", "elections", "leader_changes",

@@ -61,9 +61,9 @@ static size_t count_differing_settings(const Column *a, const Column *b, const c
     return count;
 }
 
-/* What a passing variant is weighed against. That is the baseline, unless the baseline passes too
- * and a failing variant is nearer in its settings: a cure shows its gain only beside the problem.
- * NULL if there is nothing. */
+/* The variant that a passing one is weighed against, or NULL. That is the baseline, unless the
+ * baseline passes too and a failing variant is nearer in its settings: a fix shows its gain only
+ * against the variant that has the problem. */
 static const Column *choose_reference(const VariantComparison *comparison, const Column *column)
 {
     const Column *baseline = &comparison->columns[comparison->baseline];

@@ -111,7 +111,7 @@ static bool are_alike(const Miss *a, const Miss *b)
            g_str_equal(a->remark, b->remark);
 }
 
-/* Tells of the first miss and all that are like it, and removes them. */
+/* Describes the first miss and all that are like it in one sentence, and removes them. */
 static const char *take_alike(Arena *arena, GArray *misses)
 {
     const Miss first = g_array_index(misses, Miss, 0);

@@ -1,14 +1,15 @@
-/* What a variant may cost or gain, as the decision names it: "expired answers from 'cache'".
+/* An objective is a metric in which variants are weighed against each other, as in multi-objective
+ * comparison. The decision names it as a gain or a cost: "the expired answers of 'cache'".
  *
- * To add one, define a `const Objective` in this folder, as prices.c does. It is weighed for every
- * part that has the metric, and named where variants clearly differ in it. */
+ * To add one, define a `const Objective` in this folder, as objective.c does. It is weighed for
+ * every component that has the metric, and named where variants clearly differ in it. */
 #pragma once
 
 #include "report/column.h"
 
 typedef struct Objective {
     int order;          /* in a sentence: outcomes are 10, latency 20, staleness 30 and load 40 */
-    const char *metric; /* what follows the part's name: ".stale_share" or "/max.rate" */
+    const char *metric; /* what follows the component's name: ".stale_share" or "/max.rate" */
     const char *description; /* what precedes it: "the expired answers of" */
     bool is_more_better;
     /* Rejecting requests lowers it, so it is no gain for a variant that answers fewer. */

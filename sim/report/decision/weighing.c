@@ -3,6 +3,7 @@
 #include "report/lists.h"
 #include "report/phrases.h"
 
+#include <assert.h>
 #include <math.h>
 #include <string.h>
 
@@ -19,7 +20,7 @@ static WeighedMetric *find_measure(const GArray *measures, const char *metric)
     return NULL;
 }
 
-/* `metric` is the price's own, for the whole run or for a phase. */
+/* `metric` is the objective's own, for the whole run or for a phase. */
 static void add_measure(const VariantComparison *comparison, GArray *measures,
                         const Objective *objective, const ComponentRecord *component,
                         const char *metric)
@@ -81,7 +82,8 @@ GArray *weighing_measures(const VariantComparison *comparison)
     return measures;
 }
 
-/* A promise such as linearizability is judged by its worst replication, so one breach is clear. */
+/* A guarantee such as linearizability is judged by its worst replication, so one violation is a
+ * clear difference. */
 static Shift guarantee_shift(const MetricRecord *value, const MetricRecord *reference)
 {
     if (value->estimate.mean == 1 && reference->estimate.mean < 1)
@@ -175,8 +177,7 @@ static const char *value_of(const WeighedMetric *measure, const Column *column)
     return phrase_value(column->arena, metric_of(measure, column));
 }
 
-/* One part stands for the others that pay the same price, or several workloads would each repeat
- * it. */
+/* Each objective is named for one component only, or several workloads would each repeat it. */
 static bool is_first_mention(GHashTable *mentioned, const WeighedMetric *measure)
 {
     return !measure->objective || g_hash_table_add(mentioned, (gpointer)measure->objective);
@@ -199,6 +200,7 @@ static bool misses_gate_on(const Column *column, const WeighedMetric *measure)
 static GPtrArray *find_differences(const GArray *measures, const Column *column,
                                    const Column *reference, int side)
 {
+    assert(side == 1 || side == -1);
     GPtrArray *found = g_ptr_array_new();
     GPtrArray *costs_of_serving_more = g_ptr_array_new();
     for (guint i = 0, missed = 0; i < measures->len; i++) {
@@ -303,7 +305,7 @@ static Lead find_lead(Arena *arena, const WeighedMetric *measure, const GPtrArra
             g_ptr_array_add(behind, candidates->pdata[i]);
     if (behind->len == 0)
         return (Lead){0};
-    /* A wide interval keeps a rival from being behind, but does not make it a leader. */
+    /* A wide interval keeps a candidate from being behind, but does not make it a leader. */
     const Column *nearest = find_best(measure, behind, sign);
     const double bar = sign * metric_of(measure, nearest)->estimate.mean;
     g_autoptr(GPtrArray) leaders = g_ptr_array_new();
@@ -326,6 +328,7 @@ const char *weigh_candidates(const VariantComparison *comparison, const GArray *
                              const GPtrArray *candidates)
 {
     Arena *arena = comparison->arena;
+    assert(candidates->len >= 2);
     g_autoptr(GString) leads = g_string_new(NULL);
     g_autoptr(GHashTable) mentioned = g_hash_table_new(NULL, NULL);
     const char *last = NULL;

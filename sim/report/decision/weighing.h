@@ -11,11 +11,11 @@ typedef struct WeighedMetric {
     bool is_more_better;
     bool is_gated;
     const Objective *objective;       /* NULL for a gate's metric that is none */
-    const ComponentRecord *component; /* whose price it is */
+    const ComponentRecord *component; /* that the objective is measured for */
 } WeighedMetric;
 
-/* Of Measures: the gates' metrics, and then each price of each part. Where the table has a price
- * for a phase, that comes before the one for the whole run. */
+/* An array of WeighedMetric: the gates' metrics, and then each objective of each component. Where
+ * the table has an objective for a phase, that comes before the one for the whole run. */
 GArray *weighing_measures(const VariantComparison *comparison);
 
 const char *weigh_against(const GArray *measures, const Column *column, const Column *reference,

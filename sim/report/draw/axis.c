@@ -2,6 +2,7 @@
 
 #include "report/format/text.h"
 
+#include <assert.h>
 #include <math.h>
 
 enum { WANTED_STEPS = 6, LONGEST_CATEGORY = 36 };
@@ -163,6 +164,7 @@ Axis axis_make(Arena *arena, const AxisSpec *spec, Extent extent)
 
 Axis axis_zoom(Arena *arena, const Axis *whole, Extent range)
 {
+    assert(range.min < range.max);
     Axis axis = *whole;
     axis.from = range.min;
     axis.to = range.max;

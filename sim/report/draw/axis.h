@@ -26,7 +26,7 @@ void extent_include(Extent *extent, const AxisSpec *spec, double value);
 /* `extent` has the values that must fit, in base units. */
 Axis axis_make(Arena *arena, const AxisSpec *spec, Extent extent);
 
-/* The part of a linear ruler between two positions, with ticks of its own and a title that says how
+/* The part of a linear axis between two positions, with ticks of its own and a title that says how
  * much of the whole it is. */
 Axis axis_zoom(Arena *arena, const Axis *whole, Extent range);
 

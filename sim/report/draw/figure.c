@@ -113,7 +113,7 @@ static DataPoint place_point(const FigureBuilder *builder, DataPoint point)
                        isnan(high) ? y : high, point.is_lower_bound};
 }
 
-/* `stack` has the areas' height so far at each dot. */
+/* `stack` has the areas' height so far at each point. */
 static PlotSeries make_series(FigureBuilder *builder, const Trace *trace, GArray *stack)
 {
     const ChartKind kind = builder->chart->kind;
@@ -304,7 +304,7 @@ static double panel_height(const Figure *figure)
     return figure->panel_count > 1 ? 140 : 300;
 }
 
-/* A few panels over time stand one above the other, so that their moments line up. */
+/* A few panels over time stand one above the other, so that their time axes line up. */
 static size_t panels_per_row(const Chart *chart)
 {
     return chart->panels->len > (chart->duration > 0 ? 3 : 1) ? 2 : 1;

@@ -1,4 +1,5 @@
-/* A chart reduced to lines and boxes on two rulers, which is all that gnuplot and the page draw. */
+/* A figure is a chart reduced to lines and boxes on two linear axes, which is all that gnuplot and
+ * the page draw. `x` is always the horizontal axis, so a bar chart's two axes are swapped here. */
 #pragma once
 
 #include "report/draw/axis.h"
@@ -11,7 +12,7 @@ typedef struct PlotSeries {
     Dash dash;
     double width; /* of its line; 0 for none */
     bool has_markers;
-    bool is_points; /* its dots are not joined, and `low` to `high` is a whisker at each */
+    bool is_points; /* its points are not joined, and `low` to `high` is a whisker at each */
     bool has_band;
     bool is_area; /* its band is solid */
     Colour band_colour;
@@ -23,7 +24,7 @@ typedef struct PlotSeries {
 typedef struct Box {
     double left;
     double right;
-    double middle; /* down the ruler */
+    double middle; /* on the y axis */
     double thickness;
     Colour colour;
     const Column *column;
@@ -65,7 +66,7 @@ typedef struct Figure {
     size_t panel_count;
     size_t panels_per_row;
     double panel_height;    /* in pixels, without its axes */
-    const GateLine *limits; /* upright ones for bars, and otherwise level */
+    const GateLine *limits; /* vertical for bars, and otherwise horizontal */
     size_t limit_count;
     const LegendEntry *legend;
     size_t legend_count;

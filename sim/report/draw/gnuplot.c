@@ -9,7 +9,7 @@
 
 const char *const IMAGE_EXTENSIONS[IMAGE_FORMAT_COUNT] = {"svg", "png"};
 
-/* In pixels. LETTER is the width of a usual one, and RIGHT the room beside a scene. */
+/* In pixels. LETTER is the width of a typical letter, and RIGHT the room beside a panel. */
 enum { WIDTH = 960, MARGIN = 16, RIGHT = 22, LINE = 17, LETTER = 7, LEGEND_KEY_WIDTH = 26 };
 enum { EVENT_ROWS = 4, EVENT_GAP = 4 };
 
@@ -20,8 +20,8 @@ typedef struct Canvas {
     const Figure *figure;
     ImageFormat image_format;
     double height;
-    double gutter;   /* left of a scene, for its axis */
-    double headroom; /* above a scene, for its title and events */
+    double gutter;   /* left of a panel, for its axis */
+    double headroom; /* above a panel, for its title and events */
     double panel_width;
 } Canvas;
 
@@ -154,7 +154,7 @@ static bool repeats_events_above(const Figure *figure, const Panel *panel)
     return is_same;
 }
 
-/* With a short stroke that is in line with the event's mark. `y` is the middle of the text. */
+/* With a short tick that continues the event's line. `y` is the middle of the text. */
 static void put_event_label(const Canvas *canvas, const char *label, double x, double y,
                             bool is_after)
 {
@@ -168,8 +168,12 @@ static void put_event_label(const Canvas *canvas, const char *label, double x, d
         put_text(canvas, label, COLOUR_FAINT, x - EVENT_GAP, y, "right");
 }
 
-/* A label begins at its line, or else ends there, and is cut if neither side has room. It takes the
- * lowest lane that is free, and is left out if none is. Returns the height of those in use. */
+/* Places the labels in rows by greedy first fit, and returns the height of the rows in use. A label
+ * begins at its line, or else ends there, and is shortened if neither side has room. It takes the
+ * lowest row that is free, and is left out if none is.
+ *
+ * drawEvents in plots/templates/drawing.js does the same for the page. It cannot use this result,
+ * which depends on the panel's width, the zoom and the font, all known only in the browser. */
 static double put_event_labels(const Canvas *canvas, const Panel *panel, double left, double top)
 {
     if (repeats_events_above(canvas->figure, panel))
@@ -209,7 +213,8 @@ static void put_event_lines(const Canvas *canvas, const Panel *panel)
                                    event->at, event->at, COLOUR_FAINT);
 }
 
-/* Labels every so many ticks as have room, given the pixels that the ruler and a label take. */
+/* Returns n such that labels on every nth tick do not overlap. `length` and `label` are the pixels
+ * that the axis and one label take. */
 static size_t tick_stride(const Axis *axis, double length, double label)
 {
     double closest = length;
@@ -392,7 +397,7 @@ static Figure frame_figure(Arena *arena, const Figure *figure)
     return shown;
 }
 
-/* Draws the scenes in rows from `y` down, and returns the y below them. */
+/* Draws the panels in rows from `y` down, and returns the y below them. */
 static double put_panels(Canvas canvas, double y)
 {
     enum { FOOT = 2 * LINE + 16 };

@@ -1,9 +1,9 @@
-/* A scene's strokes or boxes as gnuplot's data and its `plot` command. */
+/* A panel's series or boxes as gnuplot's data and its `plot` command. */
 #pragma once
 
 #include "report/draw/figure.h"
 
-/* A round figure's scene is drawn within the circle of radius 1 about the origin. */
+/* A round figure's panel is drawn within the circle of radius 1 about the origin. */
 void plot_append(GString *script, const Figure *figure, const Panel *panel);
 
 /* For a position along a round figure's rows. */

@@ -36,7 +36,8 @@ static int by_descending_cost(gconstpointer a, gconstpointer b)
     return (first < second) - (first > second);
 }
 
-/* The largest first, each to whoever has least, so that all finish together. */
+/* Longest-processing-time scheduling: the costliest figure first, each to the least loaded process,
+ * so that all finish at about the same time. */
 static void assign_figures(const GPtrArray *figures, GnuplotProcess *processes, size_t count)
 {
     g_autoptr(GPtrArray) sorted = g_ptr_array_copy((GPtrArray *)figures, NULL, NULL);
@@ -71,7 +72,7 @@ static bool start(GnuplotProcess *process, size_t number, const char *folder, GE
                                     NULL, &process->pid, NULL, NULL, &process->stderr_fd, error);
 }
 
-/* Until it has ended, or an interrupt has come. */
+/* Reads until the process closes its standard error, or an interrupt comes. */
 static GString *read_stderr(const GnuplotProcess *process, const atomic_bool *interrupt)
 {
     enum { POLL_TIMEOUT_MS = 100 };

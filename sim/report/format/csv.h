@@ -1,3 +1,4 @@
+/* A Sheet as CSV. */
 #pragma once
 
 #include "report/format/sheet.h"

@@ -1,3 +1,4 @@
+/* Helpers for the JSON that the commands print. */
 #pragma once
 
 #include <jansson.h>

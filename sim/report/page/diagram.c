@@ -62,7 +62,8 @@ static int *longest_paths(const GArray *arrows, size_t component_count)
     return lengths;
 }
 
-/* Callers stand left of what they call. Returns the size of it all. */
+/* A layered drawing, with callers to the left of what they call. Returns the size of the whole
+ * diagram. */
 static BoxPosition arrange(const GArray *arrows, BoxPosition *positions, size_t count)
 {
     g_autofree int *lengths = longest_paths(arrows, count);

@@ -1,3 +1,4 @@
+/* The page's diagram of the call graph. */
 #pragma once
 
 #include "report/comparison.h"

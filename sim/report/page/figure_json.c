@@ -41,7 +41,7 @@ static json_t *from_axis(const Axis *axis)
                      axis->suffix, "from", axis->from, "to", axis->to, "ticks", ticks);
 }
 
-/* As short a list as will do, since dots are most of the page. */
+/* As short a list as will do, since points take up most of the page's size. */
 static json_t *from_point(const DataPoint *point, bool is_area)
 {
     json_t *json = json_pack("[oo]", position(point->x), rounded(point->y));

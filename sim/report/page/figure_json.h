@@ -1,3 +1,4 @@
+/* The figures as the JSON from which the page's scripts draw them. */
 #pragma once
 
 #include "report/draw/figure.h"

@@ -54,8 +54,8 @@ static const ComponentRecord *find_component(const VariantComparison *comparison
     return tier;
 }
 
-/* Several tables have a `success` or a `lost_writes`. That of the part's own kind counts, and a
- * tier never takes a workload's. */
+/* Several tables of metrics have a `success` or a `lost_writes`. That of the component's own kind
+ * is used, and a tier never takes a workload's. */
 static const char *find_help(const Glossary *glossary, const ComponentRecord *component,
                              const char *name)
 {

@@ -1,3 +1,4 @@
+/* Building HTML in which no text can pass for markup. */
 #pragma once
 
 #include <glib.h>

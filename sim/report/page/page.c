@@ -12,6 +12,7 @@
 #include "report/print/table.h"
 #include "report/study/study.h"
 #include "report/summary.h"
+#include <assert.h>
 
 enum { MAX_VARIANTS = 24, MAX_ITEMS = 60, LONGEST_SOURCE = 200000 };
 
@@ -273,6 +274,7 @@ static void append_scripts(GString *html, const GPtrArray *figures)
 GString *page_make(const ChartList *chart_list, const GPtrArray *figures)
 {
     const VariantComparison *whole = chart_list->comparison;
+    assert(figures->len == chart_list->charts->len);
     const VariantComparison shown = comparison_first(whole, MAX_VARIANTS);
     GString *html = g_string_new(NULL);
     append_head(html, whole->run);

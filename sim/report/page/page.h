@@ -3,5 +3,5 @@
 
 #include "report/charts/chart.h"
 
-/* `figures` has a Figure for each of the gallery's charts. */
+/* `figures` has a Figure for each chart in the list. */
 GString *page_make(const ChartList *chart_list, const GPtrArray *figures);

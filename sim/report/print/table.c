@@ -103,7 +103,7 @@ static size_t find_worst_replication(const MetricRecord *metric, size_t replicat
     return worst;
 }
 
-/* One bad replication is a broken promise, however good the mean is. */
+/* One bad replication violates a guarantee, however good the mean is. */
 static void add_worst_replications(Sheet *sheet, const VariantComparison *comparison,
                                    const Row *row)
 {

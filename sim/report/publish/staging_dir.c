@@ -31,7 +31,8 @@ static void remove_abandoned(const char *folder)
     }
 }
 
-/* A lock ends with its process, so whoever gets one alone knows that no stage is in use. */
+/* A lock ends with its process, so a process that gets the exclusive lock knows that no staging
+ * directory is in use. */
 static int lock_and_tidy(const char *folder)
 {
     const int lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);

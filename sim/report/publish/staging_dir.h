@@ -1,4 +1,5 @@
-/* A hidden folder inside another, for files that must not be seen until all of them are made. */
+/* A staging directory: a hidden folder inside the target folder, in which files are made before
+ * they are renamed into place. */
 #pragma once
 
 #include <glib.h>
@@ -8,10 +9,11 @@ typedef struct StagingDir {
     char *path;
     char *folder;
     bool made_folder;
-    int lock; /* on the folder, shared by all who have a stage in it */
+    int lock; /* on `folder`, shared by every process that is staging files in it */
 } StagingDir;
 
-/* Makes `folder` if need be, and removes the stages that killed processes left there. */
+/* Makes `folder` if need be, and removes the staging directories that killed processes left
+ * there. */
 StagingDir *staging_dir_open(const char *folder, GError **error);
 
 /* Removes it with what it still holds, and the folder too if that was made for nothing. */

@@ -57,7 +57,8 @@ static bool is_more_aggressive(const SolutionRecord *solution, double a, double 
     return solution->is_max ? a > b : a < b;
 }
 
-/* The boldest probe with this verdict that is safer than `value`, which may be NaN; or NULL. */
+/* Of the probes with this verdict that are safer than `value`, the one that is furthest toward the
+ * goal, or NULL. `value` may be NaN, for no bound. */
 static const ProbeRecord *most_aggressive(const SolutionRecord *solution, Verdict verdict,
                                           double value)
 {

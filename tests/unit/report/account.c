@@ -7,7 +7,8 @@
 
 #include <string.h>
 
-/* A line for each moment of a variant, as "60s to 61s: ...". It lives as long as the trial. */
+/* A line for each observation in a variant's account, as "60s to 61s: ...". It lives as long as the
+ * trial. */
 static const char *account_of(const Trial *trial, const char *variant)
 {
     Arena *arena = trial->reader->arena;
