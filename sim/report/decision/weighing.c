@@ -127,14 +127,15 @@ static bool is_closed_loop(const Column *column, const ComponentRecord *workload
     return column_setting(column, "%s.clients", workload->name) != NULL;
 }
 
-/* Whether a workload is a closed loop in `column`, and an open one in `other`. */
-static bool closes_a_loop(const Column *column, const Column *other)
+/* Whether a workload is a closed loop in `closed`, and an open one in `open`. */
+static bool closes_a_loop(const Column *closed, const Column *open)
 {
-    for (const ComponentRecord *component = column->variant->components;
-         component < column->variant->components + column->variant->component_count; component++)
-        if (component_is(component, WORKLOAD_KIND) && column_component(other, component->name) &&
-            is_closed_loop(column, component) && !is_closed_loop(other, component))
+    for (size_t i = 0; i < closed->variant->component_count; i++) {
+        const ComponentRecord *component = &closed->variant->components[i];
+        if (component_is(component, WORKLOAD_KIND) && column_component(open, component->name) &&
+            is_closed_loop(closed, component) && !is_closed_loop(open, component))
             return true;
+    }
     return false;
 }
 
