@@ -178,7 +178,9 @@ static double put_event_labels(const Canvas *canvas, const Panel *panel, double 
 {
     if (repeats_events_above(canvas->figure, panel))
         return 0;
-    double ends[EVENT_ROWS] = {-INFINITY, -INFINITY, -INFINITY};
+    double ends[EVENT_ROWS];
+    for (int row = 0; row < EVENT_ROWS; row++)
+        ends[row] = -INFINITY;
     int used = 0;
     for (const ReferenceLine *event = panel->events; event < panel->events + panel->event_count;
          event++) {

@@ -89,10 +89,9 @@ static const char *size_of(const Column *column, const ComponentRecord *componen
             return arena_printf(column->arena, "%s clients", clients);
         return rate ? rate : "";
     }
-    /* A list of names is counted from the results, which also have the nodes that join later. */
-    const char *nodes = column_setting(column, "%s.nodes", component->name);
+    /* A run of format 1 may not know how many nodes it started with. */
     size_t count = component->nodes;
-    if (nodes && (*nodes == '[' || *nodes == '{'))
+    if (count == 0)
         column_nodes(column, component->name, "rate", &count);
     const char *workers = column_setting(column, "%s.workers", component->name);
     return arena_printf(column->arena, "%zu node%s%s", count, count == 1 ? "" : "s",
