@@ -1,8 +1,9 @@
+/* The quorum as a kind of tier: its start, its metrics, and what a fault does to it. */
 #include "tiers/quorum/quorum.h"
 
 static void network_changed(Tier *tier)
 {
-    hints_hand_off(tier->state, 0);
+    hints_schedule_handoff(tier->state, 0);
 }
 
 static void outage(Tier *tier, NodeRange nodes)
@@ -18,25 +19,25 @@ static bool hints_can_be_read(const Quorum *quorum)
     bool has_fault = quorum->frontend.network.partition_count > 0;
     for (uint32_t node = 0; node < quorum->tier->spec.node_list.count; node++)
         has_fault |= !tier_node_is_up(quorum->tier, node);
-    return has_fault || quorum->shape.hands_off;
+    return has_fault || quorum->config.has_hinted_handoff;
 }
 
 static Version surviving(const Tier *tier, RecordId record)
 {
     const Quorum *quorum = tier->state;
-    const uint32_t width = quorum->shape.width;
+    const uint32_t width = quorum->config.width;
     copy_assign(quorum->scratch, quorum_copy(quorum, record, 0), width);
-    for (uint32_t replica = 1; replica < quorum->shape.n; replica++)
+    for (uint32_t replica = 1; replica < quorum->config.n; replica++)
         copy_merge(quorum->scratch, quorum_copy(quorum, record, replica), width);
-    if (!quorum->are_hints_stranded)
+    if (!quorum->are_hints_unreadable)
         hints_merge_into(quorum, quorum_key(quorum, record), ANY_HOLDER, quorum->scratch);
     return copy_datum(quorum->scratch, width).version;
 }
 
 static size_t record_bytes(const TierSpec *spec)
 {
-    const Shape shape = quorum_shape(spec);
-    return sizeof(Replicas) + shape.n * (shape.width * sizeof(Cell) + sizeof(uint32_t));
+    const QuorumConfig config = quorum_config(spec);
+    return sizeof(QuorumRecord) + config.n * (config.width * sizeof(CopyCell) + sizeof(uint32_t));
 }
 
 static const Protocol PROTOCOL = {quorum_op_begin, network_changed, surviving, record_bytes};
@@ -45,9 +46,10 @@ static void set_clocks(Quorum *quorum)
 {
     const Tier *tier = quorum->tier;
     Random random = random_stream(tier->component.seed, "clocks");
-    quorum->clock_leads = MEMORY_NEW(tier_cluster(tier)->memory, Time, tier->spec.node_list.count);
+    quorum->clock_offsets =
+        MEMORY_NEW(tier_cluster(tier)->memory, Time, tier->spec.node_list.count);
     for (uint32_t node = 0; node < tier->spec.node_list.count; node++)
-        quorum->clock_leads[node] =
+        quorum->clock_offsets[node] =
             time_round(2 * (double)quorum->spec->clock_skew * random_uniform(&random));
 }
 
@@ -59,14 +61,17 @@ static void open_quorum(Tier *tier)
     frontend_open(&quorum->frontend, tier, &PROTOCOL, spec->request_timeout);
     quorum->tier = tier;
     quorum->spec = spec;
-    quorum->shape = quorum_shape(&tier->spec);
+    quorum->config = quorum_config(&tier->spec);
+    assert(quorum->config.n <= tier->spec.node_list.count);
+    assert(quorum->config.r >= 1 && quorum->config.r <= quorum->config.n);
+    assert(quorum->config.w >= 1 && quorum->config.w <= quorum->config.n);
     Network *network = &quorum->frontend.network;
     quorum->to_replica[false] = network_hop(network, &spec->network.read);
     quorum->to_replica[true] = network_hop(network, &spec->network.write);
     quorum->from_replica[false] = network_hop(network, &spec->network.response);
     quorum->from_replica[true] = network_hop(network, &spec->network.ack);
-    quorum->preferred = MEMORY_NEW(memory, uint32_t, tier->spec.node_list.count);
-    quorum->scratch = MEMORY_NEW(memory, Cell, quorum->shape.width);
+    quorum->preference_list = MEMORY_NEW(memory, uint32_t, tier->spec.node_list.count);
+    quorum->scratch = MEMORY_NEW(memory, CopyCell, quorum->config.width);
     set_clocks(quorum);
     quorum_ops_open(quorum);
     hints_open(quorum);
@@ -75,7 +80,7 @@ static void open_quorum(Tier *tier)
 static void close_quorum(Tier *tier)
 {
     Quorum *quorum = tier->state;
-    quorum->are_hints_stranded = !hints_can_be_read(quorum);
+    quorum->are_hints_unreadable = !hints_can_be_read(quorum);
     frontend_close(tier);
 }
 
@@ -86,9 +91,9 @@ static double expected_memory(const TierSpec *spec, double seconds)
 
 static double network_time(const TierSpec *spec)
 {
-    const Hops *hops = &quorum_spec(spec)->network;
-    return (delay_typical(&hops->read) + delay_typical(&hops->response) +
-            delay_typical(&hops->write) + delay_typical(&hops->ack)) /
+    const QuorumDelays *delays = &quorum_spec(spec)->network;
+    return (delay_typical(&delays->read) + delay_typical(&delays->response) +
+            delay_typical(&delays->write) + delay_typical(&delays->ack)) /
            2;
 }
 

@@ -5,15 +5,16 @@
 
 #include <assert.h>
 
-enum { USUAL_REPLICAS = 3, MAX_REPLICAS = 1000, MAX_CLOCKS = 256 };
+enum { DEFAULT_REPLICAS = 3, MAX_REPLICAS = 1000, MAX_CLOCKS = 256 };
 
 static_assert(sizeof(QuorumSpec) <= sizeof((TierSpec){0}.options), "QuorumSpec must fit");
 
-static bool read_size(Reader *reader, const Setting *setting, const Value *value, void *field)
+static bool read_replica_count(Reader *reader, const Setting *setting, const Value *value,
+                               void *field)
 {
     const bool is_all = g_ascii_strcasecmp(value->text, "all") == 0;
     if (is_all || g_ascii_strcasecmp(value->text, "majority") == 0) {
-        *(Size *)field = is_all ? SIZE_ALL : SIZE_MAJORITY;
+        *(ReplicaCount *)field = is_all ? REPLICAS_ALL : REPLICAS_MAJORITY;
         return true;
     }
     if (unit_parse(UNIT_COUNT, value->text, &(double){0}))
@@ -25,47 +26,47 @@ static bool read_size(Reader *reader, const Setting *setting, const Value *value
     return setting_read(reader, &row, value, field);
 }
 
-static const SettingType TYPE_SIZE = {
-    .name = "count, majority or all", .size = sizeof(Size), .read = read_size};
+static const SettingType TYPE_REPLICA_COUNT = {
+    .name = "count, majority or all", .size = sizeof(ReplicaCount), .read = read_replica_count};
 
-static const Setting HOP_SETTINGS[] = {
-    {SETTING(Hops, write, "write", TYPE_DELAY), .traits = SETTING_REQUIRED | SETTING_LIVE,
+static const Setting DELAY_SETTINGS[] = {
+    {SETTING(QuorumDelays, write, "write", TYPE_DELAY), .traits = SETTING_REQUIRED | SETTING_LIVE,
      .help = "A write's way to a replica."},
-    {SETTING(Hops, ack, "ack", TYPE_DELAY), .traits = SETTING_REQUIRED | SETTING_LIVE,
+    {SETTING(QuorumDelays, ack, "ack", TYPE_DELAY), .traits = SETTING_REQUIRED | SETTING_LIVE,
      .help = "Its acknowledgement's way back."},
-    {SETTING(Hops, read, "read", TYPE_DELAY), .traits = SETTING_REQUIRED | SETTING_LIVE,
+    {SETTING(QuorumDelays, read, "read", TYPE_DELAY), .traits = SETTING_REQUIRED | SETTING_LIVE,
      .help = "A read's way to a replica."},
-    {SETTING(Hops, response, "response", TYPE_DELAY), .traits = SETTING_REQUIRED | SETTING_LIVE,
-     .help = "Its response's way back."},
+    {SETTING(QuorumDelays, response, "response", TYPE_DELAY),
+     .traits = SETTING_REQUIRED | SETTING_LIVE, .help = "Its response's way back."},
     {0},
 };
 
-static bool read_hops(Reader *reader, const Setting *setting, const Value *value, void *field)
+static bool read_delays(Reader *reader, const Setting *setting, const Value *value, void *field)
 {
-    for (const Setting *row = HOP_SETTINGS; value->kind == VALUE_MAP && row->name; row++)
+    for (const Setting *row = DELAY_SETTINGS; value->kind == VALUE_MAP && row->name; row++)
         if (value_get(value, row->name))
             return settings_read_group(reader, setting, value, field);
     Delay each;
     if (!setting_read(reader, &(Setting){.name = setting->name, .type = &TYPE_DELAY}, value, &each))
         return false;
-    *(Hops *)field = (Hops){each, each, each, each};
+    *(QuorumDelays *)field = (QuorumDelays){each, each, each, each};
     return true;
 }
 
-static const SettingType TYPE_HOPS = {
-    .name = "delay or map", .size = sizeof(Hops), .read = read_hops};
+static const SettingType TYPE_DELAYS = {
+    .name = "delay or map", .size = sizeof(QuorumDelays), .read = read_delays};
 
 static const char *const REPAIRS[] = {"none", "async", "blocking", NULL};
 static const char *const CONFLICTS[] = {"last-write-wins", "vector-clocks", NULL};
 
 const Setting QUORUM_SETTINGS[] = {
-    {SETTING(QuorumSpec, n, "n", TYPE_SIZE),
+    {SETTING(QuorumSpec, n, "n", TYPE_REPLICA_COUNT),
      .help = "The nodes that hold each key: 3 unless set, or all if there are fewer."},
-    {SETTING(QuorumSpec, r, "r", TYPE_SIZE), .default_text = "majority",
+    {SETTING(QuorumSpec, r, "r", TYPE_REPLICA_COUNT), .default_text = "majority",
      .help = "A read asks all `n`, and returns the newest of the first `r` responses."},
-    {SETTING(QuorumSpec, w, "w", TYPE_SIZE), .default_text = "majority",
+    {SETTING(QuorumSpec, w, "w", TYPE_REPLICA_COUNT), .default_text = "majority",
      .help = "A write goes to all `n`, and is acknowledged once `w` have stored it."},
-    {SETTING(QuorumSpec, network, "network", TYPE_HOPS), .group = HOP_SETTINGS,
+    {SETTING(QuorumSpec, network, "network", TYPE_DELAYS), .group = DELAY_SETTINGS,
      .default_text = "0s", .traits = SETTING_LIVE,
      .help = "The one-way delay of every message, a node's to itself too, or one for each of the "
              "four kinds. It is 0s unless set."},
@@ -89,24 +90,24 @@ const Setting QUORUM_SETTINGS[] = {
     {0},
 };
 
-static uint32_t resolve(Size size, uint32_t whole)
+static uint32_t resolve(ReplicaCount size, uint32_t whole)
 {
-    if (size == SIZE_MAJORITY)
+    if (size == REPLICAS_MAJORITY)
         return quorum_majority(whole);
-    return size == SIZE_ALL ? whole : (uint32_t)size;
+    return size == REPLICAS_ALL ? whole : (uint32_t)size;
 }
 
-Shape quorum_shape(const TierSpec *tier)
+QuorumConfig quorum_config(const TierSpec *tier)
 {
     const QuorumSpec *spec = quorum_spec(tier);
     const uint32_t nodes = tier->node_list.count;
-    const uint32_t n = spec->n ? resolve(spec->n, nodes) : MIN(nodes, USUAL_REPLICAS);
-    return (Shape){
+    const uint32_t n = spec->n ? resolve(spec->n, nodes) : MIN(nodes, DEFAULT_REPLICAS);
+    return (QuorumConfig){
         .n = n,
         .r = resolve(spec->r, n),
         .w = resolve(spec->w, n),
         .width = spec->conflicts == CONFLICTS_VECTOR_CLOCKS ? nodes : 1,
-        .hands_off =
+        .has_hinted_handoff =
             value_get(tier->source, "hinted_handoff") ? spec->hinted_handoff : spec->sloppy,
     };
 }
@@ -122,21 +123,21 @@ static void check_quorum(Reader *reader, const TierSpec *tier, const char *name,
 
 void quorum_spec_check(Reader *reader, const TierSpec *tier)
 {
-    const Shape shape = quorum_shape(tier);
+    const QuorumConfig config = quorum_config(tier);
     const Value *source = tier->source;
-    if (shape.n > tier->node_list.count)
+    if (config.n > tier->node_list.count)
         reader_fail(reader, value_locate(source, "n"),
-                    "'n' is %u, but 'nodes' is only %u; lower 'n', or add nodes", shape.n,
+                    "'n' is %u, but 'nodes' is only %u; lower 'n', or add nodes", config.n,
                     tier->node_list.count);
-    else if (shape.n > MAX_REPLICAS)
+    else if (config.n > MAX_REPLICAS)
         reader_fail(reader, value_locate(source, "n"), "'n' is %u; use at most %d replicas",
-                    shape.n, MAX_REPLICAS);
-    check_quorum(reader, tier, "r", shape.r, shape.n);
-    check_quorum(reader, tier, "w", shape.w, shape.n);
-    if (shape.width > MAX_CLOCKS)
+                    config.n, MAX_REPLICAS);
+    check_quorum(reader, tier, "r", config.r, config.n);
+    check_quorum(reader, tier, "w", config.w, config.n);
+    if (config.width > MAX_CLOCKS)
         reader_fail(reader, value_locate(source, "conflicts"),
                     "a vector clock has an entry for each of the %u 'nodes'; use at most %d",
-                    shape.width, MAX_CLOCKS);
+                    config.width, MAX_CLOCKS);
     if (!tier->placement.scheme->owners)
         reader_fail(reader, value_locate(source, "placement"),
                     "a quorum finds replicas by key, and '%s' placement does not; use 'ring'",

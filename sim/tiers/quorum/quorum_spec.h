@@ -4,29 +4,32 @@
 #include "tiers/tier_spec.h"
 
 /* A number of replicas, or one of the words for it. */
-typedef uint64_t Size;
-#define SIZE_ALL UINT64_MAX
-#define SIZE_MAJORITY (UINT64_MAX - 1)
+typedef uint64_t ReplicaCount;
+#define REPLICAS_ALL UINT64_MAX
+#define REPLICAS_MAJORITY (UINT64_MAX - 1)
 
-typedef struct Hops {
+typedef struct QuorumDelays {
     Delay write;
     Delay ack;
     Delay read;
     Delay response;
-} Hops;
+} QuorumDelays;
 
-typedef enum Repair { REPAIR_NONE, REPAIR_ASYNC, REPAIR_BLOCKING } Repair;
-typedef enum Conflicts { CONFLICTS_LAST_WRITE_WINS, CONFLICTS_VECTOR_CLOCKS } Conflicts;
+typedef enum ReadRepair { REPAIR_NONE, REPAIR_ASYNC, REPAIR_BLOCKING } ReadRepair;
+typedef enum ConflictResolution {
+    CONFLICTS_LAST_WRITE_WINS,
+    CONFLICTS_VECTOR_CLOCKS
+} ConflictResolution;
 
 typedef struct QuorumSpec {
-    Size n; /* 0 if it was left out */
-    Size r;
-    Size w;
-    Hops network;
-    Repair read_repair;
+    ReplicaCount n; /* 0 if it was left out */
+    ReplicaCount r;
+    ReplicaCount w;
+    QuorumDelays network;
+    ReadRepair read_repair;
     bool sloppy;
     bool hinted_handoff;
-    Conflicts conflicts;
+    ConflictResolution conflicts;
     Time clock_skew;
     Time request_timeout;
 } QuorumSpec;
@@ -38,15 +41,15 @@ static inline const QuorumSpec *quorum_spec(const TierSpec *tier)
     return (const void *)tier->options;
 }
 
-/* What the settings come to, with words and defaults worked out. */
-typedef struct Shape {
+/* The settings as numbers, with `majority`, `all` and the defaults resolved. */
+typedef struct QuorumConfig {
     uint32_t n;
     uint32_t r;
     uint32_t w;
     uint32_t width; /* the cells in a copy */
-    bool hands_off;
-} Shape;
+    bool has_hinted_handoff;
+} QuorumConfig;
 
-Shape quorum_shape(const TierSpec *tier);
+QuorumConfig quorum_config(const TierSpec *tier);
 
 void quorum_spec_check(Reader *reader, const TierSpec *tier);

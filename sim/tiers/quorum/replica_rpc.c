@@ -1,4 +1,4 @@
-/* The messages of a round, and what replicas do with them. */
+/* The messages between a coordinator and the replicas, and what a replica does with them. */
 #include "node/visit.h"
 #include "tiers/quorum/quorum_op.h"
 
@@ -10,27 +10,29 @@ static void free_rpcs(Quorum *quorum, ReplicaRpc *rpc)
     }
 }
 
-static void take_arrivals(Actor *alarm)
+static void deliver_replies(Actor *alarm)
 {
     QuorumOp *op = CONTAINER_OF(alarm, QuorumOp, alarm);
     Quorum *quorum = op->frame.owner;
     const Time now = op->alarm_at;
+    assert_costly(now == tier_now(quorum->tier));
     op->alarm_at = TIME_NEVER;
     if (!tier_node_is_up(quorum->tier, op->frame.node))
-        op->purpose = PURPOSE_OVER;
+        op->state = OP_DONE;
     while (op->inbound && op->inbound->arrival <= now) {
         ReplicaRpc *rpc = op->inbound;
         op->inbound = rpc->next;
-        if (!quorum_op_take(quorum, op, rpc))
+        if (!quorum_op_on_reply(quorum, op, rpc))
             slab_give(&quorum->rpcs, rpc);
     }
     quorum_op_await(quorum, op);
 }
 
-/* The answers before it would only be counted, so they need no events of their own. */
-static const ReplicaRpc *first_to_matter(const QuorumOp *op)
+/* The first reply that could complete or fail the operation, or NULL. The replies before it would
+ * only be counted, so they need no events of their own. */
+static const ReplicaRpc *first_decisive_reply(const QuorumOp *op)
 {
-    const ReplicaRpc *rpc = op->purpose == PURPOSE_OVER ? NULL : op->inbound;
+    const ReplicaRpc *rpc = op->state == OP_DONE ? NULL : op->inbound;
     for (uint32_t count = 1; rpc && count < op->needed && rpc->outcome == OUTCOME_OK; count++)
         rpc = rpc->next;
     return rpc;
@@ -38,10 +40,10 @@ static const ReplicaRpc *first_to_matter(const QuorumOp *op)
 
 void quorum_op_await(Quorum *quorum, QuorumOp *op)
 {
-    const ReplicaRpc *rpc = first_to_matter(op);
+    const ReplicaRpc *rpc = first_decisive_reply(op);
     if (rpc && rpc->arrival < op->alarm_at) {
         op->alarm_at = rpc->arrival;
-        op->alarm = (Actor){take_arrivals, op->alarm.serial + 1};
+        op->alarm = (Actor){deliver_replies, op->alarm.serial + 1};
         clock_schedule(quorum->frontend.network.clock,
                        quorum->from_replica[replica_rpc_is_write(rpc)].delay_queue, RANK_COMPLETION,
                        rpc->arrival, &op->alarm);
@@ -52,15 +54,16 @@ void quorum_op_await(Quorum *quorum, QuorumOp *op)
     }
 }
 
-static void turn_back(Frame *frame, const Reply *reply)
+static void send_reply(Frame *frame, const Reply *reply)
 {
     ReplicaRpc *rpc = (ReplicaRpc *)frame;
     QuorumOp *op = rpc->op;
     Quorum *quorum = frame->owner;
+    assert_costly(op->outbound > 0);
     rpc->outcome = reply->outcome;
     rpc->arrival =
         network_arrival(&quorum->frontend.network, quorum->from_replica[replica_rpc_is_write(rpc)],
-                        rpc->seat.node, op->frame.node);
+                        rpc->target.node, op->frame.node);
     ReplicaRpc **link = &op->inbound;
     while (*link && (*link)->arrival <= rpc->arrival)
         link = &(*link)->next;
@@ -74,23 +77,26 @@ static void arrive(Actor *actor)
 {
     ReplicaRpc *rpc = (ReplicaRpc *)actor;
     const Quorum *quorum = rpc->frame.owner;
-    visit_node(&quorum->tier->station, &rpc->frame, rpc->seat.node);
+    visit_node(&quorum->tier->station, &rpc->frame, rpc->target.node);
 }
 
-void replica_rpc_send(Quorum *quorum, QuorumOp *op, Seat seat, Operation operation)
+void replica_rpc_send(Quorum *quorum, QuorumOp *op, ReplicaTarget target, Operation operation)
 {
+    assert_costly(target.replica < quorum->config.n &&
+                  target.node < quorum->tier->spec.node_list.count);
+    assert_costly(!target.is_stand_in || quorum->spec->sloppy);
     ReplicaRpc *rpc = slab_take(&quorum->rpcs);
     rpc->frame = op->frame;
     rpc->frame.actor.wake = arrive;
-    rpc->frame.resume = turn_back;
+    rpc->frame.resume = send_reply;
     rpc->frame.parent = frame_handle(&op->frame);
     rpc->frame.request.operation = operation;
     rpc->op = op;
-    rpc->seat = seat;
+    rpc->target = target;
     if (replica_rpc_is_write(rpc))
-        copy_assign(rpc->copy, op->copy, quorum->shape.width);
+        copy_assign(rpc->copy, op->copy, quorum->config.width);
     if (network_send(&quorum->frontend.network, quorum->to_replica[replica_rpc_is_write(rpc)],
-                     op->frame.node, seat.node, &rpc->frame.actor))
+                     op->frame.node, target.node, &rpc->frame.actor))
         op->outbound++;
     else
         slab_give(&quorum->rpcs, rpc);
@@ -105,13 +111,13 @@ bool replica_rpc_start_service(Tier *tier, const Request *request, Service *serv
     if (replica_rpc_is_write(rpc))
         return false;
     op->record = frontend_record(&quorum->frontend, op->record, key);
-    if (op->record == NO_RECORD || rpc->seat.is_stand_in)
-        copy_clear(rpc->copy, quorum->shape.width);
+    if (op->record == NO_RECORD || rpc->target.is_stand_in)
+        copy_clear(rpc->copy, quorum->config.width);
     else
-        copy_assign(rpc->copy, quorum_copy(quorum, op->record, rpc->seat.replica),
-                    quorum->shape.width);
-    if (rpc->seat.is_stand_in)
-        hints_merge_into(quorum, key, rpc->seat.node, rpc->copy);
+        copy_assign(rpc->copy, quorum_copy(quorum, op->record, rpc->target.replica),
+                    quorum->config.width);
+    if (rpc->target.is_stand_in)
+        hints_merge_into(quorum, key, rpc->target.node, rpc->copy);
     return true;
 }
 
@@ -120,9 +126,13 @@ void replica_rpc_end_service(Tier *tier, Visit *visit)
     Quorum *quorum = tier->state;
     const ReplicaRpc *rpc = (ReplicaRpc *)visit->frame.parent.frame;
     const RecordId record = rpc->op->record;
-    if (rpc->seat.is_stand_in)
-        hints_store(quorum, record, rpc->seat, rpc->copy);
+    assert_costly(replica_rpc_is_write(rpc) && record != NO_RECORD);
+    assert_costly(rpc->target.is_stand_in ||
+                  rpc->target.node == quorum_replica_nodes(quorum, record)[rpc->target.replica]);
+    if (rpc->target.is_stand_in)
+        hints_store(quorum, record, rpc->target, rpc->copy);
     else
-        copy_merge(quorum_copy(quorum, record, rpc->seat.replica), rpc->copy, quorum->shape.width);
+        copy_merge(quorum_copy(quorum, record, rpc->target.replica), rpc->copy,
+                   quorum->config.width);
     visit_finish(visit, OUTCOME_OK);
 }

@@ -1,9 +1,10 @@
-/* Clients' requests: from the node that takes them to the leader, through its log or its check that
- * it still leads, and back. */
+/* The path of a client's request. The node that receives it forwards it to the leader. There a
+ * write goes through the log, and a read waits until the leader has confirmed that it still leads
+ * (ReadIndex). The answer returns by way of the first node. */
 #include "node/visit.h"
 #include "tiers/raft/raft.h"
 
-static Server *server_of(const ClientRequest *client_request)
+static RaftServer *server_of(const ClientRequest *client_request)
 {
     const Raft *raft = client_request->frame.owner;
     return &raft->servers[client_request->frame.node];
@@ -27,11 +28,12 @@ static void push(ClientRequestList *client_requests, ClientRequest *client_reque
 static ClientRequest *pop(ClientRequestList *client_requests)
 {
     ClientRequest *client_request = client_requests->first;
+    assert_costly(client_request);
     client_requests->first = (ClientRequest *)client_request->frame.link;
     return client_request;
 }
 
-static void travel(ClientRequest *client_request, uint32_t to, void (*arrive)(Actor *actor))
+static void send_to(ClientRequest *client_request, uint32_t to, void (*arrive)(Actor *actor))
 {
     Raft *raft = client_request->frame.owner;
     const uint32_t from = client_request->frame.node;
@@ -41,7 +43,7 @@ static void travel(ClientRequest *client_request, uint32_t to, void (*arrive)(Ac
         slab_give(&raft->client_requests, client_request);
 }
 
-static void tell_client(Actor *actor)
+static void reply_to_client(Actor *actor)
 {
     ClientRequest *client_request = (ClientRequest *)actor;
     Raft *raft = client_request->frame.owner;
@@ -52,18 +54,20 @@ static void tell_client(Actor *actor)
     slab_give(&raft->client_requests, client_request);
 }
 
-/* Through an event even at its own node, as the client may call again in the midst of a step. */
+/* The reply takes an event even if the client called this very node. Otherwise the client could
+ * call again while the server is halfway through a change of state. */
 static void finish(ClientRequest *client_request, Outcome outcome)
 {
     Raft *raft = client_request->frame.owner;
     Clock *clock = raft->frontend.network.clock;
     client_request->outcome = outcome;
     if (client_request->frame.node != client_request->origin) {
-        travel(client_request, client_request->origin, tell_client);
+        send_to(client_request, client_request->origin, reply_to_client);
         return;
     }
-    client_request->frame.actor.wake = tell_client;
-    clock_schedule(clock, raft->at_once, RANK_COMPLETION, clock->now, &client_request->frame.actor);
+    client_request->frame.actor.wake = reply_to_client;
+    clock_schedule(clock, raft->zero_delay_queue, RANK_COMPLETION, clock->now,
+                   &client_request->frame.actor);
 }
 
 static void serve(ClientRequest *client_request)
@@ -72,14 +76,14 @@ static void serve(ClientRequest *client_request)
     visit_node(&raft->tier->station, &client_request->frame, client_request->frame.node);
 }
 
-static void read_at_leader(Server *leader, ClientRequest *client_request)
+static void read_at_leader(RaftServer *leader, ClientRequest *client_request)
 {
-    if (leader->raft->spec->read_policy == READS_LEASE && leader_is_current(leader) &&
+    if (leader->raft->spec->read_policy == READS_LEASE && leader_has_committed_in_term(leader) &&
         leader_has_lease(leader)) {
         serve(client_request);
         return;
     }
-    client_request->awaits = leader_probe(leader);
+    client_request->waits_for = leader_confirm_leadership(leader);
     push(&leader->reads, client_request);
     client_requests_advance(leader);
 }
@@ -87,7 +91,7 @@ static void read_at_leader(Server *leader, ClientRequest *client_request)
 static void route(Actor *actor)
 {
     ClientRequest *client_request = (ClientRequest *)actor;
-    Server *server = server_of(client_request);
+    RaftServer *server = server_of(client_request);
     const Raft *raft = server->raft;
     const bool is_local = is_read(client_request) && raft->spec->read_policy == READS_LOCAL;
     if (!tier_node_is_up(raft->tier, server->id))
@@ -96,52 +100,54 @@ static void route(Actor *actor)
         serve(client_request);
     else if (server->role == ROLE_LEADER)
         read_at_leader(server, client_request);
-    else if (server->leader != NOBODY)
-        travel(client_request, server->leader, route);
+    else if (server->leader != NO_SERVER)
+        send_to(client_request, server->leader, route);
     else
-        push(&server->held, client_request);
+        push(&server->awaiting_leader, client_request);
 }
 
 /* A leader sends a write to its followers while its own worker stores it. */
 void client_request_start_service(ClientRequest *client_request)
 {
-    Server *server = server_of(client_request);
+    RaftServer *server = server_of(client_request);
     Raft *raft = server->raft;
     Request *request = &client_request->frame.request;
-    RecordId id = frontend_record(&raft->frontend, client_request->values, request->key);
+    RecordId id = frontend_record(&raft->frontend, client_request->record, request->key);
     if (is_read(client_request)) {
         client_request->datum = id == NO_RECORD ? (Datum){0} : raft_values(raft, id)[server->id];
     } else if (server->role == ROLE_LEADER) {
         dataset_assign_version(raft->tier->dataset, request);
         client_request->datum.version = request->version;
-        client_request->progress = WRITE_LOGGED;
+        client_request->write_state = WRITE_LOGGED;
         if (id == NO_RECORD)
             id = key_table_add(&raft->frontend.records, request->key, 0);
-        client_request->awaits =
-            leader_append(server, (LogEntry){.datum = client_request->datum, .values = id});
+        client_request->waits_for =
+            leader_append(server, (LogEntry){.datum = client_request->datum, .record = id});
         push(&server->writes, client_request);
     }
 }
 
 static void decide(ClientRequest *write, Outcome outcome)
 {
+    assert_costly(write->write_state == WRITE_LOGGED || write->write_state == WRITE_STORED);
     write->outcome = outcome;
-    if (write->progress == WRITE_STORED)
+    if (write->write_state == WRITE_STORED)
         finish(write, outcome);
     else
-        write->progress = WRITE_DECIDED;
+        write->write_state = WRITE_DECIDED;
 }
 
-static void served(Frame *frame, const Reply *reply)
+static void on_served(Frame *frame, const Reply *reply)
 {
     ClientRequest *client_request = (ClientRequest *)frame;
-    Server *server = server_of(client_request);
-    if (client_request->progress == WRITE_DECIDED) {
+    assert_costly(client_request->write_state != WRITE_STORED);
+    RaftServer *server = server_of(client_request);
+    if (client_request->write_state == WRITE_DECIDED) {
         finish(client_request,
                reply->outcome == OUTCOME_OK ? client_request->outcome : reply->outcome);
-    } else if (client_request->progress == WRITE_LOGGED) {
-        client_request->progress = WRITE_STORED;
-        leader_stored(server, client_request->awaits);
+    } else if (client_request->write_state == WRITE_LOGGED) {
+        client_request->write_state = WRITE_STORED;
+        leader_stored(server, client_request->waits_for);
         client_requests_advance(server);
     } else if (reply->outcome != OUTCOME_OK || is_read(client_request)) {
         finish(client_request, reply->outcome);
@@ -155,34 +161,36 @@ void client_request_begin(Tier *tier, ClientCall *call)
     Raft *raft = tier->state;
     ClientRequest *client_request = slab_take(&raft->client_requests);
     frontend_delegate(&raft->frontend, &client_request->frame, call);
-    client_request->frame.resume = served;
+    client_request->frame.resume = on_served;
     client_request->origin = call->frame.node;
     client_request->datum.value = call->op_id;
-    client_request->values = call->record;
-    client_request->progress = WRITE_UNLOGGED;
+    client_request->record = call->record;
+    client_request->write_state = WRITE_UNLOGGED;
     route(&client_request->frame.actor);
 }
 
-void client_requests_advance(Server *leader)
+void client_requests_advance(RaftServer *leader)
 {
-    while (leader->writes.first && leader->writes.first->awaits <= leader->commit)
+    assert_costly(leader->role == ROLE_LEADER);
+    while (leader->writes.first && leader->writes.first->waits_for <= leader->commit_index)
         decide(pop(&leader->writes), OUTCOME_OK);
-    while (leader->reads.first && leader_is_current(leader) &&
-           leader->reads.first->awaits <= leader->majorities[MARK_PROBING].reached)
+    while (leader->reads.first && leader_has_committed_in_term(leader) &&
+           leader->reads.first->waits_for <= leader->majorities[WATERMARK_ROUND].reached)
         serve(pop(&leader->reads));
 }
 
 /* A write that fails here is in the log, and the next leader may yet commit it. */
-void client_requests_resign(Server *server)
+void client_requests_step_down(RaftServer *server)
 {
+    assert(server->role == ROLE_FOLLOWER);
     while (server->writes.first)
         decide(pop(&server->writes), OUTCOME_FAILED);
     while (server->reads.first)
         route(&pop(&server->reads)->frame.actor);
 }
 
-void client_requests_refuse_held(Server *server)
+void client_requests_refuse_leaderless(RaftServer *server)
 {
-    while (server->held.first)
-        finish(pop(&server->held), OUTCOME_FAILED);
+    while (server->awaiting_leader.first)
+        finish(pop(&server->awaiting_leader), OUTCOME_FAILED);
 }

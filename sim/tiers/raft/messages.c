@@ -1,51 +1,52 @@
+/* Receiving a message from another server. */
 #include "node/visit.h"
 #include "tiers/raft/raft.h"
 
 /* An append whose entries a follower's worker is storing. */
-typedef struct Delivery {
+typedef struct PendingAppend {
     Frame frame;
-    Message append;
-} Delivery;
+    RaftMessage append;
+} PendingAppend;
 
 void messages_open(Raft *raft)
 {
     Memory *memory = tier_cluster(raft->tier)->memory;
-    raft->messages = slab_make(memory, sizeof(Message));
-    raft->deliveries = slab_make(memory, sizeof(Delivery));
+    raft->messages = slab_make(memory, sizeof(RaftMessage));
+    raft->pending_appends = slab_make(memory, sizeof(PendingAppend));
 }
 
-static void stored(Frame *frame, const Reply *reply)
+static void on_append_stored(Frame *frame, const Reply *reply)
 {
-    const Message *append = &((Delivery *)frame)->append;
-    Server *follower = append->to;
+    const RaftMessage *append = &((PendingAppend *)frame)->append;
+    RaftServer *follower = append->to;
     if (reply->outcome == OUTCOME_OK && follower->term == append->term)
         log_on_append(follower, append);
-    slab_give(&follower->raft->deliveries, frame);
+    slab_give(&follower->raft->pending_appends, frame);
 }
 
-static void on_append(Server *server, const Message *append)
+static void on_append(RaftServer *server, const RaftMessage *append)
 {
     Raft *raft = server->raft;
     if (append->term < server->term) {
         message_send(server, append->from,
-                     (Message){.kind = MESSAGE_APPEND_REPLY, .term = server->term});
+                     (RaftMessage){.kind = MESSAGE_APPEND_REPLY, .term = server->term});
         return;
     }
-    follow(server, append->term, append->from);
-    if (append->last == append->index) {
+    follow_leader(server, append->term, append->from);
+    if (append->last_index == append->index) {
         log_on_append(server, append);
         return;
     }
-    Delivery *delivery = slab_take(&raft->deliveries);
-    delivery->frame = (Frame){.resume = stored,
-                              .request = {.operation = OPERATION_WRITE},
-                              .early_reply_until = NO_EARLY_REPLY};
-    delivery->append = *append;
-    frame_renew(&tier_cluster(raft->tier)->frames, &delivery->frame);
-    visit_node(&raft->tier->station, &delivery->frame, server->id);
+    PendingAppend *pending = slab_take(&raft->pending_appends);
+    pending->frame = (Frame){.resume = on_append_stored,
+                             .request = {.operation = OPERATION_WRITE},
+                             .early_reply_until = NO_EARLY_REPLY};
+    pending->append = *append;
+    frame_renew(&tier_cluster(raft->tier)->frames, &pending->frame);
+    visit_node(&raft->tier->station, &pending->frame, server->id);
 }
 
-static void receive(Server *server, const Message *message)
+static void receive(RaftServer *server, const RaftMessage *message)
 {
     switch (message->kind) {
     case MESSAGE_APPEND:
@@ -54,7 +55,7 @@ static void receive(Server *server, const Message *message)
         break;
     case MESSAGE_APPEND_REPLY:
         if (message->term > server->term)
-            become_follower(server, message->term, NOBODY);
+            become_follower(server, message->term, NO_SERVER);
         else if (message->term == server->term && server->role == ROLE_LEADER)
             leader_on_reply(server, message);
         break;
@@ -71,8 +72,9 @@ static void receive(Server *server, const Message *message)
 
 void message_arrive(Actor *actor)
 {
-    Message *message = (Message *)actor;
+    RaftMessage *message = (RaftMessage *)actor;
     Raft *raft = message->to->raft;
+    assert_costly(message->from < raft->count);
     if (tier_node_is_up(raft->tier, message->to->id))
         receive(message->to, message);
     slab_give(&raft->messages, message);

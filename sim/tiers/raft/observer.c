@@ -3,12 +3,12 @@
 #include <math.h>
 
 enum { SUM_ELECTIONS, SUM_LEADER_CHANGES, SUM_SPLIT_SECONDS };
-enum { MAX_REIGNS = 300 };
+enum { MAX_LEADER_TERMS = 300 };
 
-void observer_open(Observer *observer, Tier *tier)
+void observer_open(RaftObserver *observer, Tier *tier)
 {
     const Cluster *cluster = tier_cluster(tier);
-    *observer = (Observer){
+    *observer = (RaftObserver){
         .tier = tier,
         .fault_at = TIME_NEVER,
         .shared_terms = span_sums_make(cluster->memory, cluster->timeline),
@@ -18,41 +18,42 @@ void observer_open(Observer *observer, Tier *tier)
     key_table_open(&observer->led_terms, cluster->memory, sizeof(Record));
 }
 
-void observer_count_time(Observer *observer)
+void observer_count_time(RaftObserver *observer)
 {
     const Time now = tier_now(observer->tier);
-    if (observer->claimants > 1)
+    if (observer->leader_count > 1)
         observer->tier->tallies.now.sums[SUM_SPLIT_SECONDS] +=
             time_seconds(now - observer->counted_until);
     observer->counted_until = now;
 }
 
-void observer_see_election(Observer *observer)
+void observer_on_election(RaftObserver *observer)
 {
     observer->tier->tallies.now.sums[SUM_ELECTIONS]++;
 }
 
-static void record_reign(Observer *observer, uint32_t node, uint64_t term)
+static void record_leader_term(RaftObserver *observer, uint32_t node, uint64_t term)
 {
     const Tier *tier = observer->tier;
     const Cluster *cluster = tier_cluster(tier);
     if (!cluster->is_first || tier_now(tier) >= cluster->timeline->duration)
         return;
-    if (observer->reign_count == MAX_REIGNS) {
+    if (observer->leader_term_count == MAX_LEADER_TERMS) {
         journal_note(cluster->journal, "Only the first %d leaders of %s are listed and drawn.",
-                     MAX_REIGNS, tier->spec.name);
+                     MAX_LEADER_TERMS, tier->spec.name);
         return;
     }
-    observer->reigns = memory_reserve(cluster->memory, observer->reigns, &observer->reign_capacity,
-                                      observer->reign_count, sizeof(Reign));
-    observer->reigns[observer->reign_count++] =
-        (Reign){node, term, {tier_now(tier), cluster->timeline->duration}};
+    observer->leader_terms =
+        memory_reserve(cluster->memory, observer->leader_terms, &observer->leader_term_capacity,
+                       observer->leader_term_count, sizeof(LeaderTerm));
+    observer->leader_terms[observer->leader_term_count++] =
+        (LeaderTerm){node, term, {tier_now(tier), cluster->timeline->duration}};
 }
 
-void observer_see_leader(Observer *observer, uint32_t node, uint64_t term)
+void observer_on_leader(RaftObserver *observer, uint32_t node, uint64_t term)
 {
     observer_count_time(observer);
-    observer->claimants++;
+    observer->leader_count++;
     if (key_table_find(&observer->led_terms, term, 0) == NO_RECORD)
         key_table_add(&observer->led_terms, term, 0);
     else
@@ -63,22 +64,23 @@ void observer_see_leader(Observer *observer, uint32_t node, uint64_t term)
         observer->term = term;
         observer->is_leading = true;
     }
-    record_reign(observer, node, term);
+    record_leader_term(observer, node, term);
 }
 
-void observer_see_resignation(Observer *observer, uint32_t node)
+void observer_on_step_down(RaftObserver *observer, uint32_t node)
 {
     observer_count_time(observer);
-    observer->claimants--;
+    assert(observer->leader_count > 0);
+    observer->leader_count--;
     observer->is_leading &= node != observer->leader;
-    for (size_t i = 0; i < observer->reign_count; i++) {
-        Reign *reign = &observer->reigns[i];
-        if (reign->node == node)
-            reign->when.to = MIN(reign->when.to, tier_now(observer->tier));
+    for (size_t i = 0; i < observer->leader_term_count; i++) {
+        LeaderTerm *leader_term = &observer->leader_terms[i];
+        if (leader_term->node == node)
+            leader_term->when.to = MIN(leader_term->when.to, tier_now(observer->tier));
     }
 }
 
-void observer_see_change(Observer *observer)
+void observer_on_network_change(RaftObserver *observer)
 {
     const Raft *raft = observer->tier->state;
     if (!observer->is_leading || observer_awaits_failover(observer))
@@ -92,16 +94,16 @@ void observer_see_change(Observer *observer)
     }
 }
 
-void observer_see_support(Observer *observer, uint32_t node, Time sent)
+void observer_on_majority_response(RaftObserver *observer, uint32_t node, Time sent)
 {
     if (sent > observer->fault_at && node == observer->leader &&
         observer->term == observer->fault_term) {
         observer->fault_at = TIME_NEVER;
-        observer_see_change(observer);
+        observer_on_network_change(observer);
     }
 }
 
-void observer_see_first_commit(Observer *observer, uint64_t term)
+void observer_on_first_commit(RaftObserver *observer, uint64_t term)
 {
     if (!observer_awaits_failover(observer) || term <= observer->fault_term)
         return;
@@ -109,36 +111,36 @@ void observer_see_first_commit(Observer *observer, uint64_t term)
     span_sums_add(&observer->failover_seconds, observer->fault_at,
                   time_seconds(tier_now(observer->tier) - observer->fault_at));
     observer->fault_at = TIME_NEVER;
-    observer_see_change(observer);
+    observer_on_network_change(observer);
 }
 
-static bool is_drawn(const Reign *reign, uint32_t node)
+static bool is_drawn(const LeaderTerm *leader_term, uint32_t node)
 {
-    return reign->node == node && reign->when.to > reign->when.from;
+    return leader_term->node == node && leader_term->when.to > leader_term->when.from;
 }
 
-/* Each node's curve has a pair of points, (time, term), for each of its reigns. */
-static void record_terms(const Observer *observer, uint32_t node)
+/* Each node's curve has a pair of points, (time, term), for each term that it led. */
+static void record_terms(const RaftObserver *observer, uint32_t node)
 {
     const Tier *tier = observer->tier;
     size_t count = 0;
-    for (size_t i = 0; i < observer->reign_count; i++)
-        count += is_drawn(&observer->reigns[i], node);
+    for (size_t i = 0; i < observer->leader_term_count; i++)
+        count += is_drawn(&observer->leader_terms[i], node);
     if (count == 0)
         return;
     g_autofree char *owner =
         g_strconcat(tier->spec.name, "/", tier->spec.node_list.nodes[node].name, NULL);
     CurvePoint *point = journal_curve(tier_cluster(tier)->journal, owner, "leads", 2 * count);
-    for (size_t i = 0; i < observer->reign_count; i++) {
-        const Reign *reign = &observer->reigns[i];
-        if (!is_drawn(reign, node))
+    for (size_t i = 0; i < observer->leader_term_count; i++) {
+        const LeaderTerm *leader_term = &observer->leader_terms[i];
+        if (!is_drawn(leader_term, node))
             continue;
-        *point++ = (CurvePoint){time_seconds(reign->when.from), (double)reign->term};
-        *point++ = (CurvePoint){time_seconds(reign->when.to), (double)reign->term};
+        *point++ = (CurvePoint){time_seconds(leader_term->when.from), (double)leader_term->term};
+        *point++ = (CurvePoint){time_seconds(leader_term->when.to), (double)leader_term->term};
     }
 }
 
-void observer_close(Observer *observer)
+void observer_close(RaftObserver *observer)
 {
     const Tier *tier = observer->tier;
     for (uint32_t node = 0; node < tier->spec.node_list.count; node++)
@@ -151,7 +153,7 @@ void observer_close(Observer *observer)
     }
 }
 
-static const Observer *observer_of(Reading reading)
+static const RaftObserver *observer_of(Reading reading)
 {
     const Raft *raft = ((const Tier *)reading.subject)->state;
     return &raft->observer;
@@ -169,7 +171,7 @@ static double failover_time(Reading reading)
 
 static bool has_unfinished_failover(Reading reading)
 {
-    const Observer *observer = observer_of(reading);
+    const RaftObserver *observer = observer_of(reading);
     const Timeline *timeline = tier_cluster(observer->tier)->timeline;
     return observer_awaits_failover(observer) &&
            timeline_span_has(timeline, reading.scope,

@@ -1,52 +1,53 @@
-/* Watches a raft from outside: who leads when, and how long a failover takes. */
+/* Measures a Raft tier from outside: which server leads when, and how long a failover takes. It has
+ * no effect on the protocol. */
 #pragma once
 
 #include "keys/key_table.h"
 #include "measure/span_sums.h"
 #include "network/network.h"
 
-typedef struct Reign {
+typedef struct LeaderTerm {
     uint32_t node;
     uint64_t term;
     TimeRange when;
-} Reign;
+} LeaderTerm;
 
-typedef struct Observer {
+typedef struct RaftObserver {
     Tier *tier;
-    uint32_t leader; /* of the latest term that has had one */
-    uint64_t term;   /* 0 before the first */
-    uint32_t claimants;
+    uint32_t leader;       /* of the latest term that has had one */
+    uint64_t term;         /* 0 before the first */
+    uint32_t leader_count; /* the servers that now believe that they lead */
     Time counted_until;
-    Time fault_at; /* that left `fault_term` without a working leader; TIME_NEVER if none has */
+    Time fault_at; /* when `fault_term` lost its working leader; TIME_NEVER if it has not */
     uint64_t fault_term;
     bool is_leading; /* whether `leader` still claims to */
     KeyTable led_terms;
     SpanSums shared_terms;
     SpanSums failovers;
     SpanSums failover_seconds;
-    Reign *reigns; /* the first few hundred, in the first replication */
-    size_t reign_count;
-    size_t reign_capacity;
-} Observer;
+    LeaderTerm *leader_terms; /* the first few hundred, in the first replication */
+    size_t leader_term_count;
+    size_t leader_term_capacity;
+} RaftObserver;
 
 /* Their subject is a raft's Tier. */
 extern const Metric RAFT_METRICS[];
 
-void observer_open(Observer *observer, Tier *tier);
-void observer_close(Observer *observer);
+void observer_open(RaftObserver *observer, Tier *tier);
+void observer_close(RaftObserver *observer);
 
-static inline bool observer_awaits_failover(const Observer *observer)
+static inline bool observer_awaits_failover(const RaftObserver *observer)
 {
     return observer->fault_at != TIME_NEVER;
 }
 
-void observer_see_election(Observer *observer);
-void observer_see_leader(Observer *observer, uint32_t node, uint64_t term);
-void observer_see_resignation(Observer *observer, uint32_t node);
-void observer_see_first_commit(Observer *observer, uint64_t term);
+void observer_on_election(RaftObserver *observer);
+void observer_on_leader(RaftObserver *observer, uint32_t node, uint64_t term);
+void observer_on_step_down(RaftObserver *observer, uint32_t node);
+void observer_on_first_commit(RaftObserver *observer, uint64_t term);
 /* A majority has answered what this leader sent at that time. */
-void observer_see_support(Observer *observer, uint32_t node, Time sent);
+void observer_on_majority_response(RaftObserver *observer, uint32_t node, Time sent);
 /* A node or a link has gone down or come up. */
-void observer_see_change(Observer *observer);
+void observer_on_network_change(RaftObserver *observer);
 /* Call at least once a heartbeat, so that time is counted close to when it passes. */
-void observer_count_time(Observer *observer);
+void observer_count_time(RaftObserver *observer);

@@ -1,14 +1,15 @@
+/* Raft as a kind of tier: its start, its ticks, and what a crash does to it. */
 #include "tiers/raft/raft.h"
 
 #include "theory/quorums.h"
 
 static void tick(Actor *actor)
 {
-    Server *server = (Server *)actor;
+    RaftServer *server = (RaftServer *)actor;
     Raft *raft = server->raft;
     Clock *clock = raft->frontend.network.clock;
     clock_schedule(clock, NULL, RANK_TIMEOUT, time_add(clock->now, raft->spec->heartbeat), actor);
-    client_requests_refuse_held(server);
+    client_requests_refuse_leaderless(server);
     if (!tier_node_is_up(raft->tier, server->id))
         return;
     observer_count_time(&raft->observer);
@@ -20,18 +21,19 @@ static void tick(Actor *actor)
 static void network_changed(Tier *tier)
 {
     Raft *raft = tier->state;
-    observer_see_change(&raft->observer);
+    observer_on_network_change(&raft->observer);
 }
 
-/* A node that restarts may have backed a lease, and cannot know, so it starts out loyal. */
+/* A server that restarts cannot know whether a leader's lease depends on it, so it ignores
+ * candidates for one election timeout. */
 static void outage(Tier *tier, NodeRange nodes)
 {
     Raft *raft = tier->state;
-    observer_see_change(&raft->observer);
+    observer_on_network_change(&raft->observer);
     for (uint32_t node = nodes.first; range_has(nodes, node); node++) {
-        Server *server = &raft->servers[node];
-        server->loyal_ticks = raft->election_ticks;
-        become_follower(server, server->term, NOBODY);
+        RaftServer *server = &raft->servers[node];
+        server->sticky_ticks = raft->election_ticks;
+        become_follower(server, server->term, NO_SERVER);
     }
     frontend_outage(&raft->frontend);
 }
@@ -41,14 +43,14 @@ static Version surviving(const Tier *tier, RecordId record)
     const Raft *raft = tier->state;
     uint32_t furthest = 0;
     for (uint32_t node = 1; node < raft->count; node++)
-        if (raft->servers[node].commit > raft->servers[furthest].commit)
+        if (raft->servers[node].commit_index > raft->servers[furthest].commit_index)
             furthest = node;
     return raft_values(raft, record)[furthest].version;
 }
 
 static size_t record_bytes(const TierSpec *spec)
 {
-    return sizeof(Values) + spec->node_list.count * sizeof(Datum);
+    return sizeof(RaftRecord) + spec->node_list.count * sizeof(Datum);
 }
 
 static const Protocol PROTOCOL = {client_request_begin, network_changed, surviving, record_bytes};
@@ -56,15 +58,15 @@ static const Protocol PROTOCOL = {client_request_begin, network_changed, survivi
 static void open_server(Raft *raft, uint32_t id)
 {
     Cluster *cluster = tier_cluster(raft->tier);
-    Server *server = &raft->servers[id];
-    *server = (Server){.ticker = {.wake = tick},
-                       .raft = raft,
-                       .id = id,
-                       .voted_for = NOBODY,
-                       .log = ring_buffer_make(cluster->memory, sizeof(LogEntry), 0),
-                       .peers = MEMORY_NEW(cluster->memory, Peer, raft->count)};
+    RaftServer *server = &raft->servers[id];
+    *server = (RaftServer){.ticker = {.wake = tick},
+                           .raft = raft,
+                           .id = id,
+                           .voted_for = NO_SERVER,
+                           .log = ring_buffer_make(cluster->memory, sizeof(LogEntry), 0),
+                           .peers = MEMORY_NEW(cluster->memory, PeerProgress, raft->count)};
     *(LogEntry *)ring_buffer_push(&server->log) = (LogEntry){0};
-    become_follower(server, 0, NOBODY);
+    become_follower(server, 0, NO_SERVER);
     const Time phase = (Time)random_below(&raft->random, (uint64_t)raft->spec->heartbeat);
     clock_schedule(&cluster->clock, NULL, RANK_TIMEOUT, phase, &server->ticker);
 }
@@ -76,8 +78,8 @@ static void install_first_leader(Raft *raft)
                                 : (int64_t)random_below(&raft->random, raft->count);
     if (leader < 0)
         return;
-    for (Server *server = raft->servers; server < raft->servers + raft->count; server++) {
-        follow(server, 1, (uint32_t)leader);
+    for (RaftServer *server = raft->servers; server < raft->servers + raft->count; server++) {
+        follow_leader(server, 1, (uint32_t)leader);
         server->voted_for = (uint32_t)leader;
     }
     become_leader(&raft->servers[leader]);
@@ -94,12 +96,13 @@ static void open_raft(Tier *tier)
     raft->count = tier->spec.node_list.count;
     raft->majority = quorum_majority(raft->count);
     raft->election_ticks = (uint64_t)((spec->election_timeout - 1) / spec->heartbeat) + 1;
+    assert(2 * raft->majority > raft->count && raft->election_ticks >= 2);
     raft->hop = network_hop(&raft->frontend.network, &spec->network);
     network_keep_order(&raft->frontend.network);
-    raft->at_once = clock_delay_queue(&cluster->clock, 0, RANK_COMPLETION);
+    raft->zero_delay_queue = clock_delay_queue(&cluster->clock, 0, RANK_COMPLETION);
     raft->random = random_stream(tier->component.seed, "timers");
     raft->client_requests = slab_make(cluster->memory, sizeof(ClientRequest));
-    raft->servers = MEMORY_NEW(cluster->memory, Server, raft->count);
+    raft->servers = MEMORY_NEW(cluster->memory, RaftServer, raft->count);
     messages_open(raft);
     observer_open(&raft->observer, tier);
     for (uint32_t id = 0; id < raft->count; id++)
@@ -114,8 +117,8 @@ static void close_raft(Tier *tier)
     frontend_close(tier);
 }
 
-/* The other visits are followers storing an append, which takes effect when they reply. */
-/* The visits that are not clients' requests store a follower's entries, and only take time. */
+/* A visit that is not a client's request is a follower storing an append. That only takes time
+ * here, and takes effect when the visit replies. */
 static bool start(Tier *tier, const Request *request, Service *service)
 {
     (void)request;

@@ -1,4 +1,12 @@
-/* Raft, with the timers, pre-vote and quorum check of etcd. */
+/* A tier that is replicated by Raft (Ongaro and Ousterhout, 2014), with the tick-based timers,
+ * PreVote, CheckQuorum, ReadIndex and lease reads of etcd.
+ *
+ * It differs from a real implementation in what it need not simulate. Membership is fixed. An
+ * AppendEntries message carries a range of indexes, and the follower copies those entries from the
+ * sender's log. A snapshot is copied in the same way, as part of an append.
+ *
+ * This header is shared by the files of this folder. safety.c checks the paper's safety properties
+ * in the sanitizer build. */
 #pragma once
 
 #include "tiers/raft/observer.h"
@@ -7,18 +15,18 @@
 
 typedef struct Raft Raft;
 
-#define NOBODY UINT32_MAX
+#define NO_SERVER UINT32_MAX
 
-/* Every node's value for a key that has been written. */
-typedef struct Values {
+/* The state machines' contents for one key that has been written: the value at each server. */
+typedef struct RaftRecord {
     Record record;
     Datum at_node[];
-} Values;
+} RaftRecord;
 
 typedef struct LogEntry {
     uint64_t term;
     Datum datum;
-    RecordId values; /* NO_RECORD for the empty entry that opens a term */
+    RecordId record; /* of the key; NO_RECORD for the no-op entry that starts a term */
 } LogEntry;
 
 typedef enum MessageKind {
@@ -28,42 +36,50 @@ typedef enum MessageKind {
     MESSAGE_VOTE_REPLY,
     MESSAGE_APPEND,
     MESSAGE_APPEND_REPLY,
-    MESSAGE_COMMIT, /* an append without entries, which wants no reply */
+    MESSAGE_COMMIT, /* an append that only announces the commit index, and gets no reply */
 } MessageKind;
 
-/* A leader's question whether it still leads, which replies echo. */
-typedef struct Probing {
+/* Identifies a round of heartbeats. Followers echo it, so that the leader learns that it was still
+ * the leader when it sent them. ReadIndex uses the number, and a lease uses the time. */
+typedef struct HeartbeatRound {
     uint64_t number;
     Time sent;
-} Probing;
+} HeartbeatRound;
 
-typedef struct Message {
+typedef struct RaftMessage {
     Actor actor;
-    struct Server *to;
+    struct RaftServer *to;
     uint32_t from;
     MessageKind kind;
-    bool is_yes;
+    bool is_accepted;
     uint64_t term;
-    /* A candidate's last entry, the one before an append's, or how far a follower matches. */
+    /* In a vote request this is lastLogIndex, and in an append it is prevLogIndex. In the reply to
+     * an append it is the index up to which the follower's log is known to match. */
     uint64_t index;
-    uint64_t index_term; /* of a candidate's */
-    uint64_t last;       /* an append stands for the entries of its sender's log up to here */
-    uint64_t commit;
-    Probing probing;
-} Message;
+    uint64_t last_log_term; /* in a vote request */
+    uint64_t last_index; /* an append stands for its sender's entries after `index`, up to this */
+    uint64_t commit_index;
+    HeartbeatRound heartbeat_round;
+} RaftMessage;
 
-/* A write in the log is answered once it has both an outcome and left the leader's worker. */
-typedef enum Progress { WRITE_UNLOGGED, WRITE_LOGGED, WRITE_STORED, WRITE_DECIDED } Progress;
+/* A write in the log is answered once the leader's worker has stored it and its outcome is known.
+ * These two can happen in either order. */
+typedef enum WriteState {
+    WRITE_UNLOGGED, /* it is not in the log yet, or it is a read */
+    WRITE_LOGGED,   /* it is in the log, and waits for both */
+    WRITE_STORED,   /* it waits only for its outcome */
+    WRITE_DECIDED,  /* it waits only for the worker */
+} WriteState;
 
 /* A client's request, on its way between nodes or waiting at one. */
 typedef struct ClientRequest {
-    Frame frame; /* its owner is the Raft, its parent the call, and its node where it is now */
-    uint32_t origin;
+    Frame frame;     /* its owner is the Raft, its parent the call, and its node where it is now */
+    uint32_t origin; /* the node that the client called */
     Outcome outcome;
     Datum datum;
-    RecordId values; /* of its key, if known */
-    Progress progress;
-    uint64_t awaits; /* a write's index, or a read's probing */
+    RecordId record; /* of its key, if known */
+    WriteState write_state;
+    uint64_t waits_for; /* a write's log index, or the number of a read's heartbeat round */
 } ClientRequest;
 
 typedef struct ClientRequestList {
@@ -71,34 +87,39 @@ typedef struct ClientRequestList {
     ClientRequest *last;
 } ClientRequestList;
 
-/* How far a node has come, in each way in which a majority must: the last entry that it shares, and
- * the number and the time of the last probing that it has answered. */
-typedef enum Mark { MARK_MATCH, MARK_PROBING, MARK_PROBED_AT, MARKS } Mark;
+/* The numbers that a leader tracks for each server. Each only rises during a term, and the leader
+ * acts on the highest value that a majority has reached. */
+typedef enum Watermark {
+    WATERMARK_MATCH,         /* the paper's matchIndex */
+    WATERMARK_ROUND,         /* the last heartbeat round that the server has answered */
+    WATERMARK_ROUND_SENT_AT, /* 1 + the time at which that was sent, so that 0 can mean never */
+    WATERMARK_COUNT,
+} Watermark;
 
-typedef struct Majority {
-    uint64_t reached; /* the highest mark that a majority has */
-    uint32_t ahead;   /* the nodes with a higher one */
-} Majority;
+typedef struct MajorityWatermark {
+    uint64_t reached; /* the highest value that a majority has reached */
+    uint32_t ahead;   /* how many servers are beyond it */
+} MajorityWatermark;
 
 /* What a leader knows of each node, itself included. */
-typedef struct Peer {
-    uint64_t marks[MARKS];
-    uint64_t previous; /* the entry after which appends begin */
+typedef struct PeerProgress {
+    uint64_t watermarks[WATERMARK_COUNT];
+    uint64_t prev_index; /* the paper's nextIndex - 1 */
     uint64_t match_at_tick;
-    bool has_spoken; /* since the last check of the quorum, or with a vote */
-} Peer;
+    bool has_responded; /* since the last CheckQuorum; for a candidate, by granting its vote */
+} PeerProgress;
 
 typedef enum Role { ROLE_FOLLOWER, ROLE_PRE_CANDIDATE, ROLE_CANDIDATE, ROLE_LEADER } Role;
 
-/* What a leader has to send to all, once its window has passed. */
-typedef struct Batch {
+/* What a leader will broadcast once `batch_window` has passed since its last broadcast. */
+typedef struct AppendBatch {
     Actor timer;
-    Time opens_at;
+    Time next_send_at;
     bool has_entries;
-    bool has_probing;
-} Batch;
+    bool has_heartbeat;
+} AppendBatch;
 
-typedef struct Server {
+typedef struct RaftServer {
     Actor ticker;
     Raft *raft;
     uint32_t id;
@@ -106,61 +127,66 @@ typedef struct Server {
     /* These survive a crash. */
     uint64_t term;
     uint32_t voted_for;
-    RingBuffer log;  /* its first entry is one that has been applied, kept for its term */
-    uint64_t commit; /* entries are applied as soon as they are known to be committed */
+    RingBuffer log;        /* its first entry has been applied, and is kept for its term */
+    uint64_t commit_index; /* entries are applied as soon as they are known to be committed */
 
     Role role;
     uint32_t leader;
     uint64_t elapsed_ticks;
     uint64_t timeout_ticks;
-    uint64_t loyal_ticks;   /* for this many more, it ignores candidates */
-    ClientRequestList held; /* came without a leader; refused at the next tick, lest clients spin */
+    uint64_t sticky_ticks; /* it ignores candidates for this many more ticks */
+    /* Requests that came while no leader was known. They are refused at the next tick rather than
+     * at once, so that a client which retries immediately cannot loop without time passing. */
+    ClientRequestList awaiting_leader;
 
-    Peer *peers;
-    uint32_t voices; /* the other nodes that have spoken */
-    Majority majorities[MARKS];
+    /* The rest is for a leader, and the first two also for a candidate. */
+    PeerProgress *peers;
+    uint32_t responder_count; /* the other servers for which `has_responded` is set */
+    MajorityWatermark majorities[WATERMARK_COUNT];
     uint64_t last_at_tick;
-    Batch batch;
+    AppendBatch batch;
     ClientRequestList writes;
     ClientRequestList reads;
-} Server;
+} RaftServer;
 
 struct Raft {
     ReplicatedFrontend frontend;
     Tier *tier;
     const RaftSpec *spec;
-    Server *servers;
+    RaftServer *servers;
     uint32_t count;
     uint32_t majority;
     uint64_t election_ticks;
     Hop hop;
-    FixedDelayQueue *at_once;
+    FixedDelayQueue *zero_delay_queue;
     Random random;
     Slab messages;
-    Slab deliveries;
+    Slab pending_appends;
     Slab client_requests;
-    Observer observer;
+    RaftObserver observer;
 };
 
 static inline Datum *raft_values(const Raft *raft, RecordId id)
 {
-    return ((Values *)key_table_at(&raft->frontend.records, id))->at_node;
+    return ((RaftRecord *)key_table_at(&raft->frontend.records, id))->at_node;
 }
 
-static inline uint64_t log_last(const Server *server)
+static inline uint64_t log_last(const RaftServer *server)
 {
     return server->log.end - 1;
 }
 
-static inline LogEntry *log_at(const Server *server, uint64_t index)
+static inline LogEntry *log_at(const RaftServer *server, uint64_t index)
 {
+    assert_costly(index >= server->log.first && index < server->log.end);
     return ring_buffer_at(&server->log, index);
 }
 
-static inline void server_hear(Server *server, uint32_t from)
+static inline void server_note_response(RaftServer *server, uint32_t from)
 {
-    server->voices += !server->peers[from].has_spoken;
-    server->peers[from].has_spoken = true;
+    assert_costly(server->role != ROLE_FOLLOWER && from != server->id);
+    server->responder_count += !server->peers[from].has_responded;
+    server->peers[from].has_responded = true;
 }
 
 /* messages.c */
@@ -169,11 +195,12 @@ void messages_open(Raft *raft);
 void message_arrive(Actor *actor);
 
 /* Inline, so that the message is built where it will live. */
-static inline __attribute__((always_inline)) void message_send(const Server *from, uint32_t to,
-                                                               Message message)
+static inline __attribute__((always_inline)) void message_send(const RaftServer *from, uint32_t to,
+                                                               RaftMessage message)
 {
     Raft *raft = from->raft;
-    Message *sent = slab_take(&raft->messages);
+    assert_costly(to < raft->count && to != from->id);
+    RaftMessage *sent = slab_take(&raft->messages);
     message.actor.wake = message_arrive;
     message.to = &raft->servers[to];
     message.from = from->id;
@@ -184,45 +211,59 @@ static inline __attribute__((always_inline)) void message_send(const Server *fro
 
 /* election.c */
 
-void election_tick(Server *server);
-void election_on_request(Server *server, const Message *request);
-void election_on_reply(Server *server, const Message *reply);
-/* `leader` may be NOBODY. */
-void become_follower(Server *server, uint64_t term, uint32_t leader);
-void become_leader(Server *server);
-/* A message has come from the leader of this term. */
-void follow(Server *server, uint64_t term, uint32_t leader);
+void election_tick(RaftServer *server);
+void election_on_request(RaftServer *server, const RaftMessage *request);
+void election_on_reply(RaftServer *server, const RaftMessage *reply);
+/* `leader` may be NO_SERVER. */
+void become_follower(RaftServer *server, uint64_t term, uint32_t leader);
+void become_leader(RaftServer *server);
+/* Call when a message has come from the leader of `term`. It resets the election timer. */
+void follow_leader(RaftServer *server, uint64_t term, uint32_t leader);
 
 /* leader.c */
 
-void leader_open_term(Server *leader);
-void leader_tick(Server *leader);
-/* Returns the entry's index. The leader's own copy counts from leader_stored. */
-uint64_t leader_append(Server *leader, LogEntry entry);
-void leader_stored(Server *leader, uint64_t index);
-/* Asks all whether it still leads, and returns the probing's number. */
-uint64_t leader_probe(Server *leader);
-bool leader_has_lease(const Server *leader);
-void leader_on_reply(Server *leader, const Message *reply);
+void leader_start_term(RaftServer *leader);
+void leader_tick(RaftServer *leader);
+/* Returns the entry's index. The leader's own copy counts towards a majority only once
+ * leader_stored has been called. */
+uint64_t leader_append(RaftServer *leader, LogEntry entry);
+void leader_stored(RaftServer *leader, uint64_t index);
+/* Starts a round of heartbeats to confirm that it still leads, and returns the round's number. */
+uint64_t leader_confirm_leadership(RaftServer *leader);
+bool leader_has_lease(const RaftServer *leader);
+void leader_on_reply(RaftServer *leader, const RaftMessage *reply);
 
-/* Whether it knows of every entry that was committed before its term. */
-static inline bool leader_is_current(const Server *leader)
+/* Until a leader has committed an entry of its own term, its commit index may be out of date, and
+ * so it must not serve reads. */
+static inline bool leader_has_committed_in_term(const RaftServer *leader)
 {
-    return log_at(leader, leader->commit)->term == leader->term;
+    return log_at(leader, leader->commit_index)->term == leader->term;
 }
 
 /* log.c */
 
-/* Applies the entries up to `commit`, and forgets some of those before `needed`. */
-void log_commit(Server *server, uint64_t commit, uint64_t needed);
-void log_on_append(Server *follower, const Message *append);
+/* Applies the entries up to `commit_index`, and compacts the log. The entries from `keep_from` on
+ * stay. */
+void log_commit(RaftServer *server, uint64_t commit_index, uint64_t keep_from);
+void log_on_append(RaftServer *follower, const RaftMessage *append);
 
-/* errands.c */
+/* safety.c: the safety properties of the paper's Figure 3, for use in assert_costly. */
+
+/* Election Safety: no server has led in this server's term before. */
+bool safety_term_has_no_leader(const RaftServer *server);
+/* Leader Completeness: a new leader has every entry that was committed in an earlier term. */
+bool safety_leader_is_complete(const RaftServer *leader);
+/* Log Matching, for the entries from `first` on, which have just been added to the server's log. */
+bool safety_logs_match(const RaftServer *server, uint64_t first);
+/* State Machine Safety: no server has committed a different entry at this index. */
+bool safety_commits_agree(const RaftServer *server, uint64_t index);
+
+/* client_requests.c */
 
 void client_request_begin(Tier *tier, ClientCall *call);
 void client_request_start_service(ClientRequest *client_request);
-/* A commit or a confirmation has come. */
-void client_requests_advance(Server *leader);
-/* The server no longer leads, if it did. */
-void client_requests_resign(Server *server);
-void client_requests_refuse_held(Server *server);
+/* Answers the writes that are now committed, and serves the reads that are now confirmed. */
+void client_requests_advance(RaftServer *leader);
+/* Fails the writes and reroutes the reads that wait at a server which is no longer the leader. */
+void client_requests_step_down(RaftServer *server);
+void client_requests_refuse_leaderless(RaftServer *server);
