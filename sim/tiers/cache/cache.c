@@ -1,15 +1,15 @@
-/* The cache as a kind of tier: its opening, and what events do to it. */
+/* The cache as a kind of tier: its start, and what scenario events do to it. */
 #include "tiers/cache/cache.h"
 
 /* An entry without extras, and its slots in a table that is between a third and a half full. */
 enum { EXPECTED_ENTRY_BYTES = 64 };
 
-static void evicting(Contents *contents, const Entry *entry)
+static void evicting(Contents *contents, const CacheEntry *entry)
 {
     Cache *cache = CONTAINER_OF(contents, Cache, contents);
     cache_tally(cache)->sums[SUM_EVICTIONS]++;
     if (entry->record.marks & MARK_DIRTY)
-        cache_hasten_save(cache, entry);
+        cache_save_now(cache, entry);
 }
 
 static void open_cache(Tier *tier)
@@ -64,11 +64,11 @@ static void forget(Tier *tier, NodeRange nodes, double share)
     Contents *contents = &cache->contents;
     cache_lose_dirty(cache, nodes);
     for (RecordId id = NO_RECORD; (id = key_table_next(&contents->table, id)) != NO_RECORD;) {
-        const Entry *entry = contents_entry(contents, id);
+        const CacheEntry *entry = contents_entry(contents, id);
         if (!range_has(nodes, entry->record.holder) || !random_chance(&cache->flush_random, share))
             continue;
         if (entry->record.marks & MARK_DIRTY)
-            cache_hasten_save(cache, entry);
+            cache_save_now(cache, entry);
         contents_remove(contents, id);
     }
     KeyTable *marks = &cache->uncacheable;
@@ -84,7 +84,8 @@ static bool waits_at_dead_node(const Frame *frame, const void *station)
            !station_node_is_up(station, frame->node);
 }
 
-/* A read-through node takes its callers' connections with it, and its own to the next tier. */
+/* When a read-through node crashes, it drops the connections from its callers and those to the next
+ * tier. */
 static void outage(Tier *tier, NodeRange nodes)
 {
     Cache *cache = tier->state;
@@ -116,7 +117,8 @@ static void end_interval(Tier *tier, const Interval *interval)
     tally_peak(cache_tally(cache), PEAK_DIRTY, (double)cache->dirty.count);
 }
 
-/* No cut follows the drain, and a loss must count even if it came to light then. */
+/* No interval ends after the drain, but a write that is found to be lost during it must still
+ * count. */
 static void close_cache(Tier *tier)
 {
     tier->tallies.scopes[SCOPE_RUN].sums[SUM_LOST_WRITES] +=

@@ -1,4 +1,8 @@
-/* What the files of the cache share. */
+/* A cache tier. It answers a read from its entries if it can, and otherwise fetches the value from
+ * the next tier and stores it. A "herd" is a set of fetches of one key that overlap in time, as in
+ * a cache stampede.
+ *
+ * This header is shared by the files of this folder. */
 #pragma once
 
 #include "request/single_flight.h"
@@ -12,7 +16,7 @@ enum CacheSum {
     SUM_FETCHES,
     SUM_EXTRA_READS, /* that retries, hedges, fan-out and a breaker add to the fetches */
     SUM_HERDS,
-    SUM_CROWDED_HERDS,
+    SUM_MULTI_FETCH_HERDS,
     SUM_EVICTIONS,
     SUM_STALE_SETS,
     SUM_WRITES,
@@ -24,7 +28,7 @@ enum CachePeak { PEAK_HERD, PEAK_DIRTY };
 
 typedef struct Cache {
     Tier *tier;
-    Layer fetcher; /* beneath coalescing: it sees each fetch once, and stores what comes back */
+    Layer fetcher; /* a layer below coalescing, which sees each fetch once and stores its result */
     Layer write_around; /* at the tier's entrance, if writes go around it */
     const CacheSpec *spec;
     Contents contents;
@@ -33,8 +37,8 @@ typedef struct Cache {
     KeyTable uncacheable;   /* keys under `hit_for_miss` */
     SingleFlight locks;     /* see locks.c */
     KeyTable dirty;         /* see write_back.c */
-    Time lookup_time;       /* the mean; it passes between a miss and its fetch */
-    Time read_time; /* the mean of a whole miss: the refill time of what was never fetched */
+    Time lookup_time;       /* the mean service time, which passes between a miss and its fetch */
+    Time read_time; /* the mean time of a miss; XFetch uses it for an entry that was not fetched */
     FixedDelayQueue *poll_queue;
     FixedDelayQueue *write_back_queue;
     Random ttl_random;
@@ -79,8 +83,9 @@ bool cache_look_up(Tier *tier, const Request *request, Service *service);
 void cache_miss(Cache *cache, Visit *visit);
 /* Sends a read around its dead node. */
 void cache_bypass_read(Cache *cache, Visit *visit);
-/* Sets the request's version if its node now has an answer, other than by an entry with the expiry
- * `seen`. */
+/* Looks the key up a second time. If the node now has a value, sets the request's version and
+ * returns true. An entry that still has the expiry `seen` does not count, as the caller has already
+ * declined it. */
 bool cache_look_again(Cache *cache, Frame *frame, Time seen);
 
 /* fetch.c */
@@ -88,9 +93,10 @@ bool cache_look_again(Cache *cache, Frame *frame, Time seen);
 /* Puts `cache->fetcher` in front of the tier's calls. */
 void cache_open_fetcher(Cache *cache);
 /* Stores this version of the request's key, or else deletes the entry. Returns it, or NULL. */
-Entry *cache_store(Cache *cache, const Request *request, uint32_t node, Version version,
-                   Time refill);
-/* Counts and stores a fetch that was answered ok as it was made, while no other was under way. */
+CacheEntry *cache_store(Cache *cache, const Request *request, uint32_t node, Version version,
+                        Time refill);
+/* Counts and stores a fetch that succeeded without taking any time, while no other fetch was under
+ * way. */
 void cache_end_instant_fetch(Cache *cache, const Request *request, uint32_t node, Version version);
 /* Whether a read of this key must now fetch for itself, under `hit_for_miss`. */
 bool cache_is_uncacheable(Cache *cache, uint64_t key, uint32_t node);
@@ -112,7 +118,8 @@ static inline bool cache_uses_locks(const Cache *cache)
 }
 /* As layer_call. `seen` is the expiry of the entry that the caller did not take. */
 void cache_fetch_locked(Cache *cache, Frame *caller, Time seen);
-/* Those who wait already go on waiting, and the next misser fetches anew. */
+/* Invalidates a key's lease. Requests that already wait for it go on waiting, and the next miss
+ * starts a new fetch. */
 void cache_break_lock(Cache *cache, uint64_t key, uint32_t node);
 
 /* writes.c */
@@ -130,13 +137,13 @@ void cache_add_dirty(Cache *cache, const Frame *frame);
 /* The version of the key's unsaved write, or 0. */
 Version cache_dirty_version(const Cache *cache, uint64_t key, uint32_t node);
 /* Saves a dirty entry's write now, as the entry is about to go. */
-void cache_hasten_save(Cache *cache, const Entry *entry);
-/* Those of these nodes that are down lose their unsaved writes. */
+void cache_save_now(Cache *cache, const CacheEntry *entry);
+/* Discards the unsaved writes of any of these nodes that are down. */
 void cache_lose_dirty(Cache *cache, NodeRange nodes);
 
 /* start/start.c: stores what `start` asks for. */
 void cache_fill_at_start(Cache *cache);
-/* The keys that it will go through. */
+/* How many keys cache_fill_at_start is expected to process. */
 double cache_expected_setup(const TierSpec *tier);
 
 /* For `seen`, where there was no entry. */

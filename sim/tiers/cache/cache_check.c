@@ -21,7 +21,7 @@ static bool has_capacity(const TierSpec *tier)
     return cache_spec(tier)->capacity.max != UNLIMITED;
 }
 
-static bool holds_missers_back(const TierSpec *tier)
+static bool makes_misses_wait(const TierSpec *tier)
 {
     return cache_spec(tier)->leases || tier->calls.coalesce == COALESCE_NODE;
 }
@@ -42,9 +42,9 @@ const Prerequisite CACHE_PREREQUISITES[] = {
     {"on_error", has_something_for_errors,
      "without 'ttl', as 'serve-stale' serves expired entries"},
     {"eviction", has_capacity, "without 'capacity'"},
-    {"coalesce_expired", holds_missers_back, WITHOUT_LOCK},
-    {"poll_every", holds_missers_back, WITHOUT_LOCK},
-    {"poll_for", holds_missers_back, WITHOUT_LOCK},
+    {"coalesce_expired", makes_misses_wait, WITHOUT_LOCK},
+    {"poll_every", makes_misses_wait, WITHOUT_LOCK},
+    {"poll_for", makes_misses_wait, WITHOUT_LOCK},
     {"poll_for", polls, "without 'poll_every'"},
     {"write_back_after", cache_writes_back, "without 'write_policy: back'"},
     {0},

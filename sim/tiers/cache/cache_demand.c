@@ -1,23 +1,24 @@
-/* The reads that a settled cache is expected to pass on. Evictions are taken to be LRU's, by Che's
- * approximation: an entry goes once it has not been used for one characteristic time. */
+/* Estimates the reads that a cache passes on in its steady state. Every policy is treated as LRU,
+ * using Che's approximation: an entry is evicted once it has not been used for one characteristic
+ * time. */
 #include "theory/roots.h"
 #include "tiers/cache/cache_spec.h"
 
 #include <math.h>
 
 /* The traffic of one cache, with what the cache does to each workload's part. */
-typedef struct Occupancy {
+typedef struct CacheOccupancy {
     const Demand *demands;
     const Thinning *thinnings;
     size_t count;
     double entries; /* that there is room for */
     size_t index;   /* of the demand being summed */
     double time;    /* the characteristic time being tried */
-} Occupancy;
+} CacheOccupancy;
 
 static double chance_present(const void *context, double share)
 {
-    const Occupancy *occupancy = context;
+    const CacheOccupancy *occupancy = context;
     const Thinning *cache = &occupancy->thinnings[occupancy->index];
     const double reads = demand_key_reads(&occupancy->demands[occupancy->index], share);
     if (!(reads > 0))
@@ -27,7 +28,7 @@ static double chance_present(const void *context, double share)
 
 static double excess_entries(double log_time, void *context)
 {
-    Occupancy *occupancy = context;
+    CacheOccupancy *occupancy = context;
     occupancy->time = exp(log_time);
     double entries = 0;
     for (occupancy->index = 0; occupancy->index < occupancy->count; occupancy->index++)
@@ -35,7 +36,7 @@ static double excess_entries(double log_time, void *context)
     return log((entries + 1) / (occupancy->entries + 1));
 }
 
-static double characteristic_time(Occupancy *occupancy)
+static double characteristic_time(CacheOccupancy *occupancy)
 {
     static const double LOG_SHORTEST = -25;
     static const double LOG_LONGEST = 40;
@@ -75,10 +76,10 @@ void cache_pass_on(Arena *arena, const TierSpec *tier, Demand *demands, size_t c
     for (size_t i = 0; i < count; i++)
         thinnings[i] = describe_cache(tier, &demands[i], demands, count);
     const double sharing_nodes = cache_holds_keys_once(tier) ? tier->node_list.initial_count : 1;
-    Occupancy occupancy = {.demands = demands,
-                           .thinnings = thinnings,
-                           .count = count,
-                           .entries = cache_node_entries(tier) * sharing_nodes};
+    CacheOccupancy occupancy = {.demands = demands,
+                                .thinnings = thinnings,
+                                .count = count,
+                                .entries = cache_node_entries(tier) * sharing_nodes};
     const double eviction_time =
         cache_spec(tier)->capacity.max == UNLIMITED ? INFINITY : characteristic_time(&occupancy);
     for (size_t i = 0; i < count; i++) {

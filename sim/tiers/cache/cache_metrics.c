@@ -1,3 +1,4 @@
+/* The metrics of a cache. */
 #include "tiers/cache/cache.h"
 
 #include <math.h>
@@ -40,14 +41,15 @@ static double fetches(Reading reading)
     return tier_tally(reading)->sums[SUM_FETCHES];
 }
 
-/* A fetch that is answered as it begins has both its counts in one cut, so this is never negative.
- */
+/* A fetch that is answered as it begins adds to both sums in the same interval, so this is never
+ * negative. */
 static double reads_sent(Reading reading)
 {
     return fetches(reading) + tier_tally(reading)->sums[SUM_EXTRA_READS];
 }
 
-/* Fetches without a herd that began in the span belong to one that began before it. */
+/* A span can have fetches but no start of a herd. They then belong to a herd that began before it.
+ */
 static double herds(Reading reading)
 {
     return fetches(reading) > 0 ? fmax(tier_tally(reading)->sums[SUM_HERDS], 1) : 0;
@@ -61,7 +63,7 @@ static double herd_mean(Reading reading)
 static double herd_single(Reading reading)
 {
     const double *sums = tier_tally(reading)->sums;
-    return ratio(fmax(sums[SUM_HERDS] - sums[SUM_CROWDED_HERDS], 0), herds(reading));
+    return ratio(fmax(sums[SUM_HERDS] - sums[SUM_MULTI_FETCH_HERDS], 0), herds(reading));
 }
 
 static double writes(Reading reading)

@@ -7,8 +7,8 @@
 
 static bool read_jitter(Reader *reader, const Setting *setting, const Value *value, void *field)
 {
-    Jitter *jitter = field;
-    *jitter = (Jitter){0};
+    TtlJitter *jitter = field;
+    *jitter = (TtlJitter){0};
     double number = 0;
     /* A bare number is a share only where it can be one, so that "30" is asked for its unit. */
     if (!unit_parse(UNIT_SHARE, value->text, &number) && (number < 1 || strchr(value->text, '%')))
@@ -19,7 +19,7 @@ static bool read_jitter(Reader *reader, const Setting *setting, const Value *val
 }
 
 static const SettingType TYPE_JITTER = {
-    .name = "time or share", .size = sizeof(Jitter), .read = read_jitter};
+    .name = "time or share", .size = sizeof(TtlJitter), .read = read_jitter};
 
 static bool read_capacity(Reader *reader, const Setting *setting, const Value *value, void *field)
 {
@@ -42,6 +42,18 @@ static const SettingType TYPE_CAPACITY = {.name = "count or size",
                                           .size = sizeof(Capacity),
                                           .read = read_capacity,
                                           .blend = blend_capacity};
+
+static bool read_eviction_policy(Reader *reader, const Setting *setting, const Value *value,
+                                 void *field)
+{
+    (void)setting;
+    const void *policy = registry_read(reader, POLICIES, "eviction policy", value);
+    *(const Policy **)field = policy;
+    return policy != NULL;
+}
+
+const SettingType TYPE_POLICY = {
+    .name = "policy", .size = sizeof(Policy *), .read = read_eviction_policy};
 
 static const char *const STARTS[] = {"cold", "filled", "warm", NULL};
 static const char *const READ_POLICIES[] = {"cache-aside", "read-through", NULL};
@@ -131,7 +143,7 @@ Time cache_longest_life(const CacheSpec *spec)
 {
     if (spec->ttl == TIME_NEVER || spec->on_error == ON_ERROR_SERVE_STALE)
         return TIME_NEVER;
-    return spec->ttl + cache_jitter_reach(spec) + spec->ttl_step + spec->stale_while_revalidate;
+    return spec->ttl + cache_max_jitter(spec) + spec->ttl_step + spec->stale_while_revalidate;
 }
 
 uint64_t cache_smallest_value(const TierSpec *tier)

@@ -5,21 +5,21 @@
 
 typedef struct Policy Policy;
 
-typedef enum Start { START_COLD, START_FILLED, START_WARM } Start;
+typedef enum CacheStart { START_COLD, START_FILLED, START_WARM } CacheStart;
 typedef enum ReadPolicy { READ_ASIDE, READ_THROUGH } ReadPolicy;
 typedef enum WritePolicy { WRITE_INVALIDATE, WRITE_THROUGH, WRITE_BACK, WRITE_AROUND } WritePolicy;
 typedef enum OnError { ON_ERROR_FAIL, ON_ERROR_SERVE_STALE, ON_ERROR_DELETE } OnError;
 
 /* As a time, or as a share of the TTL; the other is 0. */
-typedef struct Jitter {
+typedef struct TtlJitter {
     Time time;
     double share;
-} Jitter;
+} TtlJitter;
 
-/* Of one node. */
-/* The count of entries at which expired ones are first cleared away. */
+/* The number of entries at which expired ones are first removed. */
 enum { CACHE_FIRST_SWEEP = 1 << 20 };
 
+/* The capacity of one node. */
 typedef struct Capacity {
     uint64_t max;  /* UNLIMITED for no bound */
     bool in_bytes; /* or else in entries */
@@ -27,12 +27,12 @@ typedef struct Capacity {
 
 typedef struct CacheSpec {
     Time ttl;
-    Jitter ttl_jitter;
+    TtlJitter ttl_jitter;
     Time ttl_step;
     Time negative_ttl;
     Capacity capacity;
     const Policy *eviction;
-    Start start;
+    CacheStart start;
     Time stale_while_revalidate;
     double xfetch;
     ReadPolicy read_policy;
@@ -44,7 +44,7 @@ typedef struct CacheSpec {
     bool coalesce_expired;
     Time poll_every;
     Time poll_for;
-    int like; /* has had its effect once the settings are read */
+    int like; /* the preset; it is applied while the settings are read */
 } CacheSpec;
 
 extern const Setting CACHE_SETTINGS[];
@@ -78,7 +78,7 @@ static inline bool cache_uses_expired(const CacheSpec *spec)
     return spec->on_error == ON_ERROR_SERVE_STALE || !spec->coalesce_expired;
 }
 
-static inline Time cache_jitter_reach(const CacheSpec *spec)
+static inline Time cache_max_jitter(const CacheSpec *spec)
 {
     return spec->ttl_jitter.time + time_round(spec->ttl_jitter.share * (double)spec->ttl);
 }
@@ -88,7 +88,7 @@ static inline Time cache_draw_ttl(const CacheSpec *spec, Random *random)
 {
     if (spec->ttl == TIME_NEVER || (spec->ttl_jitter.time == 0 && spec->ttl_jitter.share == 0))
         return spec->ttl;
-    const Time reach = MIN(cache_jitter_reach(spec), spec->ttl);
+    const Time reach = MIN(cache_max_jitter(spec), spec->ttl);
     return spec->ttl - reach + (Time)random_below(random, 2 * (uint64_t)reach + 1);
 }
 
@@ -110,8 +110,8 @@ uint64_t cache_smallest_value(const TierSpec *tier);
 /* Whether each key is only ever asked of its owner, so that no other node holds it. */
 bool cache_holds_keys_once(const TierSpec *tier);
 
-/* The most entries that a node can hold, going by that. */
+/* The most entries that a node can hold, if every value is that small. */
 double cache_node_entries(const TierSpec *tier);
-/* ... and that the whole tier can, going by the keys too. */
+/* The most entries that the whole tier can hold, which the number of keys also limits. */
 double cache_max_entries(const TierSpec *tier);
 double cache_expected_entries(const TierSpec *tier, double seconds);

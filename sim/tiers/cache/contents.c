@@ -15,10 +15,10 @@ void contents_open(Contents *contents, Memory *memory, const TierSpec *tier, boo
         .sweep_at = CACHE_FIRST_SWEEP,
     };
     const size_t extras = (size_t)contents->has_version + contents->has_details;
-    key_table_open(&contents->table, memory, sizeof(Entry) + extras * sizeof(union Extra));
-    /* A table that is told where it will stop wastes less. */
+    key_table_open(&contents->table, memory, sizeof(CacheEntry) + extras * sizeof(union Extra));
+    /* A table wastes less memory if it knows its largest size. */
     contents->table.max = (size_t)fmin(cache_max_entries(tier), 0x1p40);
-    contents->held = MEMORY_NEW(memory, Bulk, tier->node_list.count);
+    contents->held = MEMORY_NEW(memory, Footprint, tier->node_list.count);
     if (spec->capacity.max != UNLIMITED || changes_come_later(tier->changes)) {
         contents->policy = spec->eviction;
         contents->policy_states =
@@ -26,7 +26,8 @@ void contents_open(Contents *contents, Memory *memory, const TierSpec *tier, boo
     }
 }
 
-static void write_entry(const Contents *contents, Entry *entry, const Fill *fill, uint32_t size)
+static void write_entry(const Contents *contents, CacheEntry *entry, const Fill *fill,
+                        uint32_t size)
 {
     entry->expires = fill->expires;
     if (contents->has_version)
@@ -37,14 +38,15 @@ static void write_entry(const Contents *contents, Entry *entry, const Fill *fill
 
 RecordId contents_reserve(Contents *contents, uint64_t key, uint32_t node, const Fill *fill)
 {
+    assert_costly(key_table_find(&contents->table, key, node) == NO_RECORD);
     const RecordId id = key_table_claim(&contents->table, key, node);
-    Entry *entry = contents_entry(contents, id);
+    CacheEntry *entry = contents_entry(contents, id);
     write_entry(contents, entry, fill, fill->size);
-    bulk_add(contents, &contents->held[node], entry);
+    footprint_add(contents, &contents->held[node], entry);
     return id;
 }
 
-void contents_enlist(Contents *contents, RecordId id)
+void contents_add_to_policy(Contents *contents, RecordId id)
 {
     const uint32_t node = contents_entry(contents, id)->record.holder;
     if (contents->policy)
@@ -53,8 +55,8 @@ void contents_enlist(Contents *contents, RecordId id)
 
 void contents_release(Contents *contents, RecordId id)
 {
-    const Entry *entry = contents_entry(contents, id);
-    bulk_subtract(contents, &contents->held[entry->record.holder], entry);
+    const CacheEntry *entry = contents_entry(contents, id);
+    footprint_subtract(contents, &contents->held[entry->record.holder], entry);
     key_table_remove(&contents->table, id);
 }
 
@@ -78,27 +80,30 @@ void contents_make_room(Contents *contents, uint32_t node, uint64_t weight)
     while (!contents_has_room(contents, node, weight)) {
         const RecordId id =
             contents->policy->victim(contents, policy_state(contents, node), weight);
+        assert_costly(id != NO_RECORD && contents_entry(contents, id)->record.holder == node);
         if (contents->evicting)
             contents->evicting(contents, contents_entry(contents, id));
         contents_remove(contents, id);
     }
 }
 
-__attribute__((flatten, noinline)) static Entry *contents_add(Contents *contents, uint64_t key,
-                                                              uint32_t node, const Fill *fill)
+__attribute__((flatten, noinline)) static CacheEntry *contents_add(Contents *contents, uint64_t key,
+                                                                   uint32_t node, const Fill *fill)
 {
-    const uint64_t weight = contents_weigh(contents, (Bulk){1, fill->size});
+    const uint64_t weight = contents_weight(contents, (Footprint){1, fill->size});
     if (weight > contents->spec->capacity.max)
         return NULL;
     contents_make_room(contents, node, weight);
     const RecordId id = contents_reserve(contents, key, node, fill);
-    contents_enlist(contents, id);
+    assert_costly(contents_has_room(contents, node, 0));
+    contents_add_to_policy(contents, id);
     return contents_entry(contents, id);
 }
 
-__attribute__((noinline)) static Entry *overwrite(Contents *contents, RecordId id, const Fill *fill)
+__attribute__((noinline)) static CacheEntry *overwrite(Contents *contents, RecordId id,
+                                                       const Fill *fill)
 {
-    Entry *entry = contents_entry(contents, id);
+    CacheEntry *entry = contents_entry(contents, id);
     const Record record = entry->record;
     if (contents->spec->capacity.in_bytes && entry_size(contents, entry) != fill->size) {
         contents_remove(contents, id);
@@ -110,7 +115,7 @@ __attribute__((noinline)) static Entry *overwrite(Contents *contents, RecordId i
     return entry;
 }
 
-Entry *contents_store(Contents *contents, uint64_t key, uint32_t node, const Fill *fill)
+CacheEntry *contents_store(Contents *contents, uint64_t key, uint32_t node, const Fill *fill)
 {
     const RecordId id = key_table_find(&contents->table, key, node);
     return id == NO_RECORD ? contents_add(contents, key, node, fill)
@@ -132,19 +137,19 @@ static void prefetch_neighbours(const Contents *contents, const RecordId *ids, s
 {
     const KeyTable table = contents->table;
     for (size_t i = 0; i < count; i++) {
-        const Entry *entry = key_table_at(&table, ids[i]);
+        const CacheEntry *entry = key_table_at(&table, ids[i]);
         memory_prefetch(key_table_at(&table, entry->newer));
         memory_prefetch(key_table_at(&table, entry->older));
     }
 }
 
 void contents_prefetch(const Contents *contents, const uint64_t *keys, const uint32_t *nodes,
-                       RecordId *guesses, size_t count)
+                       RecordId *hints, size_t count)
 {
     const Policy *policy = contents->policy;
-    key_table_prefetch_records(&contents->table, keys, nodes, guesses, count);
+    key_table_prefetch_records(&contents->table, keys, nodes, hints, count);
     if (policy && policy->prefetch)
         policy->prefetch(contents, keys, nodes, count);
     if (policy && policy->relinks && key_table_is_large(&contents->table))
-        prefetch_neighbours(contents, guesses, count);
+        prefetch_neighbours(contents, hints, count);
 }

@@ -1,8 +1,8 @@
-/* A cache's reads from the next tier: the herds that they form, the writes that overtake them, and
- * the fills that end them. */
+/* A cache's reads from the next tier: counting the herds that they form, tracking the writes that
+ * race with them, and storing their results. */
 #include "tiers/cache/cache.h"
 
-/* What the knowledge that a key is missing counts as, against a capacity in bytes. */
+/* The size of an entry which records that a key does not exist. */
 enum { NEGATIVE_ENTRY_BYTES = 64 };
 
 /* The fetches of one key that overlap in time. */
@@ -16,7 +16,7 @@ typedef struct Herd {
 /* The latest write of a key at one node, kept for as long as the key's herd lasts. */
 typedef struct RacingWrite {
     Record record;
-    uint64_t last_serial; /* of the frames that began before it */
+    uint64_t last_serial; /* the highest serial number of any frame that began before it */
     Version version;
     RecordId next;
 } RacingWrite;
@@ -41,7 +41,7 @@ static inline void count_fetch(Cache *cache, uint64_t herd_size)
     Tally *tally = cache_tally(cache);
     tally->sums[SUM_FETCHES]++;
     tally->sums[SUM_HERDS] += herd_size == 1;
-    tally->sums[SUM_CROWDED_HERDS] += herd_size == 2;
+    tally->sums[SUM_MULTI_FETCH_HERDS] += herd_size == 2;
     tally_peak(tally, PEAK_HERD, (double)(int64_t)herd_size);
 }
 
@@ -61,6 +61,7 @@ static RecordId join_herd(Cache *cache, uint64_t key)
 static void leave_herd(Cache *cache, RecordId id)
 {
     Herd *herd = key_table_at(&cache->herds, id);
+    assert_costly(herd->in_flight > 0 && herd->in_flight <= herd->size);
     if (--herd->in_flight > 0)
         return;
     for (RecordId at = herd->first_racing_write, next = NO_RECORD; at != NO_RECORD; at = next) {
@@ -99,8 +100,8 @@ static const RacingWrite *racing_write_of(const Cache *cache, const Fetch *fetch
     return found && fetch->first_serial <= found->last_serial ? found : NULL;
 }
 
-Entry *cache_store(Cache *cache, const Request *request, uint32_t node, Version version,
-                   Time refill)
+CacheEntry *cache_store(Cache *cache, const Request *request, uint32_t node, Version version,
+                        Time refill)
 {
     const CacheSpec *spec = cache->spec;
     const bool is_missing = dataset_is_missing(cache->tier->dataset, request->key, version);
@@ -128,8 +129,9 @@ static void fill(Cache *cache, const Fetch *fetch, const Reply *reply)
     const RacingWrite *racing_write = racing_write_of(cache, fetch);
     if (racing_write && (cache->spec->leases || cache_stores_writes(cache->spec)))
         return;
-    const Entry *entry = cache_store(cache, &fetch->frame.request, fetch->frame.node,
-                                     reply->version, reply->at - fetch->began + cache->lookup_time);
+    const CacheEntry *entry =
+        cache_store(cache, &fetch->frame.request, fetch->frame.node, reply->version,
+                    reply->at - fetch->began + cache->lookup_time);
     if (racing_write && entry)
         cache_tally(cache)->sums[SUM_STALE_SETS] += reply->version < racing_write->version;
 }

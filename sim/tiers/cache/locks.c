@@ -1,16 +1,17 @@
-/* One fetch at a time for each key and node, where plain coalescing will not do: a write can break
- * the lock (a lease), waiters can poll, and expired entries can be exempt. */
+/* Cache locks, which allow one fetch at a time for each key and node. They replace plain coalescing
+ * in three cases: a write can break the lock (leases, as in Facebook's memcache), waiters poll (as
+ * in nginx), or expired entries are exempt. */
 #include "request/runaway.h"
 #include "tiers/cache/cache.h"
 
 static const LoopKind POLLING = {"polled for entries", "give it a longer 'poll_every'"};
 
-typedef struct Waiter {
+typedef struct LockWaiter {
     Frame frame;
     Time seen;
-    Time gives_up;
-} Waiter;
-FRAME_TYPE(Waiter);
+    Time deadline;
+} LockWaiter;
+FRAME_TYPE(LockWaiter);
 
 void cache_open_locks(Cache *cache)
 {
@@ -28,12 +29,12 @@ void cache_break_lock(Cache *cache, uint64_t key, uint32_t node)
         single_flight_forget(&cache->locks, lock);
 }
 
-static void try_lock(Cache *cache, Waiter *waiter)
+static void try_lock(Cache *cache, LockWaiter *waiter)
 {
     Frame *frame = &waiter->frame;
     Clock *clock = &tier_cluster(cache->tier)->clock;
     Flight *held = single_flight_find(&cache->locks, frame->request.key, frame->node);
-    if (!tier_node_is_up(cache->tier, frame->node) || (held && clock->now >= waiter->gives_up))
+    if (!tier_node_is_up(cache->tier, frame->node) || (held && clock->now >= waiter->deadline))
         layer_call(&cache->fetcher, frame);
     else if (!held)
         single_flight_start(&cache->locks, frame, frame->node, &cache->fetcher);
@@ -41,13 +42,13 @@ static void try_lock(Cache *cache, Waiter *waiter)
         flight_add_waiter(held, frame);
     else
         clock_schedule(clock, cache->poll_queue, RANK_TIMEOUT,
-                       MIN(time_add(clock->now, cache->spec->poll_every), waiter->gives_up),
+                       MIN(time_add(clock->now, cache->spec->poll_every), waiter->deadline),
                        &frame->actor);
 }
 
 static void poll(Actor *actor)
 {
-    Waiter *waiter = (Waiter *)actor;
+    LockWaiter *waiter = (LockWaiter *)actor;
     Frame *frame = &waiter->frame;
     Cache *cache = frame->owner;
     Cluster *cluster = tier_cluster(cache->tier);
@@ -64,14 +65,15 @@ static void poll(Actor *actor)
 
 void cache_fetch_locked(Cache *cache, Frame *caller, Time seen)
 {
+    assert_costly(cache_uses_locks(cache));
     if (seen != NO_ENTRY && !cache->spec->coalesce_expired) {
         layer_call(&cache->fetcher, caller);
         return;
     }
-    Waiter *waiter = frame_spawn(cache_frames(cache), cache, caller);
+    LockWaiter *waiter = frame_spawn(cache_frames(cache), cache, caller);
     waiter->frame.resume = cache_relay;
     waiter->frame.actor.wake = poll;
     waiter->seen = seen;
-    waiter->gives_up = time_add(tier_now(cache->tier), cache->spec->poll_for);
+    waiter->deadline = time_add(tier_now(cache->tier), cache->spec->poll_for);
     try_lock(cache, waiter);
 }

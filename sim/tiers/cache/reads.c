@@ -2,8 +2,9 @@
 #include "tiers/cache/cache.h"
 #include "tiers/cache/eviction/policy.h"
 
-/* Whether XFetch has any chance of refreshing yet: further out, it is below e^-40. */
-static inline bool is_near_expiry(const Cache *cache, const Entry *entry, Time now)
+/* Whether the entry has expired, or XFetch has any real chance of refreshing it. Further from the
+ * expiry, that chance is below e^-40. */
+static inline bool is_near_expiry(const Cache *cache, const CacheEntry *entry, Time now)
 {
     return now >= entry->expires ||
            (cache->contents.has_details &&
@@ -12,7 +13,7 @@ static inline bool is_near_expiry(const Cache *cache, const Entry *entry, Time n
 }
 
 /* XFetch (Vattani, Chierichetti and Lowenstein): refresh when now - Δβ ln U >= expiry. */
-static bool wants_refresh(Cache *cache, const Entry *entry, Time now)
+static bool wants_refresh(Cache *cache, const CacheEntry *entry, Time now)
 {
     if (now >= entry->expires)
         return true;
@@ -20,10 +21,10 @@ static bool wants_refresh(Cache *cache, const Entry *entry, Time now)
     return reach * random_exponential(&cache->refresh_random) >= (double)(entry->expires - now);
 }
 
-/* A cache whose own TTL is the shorter keeps to that. */
+/* Applies the new TTL that a recorded request carries, unless the cache's own TTL is shorter. */
 __attribute__((noinline, cold)) static void renew_ttl(Cache *cache, RecordId id, float seconds)
 {
-    Entry *entry = contents_entry(&cache->contents, id);
+    CacheEntry *entry = contents_entry(&cache->contents, id);
     const Time now = tier_now(cache->tier);
     const Time ttl = time_of_recorded(seconds);
     if (ttl < cache->spec->ttl && now < entry->expires)
@@ -53,6 +54,7 @@ static inline void count_hit(Cache *cache, const Request *request)
 
 static inline void fetch(Cache *cache, Frame *caller, Time seen)
 {
+    assert_costly(caller->request.operation == OPERATION_READ);
     caller->early_reply_until = NO_EARLY_REPLY;
     if (cache->uncacheable.count > 0 &&
         cache_is_uncacheable(cache, caller->request.key, caller->node))
@@ -67,14 +69,14 @@ static void refreshed(Frame *frame, const Reply *reply)
 {
     (void)reply;
     Cache *cache = frame->owner;
-    Entry *entry = key_table_get(&cache->contents.table, frame->request.key, frame->node);
+    CacheEntry *entry = key_table_get(&cache->contents.table, frame->request.key, frame->node);
     if (entry)
         entry->record.marks &= ~(uint32_t)MARK_REFRESHING;
     frame_end(cache_frames(cache), frame);
 }
 
 /* A dirty entry is newer than anything that a fetch could bring. */
-static void refresh(Cache *cache, Entry *entry, const Request *request)
+static void refresh(Cache *cache, CacheEntry *entry, const Request *request)
 {
     if (entry->record.marks & (MARK_REFRESHING | MARK_DIRTY))
         return;
@@ -88,10 +90,10 @@ static void refresh(Cache *cache, Entry *entry, const Request *request)
 }
 
 /* An entry that has expired, or that XFetch may refresh. */
-__attribute__((noinline)) static bool look_at_old(Cache *cache, const Request *request,
-                                                  Service *service, RecordId id)
+__attribute__((noinline)) static bool look_at_expiring(Cache *cache, const Request *request,
+                                                       Service *service, RecordId id)
 {
-    Entry *entry = contents_entry(&cache->contents, id);
+    CacheEntry *entry = contents_entry(&cache->contents, id);
     const Time now = tier_now(cache->tier);
     const Time grace = cache->spec->stale_while_revalidate;
     const bool needs_fetch = wants_refresh(cache, entry, now);
@@ -110,7 +112,7 @@ static inline bool look_at_entry(Cache *cache, const Request *request, Service *
                                  RecordId id)
 {
     if (is_near_expiry(cache, contents_entry(&cache->contents, id), tier_now(cache->tier)))
-        return look_at_old(cache, request, service, id);
+        return look_at_expiring(cache, request, service, id);
     count_hit(cache, request);
     use_entry(cache, request, service->node, id, &service->version);
     return true;
@@ -144,7 +146,7 @@ __attribute__((noinline, flatten)) static bool search(Cache *cache, const Reques
     return true;
 }
 
-/* On a miss, the note is the expiry that it saw. */
+/* On a miss, `service->note` is the expiry of the entry that was found, or NO_ENTRY. */
 bool cache_look_up(Tier *tier, const Request *request, Service *service)
 {
     Cache *cache = tier->state;
@@ -189,8 +191,9 @@ static void relay_or_serve_stale(Frame *frame, const Reply *reply)
     visit_finish((Visit *)frame, OUTCOME_OK);
 }
 
-/* Single flight looks again before it starts a fetch, as real ones do. Otherwise those who missed
- * just before a fill would start a second one. */
+/* With coalescing or leases, a miss looks the key up again before it starts a fetch, as real
+ * implementations do. Otherwise a request that missed just before a fill would start a second
+ * fetch. */
 void cache_miss(Cache *cache, Visit *visit)
 {
     Frame *frame = &visit->frame;
@@ -208,7 +211,8 @@ void cache_miss(Cache *cache, Visit *visit)
     fetch(cache, frame, visit->note);
 }
 
-/* Callers go around the node's coalescing and its leases too, but not around their own. */
+/* Coalescing and leases at the dead node are bypassed too. Coalescing in the callers still applies.
+ */
 void cache_bypass_read(Cache *cache, Visit *visit)
 {
     Tier *tier = cache->tier;

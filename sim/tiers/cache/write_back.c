@@ -7,25 +7,25 @@
 
 static const LoopKind SAVING = {"tried to save writes", "give it a longer 'write_back_after'"};
 
-/* Waits, and then sends one key's latest write on. */
-typedef struct Saver {
+/* Waits for `write_back_after`, and then sends one key's latest write to the next tier. */
+typedef struct WriteBack {
     Frame frame;
     RecordId dirty; /* NO_RECORD once its node has crashed */
     bool is_sending;
-} Saver;
-FRAME_TYPE(Saver);
+} WriteBack;
+FRAME_TYPE(WriteBack);
 
-typedef struct Dirty {
+typedef struct DirtyValue {
     Record record;
-    Saver *saver;
+    WriteBack *write_back;
     Version version;
     uint32_t size;
-} Dirty;
+} DirtyValue;
 
 void cache_open_write_back(Cache *cache)
 {
     Cluster *cluster = tier_cluster(cache->tier);
-    key_table_open(&cache->dirty, cluster->memory, sizeof(Dirty));
+    key_table_open(&cache->dirty, cluster->memory, sizeof(DirtyValue));
     if (cache->spec->write_policy == WRITE_BACK)
         cache->write_back_queue =
             clock_delay_queue(&cluster->clock, cache->spec->write_back_after, RANK_COMPLETION);
@@ -39,18 +39,18 @@ double cache_expected_dirty_bytes(const TierSpec *tier, double seconds)
     const double unsaved_for = fmin(seconds, time_seconds(spec->write_back_after));
     const double keys = key_space_written(&tier->keys, unsaved_for);
     return fmin(keys, cache_node_entries(tier) * tier->node_list.count) *
-           (sizeof(Dirty) + FRAME_BYTES + sizeof(Event));
+           (sizeof(DirtyValue) + FRAME_BYTES + sizeof(Event));
 }
 
 static void save(Actor *actor);
 
-static void save_later(Cache *cache, Saver *saver)
+static void save_later(Cache *cache, WriteBack *write_back)
 {
     Clock *clock = &tier_cluster(cache->tier)->clock;
-    saver->is_sending = false;
-    saver->frame.actor.wake = save;
+    write_back->is_sending = false;
+    write_back->frame.actor.wake = save;
     clock_schedule(clock, cache->write_back_queue, RANK_COMPLETION,
-                   time_add(clock->now, cache->spec->write_back_after), &saver->frame.actor);
+                   time_add(clock->now, cache->spec->write_back_after), &write_back->frame.actor);
 }
 
 static void count_lost(Cache *cache, uint64_t key, Version version)
@@ -59,98 +59,100 @@ static void count_lost(Cache *cache, uint64_t key, Version version)
         dataset_acknowledged(cache->tier->dataset, key) <= version;
 }
 
-static void make_clean(Cache *cache, Saver *saver)
+static void make_clean(Cache *cache, WriteBack *write_back)
 {
-    Frame *frame = &saver->frame;
-    Entry *entry = key_table_get(&cache->contents.table, frame->request.key, frame->node);
+    Frame *frame = &write_back->frame;
+    CacheEntry *entry = key_table_get(&cache->contents.table, frame->request.key, frame->node);
     if (entry)
         entry->record.marks &= ~(uint32_t)MARK_DIRTY;
     tally_peak(cache_tally(cache), PEAK_DIRTY, (double)cache->dirty.count);
-    key_table_remove(&cache->dirty, saver->dirty);
+    key_table_remove(&cache->dirty, write_back->dirty);
     frame_end(cache_frames(cache), frame);
 }
 
 static void saved(Frame *frame, const Reply *reply)
 {
     Cache *cache = frame->owner;
-    Saver *saver = (Saver *)frame;
-    if (saver->dirty == NO_RECORD) {
+    WriteBack *write_back = (WriteBack *)frame;
+    assert_costly(write_back->is_sending);
+    if (write_back->dirty == NO_RECORD) {
         if (reply->outcome != OUTCOME_OK)
             count_lost(cache, frame->request.key, frame->request.version);
         frame_end(cache_frames(cache), frame);
         return;
     }
-    const Dirty *dirty = key_table_at(&cache->dirty, saver->dirty);
+    const DirtyValue *dirty = key_table_at(&cache->dirty, write_back->dirty);
     if (reply->outcome == OUTCOME_OK && dirty->version == frame->request.version)
-        make_clean(cache, saver);
+        make_clean(cache, write_back);
     else
-        save_later(cache, saver);
+        save_later(cache, write_back);
 }
 
 static void save(Actor *actor)
 {
-    Saver *saver = (Saver *)actor;
-    Cache *cache = saver->frame.owner;
-    const Dirty *dirty = key_table_at(&cache->dirty, saver->dirty);
-    Request *request = &saver->frame.request;
+    WriteBack *write_back = (WriteBack *)actor;
+    Cache *cache = write_back->frame.owner;
+    assert_costly(write_back->dirty != NO_RECORD && !write_back->is_sending);
+    const DirtyValue *dirty = key_table_at(&cache->dirty, write_back->dirty);
+    Request *request = &write_back->frame.request;
     request->version = dirty->version;
     request->size = dirty->size;
     request->operation =
         version_is_missing(request->key, dirty->version) ? OPERATION_DELETE : OPERATION_WRITE;
-    saver->is_sending = true;
+    write_back->is_sending = true;
     runaway_count_turn(&cache->tier->component, &SAVING);
-    layer_call(&cache->fetcher, &saver->frame);
+    layer_call(&cache->fetcher, &write_back->frame);
 }
 
 void cache_add_dirty(Cache *cache, const Frame *frame)
 {
     const Request *request = &frame->request;
     const RecordId id = key_table_ensure(&cache->dirty, request->key, frame->node);
-    Dirty *dirty = key_table_at(&cache->dirty, id);
+    DirtyValue *dirty = key_table_at(&cache->dirty, id);
     if (request->version > dirty->version) {
         dirty->version = request->version;
         dirty->size = request->size;
     }
     tally_peak(cache_tally(cache), PEAK_DIRTY, (double)cache->dirty.count);
-    if (dirty->saver)
+    if (dirty->write_back)
         return;
-    Saver *saver = frame_begin(cache_frames(cache), cache);
-    saver->frame.resume = saved;
-    saver->frame.request = *request;
-    saver->frame.early_reply_until = NO_EARLY_REPLY;
-    saver->frame.node = frame->node;
-    saver->dirty = id;
-    dirty->saver = saver;
-    save_later(cache, saver);
+    WriteBack *write_back = frame_begin(cache_frames(cache), cache);
+    write_back->frame.resume = saved;
+    write_back->frame.request = *request;
+    write_back->frame.early_reply_until = NO_EARLY_REPLY;
+    write_back->frame.node = frame->node;
+    write_back->dirty = id;
+    dirty->write_back = write_back;
+    save_later(cache, write_back);
 }
 
 Version cache_dirty_version(const Cache *cache, uint64_t key, uint32_t node)
 {
-    const Dirty *dirty = key_table_get(&cache->dirty, key, node);
+    const DirtyValue *dirty = key_table_get(&cache->dirty, key, node);
     return dirty ? dirty->version : 0;
 }
 
-/* By an event, as the caller is in the middle of changing the contents. */
-void cache_hasten_save(Cache *cache, const Entry *entry)
+/* The save starts from an event, because the caller is in the middle of changing the contents. */
+void cache_save_now(Cache *cache, const CacheEntry *entry)
 {
-    const Dirty *dirty = key_table_get(&cache->dirty, entry->record.key, entry->record.holder);
-    if (!dirty || dirty->saver->is_sending)
+    const DirtyValue *dirty = key_table_get(&cache->dirty, entry->record.key, entry->record.holder);
+    if (!dirty || dirty->write_back->is_sending)
         return;
     Clock *clock = &tier_cluster(cache->tier)->clock;
-    frame_renew(cache_frames(cache), &dirty->saver->frame);
-    clock_schedule(clock, NULL, RANK_COMPLETION, clock->now, &dirty->saver->frame.actor);
+    frame_renew(cache_frames(cache), &dirty->write_back->frame);
+    clock_schedule(clock, NULL, RANK_COMPLETION, clock->now, &dirty->write_back->frame.actor);
 }
 
 /* A write that has been sent is lost only if the next tier then does not take it. */
 static void lose(Cache *cache, RecordId id)
 {
-    const Dirty *dirty = key_table_at(&cache->dirty, id);
-    Saver *saver = dirty->saver;
-    if (saver->is_sending && saver->frame.request.version == dirty->version) {
-        saver->dirty = NO_RECORD;
+    const DirtyValue *dirty = key_table_at(&cache->dirty, id);
+    WriteBack *write_back = dirty->write_back;
+    if (write_back->is_sending && write_back->frame.request.version == dirty->version) {
+        write_back->dirty = NO_RECORD;
     } else {
         count_lost(cache, dirty->record.key, dirty->version);
-        frame_end(cache_frames(cache), &saver->frame);
+        frame_end(cache_frames(cache), &write_back->frame);
     }
     key_table_remove(&cache->dirty, id);
 }

@@ -2,9 +2,9 @@
 #include "tiers/cache/cache.h"
 
 /* Two writes of one key may come in either order, and the later version stays. */
-static Entry *store_write(Cache *cache, const Request *request, uint32_t node, Version version)
+static CacheEntry *store_write(Cache *cache, const Request *request, uint32_t node, Version version)
 {
-    Entry *entry = key_table_get(&cache->contents.table, request->key, node);
+    CacheEntry *entry = key_table_get(&cache->contents.table, request->key, node);
     if (entry && entry_version(&cache->contents, entry) > version)
         return entry;
     return cache_store(cache, request, node, version, cache->read_time);
@@ -32,7 +32,7 @@ static void write_back(Cache *cache, Visit *visit)
     Request *request = &frame->request;
     dataset_assign_version(cache->tier->dataset, request);
     cache_note_racing_write(cache, request->key, frame->node, request->version);
-    Entry *entry = store_write(cache, request, frame->node, request->version);
+    CacheEntry *entry = store_write(cache, request, frame->node, request->version);
     if (entry)
         entry->record.marks |= MARK_DIRTY;
     cache_add_dirty(cache, frame);
@@ -42,6 +42,7 @@ static void write_back(Cache *cache, Visit *visit)
 void cache_write(Cache *cache, Visit *visit)
 {
     cache_tally(cache)->sums[SUM_WRITES]++;
+    assert_costly(visit->frame.request.operation != OPERATION_READ);
     const WritePolicy policy = cache->spec->write_policy;
     if (policy == WRITE_BACK && cache_node_can_store(cache, visit->frame.node))
         write_back(cache, visit);
@@ -63,7 +64,8 @@ static void enter_or_go_around(Layer *entrance, Frame *caller)
     layer_call(&cache->fetcher, frame);
 }
 
-/* A caller that uses the cache on the side does not send it writes that it would ignore. */
+/* Under cache-aside with write-around, callers send their writes straight to the next tier, so that
+ * they put no load on the cache's nodes. */
 void cache_open_writes(Cache *cache)
 {
     if (cache->spec->write_policy != WRITE_AROUND || cache->spec->read_policy != READ_ASIDE)

@@ -12,7 +12,7 @@ static void open_filter(Tier *tier)
     Filter *filter = MEMORY_NEW(memory, Filter, 1);
     tier->state = filter;
     filter->tier = tier;
-    filter->rules = filter_spec(&tier->spec)->type == FILTER_CUCKOO ? &CUCKOO_RULES : &BLOOM_RULES;
+    filter->ops = filter_spec(&tier->spec)->type == FILTER_CUCKOO ? &CUCKOO_OPS : &BLOOM_OPS;
     cells_open(&filter->cells, memory, filter_shape(&tier->spec), tier->component.seed);
     filter_open_members(filter);
 }
@@ -21,10 +21,10 @@ static void open_filter(Tier *tier)
 static Version count_read(Tier *tier, uint64_t key, bool passes)
 {
     const Filter *filter = tier->state;
-    const Truth truth = filter_truth(filter, key);
+    const KeyTruth truth = filter_truth(filter, key);
     const bool is_missing = !truth.exists && !truth.is_changing;
     double *sums = tier->tallies.now.sums;
-    sums[SUM_ASKED]++;
+    sums[SUM_READS]++;
     sums[SUM_SCREENED] += !passes;
     sums[SUM_MISSING] += is_missing;
     sums[SUM_FALSE_POSITIVES] += is_missing & passes;
@@ -38,7 +38,7 @@ static bool screen(Tier *tier, const Request *request, Service *service)
     const Filter *filter = tier->state;
     if (request->operation != OPERATION_READ)
         return false;
-    const bool passes = filter->rules->may_have(&filter->cells, request->key);
+    const bool passes = filter->ops->may_contain(&filter->cells, request->key);
     const Version missing = count_read(tier, request->key, passes);
     if (!passes)
         service->version = missing;
@@ -69,7 +69,7 @@ static void prefetch(const Tier *tier, const PrefetchBatch *batch)
     const Filter *filter = tier->state;
     if (filter->cells.count * filter->cells.bits / 8 > CACHED_BYTES)
         for (size_t i = 0; i < batch->count; i++)
-            filter->rules->prefetch(&filter->cells, batch->keys[i]);
+            filter->ops->prefetch(&filter->cells, batch->keys[i]);
     key_table_prefetch(&filter->changes, batch->keys, batch->count);
 }
 

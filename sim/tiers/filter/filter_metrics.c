@@ -14,7 +14,7 @@ static FilterType type_of(Reading reading)
 
 static double reads(Reading reading)
 {
-    return tier_tally(reading)->sums[SUM_ASKED];
+    return tier_tally(reading)->sums[SUM_READS];
 }
 
 static double missing_reads(Reading reading)
@@ -41,7 +41,7 @@ static double fill(Reading reading)
 {
     const double keys = tier_tally(reading)->peaks[PEAK_KEYS];
     const double sized_for = (double)filter_sized_for(&filter_of(reading)->tier->spec);
-    return tier_tally(reading)->sums[SUM_ASKED] > 0 ? keys / sized_for : NAN;
+    return tier_tally(reading)->sums[SUM_READS] > 0 ? keys / sized_for : NAN;
 }
 
 static double full(Reading reading)

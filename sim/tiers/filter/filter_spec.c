@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-/* Each is really added, in every replication. */
+/* Every key is actually added to the filter, in every replication. */
 #define MAX_KEYS 1e10
 
 /* Shorter fingerprints have too few other buckets to move to, and cannot reach CUCKOO_LOAD. */
@@ -49,7 +49,7 @@ static unsigned fingerprint_bits(const FilterSpec *spec)
     return MAX(cuckoo_fingerprint_bits(spec->false_positives), SHORTEST_FINGERPRINT);
 }
 
-/* The load at which a small table jams varies widely, so it gets more room. */
+/* The load at which insertion into a small table fails varies widely, so it gets more room. */
 static CellShape cuckoo_shape(const FilterSpec *spec, double keys)
 {
     const double slots = fmax(keys / CUCKOO_LOAD, keys / 0.97 + 3 * sqrt(keys));

@@ -1,5 +1,6 @@
-/* The filter is used correctly: a key is added once, before the write that creates it, and removed
- * only when it is known to be deleted and no write is under way. */
+/* Keeps the filter up to date, as a correct application would. A key is added once, before the
+ * write that creates it. It is removed only when it is known to be deleted and no write is under
+ * way. */
 #include "tiers/filter/filter.h"
 
 enum { BATCH = 1024 };
@@ -10,7 +11,7 @@ static const uint64_t FIRST_UNASKED = UINT64_C(1) << 62;
 typedef struct KeyChange {
     Record record;
     Version version;
-    uint32_t under_way;
+    uint32_t in_flight;
     bool is_held;
     bool is_in_doubt; /* a write was not acknowledged, and may take effect at any time */
 } KeyChange;
@@ -19,7 +20,7 @@ static void add_keys(Filter *filter, const uint64_t *keys, size_t count)
 {
     const Tier *tier = filter->tier;
     const bool was_full = filter->cells.is_full;
-    filter->rules->add(&filter->cells, keys, count);
+    filter->ops->add(&filter->cells, keys, count);
     filter->count += count;
     if (filter->cells.is_full && !was_full)
         journal_event(tier_cluster(tier)->journal, tier_now(tier),
@@ -30,7 +31,8 @@ static void add_range(Filter *filter, KeyRange range)
 {
     uint64_t keys[BATCH];
     for (uint64_t done = 0, count = 0; done < range.count; done += count) {
-        /* The first keys have the kernel clear every page, which takes seconds in all. */
+        /* The first keys go one at a time, so that an interrupt is noticed: they make the kernel
+         * clear every page of a large filter, which takes seconds in all. */
         count = MIN(range.count - done, done < BATCH ? 1 : BATCH);
         for (size_t i = 0; i < count; i++)
             keys[i] = range.first + done + i;
@@ -85,7 +87,7 @@ void filter_open_members(Filter *filter)
 void filter_begin_change(Filter *filter, const Request *request)
 {
     KeyChange *change = change_of(filter, request->key);
-    change->under_way++;
+    change->in_flight++;
     if (request->operation == OPERATION_WRITE)
         hold(filter, change);
 }
@@ -93,34 +95,36 @@ void filter_begin_change(Filter *filter, const Request *request)
 void filter_end_change(Filter *filter, const Request *request, const Reply *reply)
 {
     KeyChange *change = change_of(filter, request->key);
-    change->under_way--;
+    assert_costly(change->in_flight > 0);
+    change->in_flight--;
     if (reply->outcome == OUTCOME_OK)
         change->version = MAX(change->version, reply->version);
     else
         change->is_in_doubt |= request->operation == OPERATION_WRITE;
 
-    const bool is_gone = change->under_way == 0 && !change->is_in_doubt &&
+    const bool is_gone = change->in_flight == 0 && !change->is_in_doubt &&
                          version_is_missing(request->key, change->version);
     if (is_gone && change->is_held && filter_spec(&filter->tier->spec)->type != FILTER_BLOOM) {
-        filter->rules->remove(&filter->cells, request->key);
+        filter->ops->remove(&filter->cells, request->key);
+        assert_costly(filter->count > 0);
         filter->count--;
         change->is_held = false;
     }
 }
 
-Truth filter_truth(const Filter *filter, uint64_t key)
+KeyTruth filter_truth(const Filter *filter, uint64_t key)
 {
     const Dataset *dataset = filter->tier->dataset;
     if (key_is_absent(key) || !dataset->tracks_versions)
-        return (Truth){.exists = !key_is_absent(key)};
-    Truth truth = {.version = dataset_acknowledged(dataset, key)};
+        return (KeyTruth){.exists = !key_is_absent(key)};
+    KeyTruth truth = {.version = dataset_acknowledged(dataset, key)};
     const KeyChange *change = key_table_get(&filter->changes, key, 0);
     if (change) {
         truth.version = MAX(truth.version, change->version);
-        truth.is_changing = change->under_way > 0;
+        truth.is_changing = change->in_flight > 0;
     }
-    const bool is_unmade =
+    const bool is_not_created_yet =
         truth.version == 0 && filter->has_new_keys && !is_in_ranges(&filter->tier->spec.keys, key);
-    truth.exists = !version_is_missing(key, truth.version) && !is_unmade;
+    truth.exists = !version_is_missing(key, truth.version) && !is_not_created_yet;
     return truth;
 }

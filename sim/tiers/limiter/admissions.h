@@ -1,4 +1,5 @@
-/* What a limiter has let through lately, oldest first. */
+/* A log of the requests that a limiter has admitted recently, oldest first, and a count of them
+ * over a sliding window. */
 #pragma once
 
 #include "engine/ring_buffer.h"
@@ -20,7 +21,7 @@ static inline void admissions_push(RingBuffer *log, AdmittedCost admission)
     *(AdmittedCost *)ring_buffer_push(log) = admission;
 }
 
-/* Takes the oldest out if it is from `time` or before, and is otherwise NULL. */
+/* Removes and returns the oldest entry if it is from `time` or before. Otherwise returns NULL. */
 static inline const AdmittedCost *admissions_pop(RingBuffer *log, Time time)
 {
     const AdmittedCost *oldest = ring_buffer_at(log, log->first);
@@ -30,7 +31,8 @@ static inline const AdmittedCost *admissions_pop(RingBuffer *log, Time time)
     return oldest;
 }
 
-/* Counts the requests in a sliding span. All but its log starts zeroed. */
+/* Counts the requests in a sliding window, for `worst_burst`. Everything but its log starts zeroed.
+ */
 typedef struct BurstGauge {
     RingBuffer log;
     double count;

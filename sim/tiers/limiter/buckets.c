@@ -2,21 +2,22 @@
 
 #include <assert.h>
 
-/* A run of full slots overshoots the last home by TAIL less than once in 10^40 tables. */
+/* The chance that a run of full slots extends more than TAIL past the last home slot is below
+ * 10^-40. */
 enum { FIRST_HOMES = 4096, TAIL = 256 };
 
 /* Up to here a table may stay sparse, which makes probes short and rebuilding rare. */
 enum { SPARSE_HOMES = 1 << 18, SPARSE_FACTOR = 4 };
 
-static const double FULLEST = 0.8;
+static const double MAX_LOAD_FACTOR = 0.8;
 static const double GROWTH = 1.25;
 
-void buckets_open(Buckets *buckets, Memory *memory)
+void buckets_open(BucketTable *buckets, Memory *memory)
 {
-    *buckets = (Buckets){.slots = MEMORY_NEW(memory, BucketSlot, TAIL), .memory = memory};
+    *buckets = (BucketTable){.slots = MEMORY_NEW(memory, BucketSlot, TAIL), .memory = memory};
 }
 
-size_t buckets_slot_count(const Buckets *buckets)
+size_t buckets_slot_count(const BucketTable *buckets)
 {
     return buckets->home_count + TAIL;
 }
@@ -24,18 +25,19 @@ size_t buckets_slot_count(const Buckets *buckets)
 static size_t homes_for(size_t count)
 {
     const size_t sparse = CLAMP(count * SPARSE_FACTOR, FIRST_HOMES, SPARSE_HOMES);
-    return MAX(sparse, (size_t)((double)count * GROWTH / FULLEST));
+    return MAX(sparse, (size_t)((double)count * GROWTH / MAX_LOAD_FACTOR));
 }
 
-/* Packs the marks that still matter against the end, and spreads them out again from the front. */
-static void rebuild(Buckets *buckets, double idle)
+/* Drops the idle keys and grows the table in place. The other keys are packed against its end, and
+ * then spread out again from its front. */
+static void rebuild(BucketTable *buckets, double idle)
 {
     const size_t old_end = buckets_slot_count(buckets);
     size_t count = 0;
     for (size_t i = 0; i < old_end; i++)
         count += buckets->slots[i].mark > idle;
     buckets->home_count = MAX(buckets->home_count, homes_for(count));
-    buckets->room = (size_t)((double)buckets->home_count * FULLEST) - count;
+    buckets->room = (size_t)((double)buckets->home_count * MAX_LOAD_FACTOR) - count;
     if (buckets->home_count < SPARSE_HOMES)
         buckets->room = buckets->home_count / 2 - count;
     const size_t end = buckets_slot_count(buckets);
@@ -58,7 +60,7 @@ static void rebuild(Buckets *buckets, double idle)
     }
 }
 
-double *buckets_add(Buckets *buckets, uint64_t tag, double idle)
+double *buckets_add(BucketTable *buckets, uint64_t tag, double idle)
 {
     if (buckets->room == 0)
         rebuild(buckets, idle);

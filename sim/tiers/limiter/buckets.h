@@ -1,5 +1,6 @@
-/* One number for each key or source that has used a limiter lately, in 20 to 25 bytes. KeyTable
- * would take twice that, and three times while it grows. */
+/* A hash table with one number, the "mark" of meter.h, for each key or source that has used a
+ * limiter recently. It is an ordered hash table with linear probing, and takes 20 to 25 bytes a
+ * key. KeyTable would take twice that, and three times while it grows. */
 #pragma once
 
 #include "engine/memory.h"
@@ -11,21 +12,21 @@ typedef struct BucketSlot {
 } BucketSlot;
 
 /* Linear probing, with the tags kept in order so that the table can grow in place. */
-typedef struct Buckets {
+typedef struct BucketTable {
     BucketSlot *slots;
-    size_t home_count; /* some more slots follow, as probes do not wrap around */
+    size_t home_count; /* the slots that a key can hash to; more follow, as probes do not wrap */
     size_t room;       /* for new keys, until it is rebuilt */
     Memory *memory;
-} Buckets;
+} BucketTable;
 
 enum { BUCKET_MAX_BYTES = 25 };
 
-void buckets_open(Buckets *buckets, Memory *memory);
+void buckets_open(BucketTable *buckets, Memory *memory);
 
-size_t buckets_slot_count(const Buckets *buckets);
+size_t buckets_slot_count(const BucketTable *buckets);
 
 /* For buckets_mark. */
-double *buckets_add(Buckets *buckets, uint64_t tag, double idle);
+double *buckets_add(BucketTable *buckets, uint64_t tag, double idle);
 
 static inline uint64_t buckets_tag(uint64_t key)
 {
@@ -33,7 +34,7 @@ static inline uint64_t buckets_tag(uint64_t key)
 }
 
 /* Where the tag is, or belongs. */
-static inline BucketSlot *buckets_seek(const Buckets *buckets, uint64_t tag)
+static inline BucketSlot *buckets_seek(const BucketTable *buckets, uint64_t tag)
 {
     BucketSlot *slot = &buckets->slots[scale_bits(tag, buckets->home_count)];
     while (slot->tag - 1 < tag - 1)
@@ -41,14 +42,14 @@ static inline BucketSlot *buckets_seek(const Buckets *buckets, uint64_t tag)
     return slot;
 }
 
-/* The key's mark. All marks up to `idle` mean the same, which is what a new key has, and the
- * pointer lasts only until the next call. */
-static inline double *buckets_mark(Buckets *buckets, uint64_t key, double idle)
+/* The key's mark. Any mark up to `idle` means an unused bucket, and a new key gets such a mark. The
+ * pointer is valid only until the next call. */
+static inline double *buckets_mark(BucketTable *buckets, uint64_t key, double idle)
 {
     const uint64_t tag = buckets_tag(key);
     BucketSlot *slot = buckets_seek(buckets, tag);
-    /* Taking the place of an idle successor keeps the order, and spares a branch that is hard to
-     * predict. */
+    /* A new key can overwrite an idle one at its position. That keeps the order, and avoids a
+     * branch that is hard to predict. */
     if (((slot->tag != tag) & (slot->mark > idle)) | (buckets->room == 0))
         return buckets_add(buckets, tag, idle);
     buckets->room -= slot->tag == 0;
@@ -56,7 +57,7 @@ static inline double *buckets_mark(Buckets *buckets, uint64_t key, double idle)
     return &slot->mark;
 }
 
-static inline void buckets_prefetch(const Buckets *buckets, uint64_t key)
+static inline void buckets_prefetch(const BucketTable *buckets, uint64_t key)
 {
     memory_prefetch(&buckets->slots[scale_bits(buckets_tag(key), buckets->home_count)]);
 }

@@ -103,27 +103,27 @@ static void leak(Actor *actor)
 static void wait_for_turn(Tier *tier, Visit *visit, double tokens_ahead)
 {
     const Limiter *limiter = tier->state;
-    const Time delay = time_round(tokens_ahead / limiter->meter.tokens_a_ns);
+    const Time delay = time_round(tokens_ahead / limiter->meter.tokens_per_ns);
     visit->frame.actor.wake = leak;
     clock_schedule_pause(&tier_cluster(tier)->clock, time_add(tier_now(tier), delay),
                          &visit->frame.actor);
 }
 
-static void free_place(Frame *frame, const Reply *reply)
+static void release_concurrency(Frame *frame, const Reply *reply)
 {
     Limiter *limiter = visit_tier(frame)->state;
     double cost = 0;
     memcpy(&cost, &((Visit *)frame)->note, sizeof cost);
-    meter_give_back(&limiter->meter, bucket_of(limiter, &frame->request, frame->node), cost);
+    meter_release(&limiter->meter, bucket_of(limiter, &frame->request, frame->node), cost);
     visit_relay(frame, reply);
 }
 
 /* The visit's note is its cost, which may change before the reply. */
-static void hold_place(Tier *tier, Visit *visit, double cost)
+static void hold_concurrency(Tier *tier, Visit *visit, double cost)
 {
     memcpy(&visit->note, &cost, sizeof cost);
     count_passing(tier);
-    visit_forward(tier, visit, free_place);
+    visit_forward(tier, visit, release_concurrency);
 }
 
 static void reject(Tier *tier, Visit *visit, double cost)
@@ -146,20 +146,20 @@ static void decide(Tier *tier, Visit *visit)
     Limiter *limiter = tier->state;
     const Request *request = &visit->frame.request;
     const double cost = *cluster_origin(tier_cluster(tier), request)->cost;
-    const Quote quote = meter_quote(&limiter->meter, bucket_of(limiter, request, visit->frame.node),
-                                    cost, tier_now(tier));
-    if (quote.is_within_limit)
-        meter_take(&limiter->meter, &quote);
+    const MeterDecision decision = meter_check(
+        &limiter->meter, bucket_of(limiter, request, visit->frame.node), cost, tier_now(tier));
+    if (decision.is_within_limit)
+        meter_take(&limiter->meter, &decision);
     visit_release(visit);
-    if (!quote.is_within_limit) {
+    if (!decision.is_within_limit) {
         reject(tier, visit, cost);
         return;
     }
     tier->tallies.now.sums[SUM_ADMITTED]++;
     if (limiter->spec->algorithm == LIMIT_CONCURRENCY)
-        hold_place(tier, visit, cost);
-    else if (limiter->spec->algorithm == LIMIT_LEAKY_BUCKET && quote.in_use > 0 && cost > 0)
-        wait_for_turn(tier, visit, quote.in_use);
+        hold_concurrency(tier, visit, cost);
+    else if (limiter->spec->algorithm == LIMIT_LEAKY_BUCKET && decision.in_use > 0 && cost > 0)
+        wait_for_turn(tier, visit, decision.in_use);
     else
         pass_on(tier, visit);
 }

@@ -14,7 +14,7 @@ static const LimiterSpec *spec_around(const Setting *setting, const void *field)
 }
 
 static bool read_rate_limit(Reader *reader, const Setting *setting, const Value *value,
-                            Limit *limit)
+                            RateLimit *limit)
 {
     static const double SHORTEST_WINDOW = 1e-6;
 
@@ -34,7 +34,7 @@ static bool read_rate_limit(Reader *reader, const Setting *setting, const Value 
 
 static bool read_limit(Reader *reader, const Setting *setting, const Value *value, void *field)
 {
-    Limit *limit = field;
+    RateLimit *limit = field;
     if (spec_around(setting, field)->algorithm != LIMIT_CONCURRENCY)
         return read_rate_limit(reader, setting, value, limit);
     if (!unit_parse(UNIT_RATE, value->text, &(double){0}))
@@ -45,18 +45,18 @@ static bool read_limit(Reader *reader, const Setting *setting, const Value *valu
     const Setting row = {.name = setting->name, .type = &TYPE_COUNT};
     uint64_t count = 0;
     const bool ok = setting_read(reader, &row, value, &count);
-    *limit = (Limit){(double)count, 0};
+    *limit = (RateLimit){(double)count, 0};
     return ok;
 }
 
-/* A ramp has the window of its end throughout. */
+/* During a ramp only the count changes gradually. The window is the final one throughout. */
 static bool blend_limit(void *field, const void *from, const void *to, double progress)
 {
-    const Limit *start = from;
-    const Limit *end = to;
+    const RateLimit *start = from;
+    const RateLimit *end = to;
     const double scale = end->window > 0 ? (double)end->window / (double)start->window : 1;
-    *(Limit *)field =
-        (Limit){start->count * scale * (1 - progress) + end->count * progress, end->window};
+    *(RateLimit *)field =
+        (RateLimit){start->count * scale * (1 - progress) + end->count * progress, end->window};
     return true;
 }
 
@@ -75,7 +75,7 @@ static bool read_burst(Reader *reader, const Setting *setting, const Value *valu
     return ok;
 }
 
-/* One that follows the limit has no value to start from. */
+/* A burst that defaults to the limit has no value from which a ramp could start. */
 static bool blend_burst(void *field, const void *from, const void *to, double progress)
 {
     return *(const double *)from > 0 && *(const double *)to > 0 &&
@@ -83,7 +83,7 @@ static bool blend_burst(void *field, const void *from, const void *to, double pr
 }
 
 static const SettingType TYPE_LIMIT = {
-    .name = "rate or count", .size = sizeof(Limit), .read = read_limit, .blend = blend_limit};
+    .name = "rate or count", .size = sizeof(RateLimit), .read = read_limit, .blend = blend_limit};
 static const SettingType TYPE_BURST = {
     .name = "count", .size = sizeof(double), .read = read_burst, .blend = blend_burst};
 
@@ -113,10 +113,11 @@ double limiter_size(const LimiterSpec *spec)
                                                             : spec->limit.count;
 }
 
-/* The tokens a second that one bucket lets through. Places turn over by Little's law. */
+/* The tokens a second that one bucket lets through. For a limit on concurrency, Little's law gives
+ * the rate. */
 static double bucket_rate(const TierSpec *tier)
 {
-    const Limit limit = limiter_spec(tier)->limit;
+    const RateLimit limit = limiter_spec(tier)->limit;
     const double seconds =
         limit.window > 0 ? time_seconds(limit.window) : tier_spec_read_time(tier->next);
     return limit.count > 0 ? limit.count / seconds : 0;

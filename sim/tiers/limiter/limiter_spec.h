@@ -13,15 +13,15 @@ typedef enum LimitAlgorithm {
 
 typedef enum LimitScope { PER_TIER, PER_NODE, PER_KEY, PER_SOURCE } LimitScope;
 
-typedef struct Limit {
+typedef struct RateLimit {
     double count;
     Time window; /* 0 for a limit on concurrency */
-} Limit;
+} RateLimit;
 
 typedef struct LimiterSpec {
     LimitAlgorithm algorithm;
     LimitScope per;
-    Limit limit;
+    RateLimit limit;
     double burst; /* 0 to follow the limit */
 } LimiterSpec;
 

@@ -3,14 +3,15 @@
 #include <math.h>
 
 /* Requests that come at exactly the limit must all pass, although their times are rounded to whole
- * nanoseconds and their costs to doubles. What is forgiven stays owed, so it never adds up. */
-static const double FORGIVEN_NS = 2;
-static const double MIN_FORGIVEN = 1e-6;
-static const double MAX_FORGIVEN = 1e-2;
+ * nanoseconds and their costs to doubles. So the limit has a small tolerance. Tokens taken within
+ * it still count as used, so the error never accumulates. */
+static const double TOLERANCE_NS = 2;
+static const double MIN_TOLERANCE = 1e-6;
+static const double MAX_TOLERANCE = 1e-2;
 
 static double issued_by(const Meter *meter, Time now)
 {
-    return meter->issued + (double)(now - meter->issued_at) * meter->tokens_a_ns;
+    return meter->issued + (double)(now - meter->issued_at) * meter->tokens_per_ns;
 }
 
 /* A window holds whole tokens. To keep a rate such as 2.5/s, fixed windows carry the fraction over
@@ -24,13 +25,13 @@ static double whole_size(const LimiterSpec *spec, Time now)
         return limiter_size(spec);
     const Time earlier_windows = now / spec->limit.window;
     const double carried = fmod((double)earlier_windows * (count - floor(count)), 1);
-    return floor(count + carried + MIN_FORGIVEN);
+    return floor(count + carried + MIN_TOLERANCE);
 }
 
 static void resize(Meter *meter, Time now)
 {
     meter->size = whole_size(meter->spec, now) +
-                  CLAMP(FORGIVEN_NS * meter->tokens_a_ns, MIN_FORGIVEN, MAX_FORGIVEN);
+                  CLAMP(TOLERANCE_NS * meter->tokens_per_ns, MIN_TOLERANCE, MAX_TOLERANCE);
 }
 
 void meter_reconfigure(Meter *meter, Time now)
@@ -39,7 +40,7 @@ void meter_reconfigure(Meter *meter, Time now)
     if (limiter_is_bucket(spec)) {
         meter->issued = issued_by(meter, now);
         meter->issued_at = now;
-        meter->tokens_a_ns = spec->limit.count / (double)spec->limit.window;
+        meter->tokens_per_ns = spec->limit.count / (double)spec->limit.window;
     }
     meter->window_length = spec->limit.window;
     if (spec->algorithm == LIMIT_SLIDING_WINDOW && spec->limit.count > 0)
@@ -59,14 +60,15 @@ void meter_open(Meter *meter, Memory *memory, const LimiterSpec *spec, uint32_t 
 
 static inline double *mark_of(Meter *meter, uint64_t bucket, double issued)
 {
+    assert_costly(!meter->node_marks || bucket < meter->node_count);
     return meter->node_marks ? &meter->node_marks[bucket]
                              : buckets_mark(&meter->buckets, bucket, issued);
 }
 
-void meter_give_back(Meter *meter, uint64_t bucket, double cost)
+void meter_release(Meter *meter, uint64_t bucket, double cost)
 {
     double *mark = mark_of(meter, bucket, 0);
-    *mark = *mark - cost > MIN(cost, MIN_FORGIVEN) / 2 ? *mark - cost : 0;
+    *mark = *mark - cost > MIN(cost, MIN_TOLERANCE) / 2 ? *mark - cost : 0;
 }
 
 static void move_window(Meter *meter, Time now)
@@ -78,21 +80,21 @@ static void move_window(Meter *meter, Time now)
         resize(meter, now);
     }
     for (const AdmittedCost *old = NULL; (old = admissions_pop(&meter->window, now - window));)
-        meter_give_back(meter, old->bucket, old->amount);
+        meter_release(meter, old->bucket, old->amount);
 }
 
-Quote meter_quote(Meter *meter, uint64_t bucket, double cost, Time now)
+MeterDecision meter_check(Meter *meter, uint64_t bucket, double cost, Time now)
 {
     if (!limiter_is_bucket(meter->spec))
         move_window(meter, now);
     const double issued = issued_by(meter, now);
     double *mark = mark_of(meter, bucket, issued);
     const double level = MAX(*mark, issued);
-    return (Quote){.is_within_limit = level - issued + cost <= meter->size,
-                   .in_use = level - issued,
-                   .mark = mark,
-                   .level = level + cost,
-                   .admission = {now, cost, bucket}};
+    return (MeterDecision){.is_within_limit = level - issued + cost <= meter->size,
+                           .in_use = level - issued,
+                           .mark = mark,
+                           .level = level + cost,
+                           .admission = {now, cost, bucket}};
 }
 
 double meter_take_lowest_level(Meter *meter, Time now)

@@ -1,5 +1,6 @@
-/* Keys move in a scattered order, so that the popular ones are neither first nor last. A key's
- * place in that order says whether it has moved, and nothing is kept for each key. */
+/* Keys move in the order of a pseudorandom permutation, so that the popular ones are neither first
+ * nor last. A key's position in that order says whether it has moved, so no state is kept for each
+ * key. */
 #include "tiers/store/migration.h"
 
 #include "keys/scatter.h"
@@ -11,14 +12,14 @@
 /* After this many keys in a row that stay, the rest of a huge key space is taken to stay too. */
 enum { SCAN_BATCH = 128, MAX_STAYING = 1 << 24 };
 
-/* Some consecutive turns, with the key of each and its owners. */
-typedef struct Scan {
-    uint64_t first_turn;
-    uint64_t end_turn;
+/* The keys at some consecutive positions in the order, with the old and new owner of each. */
+typedef struct KeyScan {
+    uint64_t first;
+    uint64_t end;
     uint64_t keys[SCAN_BATCH];
     uint32_t from[SCAN_BATCH];
     uint32_t to[SCAN_BATCH];
-} Scan;
+} KeyScan;
 
 struct Migration {
     Actor pacer;
@@ -32,8 +33,8 @@ struct Migration {
     size_t stage_count;
     size_t stage_capacity;
     Scatter order;
-    uint64_t turn; /* keys with an earlier one have gone */
-    Scan scan;
+    uint64_t cursor; /* keys at an earlier position in the order have moved */
+    KeyScan scan;
     Frame *failed;       /* moves to try again */
     uint64_t open_moves; /* that have begun, and not yet been written */
     TimeRange *runs;     /* the last one ends at TIME_NEVER while it is running */
@@ -42,11 +43,11 @@ struct Migration {
 };
 
 /* Its frame's node is the one that it is visiting. */
-typedef struct Move {
+typedef struct KeyMove {
     Frame frame;
     uint32_t to;
-} Move;
-FRAME_TYPE(Move);
+} KeyMove;
+FRAME_TYPE(KeyMove);
 
 bool migration_is_under_way(const Migration *migration)
 {
@@ -56,11 +57,12 @@ bool migration_is_under_way(const Migration *migration)
 uint32_t migration_holder(const Migration *migration, uint64_t key)
 {
     const Tier *tier = migration->tier;
+    assert_costly(migration_is_under_way(migration));
     uint64_t position = 0;
     if (!key_space_find(&tier->spec.keys, key_number(key), &position))
         return placement_owner(tier->router.placement, key);
-    const bool has_gone = scatter_invert(&migration->order, position) < migration->turn;
-    return placement_owner(migration->stages[migration->stage + has_gone], key);
+    const bool has_moved = scatter_invert(&migration->order, position) < migration->cursor;
+    return placement_owner(migration->stages[migration->stage + has_moved], key);
 }
 
 bool migration_owns(const Migration *migration, const Visit *visit)
@@ -74,27 +76,27 @@ static void scan_ahead(Migration *migration)
     const KeySpace *space = &migration->tier->spec.keys;
     const Placement *from = migration->stages[migration->stage];
     const Placement *to = migration->stages[migration->stage + 1];
-    Scan *scan = &migration->scan;
+    KeyScan *scan = &migration->scan;
     halt_if_interrupted(from->memory->halt);
-    const size_t count = MIN(space->key_count - migration->turn, SCAN_BATCH);
-    scan->first_turn = migration->turn;
-    scan->end_turn = migration->turn + count;
+    const size_t count = MIN(space->key_count - migration->cursor, SCAN_BATCH);
+    scan->first = migration->cursor;
+    scan->end = migration->cursor + count;
     for (size_t i = 0; i < count; i++)
-        scan->keys[i] =
-            key_space_key(space, scatter_apply(&migration->order, scan->first_turn + i));
+        scan->keys[i] = key_space_key(space, scatter_apply(&migration->order, scan->first + i));
     from->scheme->owners(from, scan->keys, scan->from, count);
     to->scheme->owners(to, scan->keys, scan->to, count);
 }
 
-/* Passes the keys that stay. False if there is none left that moves at this stage. */
-static bool reach_next_mover(Migration *migration)
+/* Skips the keys that stay where they are. Returns false if no key is left to move at this stage.
+ */
+static bool skip_to_next_move(Migration *migration)
 {
-    const Scan *scan = &migration->scan;
-    const uint64_t end = MIN(migration->tier->spec.keys.key_count, migration->turn + MAX_STAYING);
-    for (; migration->turn < end; migration->turn++) {
-        if (migration->turn >= scan->end_turn)
+    const KeyScan *scan = &migration->scan;
+    const uint64_t end = MIN(migration->tier->spec.keys.key_count, migration->cursor + MAX_STAYING);
+    for (; migration->cursor < end; migration->cursor++) {
+        if (migration->cursor >= scan->end)
             scan_ahead(migration);
-        const uint64_t i = migration->turn - scan->first_turn;
+        const uint64_t i = migration->cursor - scan->first;
         if (scan->from[i] != scan->to[i] &&
             key_space_has_by(&migration->tier->spec.keys, scan->keys[i], tier_now(migration->tier)))
             return true;
@@ -151,12 +153,12 @@ static void mark_holders(const Migration *migration)
     tier->station.has_changed_nodes = true;
 }
 
-/* Passes the keys that stay. False once every stage is over. */
-static bool has_more_movers(Migration *migration)
+/* Skips the keys that stay where they are. Returns false once every stage is over. */
+static bool has_more_moves(Migration *migration)
 {
-    while (migration_is_under_way(migration) && !reach_next_mover(migration)) {
+    while (migration_is_under_way(migration) && !skip_to_next_move(migration)) {
         placement_release(migration->stages[migration->stage++]);
-        migration->turn = migration->scan.end_turn = 0;
+        migration->cursor = migration->scan.end = 0;
         if (migration_is_under_way(migration))
             mark_holders(migration);
     }
@@ -166,7 +168,7 @@ static bool has_more_movers(Migration *migration)
 static void finish_if_done(Migration *migration)
 {
     const Tier *tier = migration->tier;
-    if (migration->open_moves > 0 || has_more_movers(migration))
+    if (migration->open_moves > 0 || has_more_moves(migration))
         return;
     migration->runs[migration->run_count - 1].to = tier_now(tier);
     mark_holders(migration);
@@ -174,7 +176,7 @@ static void finish_if_done(Migration *migration)
                   tier->spec.name);
 }
 
-static void carry_on(Frame *frame, const Reply *reply)
+static void on_move_reply(Frame *frame, const Reply *reply)
 {
     Migration *migration = frame->owner;
     Tier *tier = migration->tier;
@@ -186,11 +188,12 @@ static void carry_on(Frame *frame, const Reply *reply)
         start_pacing(migration);
     } else if (frame->request.operation == OPERATION_READ) {
         frame->request.operation = OPERATION_WRITE;
-        frame->node = ((Move *)frame)->to;
+        frame->node = ((KeyMove *)frame)->to;
         visit_node(&tier->station, frame, frame->node);
     } else {
         tier->tallies.now.sums[SUM_MIGRATED_KEYS]++;
         frame_end(&tier_cluster(tier)->frames, frame);
+        assert(migration->open_moves > 0);
         migration->open_moves--;
         finish_if_done(migration);
     }
@@ -199,13 +202,13 @@ static void carry_on(Frame *frame, const Reply *reply)
 /* NULL once every stage is over. */
 static Frame *begin_move(Migration *migration)
 {
-    if (!has_more_movers(migration))
+    if (!has_more_moves(migration))
         return NULL;
     migration->open_moves++;
-    const Scan *scan = &migration->scan;
-    const uint64_t i = migration->turn++ - scan->first_turn;
-    Move *move = frame_begin(&tier_cluster(migration->tier)->frames, migration);
-    move->frame.resume = carry_on;
+    const KeyScan *scan = &migration->scan;
+    const uint64_t i = migration->cursor++ - scan->first;
+    KeyMove *move = frame_begin(&tier_cluster(migration->tier)->frames, migration);
+    move->frame.resume = on_move_reply;
     move->frame.request = (Request){.key = scan->keys[i]};
     move->frame.early_reply_until = NO_EARLY_REPLY;
     move->frame.node = scan->from[i];
@@ -213,7 +216,7 @@ static Frame *begin_move(Migration *migration)
     return &move->frame;
 }
 
-/* A move that failed takes the next step, so a dead or full node holds the migration up. */
+/* A failed move is retried before a new one begins, so a dead or full node delays the migration. */
 static void step(Actor *actor)
 {
     Migration *migration = (Migration *)actor;
@@ -256,6 +259,7 @@ void migration_follow(Migration *migration)
 
 Migration *migration_open(Tier *tier, double rate)
 {
+    assert(rate > 0);
     Migration *migration = MEMORY_NEW(tier_cluster(tier)->memory, Migration, 1);
     migration->pacer.wake = step;
     migration->tier = tier;

@@ -1,4 +1,4 @@
-/* Keys that move to their new owners at a steady rate, after a join or leave. */
+/* Rebalancing a store: after a join or leave, keys move to their new owners at a steady rate. */
 #pragma once
 
 #include "tiers/tier.h"
@@ -17,8 +17,8 @@ Migration *migration_open(Tier *tier, double rate);
 /* The tier has a new placement. Its keys move once those of earlier changes have. */
 void migration_follow(Migration *migration);
 
-/* The longest of those that ran within a span. A change that comes before the keys of the last one
- * have moved lengthens the same migration. */
+/* The longest migration that ran within a span. A change that comes before the keys of the previous
+ * one have moved lengthens the same migration. */
 MigrationTime migration_longest(const Migration *migration, size_t scope);
 
 /* Whether some keys have yet to leave their old node. */

@@ -184,10 +184,10 @@ static double worst_excess(const AdmittedCost *log, size_t count, const LimiterS
 
 static bool takes(Meter *meter, uint64_t bucket, double cost, Time now)
 {
-    const Quote quote = meter_quote(meter, bucket, cost, now);
-    if (quote.is_within_limit)
-        meter_take(meter, &quote);
-    return quote.is_within_limit;
+    const MeterDecision decision = meter_check(meter, bucket, cost, now);
+    if (decision.is_within_limit)
+        meter_take(meter, &decision);
+    return decision.is_within_limit;
 }
 
 Test(meter, no_bucket_admits_more_than_its_size_and_refill_in_any_span)

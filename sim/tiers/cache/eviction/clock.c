@@ -1,3 +1,4 @@
+/* CLOCK, also called second chance or FIFO with reinsertion. */
 #include "tiers/cache/eviction/entry_list.h"
 #include "tiers/cache/eviction/policy.h"
 
@@ -5,7 +6,7 @@ static RecordId victim(Contents *contents, void *state, uint64_t incoming)
 {
     EntryList *list = state;
     while (entry_take_visit(contents_entry(contents, list->oldest)))
-        list_renew(contents, list, list->oldest);
+        list_move_to_newest(contents, list, list->oldest);
     return list_oldest(contents, list, incoming);
 }
 

@@ -3,7 +3,7 @@
 
 static void touched(Contents *contents, void *list, RecordId id)
 {
-    list_renew(contents, list, id);
+    list_move_to_newest(contents, list, id);
 }
 
 const Policy POLICY_LRU = {

@@ -1,4 +1,5 @@
-/* Which entry a full node drops. A policy is one file that defines a `const Policy`. */
+/* Eviction policies, which choose the entry that a full node removes. Each policy is one file that
+ * defines a `const Policy`. */
 #pragma once
 
 #include "tiers/cache/contents.h"
@@ -9,7 +10,7 @@ struct Policy {
     const char *help;
     size_t state_size;
     bool relinks;           /* `touched` writes to the entry's neighbours */
-    bool keeps_most_recent; /* exactly, so that a warm start can be worked out */
+    bool keeps_most_recent; /* it is exactly LRU, so a warm start can be computed directly */
     void (*added)(Contents *contents, void *state, RecordId id);
     void (*touched)(Contents *contents, void *state, RecordId id); /* read, or overwritten */
     void (*removed)(Contents *contents, void *state, RecordId id); /* for any reason */

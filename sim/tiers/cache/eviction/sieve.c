@@ -1,4 +1,5 @@
-/* SIEVE. Unlike under CLOCK, survivors keep their place, so the hand soon gets to new entries. */
+/* SIEVE (Zhang and others, 2024). Unlike under CLOCK, an entry that survives keeps its place in the
+ * list, so the hand soon reaches new entries. */
 #include "tiers/cache/eviction/entry_list.h"
 #include "tiers/cache/eviction/policy.h"
 
@@ -22,7 +23,7 @@ static RecordId victim(Contents *contents, void *state, uint64_t incoming)
     for (;;) {
         if (sieve->hand == NO_RECORD)
             sieve->hand = sieve->list.oldest;
-        Entry *entry = contents_entry(contents, sieve->hand);
+        CacheEntry *entry = contents_entry(contents, sieve->hand);
         if (!entry_take_visit(entry))
             break;
         sieve->hand = entry->newer;

@@ -3,7 +3,7 @@
 #include <string.h>
 
 /* Each row is two words of a block. A block has 128 counters, so there are 8 to 16 an entry. */
-enum { ROWS = 4, FIRST_BLOCKS = 32, ENTRIES_A_BLOCK = 16 };
+enum { ROWS = 4, FIRST_BLOCKS = 32, ENTRIES_PER_BLOCK = 16 };
 
 void sketch_fit(Sketch *sketch, Memory *memory, uint64_t entries)
 {
@@ -11,9 +11,9 @@ void sketch_fit(Sketch *sketch, Memory *memory, uint64_t entries)
         sketch->block_count = FIRST_BLOCKS;
         sketch->words = MEMORY_NEW(memory, uint64_t, sketch->block_count * SKETCH_BLOCK_WORDS);
     }
-    /* A key's block is then its old one or the copy of it. Halving thins the collisions that the
-     * smaller table had. */
-    while (entries > sketch->block_count * ENTRIES_A_BLOCK) {
+    /* Doubling copies the table, so a key's block is either its old one or the copy of that. The
+     * counts are halved first, to reduce the effect of the smaller table's collisions. */
+    while (entries > sketch->block_count * ENTRIES_PER_BLOCK) {
         const size_t words = sketch->block_count * SKETCH_BLOCK_WORDS;
         sketch_halve(sketch);
         sketch->words = memory_grow(memory, sketch->words, 2 * words, sizeof(uint64_t));

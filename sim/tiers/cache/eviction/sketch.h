@@ -1,5 +1,6 @@
-/* How often each key has been used of late: a count-min sketch of 4-bit counters, which are all
- * halved from time to time. A key's four counters share a cache line. It starts zeroed. */
+/* A count-min sketch that estimates how often each key has been used recently, for TinyLFU. Its
+ * counters have 4 bits, and are all halved from time to time. A key's four counters share a cache
+ * line. It starts zeroed. */
 #pragma once
 
 #include "engine/memory.h"

@@ -12,159 +12,160 @@
 
 #include <math.h>
 
-typedef enum Part { PART_WINDOW, PART_PROBATION, PART_PROTECTED, PART_COUNT } Part;
+typedef enum Region { REGION_WINDOW, REGION_PROBATION, REGION_PROTECTED, REGION_COUNT } Region;
 
-enum { PART_MASK = 3 };
+enum { REGION_MASK = 3 };
 /* A sample is this many uses for each entry, or for MIN_ENTRIES if there are fewer. The counts
  * are halved as often. */
-enum { USES_AN_ENTRY = 10, MIN_ENTRIES = 16 };
+enum { USES_PER_ENTRY = 10, MIN_ENTRIES = 16 };
 
 static const double FULL_STEP = 0.0625; /* of the capacity */
 static const double STEP_DECAY = 0.98;
 static const double RESTART_THRESHOLD = 0.05; /* a change of hit ratio that restores a full step */
 
-typedef struct Climber {
+typedef struct HillClimber {
     uint64_t uses; /* in the present sample */
     uint64_t misses;
     double previous_hit_ratio;
     double step; /* as a weight; positive to enlarge the window */
-} Climber;
+} HillClimber;
 
-typedef struct Parts {
-    Segment segments[PART_COUNT];
+typedef struct TinyLfu {
+    Segment segments[REGION_COUNT];
     Sketch sketch;
-    uint64_t capacity; /* which the next two divide, with probation */
+    uint64_t capacity; /* shared between the window, the protected segment and probation */
     uint64_t window_capacity;
     uint64_t protected_capacity;
-    Climber climber;
-} Parts;
+    HillClimber climber;
+} TinyLfu;
 
 /* The window starts at 1%, and again whenever a `set` event changes the capacity. */
-static inline void follow_capacity(const Contents *contents, Parts *parts)
+static inline void follow_capacity(const Contents *contents, TinyLfu *lfu)
 {
     const uint64_t capacity = contents->spec->capacity.max;
-    if (capacity == parts->capacity)
+    if (capacity == lfu->capacity)
         return;
-    parts->capacity = capacity;
-    parts->window_capacity = (capacity - 1) / 100 + 1;
-    const uint64_t behind_window = capacity - parts->window_capacity;
-    parts->protected_capacity = behind_window - behind_window / 5;
-    parts->climber = (Climber){.step = -FULL_STEP * (double)capacity};
+    lfu->capacity = capacity;
+    lfu->window_capacity = (capacity - 1) / 100 + 1;
+    const uint64_t behind_window = capacity - lfu->window_capacity;
+    lfu->protected_capacity = behind_window - behind_window / 5;
+    lfu->climber = (HillClimber){.step = -FULL_STEP * (double)capacity};
 }
 
-static inline void move(Contents *contents, Parts *parts, RecordId id, Part to)
+static inline void move(Contents *contents, TinyLfu *lfu, RecordId id, Region to)
 {
     Record *record = &contents_entry(contents, id)->record;
-    segment_unlink(contents, &parts->segments[record->marks & PART_MASK], id);
-    record->marks = (record->marks & ~(uint32_t)PART_MASK) | to;
-    segment_push(contents, &parts->segments[to], id);
+    segment_unlink(contents, &lfu->segments[record->marks & REGION_MASK], id);
+    record->marks = (record->marks & ~(uint32_t)REGION_MASK) | to;
+    segment_push(contents, &lfu->segments[to], id);
 }
 
-/* Moves a part's oldest entries to probation until it fits, or holds only one. */
-static inline void spill(Contents *contents, Parts *parts, Part from, uint64_t capacity)
+/* Moves a region's oldest entries to probation until it fits, or holds only one. */
+static inline void demote_overflow(Contents *contents, TinyLfu *lfu, Region from, uint64_t capacity)
 {
-    const Segment *segment = &parts->segments[from];
-    while (contents_weigh(contents, segment->bulk) > capacity && segment->bulk.entries > 1)
-        move(contents, parts, segment->list.oldest, PART_PROBATION);
+    const Segment *segment = &lfu->segments[from];
+    while (contents_weight(contents, segment->footprint) > capacity &&
+           segment->footprint.entries > 1)
+        move(contents, lfu, segment->list.oldest, REGION_PROBATION);
 }
 
-/* The next entry to leave of those behind the window; NO_RECORD if there is none. */
-static inline RecordId oldest_resident(const Parts *parts)
+/* The eviction candidate of the main cache, behind the window; NO_RECORD if that is empty. */
+static inline RecordId oldest_resident(const TinyLfu *lfu)
 {
-    const RecordId id = parts->segments[PART_PROBATION].list.oldest;
-    return id != NO_RECORD ? id : parts->segments[PART_PROTECTED].list.oldest;
+    const RecordId id = lfu->segments[REGION_PROBATION].list.oldest;
+    return id != NO_RECORD ? id : lfu->segments[REGION_PROTECTED].list.oldest;
 }
 
-static void grow_window(Contents *contents, Parts *parts, uint64_t weight)
+static void grow_window(Contents *contents, TinyLfu *lfu, uint64_t weight)
 {
-    weight = MIN(weight, parts->protected_capacity);
-    parts->window_capacity += weight;
-    parts->protected_capacity -= weight;
-    spill(contents, parts, PART_PROTECTED, parts->protected_capacity);
-    const Segment *window = &parts->segments[PART_WINDOW];
-    const uint64_t wanted = contents_weigh(contents, window->bulk) + weight;
-    while (contents_weigh(contents, window->bulk) < wanted && oldest_resident(parts) != NO_RECORD)
-        move(contents, parts, oldest_resident(parts), PART_WINDOW);
+    weight = MIN(weight, lfu->protected_capacity);
+    lfu->window_capacity += weight;
+    lfu->protected_capacity -= weight;
+    demote_overflow(contents, lfu, REGION_PROTECTED, lfu->protected_capacity);
+    const Segment *window = &lfu->segments[REGION_WINDOW];
+    const uint64_t wanted = contents_weight(contents, window->footprint) + weight;
+    while (contents_weight(contents, window->footprint) < wanted &&
+           oldest_resident(lfu) != NO_RECORD)
+        move(contents, lfu, oldest_resident(lfu), REGION_WINDOW);
 }
 
-static void shrink_window(Contents *contents, Parts *parts, uint64_t weight)
+static void shrink_window(Contents *contents, TinyLfu *lfu, uint64_t weight)
 {
-    weight = MIN(weight, parts->window_capacity - 1);
-    parts->window_capacity -= weight;
-    parts->protected_capacity += weight;
-    spill(contents, parts, PART_WINDOW, parts->window_capacity);
+    weight = MIN(weight, lfu->window_capacity - 1);
+    lfu->window_capacity -= weight;
+    lfu->protected_capacity += weight;
+    demote_overflow(contents, lfu, REGION_WINDOW, lfu->window_capacity);
 }
 
 /* Ends a sample. A node that is less than half full has nothing to learn from it. */
-__attribute__((noinline)) static void climb(Contents *contents, Parts *parts, uint32_t node)
+__attribute__((noinline)) static void climb(Contents *contents, TinyLfu *lfu, uint32_t node)
 {
-    follow_capacity(contents, parts);
-    Climber *climber = &parts->climber;
-    if (climber->uses == 0 ||
-        contents_weigh(contents, contents->held[node]) < parts->capacity / 2) {
+    follow_capacity(contents, lfu);
+    HillClimber *climber = &lfu->climber;
+    if (climber->uses == 0 || contents_weight(contents, contents->held[node]) < lfu->capacity / 2) {
         climber->uses = climber->misses = 0;
         return;
     }
     const double hit_ratio = 1 - (double)climber->misses / (double)climber->uses;
     const double change = hit_ratio - climber->previous_hit_ratio;
     const double step = change >= 0 ? climber->step : -climber->step;
-    *climber = (Climber){.previous_hit_ratio = hit_ratio, .step = STEP_DECAY * step};
+    *climber = (HillClimber){.previous_hit_ratio = hit_ratio, .step = STEP_DECAY * step};
     if (fabs(change) >= RESTART_THRESHOLD)
-        climber->step = copysign(FULL_STEP * (double)parts->capacity, step);
+        climber->step = copysign(FULL_STEP * (double)lfu->capacity, step);
     if (step > 0)
-        grow_window(contents, parts, (uint64_t)step);
+        grow_window(contents, lfu, (uint64_t)step);
     else
-        shrink_window(contents, parts, (uint64_t)-step);
+        shrink_window(contents, lfu, (uint64_t)-step);
 }
 
-/* Comes last in a use, as it may move any entry. */
-static inline void count_use(Contents *contents, Parts *parts, const Record *record)
+/* Call this last when an entry is used, because it may move any entry. */
+static inline void count_use(Contents *contents, TinyLfu *lfu, const Record *record)
 {
     const uint64_t sample_size =
-        USES_AN_ENTRY * MAX(contents->held[record->holder].entries, MIN_ENTRIES);
-    sketch_count(&parts->sketch, record->key);
-    if (parts->sketch.uses >= sample_size)
-        sketch_halve(&parts->sketch);
-    if (++parts->climber.uses >= sample_size)
-        climb(contents, parts, record->holder);
+        USES_PER_ENTRY * MAX(contents->held[record->holder].entries, MIN_ENTRIES);
+    sketch_count(&lfu->sketch, record->key);
+    if (lfu->sketch.uses >= sample_size)
+        sketch_halve(&lfu->sketch);
+    if (++lfu->climber.uses >= sample_size)
+        climb(contents, lfu, record->holder);
 }
 
 static void added(Contents *contents, void *state, RecordId id)
 {
-    Parts *parts = state;
+    TinyLfu *lfu = state;
     const Record *record = &contents_entry(contents, id)->record;
-    follow_capacity(contents, parts);
-    sketch_fit(&parts->sketch, contents->table.memory, contents->held[record->holder].entries);
-    segment_push(contents, &parts->segments[PART_WINDOW], id);
-    spill(contents, parts, PART_WINDOW, parts->window_capacity);
-    parts->climber.misses++;
-    count_use(contents, parts, record);
+    follow_capacity(contents, lfu);
+    sketch_fit(&lfu->sketch, contents->table.memory, contents->held[record->holder].entries);
+    segment_push(contents, &lfu->segments[REGION_WINDOW], id);
+    demote_overflow(contents, lfu, REGION_WINDOW, lfu->window_capacity);
+    lfu->climber.misses++;
+    count_use(contents, lfu, record);
 }
 
 static void touched(Contents *contents, void *state, RecordId id)
 {
-    Parts *parts = state;
+    TinyLfu *lfu = state;
     const Record *record = &contents_entry(contents, id)->record;
-    const Part part = record->marks & PART_MASK;
-    if (part == PART_PROBATION) {
-        move(contents, parts, id, PART_PROTECTED);
-        spill(contents, parts, PART_PROTECTED, parts->protected_capacity);
+    const Region region = record->marks & REGION_MASK;
+    if (region == REGION_PROBATION) {
+        move(contents, lfu, id, REGION_PROTECTED);
+        demote_overflow(contents, lfu, REGION_PROTECTED, lfu->protected_capacity);
     } else {
-        list_renew(contents, &parts->segments[part].list, id);
+        list_move_to_newest(contents, &lfu->segments[region].list, id);
     }
-    count_use(contents, parts, record);
+    count_use(contents, lfu, record);
 }
 
 static void removed(Contents *contents, void *state, RecordId id)
 {
-    Parts *parts = state;
-    const Part part = contents_entry(contents, id)->record.marks & PART_MASK;
-    segment_unlink(contents, &parts->segments[part], id);
+    TinyLfu *lfu = state;
+    const Region region = contents_entry(contents, id)->record.marks & REGION_MASK;
+    segment_unlink(contents, &lfu->segments[region], id);
 }
 
 static unsigned uses_of(const Contents *contents, const Sketch *sketch, RecordId id)
 {
-    const Entry *entry = contents_entry(contents, id);
+    const CacheEntry *entry = contents_entry(contents, id);
     sketch_prefetch(sketch, contents_entry(contents, entry->newer)->record.key);
     list_prefetch_victims(contents, id);
     return sketch_estimate(sketch, entry->record.key);
@@ -173,18 +174,17 @@ static unsigned uses_of(const Contents *contents, const Sketch *sketch, RecordId
 /* A candidate that wins leaves the window when the incoming entry is added. */
 static RecordId victim(Contents *contents, void *state, uint64_t incoming)
 {
-    Parts *parts = state;
-    follow_capacity(contents, parts);
-    const Segment *window = &parts->segments[PART_WINDOW];
+    TinyLfu *lfu = state;
+    follow_capacity(contents, lfu);
+    const Segment *window = &lfu->segments[REGION_WINDOW];
     const RecordId candidate = window->list.oldest;
-    const RecordId resident = oldest_resident(parts);
+    const RecordId resident = oldest_resident(lfu);
     if (resident == NO_RECORD)
         return candidate;
     if (candidate == NO_RECORD ||
-        contents_weigh(contents, window->bulk) + incoming <= parts->window_capacity)
+        contents_weight(contents, window->footprint) + incoming <= lfu->window_capacity)
         return resident;
-    return uses_of(contents, &parts->sketch, candidate) >
-                   uses_of(contents, &parts->sketch, resident)
+    return uses_of(contents, &lfu->sketch, candidate) > uses_of(contents, &lfu->sketch, resident)
                ? resident
                : candidate;
 }
@@ -192,16 +192,16 @@ static RecordId victim(Contents *contents, void *state, uint64_t incoming)
 static void prefetch(const Contents *contents, const uint64_t *keys, const uint32_t *nodes,
                      size_t count)
 {
-    const Parts *parts = (const void *)contents->policy_states;
+    const TinyLfu *lfu = (const void *)contents->policy_states;
     for (size_t i = 0; i < count; i++)
-        sketch_prefetch(&parts[nodes[i]].sketch, keys[i]);
+        sketch_prefetch(&lfu[nodes[i]].sketch, keys[i]);
 }
 
 const Policy POLICY_WTINYLFU = {
     .name = "wtinylfu",
     .help = "A new entry soon has to have been used more often than an old one to take its place. "
             "It resists scans, and adapts to traffic that favours recent keys, as Caffeine does.",
-    .state_size = sizeof(Parts),
+    .state_size = sizeof(TinyLfu),
     .relinks = true,
     .added = added,
     .touched = touched,

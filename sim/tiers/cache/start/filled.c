@@ -1,4 +1,4 @@
-/* `start: filled` goes by popularity, merging the ranks of all the workloads. */
+/* `start: filled` stores the most popular keys, by merging the rankings of all the workloads. */
 #include "tiers/cache/start/prewarm.h"
 
 #include <math.h>
@@ -6,10 +6,10 @@
 enum { MAX_AT_ONCE = 1 << 14 };
 
 /* One workload's most popular key that has not been proposed yet. */
-typedef struct Cursor {
+typedef struct RankCursor {
     uint64_t rank;
-    Candidate next; /* its order is infinite once there is none */
-} Cursor;
+    PrewarmCandidate next; /* its order is infinite once there is none */
+} RankCursor;
 
 /* One workload's ranks are in order already, and where everything fits no order is needed. */
 static bool needs_ranking(const Prewarm *prewarm)
@@ -19,23 +19,24 @@ static bool needs_ranking(const Prewarm *prewarm)
            (space->demand_count > 1 || space->demands[0].keys->celebrities.count > 0);
 }
 
-static Candidate candidate_for(const Prewarm *prewarm, size_t demand, uint64_t key)
+static PrewarmCandidate candidate_for(const Prewarm *prewarm, size_t demand, uint64_t key)
 {
     const double reads =
         needs_ranking(prewarm) ? prewarm_key_rates(prewarm, key, prewarm->nodes.first).reads : 0;
-    return (Candidate){(float)-reads, (uint32_t)prewarm->popularities[demand].spec.size, key};
+    return (PrewarmCandidate){(float)-reads, (uint32_t)prewarm->popularities[demand].spec.size,
+                              key};
 }
 
-static Cursor cursor_at(const Prewarm *prewarm, size_t demand, uint64_t rank)
+static RankCursor cursor_at(const Prewarm *prewarm, size_t demand, uint64_t rank)
 {
     const Popularity *popularity = &prewarm->popularities[demand];
     if (rank == popularity->spec.count)
-        return (Cursor){rank, {.order = INFINITY}};
-    return (Cursor){rank, candidate_for(prewarm, demand, popularity_key(popularity, rank))};
+        return (RankCursor){rank, {.order = INFINITY}};
+    return (RankCursor){rank, candidate_for(prewarm, demand, popularity_key(popularity, rank))};
 }
 
 /* Returns false if none is left. */
-static bool propose_next(Prewarm *prewarm, Cursor *cursors)
+static bool propose_next(Prewarm *prewarm, RankCursor *cursors)
 {
     size_t best = 0;
     for (size_t i = 1; i < prewarm->space->demand_count; i++)
@@ -48,17 +49,17 @@ static bool propose_next(Prewarm *prewarm, Cursor *cursors)
     return true;
 }
 
-void choose_filled(Prewarm *prewarm)
+void prewarm_choose_filled(Prewarm *prewarm)
 {
     const size_t demands = prewarm->space->demand_count;
-    Cursor *cursors = MEMORY_NEW(prewarm->memory, Cursor, demands);
+    RankCursor *cursors = MEMORY_NEW(prewarm->memory, RankCursor, demands);
     for (size_t i = 0; i < demands; i++) {
         const Celebrities *celebrities = &prewarm->popularities[i].spec.celebrities;
         for (size_t c = 0; c < celebrities->count; c++)
             prewarm_propose(prewarm, candidate_for(prewarm, i, celebrities->list[c].key));
         cursors[i] = cursor_at(prewarm, i, 0);
     }
-    const size_t at_once = (size_t)fmin(prewarm_places(prewarm), MAX_AT_ONCE);
+    const size_t at_once = (size_t)fmin(prewarm_capacity(prewarm), MAX_AT_ONCE);
     for (bool goes_on = demands > 0; goes_on; goes_on = goes_on && prewarm_has_room(prewarm)) {
         for (size_t i = 0; goes_on && i < at_once; i++)
             goes_on = propose_next(prewarm, cursors);

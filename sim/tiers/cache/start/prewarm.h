@@ -1,40 +1,42 @@
-/* What the files of a cache's start share.
+/* Prewarming: fills a cache before the run begins, as its `start` setting asks. This header is
+ * shared by the files of this folder.
  *
- * `filled` and `warm` each list candidates from the most deserving down, and these are admitted
- * while their node has room. The policy then meets them in reverse. */
+ * `filled` and `warm` each list candidate keys from the highest priority down, and these are
+ * admitted while their node has room. They are then given to the eviction policy in reverse order,
+ * so that the best candidate is the most recently used. */
 #pragma once
 
 #include "keys/popularity.h"
 #include "routing/hot_keys.h"
 #include "tiers/cache/cache.h"
 
-typedef struct Candidate {
+typedef struct PrewarmCandidate {
     float order; /* lowest first; for `warm`, the seconds since its last use */
     uint32_t size;
     uint64_t key;
-} Candidate;
+} PrewarmCandidate;
 
-typedef struct NodeStart {
-
-    double idlest; /* the order of the last one admitted */
+typedef struct PrewarmNode {
+    double last_order; /* the order of the last one admitted */
     bool is_full;
-} NodeStart;
+} PrewarmNode;
 
 typedef struct Prewarm {
     Cache *cache;
     Memory *memory;
     const KeySpace *space;
     Popularity *popularities; /* one for each demand */
-    double
-        *reads_per_share; /* for each demand: a key's reads ÷ its share is never higher than this */
-    double total_weight;  /* of the nodes */
-    NodeStart *node_starts;
+    /* For each demand, an upper bound on a key's rate of reads divided by its share. */
+    double *reads_per_share;
+    double total_weight; /* of the nodes */
+    PrewarmNode *node_states;
     Random random;
-    Candidate *candidates;
+    PrewarmCandidate *candidates;
     size_t count;
     size_t capacity;
 
-    /* The nodes in hand: all if each key is held once, and otherwise one at a time. */
+    /* The nodes that are being filled: all of them together if each key is held once, and otherwise
+     * one at a time. */
     NodeRange nodes;
     uint32_t full_nodes;
     uint64_t admitted;
@@ -42,47 +44,50 @@ typedef struct Prewarm {
 } Prewarm;
 
 /* Per second. Writes that go around the cache are left out. */
-typedef struct Rates {
+typedef struct KeyRates {
     double reads;
     double writes;
-} Rates;
+} KeyRates;
 
 /* A workload's rates at a node. Times a key's share, they bound that key's own. */
-Rates prewarm_demand_rates(const Prewarm *prewarm, size_t demand, uint32_t node);
+KeyRates prewarm_demand_rates(const Prewarm *prewarm, size_t demand, uint32_t node);
 
 /* What really reaches the node of one key, which has this share of that workload's requests. */
-Rates prewarm_demand_key_rates(const Prewarm *prewarm, size_t demand, uint64_t key, double share,
-                               uint32_t node);
+KeyRates prewarm_demand_key_rates(const Prewarm *prewarm, size_t demand, uint64_t key, double share,
+                                  uint32_t node);
 
 /* The same from all the workloads. */
-Rates prewarm_key_rates(const Prewarm *prewarm, uint64_t key, uint32_t node);
+KeyRates prewarm_key_rates(const Prewarm *prewarm, uint64_t key, uint32_t node);
 
-/* How many entries the nodes in hand could hold. */
-double prewarm_places(const Prewarm *prewarm);
+/* How many entries the current nodes could hold. */
+double prewarm_capacity(const Prewarm *prewarm);
 bool prewarm_has_room(const Prewarm *prewarm);
 
-/* Finds the nodes, among those in hand, of up to PREWARM_BATCH keys, and prefetches their entries.
- */
+/* Finds the node of each of up to PREWARM_BATCH keys among the current nodes, and prefetches their
+ * entries. */
 enum { PREWARM_BATCH = 128 };
 void prewarm_place(const Prewarm *prewarm, const uint64_t *keys, uint32_t *nodes, size_t count);
 
-void prewarm_propose(Prewarm *prewarm, Candidate candidate);
+void prewarm_propose(Prewarm *prewarm, PrewarmCandidate candidate);
 void prewarm_sort(Prewarm *prewarm);
-/* Takes the candidates as they come. Until the start ends, an entry's expiry holds its order. */
+/* Admits the candidates in their present order. Until prewarming ends, an entry's `expires` holds
+ * its candidate's `order`. */
 void prewarm_admit(Prewarm *prewarm);
 
-/* filled.c, warm.c: admit entries to the nodes in hand. */
-void choose_filled(Prewarm *prewarm);
-void choose_warm(Prewarm *prewarm);
+/* filled.c and warm.c: admit entries to the current nodes. */
+void prewarm_choose_filled(Prewarm *prewarm);
+void prewarm_choose_warm(Prewarm *prewarm);
 
 /* warm.c: the expiry of an admitted entry at the time `now`, or NO_ENTRY if a write has deleted it.
  */
-Time warm_expiry(Prewarm *prewarm, const Entry *entry, Time now);
+Time warm_expiry(Prewarm *prewarm, const CacheEntry *entry, Time now);
 
-/* settle.c: how long before the start a rehearsal must begin, or 0 if none is needed. */
-Time settling_time(const Prewarm *prewarm);
-/* Plays the traffic of that long through the nodes in hand. */
-void settle(Prewarm *prewarm, Time length);
+/* settle.c: how much traffic, in simulated time, must be played through the policy before the run;
+ * 0 if none. */
+Time prewarm_settling_time(const Prewarm *prewarm);
+/* Plays that much traffic through the current nodes. */
+void prewarm_settle(Prewarm *prewarm, Time length);
 
-/* Further back than this, all times are the same, and arithmetic on them stays in range. */
-#define PREWARM_LONGEST_SECONDS 1e9
+/* Earlier times are clamped to this many seconds before the start, so that arithmetic on them
+ * cannot overflow. */
+#define PREWARM_MAX_SECONDS 1e9

@@ -1,16 +1,16 @@
-/* What a policy other than LRU holds in the long run has no formula. So a warm start begins
- * earlier, with LRU's contents, and plays the workloads' keys through the policy with instant
- * fills. */
+/* There is no formula for the steady-state contents of a cache under a policy other than LRU. So a
+ * warm start begins earlier, with the contents that LRU would have, and plays the workloads' keys
+ * through the policy with fills that take no time. */
 #include "tiers/cache/eviction/policy.h"
 #include "tiers/cache/start/prewarm.h"
 
 #include <math.h>
 
-enum { REQUESTS_AN_ENTRY = 32, MAX_REQUESTS = 50000000 };
+enum { REQUESTS_PER_ENTRY = 32, MAX_REQUESTS = 50000000 };
 
 static double settling_requests(double entries)
 {
-    return fmin(entries * REQUESTS_AN_ENTRY, MAX_REQUESTS);
+    return fmin(entries * REQUESTS_PER_ENTRY, MAX_REQUESTS);
 }
 
 double cache_expected_setup(const TierSpec *tier)
@@ -26,19 +26,19 @@ static double total_rate(const Prewarm *prewarm, uint32_t node)
 {
     double total = 0;
     for (size_t i = 0; i < prewarm->space->demand_count; i++) {
-        const Rates rates = prewarm_demand_rates(prewarm, i, node);
+        const KeyRates rates = prewarm_demand_rates(prewarm, i, node);
         total += rates.reads + rates.writes;
     }
     return total;
 }
 
-Time settling_time(const Prewarm *prewarm)
+Time prewarm_settling_time(const Prewarm *prewarm)
 {
     const Tier *tier = prewarm->cache->tier;
     const Contents *contents = &prewarm->cache->contents;
     bool evicts = false;
     for (uint32_t node = 0; node < tier->router.placement->layout.member_count; node++)
-        evicts |= prewarm->node_starts[node].is_full;
+        evicts |= prewarm->node_states[node].is_full;
     if (contents->spec->start != START_WARM || !evicts || contents->policy->keeps_most_recent)
         return 0;
     const double requests = settling_requests((double)contents->table.count);
@@ -50,7 +50,7 @@ Time settling_time(const Prewarm *prewarm)
     for (uint32_t node = 0; node < tier->router.placement->layout.member_count;
          node += prewarm->nodes.count)
         rate += total_rate(prewarm, node);
-    return time_round(fmin(requests / rate, PREWARM_LONGEST_SECONDS) * (double)TIME_SECOND);
+    return time_round(fmin(requests / rate, PREWARM_MAX_SECONDS) * (double)TIME_SECOND);
 }
 
 /* Whether a drawn request is one of those that the tiers in front let through to these nodes. */
@@ -63,18 +63,18 @@ static bool gets_through(Prewarm *prewarm, size_t demand, const Request *request
     if (!prewarm->space->demands[demand].thinning && !may_go_elsewhere)
         return true;
     const double share = popularity_key_share(&prewarm->popularities[demand], request->key);
-    const Rates own =
+    const KeyRates own =
         prewarm_demand_key_rates(prewarm, demand, request->key, share, prewarm->nodes.first);
     const double rate = request->operation == OPERATION_READ ? own.reads : own.writes;
     return random_chance(&prewarm->random, rate / (bound * share));
 }
 
-/* Returns false for a request that does not reach the nodes in hand. */
+/* Returns false for a request that does not reach the current nodes. */
 static bool draw_request(Prewarm *prewarm, double rate, Request *drawn)
 {
     double draw = random_uniform(&prewarm->random) * rate;
     size_t demand = 0;
-    Rates rates = prewarm_demand_rates(prewarm, demand, prewarm->nodes.first);
+    KeyRates rates = prewarm_demand_rates(prewarm, demand, prewarm->nodes.first);
     while (draw >= rates.reads + rates.writes && demand + 1 < prewarm->space->demand_count) {
         draw -= rates.reads + rates.writes;
         rates = prewarm_demand_rates(prewarm, ++demand, prewarm->nodes.first);
@@ -123,7 +123,7 @@ static void play_at_holders(Prewarm *prewarm, const Request *request, uint32_t o
         play(prewarm, request, nodes[i], now);
 }
 
-void settle(Prewarm *prewarm, Time length)
+void prewarm_settle(Prewarm *prewarm, Time length)
 {
     const double rate = total_rate(prewarm, prewarm->nodes.first);
     Request requests[PREWARM_BATCH];

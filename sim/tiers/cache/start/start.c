@@ -1,11 +1,13 @@
+/* The steps that both kinds of prewarming share: the rates of keys at nodes, and the admission of
+ * candidates. */
 #include "tiers/cache/start/prewarm.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-/* A node that owns hardly any keys may never fill, so the search ends at this many candidates for
- * each place in the cache. */
-enum { MAX_CANDIDATES_A_PLACE = 48 };
+/* A node that owns hardly any keys may never fill, so the search ends after this many candidates
+ * for each entry that the cache can hold. */
+enum { MAX_CANDIDATES_PER_ENTRY = 48 };
 
 /* The share of a key's requests that go to this node, if any do. */
 static double node_share(const Prewarm *prewarm, const Demand *demand, uint32_t node)
@@ -21,17 +23,17 @@ static double node_share(const Prewarm *prewarm, const Demand *demand, uint32_t 
     return listed / demand->via_count;
 }
 
-Rates prewarm_demand_rates(const Prewarm *prewarm, size_t demand, uint32_t node)
+KeyRates prewarm_demand_rates(const Prewarm *prewarm, size_t demand, uint32_t node)
 {
     const Demand *rates = &prewarm->space->demands[demand];
     const double share = node_share(prewarm, rates, node);
     const bool sees_writes = prewarm->cache->spec->write_policy != WRITE_AROUND;
-    return (Rates){prewarm->reads_per_share[demand] * share,
-                   sees_writes ? rates->writes * share : 0};
+    return (KeyRates){prewarm->reads_per_share[demand] * share,
+                      sees_writes ? rates->writes * share : 0};
 }
 
-Rates prewarm_demand_key_rates(const Prewarm *prewarm, size_t demand, uint64_t key, double share,
-                               uint32_t node)
+KeyRates prewarm_demand_key_rates(const Prewarm *prewarm, size_t demand, uint64_t key, double share,
+                                  uint32_t node)
 {
     const Tier *tier = prewarm->cache->tier;
     const Demand *rates = &prewarm->space->demands[demand];
@@ -40,24 +42,24 @@ Rates prewarm_demand_key_rates(const Prewarm *prewarm, size_t demand, uint64_t k
         placement_is_by_key(tier->router.placement) && !rates->reaches_every_node &&
         placement_owner(tier->router.placement, key) != node;
     if (goes_elsewhere)
-        return (Rates){0};
-    return (Rates){demand_key_reads(rates, share) * node_share(prewarm, rates, node),
-                   prewarm_demand_rates(prewarm, demand, node).writes * share};
+        return (KeyRates){0};
+    return (KeyRates){demand_key_reads(rates, share) * node_share(prewarm, rates, node),
+                      prewarm_demand_rates(prewarm, demand, node).writes * share};
 }
 
-Rates prewarm_key_rates(const Prewarm *prewarm, uint64_t key, uint32_t node)
+KeyRates prewarm_key_rates(const Prewarm *prewarm, uint64_t key, uint32_t node)
 {
-    Rates sum = {0};
+    KeyRates sum = {0};
     for (size_t i = 0; i < prewarm->space->demand_count; i++) {
         const double share = popularity_key_share(&prewarm->popularities[i], key);
-        const Rates rates = prewarm_demand_key_rates(prewarm, i, key, share, node);
+        const KeyRates rates = prewarm_demand_key_rates(prewarm, i, key, share, node);
         sum.reads += rates.reads;
         sum.writes += rates.writes;
     }
     return sum;
 }
 
-double prewarm_places(const Prewarm *prewarm)
+double prewarm_capacity(const Prewarm *prewarm)
 {
     return cache_node_entries(&prewarm->cache->tier->spec) * prewarm->nodes.count;
 }
@@ -66,11 +68,12 @@ bool prewarm_has_room(const Prewarm *prewarm)
 {
     return prewarm->full_nodes < prewarm->nodes.count &&
            prewarm->admitted < prewarm->space->key_count &&
-           prewarm->considered < MAX_CANDIDATES_A_PLACE * prewarm_places(prewarm);
+           prewarm->considered < MAX_CANDIDATES_PER_ENTRY * prewarm_capacity(prewarm);
 }
 
 void prewarm_place(const Prewarm *prewarm, const uint64_t *keys, uint32_t *nodes, size_t count)
 {
+    assert(count <= PREWARM_BATCH);
     halt_count_setup(prewarm->memory->halt, (double)count);
     const Placement *placement = prewarm->cache->tier->router.placement;
     if (prewarm->nodes.count > 1)
@@ -80,18 +83,18 @@ void prewarm_place(const Prewarm *prewarm, const uint64_t *keys, uint32_t *nodes
     contents_prefetch(&prewarm->cache->contents, keys, nodes, (RecordId[PREWARM_BATCH]){0}, count);
 }
 
-void prewarm_propose(Prewarm *prewarm, Candidate candidate)
+void prewarm_propose(Prewarm *prewarm, PrewarmCandidate candidate)
 {
     prewarm->candidates = memory_reserve(prewarm->memory, prewarm->candidates, &prewarm->capacity,
-                                         prewarm->count, sizeof(Candidate));
+                                         prewarm->count, sizeof(PrewarmCandidate));
     prewarm->candidates[prewarm->count++] = candidate;
     prewarm->considered++;
 }
 
 static int by_order(const void *a, const void *b)
 {
-    const Candidate *first = a;
-    const Candidate *second = b;
+    const PrewarmCandidate *first = a;
+    const PrewarmCandidate *second = b;
     if (first->order != second->order)
         return first->order < second->order ? -1 : 1;
     return (first->key > second->key) - (first->key < second->key);
@@ -100,17 +103,17 @@ static int by_order(const void *a, const void *b)
 void prewarm_sort(Prewarm *prewarm)
 {
     if (prewarm->count > 1)
-        qsort(prewarm->candidates, prewarm->count, sizeof(Candidate), by_order);
+        qsort(prewarm->candidates, prewarm->count, sizeof(PrewarmCandidate), by_order);
 }
 
 /* Returns whether it is new there. */
-static bool admit_at(Prewarm *prewarm, const Candidate *candidate, uint32_t node)
+static bool admit_at(Prewarm *prewarm, const PrewarmCandidate *candidate, uint32_t node)
 {
     Contents *contents = &prewarm->cache->contents;
-    NodeStart *start = &prewarm->node_starts[node];
-    const Time idle = (Time)(CLAMP(candidate->order, 0, PREWARM_LONGEST_SECONDS) * TIME_SECOND);
-    const uint64_t weight = contents_weigh(contents, (Bulk){1, candidate->size});
-    Entry *entry = key_table_get(&contents->table, candidate->key, node);
+    PrewarmNode *start = &prewarm->node_states[node];
+    const Time idle = (Time)(CLAMP(candidate->order, 0, PREWARM_MAX_SECONDS) * TIME_SECOND);
+    const uint64_t weight = contents_weight(contents, (Footprint){1, candidate->size});
+    CacheEntry *entry = key_table_get(&contents->table, candidate->key, node);
     if (entry)
         entry->expires = MIN(entry->expires, idle);
     if (entry || start->is_full || weight > contents->spec->capacity.max)
@@ -120,13 +123,13 @@ static bool admit_at(Prewarm *prewarm, const Candidate *candidate, uint32_t node
         contents_reserve(
             contents, candidate->key, node,
             &(Fill){.expires = idle, .size = candidate->size, .refill = prewarm->cache->read_time});
-    start->idlest = candidate->order;
+    start->last_order = candidate->order;
     start->is_full = !fits || !contents_has_room(contents, node, 1);
     prewarm->full_nodes += start->is_full;
     return fits;
 }
 
-static void admit(Prewarm *prewarm, const Candidate *candidate, uint32_t owner)
+static void admit(Prewarm *prewarm, const PrewarmCandidate *candidate, uint32_t owner)
 {
     uint32_t count = 0;
     const uint32_t *nodes = hot_keys_nodes(&prewarm->cache->tier->router, candidate->key, &count);
@@ -143,7 +146,7 @@ void prewarm_admit(Prewarm *prewarm)
     uint64_t keys[PREWARM_BATCH];
     uint32_t nodes[PREWARM_BATCH];
     for (size_t done = 0; done < prewarm->count; done += PREWARM_BATCH) {
-        const Candidate *batch = prewarm->candidates + done;
+        const PrewarmCandidate *batch = prewarm->candidates + done;
         const size_t count = MIN(prewarm->count - done, PREWARM_BATCH);
         for (size_t i = 0; i < count; i++)
             keys[i] = batch[i].key;
@@ -155,26 +158,26 @@ void prewarm_admit(Prewarm *prewarm)
 }
 
 /* Nothing has been removed yet, so ids rise in the order of admission. */
-static void enlist_admitted(Prewarm *prewarm, Time now)
+static void add_admitted_to_policy(Prewarm *prewarm, Time now)
 {
     Contents *contents = &prewarm->cache->contents;
     const CacheSpec *spec = contents->spec;
     for (RecordId id = contents->table.end;
          (id = key_table_before(&contents->table, id)) != NO_RECORD;) {
         halt_if_interrupted(prewarm->memory->halt);
-        Entry *entry = contents_entry(contents, id);
+        CacheEntry *entry = contents_entry(contents, id);
         entry->expires = spec->start == START_WARM
                              ? warm_expiry(prewarm, entry, now)
                              : cache_expiry(spec, now, cache_draw_ttl(spec, &prewarm->random));
         if (entry->expires == NO_ENTRY)
             contents_release(contents, id);
         else
-            contents_enlist(contents, id);
+            contents_add_to_policy(contents, id);
     }
 }
 
 /* Moves on to the next nodes, or returns false and rewinds. */
-static bool take_nodes(Prewarm *prewarm)
+static bool advance_nodes(Prewarm *prewarm)
 {
     const Placement *placement = prewarm->cache->tier->router.placement;
     const uint32_t members = placement->layout.member_count;
@@ -200,7 +203,7 @@ static void open_prewarm(Prewarm *prewarm, Cache *cache)
         .popularities = MEMORY_NEW(cluster->memory, Popularity, space->demand_count),
         .reads_per_share = MEMORY_NEW(cluster->memory, double, space->demand_count),
         .total_weight = layout_total_weight(layout),
-        .node_starts = MEMORY_NEW(cluster->memory, NodeStart, layout->member_count),
+        .node_states = MEMORY_NEW(cluster->memory, PrewarmNode, layout->member_count),
         .random = random_stream(tier->component.seed, "start"),
     };
     /* The tiers in front take no larger a share of the reads of a rarer key. */
@@ -218,13 +221,17 @@ void cache_fill_at_start(Cache *cache)
         return;
     Prewarm prewarm;
     open_prewarm(&prewarm, cache);
-    while (take_nodes(&prewarm))
-        (cache->spec->start == START_FILLED ? choose_filled : choose_warm)(&prewarm);
+    while (advance_nodes(&prewarm)) {
+        if (cache->spec->start == START_FILLED)
+            prewarm_choose_filled(&prewarm);
+        else
+            prewarm_choose_warm(&prewarm);
+    }
     memory_free(prewarm.memory, prewarm.candidates);
 
-    take_nodes(&prewarm);
-    const Time settling = settling_time(&prewarm);
-    enlist_admitted(&prewarm, -settling);
-    for (bool has_nodes = settling > 0; has_nodes; has_nodes = take_nodes(&prewarm))
-        settle(&prewarm, settling);
+    advance_nodes(&prewarm);
+    const Time settling = prewarm_settling_time(&prewarm);
+    add_admitted_to_policy(&prewarm, -settling);
+    for (bool has_nodes = settling > 0; has_nodes; has_nodes = advance_nodes(&prewarm))
+        prewarm_settle(&prewarm, settling);
 }

@@ -1,21 +1,21 @@
-/* `start: warm` goes by the time since each key was last used, drawn from its rate, which is just
- * what a settled LRU cache holds. */
+/* `start: warm` draws the time since each key was last used from the key's rate, and stores the
+ * most recently used keys. That is exactly what an LRU cache holds in its steady state. */
 #include "tiers/cache/start/prewarm.h"
 
 #include <math.h>
 
-/* The past is searched in stretches that each fill about this part of the cache, which bounds the
+/* The past is searched in periods that each fill about this share of the cache, which bounds the
  * memory for their candidates. */
-static const double PART_A_STRETCH = 1.0 / 8;
+static const double SHARE_PER_PERIOD = 1.0 / 8;
 
-/* A stretch of the past, in seconds before the start. */
-typedef struct Past {
+/* A period of the past, in seconds before the start. */
+typedef struct PastPeriod {
     double from;
     double length;
-} Past;
+} PastPeriod;
 
-/* Of the requests that leave their key in the cache. */
-static double uses(const Prewarm *prewarm, Rates rates)
+/* The rate of the requests that leave their key in the cache. */
+static double uses(const Prewarm *prewarm, KeyRates rates)
 {
     return rates.reads + (cache_stores_writes(prewarm->cache->spec) ? rates.writes : 0);
 }
@@ -31,29 +31,30 @@ static double key_use_rate(const Prewarm *prewarm, size_t demand, uint64_t key, 
                 prewarm_demand_key_rates(prewarm, demand, key, share, prewarm->nodes.first));
 }
 
-static double chance_of_use(double rate, Past past)
+static double chance_of_use(double rate, PastPeriod past)
 {
     return rate > 0 ? -expm1(-rate * past.length) : 0;
 }
 
-static bool has_no_chance(const Prewarm *prewarm, uint64_t key)
+static bool cannot_be_admitted(const Prewarm *prewarm, uint64_t key)
 {
     const uint32_t node = prewarm->nodes.count > 1
                               ? placement_owner(prewarm->cache->tier->router.placement, key)
                               : prewarm->nodes.first;
-    return prewarm->node_starts[node].is_full ||
+    return prewarm->node_states[node].is_full ||
            key_table_find(&prewarm->cache->contents.table, key, node) != NO_RECORD;
 }
 
-/* Proposes the key if it was used in that stretch. `chance_so_far` has been passed already. */
-static void propose_if_used(Prewarm *prewarm, Candidate candidate, double rate, Past past,
-                            double chance_so_far)
+/* Proposes the key if a draw says that it was used in that period. The key has already passed a
+ * draw with the probability `chance_so_far`, and this one is conditional on that. */
+static void propose_if_used(Prewarm *prewarm, PrewarmCandidate candidate, double rate,
+                            PastPeriod past, double chance_so_far)
 {
     halt_if_interrupted(prewarm->memory->halt);
     const double draw = random_uniform(&prewarm->random) * chance_so_far;
     if (draw >= chance_of_use(rate, past))
         return;
-    if (past.from > 0 && has_no_chance(prewarm, candidate.key)) {
+    if (past.from > 0 && cannot_be_admitted(prewarm, candidate.key)) {
         prewarm->considered++;
         return;
     }
@@ -64,13 +65,14 @@ static void propose_if_used(Prewarm *prewarm, Candidate candidate, double rate, 
         prewarm_admit(prewarm);
 }
 
-/* Chances fall with rank, so each bounds those after it, and the ranks that fail the bound can be
- * skipped in one draw. The cost then follows the keys that were used, not the count. */
-static void propose_used(Prewarm *prewarm, size_t demand, Past past)
+/* The chance of use falls with rank, so each key's chance is a bound for all later keys, and one
+ * geometric draw skips the ranks that fail the bound. The cost then depends on how many keys were
+ * used, not on how many exist. */
+static void propose_used(Prewarm *prewarm, size_t demand, PastPeriod past)
 {
     const Popularity *popularity = &prewarm->popularities[demand];
     const double rate = use_rate(prewarm, demand);
-    Candidate candidate = {.size = (uint32_t)popularity->spec.size};
+    PrewarmCandidate candidate = {.size = (uint32_t)popularity->spec.size};
     const Celebrities *celebrities = &popularity->spec.celebrities;
     for (size_t i = 0; i < celebrities->count; i++) {
         candidate.key = celebrities->list[i].key;
@@ -91,16 +93,16 @@ static void propose_used(Prewarm *prewarm, size_t demand, Past past)
     }
 }
 
-void choose_warm(Prewarm *prewarm)
+void prewarm_choose_warm(Prewarm *prewarm)
 {
     const Time life = cache_longest_life(prewarm->cache->spec);
     const double horizon = life == TIME_NEVER ? 1e15 : time_seconds(life);
-    const double enough = prewarm_places(prewarm) * PART_A_STRETCH;
+    const double enough = prewarm_capacity(prewarm) * SHARE_PER_PERIOD;
     double rate = 0;
     for (size_t i = 0; i < prewarm->space->demand_count; i++)
         rate += use_rate(prewarm, i);
 
-    Past past = {0, fmin(enough / rate, horizon)};
+    PastPeriod past = {0, fmin(enough / rate, horizon)};
     while (rate > 0 && past.length > 0 && prewarm_has_room(prewarm)) {
         for (size_t i = 0; i < prewarm->space->demand_count; i++)
             propose_used(prewarm, i, past);
@@ -112,17 +114,19 @@ void choose_warm(Prewarm *prewarm)
     }
 }
 
-/* Of an entry whose key was last used `idle` seconds ago; negative if a write has deleted it. */
+/* Draws the age of an entry whose key was last used `idle` seconds ago. It is negative if a write
+ * has deleted the entry. */
 static double draw_age(Prewarm *prewarm, const Record *record, double idle, double ttl)
 {
-    const Rates rates = prewarm_key_rates(prewarm, record->key, record->holder);
+    const KeyRates rates = prewarm_key_rates(prewarm, record->key, record->holder);
     if (!cache_stores_writes(prewarm->cache->spec) &&
         !random_chance(&prewarm->random, exp(-rates.writes * idle)))
         return -1;
     /* That use either stored the entry or was one of the hits that follow, which are spread over
      * the entry's life. A write or an eviction can end that life early. */
-    const NodeStart *node = &prewarm->node_starts[record->holder];
-    const double evictions = node->is_full ? rates.reads / expm1(rates.reads * node->idlest) : 0;
+    const PrewarmNode *node = &prewarm->node_states[record->holder];
+    const double evictions =
+        node->is_full ? rates.reads / expm1(rates.reads * node->last_order) : 0;
     const double ends = fmax(rates.writes + evictions, 1e-30);
     const double mean_life = -expm1(-ends * ttl) / ends;
     if (random_chance(&prewarm->random, 1 / (1 + rates.reads * mean_life)))
@@ -142,7 +146,7 @@ static Time draw_ttl_in_force(Prewarm *prewarm)
     }
 }
 
-Time warm_expiry(Prewarm *prewarm, const Entry *entry, Time now)
+Time warm_expiry(Prewarm *prewarm, const CacheEntry *entry, Time now)
 {
     const CacheSpec *spec = prewarm->cache->spec;
     const Time ttl = draw_ttl_in_force(prewarm);
@@ -151,6 +155,6 @@ Time warm_expiry(Prewarm *prewarm, const Entry *entry, Time now)
     const double age = draw_age(prewarm, &entry->record, time_seconds(entry->expires), life);
     if (age < 0)
         return NO_ENTRY;
-    const Time filled = now - time_round(fmin(age, PREWARM_LONGEST_SECONDS) * (double)TIME_SECOND);
+    const Time filled = now - time_round(fmin(age, PREWARM_MAX_SECONDS) * (double)TIME_SECOND);
     return cache_expiry(spec, filled, ttl);
 }
