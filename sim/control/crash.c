@@ -34,12 +34,14 @@ static void crash(Cluster *cluster, const Action *action)
 static void recover(Cluster *cluster, const Action *action)
 {
     Tier *tier = action_tier(cluster, action);
-    for (uint32_t node = action->nodes.first; range_has(action->nodes, node); node++)
+    for (uint32_t node = action->nodes.first; range_has(action->nodes, node); node++) {
+        assert(tier->station.nodes[node].outages > 0);
         tier->station.nodes[node].outages--;
+    }
     announce_outage(tier, action->nodes);
 }
 
-static void bounce(Cluster *cluster, const Action *action)
+static void restart_at_once(Cluster *cluster, const Action *action)
 {
     crash(cluster, action);
     recover(cluster, action);
@@ -50,11 +52,12 @@ static void eject(Cluster *cluster, const Action *action)
     membership_review_ejections(&action_tier(cluster, action)->router, action->nodes);
 }
 
-/* Another outage may keep the nodes down, so they are looked at even if this one is over. */
+/* Another outage may keep the nodes down, so the check for ejection is planned even if this outage
+ * will be over by then. */
 static void plan_outage(Planner *planner, Action action, TimeRange when)
 {
     action.apply = crash;
-    plan_pair(planner, action, when, recover, "is up again");
+    plan_with_undo(planner, action, when, recover, "is up again");
     TierSpec *tier = &planner->tiers[action.component];
     action.at = time_add(when.from, tier->eject_after);
     const Time end = MIN(when.to, planner->duration);
@@ -70,7 +73,7 @@ static void plan_outage(Planner *planner, Action action, TimeRange when)
 
 static bool plan_crash(Planner *planner, const EventSpec *event, TimeRange *when)
 {
-    Target target;
+    EventTarget target;
     if (!plan_target(planner, event->target, &target))
         return false;
     Action action = action_on(event, &target);
@@ -88,15 +91,15 @@ static Time plan_one_restart(Planner *planner, Action action, Time at)
         plan_outage(planner, action, when);
         return when.to;
     }
-    action.apply = bounce;
-    plan_pair(planner, action, when, NULL, NULL);
+    action.apply = restart_at_once;
+    plan_with_undo(planner, action, when, NULL, NULL);
     return at;
 }
 
 static bool plan_restart(Planner *planner, const EventSpec *event, TimeRange *when)
 {
     const Time rolling = ((const RestartOptions *)(const void *)event->options)->rolling;
-    Target target;
+    EventTarget target;
     if (!plan_target(planner, event->target, &target) ||
         (target.node_name &&
          !settings_forbid(planner->reader, event->source, "rolling", "for one node")))

@@ -1,5 +1,6 @@
-/* Scenario events. Before a run, each is planned into actions at fixed times, so that every fault
- * in it is found by `check`. A kind is one file that defines a `const EventKind`. */
+/* Scenario events, such as a crash or a change of settings. Before a run, each event is expanded
+ * into actions at fixed times, so that `herdsim check` finds every mistake in it. Each kind of
+ * event is a `const EventKind`. */
 #pragma once
 
 #include "tiers/tier.h"
@@ -25,7 +26,7 @@ typedef struct Action {
     const char *description; /* NULL for a step not worth recording */
     const EventSpec *event;
     bool is_undo;     /* at one instant, these come first */
-    bool is_reaction; /* of the system to an event, as an ejection is to a crash */
+    bool is_reaction; /* it is the system's response to an event, as an ejection is to a crash */
     uint32_t component;
     NodeRange nodes;
     double amount;
@@ -65,7 +66,7 @@ struct EventKind {
      * knows better how long it lasts may change it. */
     bool (*plan)(Planner *planner, const EventSpec *event, TimeRange *when);
     /* Checks or completes the actions once all are in time order. Optional. */
-    void (*settle)(Planner *planner);
+    void (*finalize)(Planner *planner);
 
     /* Checks an action once the tiers know how their settings change. Optional. */
     void (*check)(Reader *reader, const TierSpec *tiers, const Action *action);

@@ -1,3 +1,4 @@
+/* The `flush` event, which makes nodes forget what they hold in memory. */
 #include "control/plan.h"
 
 typedef struct FlushOptions {
@@ -19,7 +20,7 @@ static void flush(Cluster *cluster, const Action *action)
 static bool plan_flush(Planner *planner, const EventSpec *event, TimeRange *when)
 {
     Reader *reader = planner->reader;
-    Target target;
+    EventTarget target;
     if (!plan_target(planner, event->target, &target) ||
         !settings_forbid(reader, event->source, "for", "for a flush, which cannot be undone"))
         return false;
@@ -32,7 +33,7 @@ static bool plan_flush(Planner *planner, const EventSpec *event, TimeRange *when
     action.amount = ((const FlushOptions *)(const void *)event->options)->share;
     action.description = arena_printf(reader->arena, "loses %s of its entries",
                                       unit_format(UNIT_SHARE, action.amount).text);
-    plan_pair(planner, action, *when, NULL, NULL);
+    plan_with_undo(planner, action, *when, NULL, NULL);
     return true;
 }
 

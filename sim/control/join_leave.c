@@ -1,3 +1,4 @@
+/* The `join` and `leave` events, which change a tier's members. */
 #include "control/plan.h"
 
 #include <string.h>
@@ -25,7 +26,7 @@ static void leave(Cluster *cluster, const Action *action)
     tier_change_members(action_tier(cluster, action), action->nodes, false);
 }
 
-/* Once events add to a roster it has room up to a power of two, so that it is seldom copied. */
+/* Once events add to a node list, its capacity is a power of two, so that it is seldom copied. */
 static Member *append_node(Arena *arena, NodeList *node_list)
 {
     const uint32_t count = node_list->count;
@@ -36,7 +37,7 @@ static Member *append_node(Arena *arena, NodeList *node_list)
     return (Member *)&node_list->nodes[node_list->count++];
 }
 
-static bool add_nodes(Planner *planner, const EventSpec *event, Target *target)
+static bool add_nodes(Planner *planner, const EventSpec *event, EventTarget *target)
 {
     const JoinOptions *options = (const void *)event->options;
     Arena *arena = planner->reader->arena;
@@ -64,7 +65,7 @@ static bool check_may_change(Reader *reader, const EventSpec *event, const TierS
 static bool plan_join(Planner *planner, const EventSpec *event, TimeRange *when)
 {
     Reader *reader = planner->reader;
-    Target target;
+    EventTarget target;
     if (!plan_tier(planner, event->target, &target) ||
         !check_may_change(reader, event, target.tier))
         return false;
@@ -87,13 +88,13 @@ static bool plan_join(Planner *planner, const EventSpec *event, TimeRange *when)
     Action action = action_on(event, &target);
     action.apply = join;
     action.description = "joins";
-    plan_pair(planner, action, *when, leave, "leaves");
+    plan_with_undo(planner, action, *when, leave, "leaves");
     return true;
 }
 
 static bool plan_leave(Planner *planner, const EventSpec *event, TimeRange *when)
 {
-    Target target;
+    EventTarget target;
     if (!plan_target(planner, event->target, &target) ||
         !check_may_change(planner->reader, event, target.tier))
         return false;
@@ -104,7 +105,7 @@ static bool plan_leave(Planner *planner, const EventSpec *event, TimeRange *when
     Action action = action_on(event, &target);
     action.apply = leave;
     action.description = "leaves";
-    plan_pair(planner, action, *when, join, "joins again");
+    plan_with_undo(planner, action, *when, join, "joins again");
     return true;
 }
 
@@ -169,7 +170,7 @@ const EventKind EVENT_JOIN = {
         "A new node joins this tier, empty. `TIER/NAME` names it, or brings back one that left.",
     .settings = JOIN_SETTINGS,
     .plan = plan_join,
-    .settle = check_membership,
+    .finalize = check_membership,
 };
 
 const EventKind EVENT_LEAVE = {

@@ -1,3 +1,4 @@
+/* The `partition` event, which splits the network of a replicated tier. */
 #include "control/plan.h"
 #include "tiers/replicated/frontend.h"
 
@@ -127,7 +128,7 @@ static bool plan_partition(Planner *planner, const EventSpec *event, TimeRange *
 {
     const PartitionOptions *options = (const void *)event->options;
     Reader *reader = planner->reader;
-    Target target;
+    EventTarget target;
     if (!plan_target(planner, event->target, &target))
         return false;
     if (!target.tier->kind->is_replicated)
@@ -149,7 +150,7 @@ static bool plan_partition(Planner *planner, const EventSpec *event, TimeRange *
         reader->arena, "is cut %s%s",
         value_describe(reader->arena, options->sides ? options->sides : options->groups),
         options->one_way ? ", one way" : "");
-    plan_pair(planner, action, *when, heal, "heals");
+    plan_with_undo(planner, action, *when, heal, "heals");
     return true;
 }
 

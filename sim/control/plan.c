@@ -9,9 +9,9 @@ typedef struct Occurrence {
     TimeRange *when;
 } Occurrence;
 
-bool plan_tier(Planner *planner, const Value *text, Target *target)
+bool plan_tier(Planner *planner, const Value *text, EventTarget *target)
 {
-    *target = (Target){0};
+    *target = (EventTarget){0};
     g_autoptr(GPtrArray) known = g_ptr_array_new();
     for (TierSpec *tier = planner->tiers; tier < planner->tiers + planner->tier_count; tier++) {
         const size_t length = strlen(tier->name);
@@ -20,7 +20,7 @@ bool plan_tier(Planner *planner, const Value *text, Target *target)
             length > so_far || (length == so_far && g_str_has_prefix(text->text, tier->name));
         if (is_better && g_ascii_strncasecmp(text->text, tier->name, length) == 0 &&
             strchr("/", text->text[length]))
-            *target = (Target){tier, text->text[length] ? text->text + length + 1 : NULL, {0}};
+            *target = (EventTarget){tier, text->text[length] ? text->text + length + 1 : NULL, {0}};
         g_ptr_array_add(known, (gpointer)tier->name);
     }
     if (target->tier)
@@ -31,7 +31,7 @@ bool plan_tier(Planner *planner, const Value *text, Target *target)
     return false;
 }
 
-bool plan_target(Planner *planner, const Value *text, Target *target)
+bool plan_target(Planner *planner, const Value *text, EventTarget *target)
 {
     if (!plan_tier(planner, text, target))
         return false;
@@ -64,8 +64,9 @@ static void add_described(Planner *planner, Action action, const char *what)
     g_array_append_vals(planner->actions, &action, 1);
 }
 
-void plan_pair(Planner *planner, Action action, TimeRange when,
-               void (*undo)(Cluster *cluster, const Action *action), const char *undo_description)
+void plan_with_undo(Planner *planner, Action action, TimeRange when,
+                    void (*undo)(Cluster *cluster, const Action *action),
+                    const char *undo_description)
 {
     action.at = when.from;
     add_described(planner, action, action.description);
@@ -161,7 +162,7 @@ bool plan_events(Planner *planner, const EventSpec *events, size_t count, Span *
 
     g_array_sort(planner->actions, by_time);
     for (const EventKind *const *kind = EVENT_KINDS; *kind; kind++)
-        if ((*kind)->settle)
-            (*kind)->settle(planner);
+        if ((*kind)->finalize)
+            (*kind)->finalize(planner);
     return planner->reader->failures == failures;
 }

@@ -1,5 +1,6 @@
-/* Settings that change during a run. Changes lie over the scenario's values in the order in which
- * they began, so undoing one brings back whatever is beneath it. */
+/* The `set` event, which changes settings during a run. The changes form a stack over the
+ * scenario's values, in the order in which they began, so undoing one restores whatever is beneath
+ * it. */
 #include "control/plan.h"
 
 #include <string.h>
@@ -184,5 +185,5 @@ const EventKind EVENT_SET = {
     .help = "Gives settings new values, as `{readers.rate: 2000/s}`. It takes those marked live.",
     .settings = SETTINGS,
     .plan = plan_set,
-    .settle = compute_patches,
+    .finalize = compute_patches,
 };

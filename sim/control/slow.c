@@ -1,3 +1,4 @@
+/* The `slow` event, which multiplies the service times of nodes. */
 #include "control/plan.h"
 
 typedef struct SlowOptions {
@@ -34,7 +35,7 @@ static void check_slow(Reader *reader, const TierSpec *tiers, const Action *acti
 
 static bool plan_slow(Planner *planner, const EventSpec *event, TimeRange *when)
 {
-    Target target;
+    EventTarget target;
     if (!plan_target(planner, event->target, &target))
         return false;
     Action action = action_on(event, &target);
@@ -42,7 +43,7 @@ static bool plan_slow(Planner *planner, const EventSpec *event, TimeRange *when)
     action.amount = ((const SlowOptions *)(const void *)event->options)->by;
     action.description = arena_printf(planner->reader->arena, "slows down by %s",
                                       unit_format(UNIT_FACTOR, action.amount).text);
-    plan_pair(planner, action, *when, restore, "is back to speed");
+    plan_with_undo(planner, action, *when, restore, "is back to speed");
     return true;
 }
 

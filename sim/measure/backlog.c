@@ -2,7 +2,7 @@
  *
  * Even a stable queue grows for a while after it starts empty, and one at exactly full load grows
  * for ever, by about the square root of its arrivals. A backlog counts as growing if it has risen
- * by more than that towards the end of the run, and is still rising. The run is cut into blocks,
+ * by more than that towards the end of the run, and is still rising. The run is split into blocks,
  * and the backlog is taken at its lowest within each, so that a burst which has yet to drain is not
  * mistaken for growth. Where the load has a cycle, only times at the same phase are compared. */
 #include "measure/trajectory.h"
@@ -11,7 +11,7 @@
 
 #include <math.h>
 
-enum { MIN_STEPS_A_BLOCK = 4 };
+enum { MIN_STEPS_PER_BLOCK = 4 };
 
 /* Below this count, Student's interval is too wide to use, and arrivals are taken to be Poisson. */
 enum { FEW_REPLICATIONS = 5 };
@@ -23,26 +23,26 @@ static const double FALSE_ALARMS = 0.001;
 static const double SLOWEST_PACE = 0.8;
 
 /* The last of this many blocks is compared with the one that is `back` blocks before it. */
-typedef struct Comparison {
+typedef struct BlockComparison {
     size_t blocks;
     size_t back;
-} Comparison;
+} BlockComparison;
 
 /* Over the last half of the run, its last tenth, and its last fortieth. */
-static const Comparison COMPARISONS[] = {{10, 5}, {10, 1}, {40, 1}};
+static const BlockComparison COMPARISONS[] = {{10, 5}, {10, 1}, {40, 1}};
 
-typedef struct Block {
+typedef struct StepBlock {
     size_t first;
     size_t end;
-} Block;
+} StepBlock;
 
-static Block shift_back(Block block, size_t steps)
+static StepBlock shift_back(StepBlock block, size_t steps)
 {
     steps = MIN(steps, block.first);
-    return (Block){block.first - steps, block.end - steps};
+    return (StepBlock){block.first - steps, block.end - steps};
 }
 
-static double lowest_in(const Step *steps, Block block)
+static double lowest_in(const Step *steps, StepBlock block)
 {
     double lowest = INFINITY;
     for (size_t i = block.first; i < block.end; i++)
@@ -50,7 +50,7 @@ static double lowest_in(const Step *steps, Block block)
     return lowest;
 }
 
-static double mean_in(const Step *steps, Block block)
+static double mean_in(const Step *steps, StepBlock block)
 {
     double total = 0;
     for (size_t i = block.first; i < block.end; i++)
@@ -59,7 +59,7 @@ static double mean_in(const Step *steps, Block block)
 }
 
 /* As a mean over the replications. */
-static double arrivals_in(Trajectories trajectories, Block block)
+static double arrivals_in(Trajectories trajectories, StepBlock block)
 {
     double total = 0;
     for (size_t k = 0; k < trajectories.count; k++)
@@ -69,7 +69,7 @@ static double arrivals_in(Trajectories trajectories, Block block)
 }
 
 /* The factor by which the traffic has grown; 1 unless the replications agree that it has. */
-static double arrivals_growth(Trajectories trajectories, Block earlier, Block later)
+static double arrivals_growth(Trajectories trajectories, StepBlock earlier, StepBlock later)
 {
     g_autofree double *gains = g_new(double, trajectories.count);
     for (size_t k = 0; k < trajectories.count; k++) {
@@ -83,7 +83,7 @@ static double arrivals_growth(Trajectories trajectories, Block earlier, Block la
 
 /* More traffic keeps more requests in flight without any backlog, by Little's law. Those in flight
  * early in a block arrived in the one before. */
-static double traffic_growth(Trajectories trajectories, Block earlier, Block later)
+static double traffic_growth(Trajectories trajectories, StepBlock earlier, StepBlock later)
 {
     const size_t width = later.end - later.first;
     return fmax(
@@ -92,7 +92,7 @@ static double traffic_growth(Trajectories trajectories, Block earlier, Block lat
 }
 
 /* Whether the second half of the last block clearly falls short of the pace of the growth. */
-static bool has_levelled_off(Trajectories trajectories, Block last, double growth_a_step)
+static bool has_levelled_off(Trajectories trajectories, StepBlock last, double growth_per_step)
 {
     const size_t steps = MIN(
         timeline_whole_periods(trajectories.timeline, (last.end - last.first) / 2), last.end - 1);
@@ -102,11 +102,11 @@ static bool has_levelled_off(Trajectories trajectories, Block last, double growt
                    trajectories.replications[k][last.end - 1 - steps].backlog;
     const Estimate rise = estimate_mean(rises, trajectories.count);
     const double poisson_reach =
-        2 * sqrt(2 * arrivals_in(trajectories, (Block){last.end - steps, last.end}));
+        2 * sqrt(2 * arrivals_in(trajectories, (StepBlock){last.end - steps, last.end}));
     const double max_rise = trajectories.count < FEW_REPLICATIONS
                                 ? fmin(rise.high, rise.mean + poisson_reach)
                                 : rise.high;
-    return max_rise < SLOWEST_PACE * growth_a_step * (double)steps;
+    return max_rise < SLOWEST_PACE * growth_per_step * (double)steps;
 }
 
 /* What one comparison shows. It is all zero if the backlog has levelled off. */
@@ -116,15 +116,15 @@ typedef struct Growth {
     double arrivals;  /* meanwhile */
 } Growth;
 
-static Growth measure_growth(Trajectories trajectories, Comparison comparison, double tail)
+static Growth measure_growth(Trajectories trajectories, BlockComparison comparison, double tail)
 {
     const size_t step_count = trajectories.timeline->step_count;
     const size_t width = step_count / comparison.blocks;
-    const Block last = {step_count - width, step_count};
+    const StepBlock last = {step_count - width, step_count};
     const size_t lag = timeline_whole_periods(trajectories.timeline, comparison.back * width);
-    if (width < MIN_STEPS_A_BLOCK || lag > last.first)
+    if (width < MIN_STEPS_PER_BLOCK || lag > last.first)
         return (Growth){0};
-    const Block earlier = shift_back(last, lag);
+    const StepBlock earlier = shift_back(last, lag);
     const double scale = traffic_growth(trajectories, earlier, last);
     g_autofree double *growths = g_new(double, trajectories.count);
     for (size_t k = 0; k < trajectories.count; k++)
@@ -136,10 +136,10 @@ static Growth measure_growth(Trajectories trajectories, Comparison comparison, d
         return (Growth){0};
     return (Growth){amount,
                     trajectories.count > 1 ? standard_deviation(growths, trajectories.count) : 0,
-                    arrivals_in(trajectories, (Block){earlier.end, last.end})};
+                    arrivals_in(trajectories, (StepBlock){earlier.end, last.end})};
 }
 
-static bool has_grown(Trajectories trajectories, Comparison comparison)
+static bool has_grown(Trajectories trajectories, BlockComparison comparison)
 {
     const Growth growth = measure_growth(trajectories, comparison, FALSE_ALARMS);
     /* M/M/1 at full load gains up to 0.46 of this on average, with a standard deviation of 1.1. */
@@ -153,11 +153,11 @@ static bool has_grown(Trajectories trajectories, Comparison comparison)
 }
 
 /* Whether it rose in every one of ten blocks, and by far more in all than chance gives. */
-static bool has_grown_throughout(const Step *steps, Block stretch, double arrivals)
+static bool has_grown_throughout(const Step *steps, StepBlock stretch, double arrivals)
 {
     enum { BLOCKS = 10, MIN_ROOTS = 3 };
     const size_t width = (stretch.end - stretch.first) / BLOCKS;
-    Block block = {stretch.end - width, stretch.end};
+    StepBlock block = {stretch.end - width, stretch.end};
     const double at_end = lowest_in(steps, block);
     for (int i = 1; i < BLOCKS; i++, block = shift_back(block, width))
         if (!(lowest_in(steps, shift_back(block, width)) < lowest_in(steps, block)))
@@ -172,7 +172,7 @@ static bool grows_in_some_replications(Trajectories trajectories)
     const Timeline *timeline = trajectories.timeline;
     const Time from =
         timeline_has_events(timeline) ? MIN(timeline->events.to, timeline->duration - 1) : 0;
-    const Block stretch = {timeline_step_of(timeline, from), timeline->step_count};
+    const StepBlock stretch = {timeline_step_of(timeline, from), timeline->step_count};
     const double arrivals = arrivals_in(trajectories, stretch);
     double growing = 0;
     for (size_t k = 0; k < trajectories.count; k++)

@@ -2,47 +2,48 @@
 
 enum { OVERWRITTEN_VALUES = 1024 };
 
-typedef enum StepKind {
-    STEP_NOTHING,
-    STEP_READ_IN_FLIGHT,
-    STEP_READ_BEGINS,
-    STEP_WRITE_BEGINS,
-    STEP_ENDS
-} StepKind;
+typedef enum HistoryEventKind {
+    HISTORY_IGNORED,
+    HISTORY_READ_IN_FLIGHT,
+    HISTORY_READ_BEGINS,
+    HISTORY_WRITE_BEGINS,
+    HISTORY_ENDS
+} HistoryEventKind;
 
-typedef struct Step {
-    StepKind kind;
+typedef struct HistoryEvent {
+    HistoryEventKind kind;
     bool is_kept; /* for a write, whether it was found in the store when it was acknowledged */
     uint64_t key;
     Version version; /* that was read or written; 0 at the end of a read */
     HistoryOp operation;
-} Step;
+} HistoryEvent;
 
 /* A value that a read may still return. */
-typedef struct Alive {
+typedef struct LiveValue {
     OpId since;
     HistoryOp first_to_end;
-} Alive;
+} LiveValue;
 
-/* Overlapping writes leave several. They form a ring, from the newest round to the oldest. */
+/* Overlapping writes leave several live values. All but the newest are in a circular list, in which
+ * the last one links to the oldest. */
 typedef struct ConcurrentValue {
     struct ConcurrentValue *next;
-    Alive alive;
+    LiveValue live;
 } ConcurrentValue;
 
 typedef struct Register {
     Record record;
-    Alive newest;
+    LiveValue newest;
     ConcurrentValue *last_concurrent; /* the newest of the older ones */
     Version kept;
     Version highest_acknowledged;
     Time acknowledged; /* TIME_NEVER before the first write is */
 } Register;
 
-typedef struct Unended {
+typedef struct PendingPage {
     Record record;
     uint64_t bits;
-} Unended;
+} PendingPage;
 
 typedef struct LatestStart {
     Record record;
@@ -52,8 +53,8 @@ typedef struct LatestStart {
 
 typedef struct OverwrittenValue {
     HistoryOp first_to_end;
-    HistoryOp later_start; /* on the value that overwrote it ... */
-    HistoryOp rival_end;   /* ... and the first to end on that */
+    HistoryOp overwriter_start; /* an operation on the overwriting value that started after that */
+    HistoryOp overwriter_end;   /* the first operation to end on the overwriting value */
 } OverwrittenValue;
 
 void checker_open(Checker *checker, Memory *memory, const Timeline *timeline)
@@ -63,13 +64,13 @@ void checker_open(Checker *checker, Memory *memory, const Timeline *timeline)
         .lost_writes = span_sums_make(memory, timeline),
         .checked_reads = span_sums_make(memory, timeline),
         .acknowledged_writes = span_sums_make(memory, timeline),
-        .steps = ring_buffer_make(memory, sizeof(Step), 1),
+        .events = ring_buffer_make(memory, sizeof(HistoryEvent), 1),
         .concurrent_values = slab_make(memory, sizeof(ConcurrentValue)),
         .overwritten_values = MEMORY_NEW(memory, OverwrittenValue, OVERWRITTEN_VALUES),
     };
     key_table_open(&checker->registers, memory, sizeof(Register));
-    key_table_open(&checker->unended, memory, sizeof(Unended));
-    key_table_open(&checker->early, memory, sizeof(LatestStart));
+    key_table_open(&checker->pending, memory, sizeof(PendingPage));
+    key_table_open(&checker->latest_starts, memory, sizeof(LatestStart));
 }
 
 static uint64_t bit_of(OpId value)
@@ -77,28 +78,29 @@ static uint64_t bit_of(OpId value)
     return UINT64_C(1) << value % 64;
 }
 
-static bool is_unended(const Checker *checker, OpId value)
+static bool is_pending(const Checker *checker, OpId value)
 {
-    const Unended *page = key_table_get(&checker->unended, value / 64, 0);
+    const PendingPage *page = key_table_get(&checker->pending, value / 64, 0);
     return page && page->bits & bit_of(value);
 }
 
 /* Returns whether this is the first end of an operation on the value. */
 static bool mark_ended(Checker *checker, OpId value)
 {
-    const RecordId id = key_table_find(&checker->unended, value / 64, 0);
-    Unended *page = key_table_at(&checker->unended, id);
+    const RecordId id = key_table_find(&checker->pending, value / 64, 0);
+    PendingPage *page = key_table_at(&checker->pending, id);
     if (id == NO_RECORD || !(page->bits & bit_of(value)))
         return false;
     page->bits &= ~bit_of(value);
     if (page->bits == 0)
-        key_table_remove(&checker->unended, id);
+        key_table_remove(&checker->pending, id);
     return true;
 }
 
-static RecordId find_early(const Checker *checker, OpId value)
+static RecordId find_latest_start(const Checker *checker, OpId value)
 {
-    return checker->early.count > 0 ? key_table_find(&checker->early, value, 0) : NO_RECORD;
+    return checker->latest_starts.count > 0 ? key_table_find(&checker->latest_starts, value, 0)
+                                            : NO_RECORD;
 }
 
 static OverwrittenValue *overwritten_slot(const Checker *checker, OpId value)
@@ -106,92 +108,95 @@ static OverwrittenValue *overwritten_slot(const Checker *checker, OpId value)
     return &checker->overwritten_values[value % OVERWRITTEN_VALUES];
 }
 
-static void bury(Checker *checker, const Alive *dead, const HistoryOp *later_start,
-                 const HistoryOp *rival_end)
+static void record_overwritten(Checker *checker, const LiveValue *overwritten,
+                               const HistoryOp *overwriter_start, const HistoryOp *overwriter_end)
 {
-    *overwritten_slot(checker, dead->first_to_end.value) =
-        (OverwrittenValue){dead->first_to_end, *later_start, *rival_end};
+    *overwritten_slot(checker, overwritten->first_to_end.value) =
+        (OverwrittenValue){overwritten->first_to_end, *overwriter_start, *overwriter_end};
 }
 
-static void push_concurrent(Checker *checker, Register *key, Alive alive)
+static void push_concurrent(Checker *checker, Register *key, LiveValue live)
 {
     ConcurrentValue *concurrent = slab_take(&checker->concurrent_values);
     *concurrent =
-        (ConcurrentValue){key->last_concurrent ? key->last_concurrent->next : concurrent, alive};
+        (ConcurrentValue){key->last_concurrent ? key->last_concurrent->next : concurrent, live};
     if (key->last_concurrent)
         key->last_concurrent->next = concurrent;
     key->last_concurrent = concurrent;
 }
 
-static Alive pop_oldest_concurrent(Checker *checker, Register *key)
+static LiveValue pop_oldest_concurrent(Checker *checker, Register *key)
 {
+    assert_costly(key->last_concurrent);
     ConcurrentValue *oldest = key->last_concurrent->next;
-    const Alive alive = oldest->alive;
+    const LiveValue live = oldest->live;
     key->last_concurrent->next = oldest->next;
     if (oldest == key->last_concurrent)
         key->last_concurrent = NULL;
     slab_give(&checker->concurrent_values, oldest);
-    return alive;
+    return live;
 }
 
-/* The value comes alive, and overwrites those that were alive at its latest start. */
+/* The value becomes live, and overwrites those that were live when the last operation on it
+ * started. */
 static void sweep_first_end(Checker *checker, Register *key, OpId now, const HistoryOp *ending)
 {
     OpId start = ending->value;
-    HistoryOp prewarm = *ending;
-    const RecordId id = find_early(checker, ending->value);
+    HistoryOp last_to_start = *ending;
+    const RecordId id = find_latest_start(checker, ending->value);
     if (id != NO_RECORD) {
-        const LatestStart *latest = key_table_at(&checker->early, id);
-        prewarm = latest->operation;
+        const LatestStart *latest = key_table_at(&checker->latest_starts, id);
+        last_to_start = latest->operation;
         start = latest->op_id;
-        key_table_remove(&checker->early, id);
+        key_table_remove(&checker->latest_starts, id);
     }
-    while (key->last_concurrent && key->last_concurrent->next->alive.since < start) {
-        const Alive dead = pop_oldest_concurrent(checker, key);
-        bury(checker, &dead, &prewarm, ending);
+    while (key->last_concurrent && key->last_concurrent->next->live.since < start) {
+        const LiveValue overwritten = pop_oldest_concurrent(checker, key);
+        record_overwritten(checker, &overwritten, &last_to_start, ending);
     }
     if (key->newest.since > start)
         push_concurrent(checker, key, key->newest);
     else if (key->newest.since > 0)
-        bury(checker, &key->newest, &prewarm, ending);
-    key->newest = (Alive){now, *ending};
+        record_overwritten(checker, &key->newest, &last_to_start, ending);
+    key->newest = (LiveValue){now, *ending};
 }
 
-static void sweep_end(Checker *checker, OpId now, const Step *step)
+static void sweep_end(Checker *checker, OpId now, const HistoryEvent *event)
 {
     Register *key =
-        key_table_at(&checker->registers, key_table_ensure(&checker->registers, step->key, 0));
+        key_table_at(&checker->registers, key_table_ensure(&checker->registers, event->key, 0));
     if (key->newest.since == 0)
         key->acknowledged = TIME_NEVER;
-    if (mark_ended(checker, step->operation.value))
-        sweep_first_end(checker, key, now, &step->operation);
-    if (!step->operation.is_read)
-        key->acknowledged = step->operation.ended;
-    key->highest_acknowledged = MAX(key->highest_acknowledged, step->version);
-    if (step->is_kept)
-        key->kept = MAX(key->kept, step->version);
+    if (mark_ended(checker, event->operation.value))
+        sweep_first_end(checker, key, now, &event->operation);
+    if (!event->operation.is_read)
+        key->acknowledged = event->operation.ended;
+    key->highest_acknowledged = MAX(key->highest_acknowledged, event->version);
+    if (event->is_kept)
+        key->kept = MAX(key->kept, event->version);
 }
 
-static const Alive *find_alive(const Register *key, OpId value)
+static const LiveValue *find_live(const Register *key, OpId value)
 {
     if (key->newest.first_to_end.value == value)
         return &key->newest;
     for (const ConcurrentValue *concurrent = key->last_concurrent; concurrent;) {
-        if (concurrent->alive.first_to_end.value == value)
-            return &concurrent->alive;
+        if (concurrent->live.first_to_end.value == value)
+            return &concurrent->live;
         concurrent = concurrent->next == key->last_concurrent ? NULL : concurrent->next;
     }
     return NULL;
 }
 
-/* A read of one living value shows that the others came before it. */
-static void settle_rivalry(Checker *checker, Register *key, Alive winner, const HistoryOp *read)
+/* A read of one live value shows that the other live values came before it. */
+static void resolve_concurrent(Checker *checker, Register *key, LiveValue winner,
+                               const HistoryOp *read)
 {
     push_concurrent(checker, key, key->newest);
     while (key->last_concurrent) {
-        const Alive other = pop_oldest_concurrent(checker, key);
+        const LiveValue other = pop_oldest_concurrent(checker, key);
         if (other.since != winner.since)
-            bury(checker, &other, read, &winner.first_to_end);
+            record_overwritten(checker, &other, read, &winner.first_to_end);
     }
     key->newest = winner;
 }
@@ -202,17 +207,17 @@ static bool is_same(const HistoryOp *a, const HistoryOp *b)
            a->is_read == b->is_read;
 }
 
-static Proof prove(const Checker *checker, const Register *key, const Step *step)
+static Proof prove(const Checker *checker, const Register *key, const HistoryEvent *event)
 {
-    const HistoryOp *read = &step->operation;
+    const HistoryOp *read = &event->operation;
     const OverwrittenValue *overwritten = overwritten_slot(checker, read->value);
-    Proof proof = {.key = step->key, .is_whole = read->value == 0};
+    Proof proof = {.key = event->key, .is_whole = read->value == 0};
     if (read->value != 0 && overwritten->first_to_end.value == read->value) {
         proof.is_whole = true;
         proof.steps[proof.count++] = overwritten->first_to_end;
-        if (!is_same(&overwritten->later_start, &overwritten->rival_end))
-            proof.steps[proof.count++] = overwritten->later_start;
-        proof.steps[proof.count++] = overwritten->rival_end;
+        if (!is_same(&overwritten->overwriter_start, &overwritten->overwriter_end))
+            proof.steps[proof.count++] = overwritten->overwriter_start;
+        proof.steps[proof.count++] = overwritten->overwriter_end;
     } else if (key) {
         proof.steps[proof.count++] = key->newest.first_to_end;
     }
@@ -224,7 +229,7 @@ static void note_start(Checker *checker, RecordId id, OpId now, const HistoryOp 
 {
     if (id == NO_RECORD)
         return;
-    LatestStart *latest = key_table_at(&checker->early, id);
+    LatestStart *latest = key_table_at(&checker->latest_starts, id);
     latest->op_id = now;
     latest->operation = *operation;
 }
@@ -232,72 +237,73 @@ static void note_start(Checker *checker, RecordId id, OpId now, const HistoryOp 
 /* Returns whether the read may have this value. */
 static bool admit_read(Checker *checker, Register *key, OpId now, const HistoryOp *read)
 {
-    const Alive *alive = key ? find_alive(key, read->value) : NULL;
-    if (alive && key->last_concurrent)
-        settle_rivalry(checker, key, *alive, read);
-    if (alive || (!key && read->value == 0))
+    const LiveValue *live = key ? find_live(key, read->value) : NULL;
+    if (live && key->last_concurrent)
+        resolve_concurrent(checker, key, *live, read);
+    if (live || (!key && read->value == 0))
         return true;
-    if (!is_unended(checker, read->value))
+    if (!is_pending(checker, read->value))
         return false;
-    note_start(checker, key_table_ensure(&checker->early, read->value, 0), now, read);
+    note_start(checker, key_table_ensure(&checker->latest_starts, read->value, 0), now, read);
     return true;
 }
 
 /* By the rule of a workload's `stale_reads`, which asks less than linearizability: a read need not
  * return a write that was never acknowledged, even if an earlier read did. */
-static void count_freshness(Checker *checker, const Register *key, const Step *step)
+static void count_freshness(Checker *checker, const Register *key, const HistoryEvent *event)
 {
-    const HistoryOp *read = &step->operation;
-    const bool is_stale = step->version < key->highest_acknowledged;
+    const HistoryOp *read = &event->operation;
+    const bool is_stale = event->version < key->highest_acknowledged;
     freshness_count(&checker->freshness, read->began - key->acknowledged, is_stale);
     if (is_stale && checker->node_timeline)
         node_timeline_add_stale_read(checker->node_timeline, read->node, read->began);
 }
 
-static void sweep_read(Checker *checker, OpId now, const Step *step)
+static void sweep_read(Checker *checker, OpId now, const HistoryEvent *event)
 {
-    const HistoryOp *read = &step->operation;
-    Register *key = key_table_get(&checker->registers, step->key, 0);
+    const HistoryOp *read = &event->operation;
+    Register *key = key_table_get(&checker->registers, event->key, 0);
     const bool is_allowed = admit_read(checker, key, now, read);
     if (read->began < checker->violations.timeline->warmup)
         return;
     if (key)
         span_sums_add(&checker->checked_reads, read->began, 1);
     if (key && key->acknowledged != TIME_NEVER)
-        count_freshness(checker, key, step);
+        count_freshness(checker, key, event);
     if (is_allowed)
         return;
     span_sums_add(&checker->violations, read->began, 1);
     if (!checker->proof.is_whole)
-        checker->proof = prove(checker, key, step);
+        checker->proof = prove(checker, key, event);
 }
 
 static void sweep(Checker *checker)
 {
-    RingBuffer *steps = &checker->steps;
-    for (; steps->first < steps->end; steps->first++) {
-        const Step *step = ring_buffer_at(steps, steps->first);
-        if (step->kind == STEP_READ_IN_FLIGHT)
+    RingBuffer *events = &checker->events;
+    for (; events->first < events->end; events->first++) {
+        const HistoryEvent *event = ring_buffer_at(events, events->first);
+        if (event->kind == HISTORY_READ_IN_FLIGHT)
             return;
-        if (step->kind == STEP_READ_BEGINS)
-            sweep_read(checker, steps->first, step);
-        else if (step->kind == STEP_ENDS)
-            sweep_end(checker, steps->first, step);
-        else if (step->kind == STEP_WRITE_BEGINS)
-            note_start(checker, find_early(checker, steps->first), steps->first, &step->operation);
+        if (event->kind == HISTORY_READ_BEGINS)
+            sweep_read(checker, events->first, event);
+        else if (event->kind == HISTORY_ENDS)
+            sweep_end(checker, events->first, event);
+        else if (event->kind == HISTORY_WRITE_BEGINS)
+            note_start(checker, find_latest_start(checker, events->first), events->first,
+                       &event->operation);
     }
 }
 
 OpId checker_begin(Checker *checker, uint64_t key, bool is_read, Time now, uint32_t node)
 {
-    const OpId op_id = checker->steps.end;
-    Step *step = ring_buffer_push(&checker->steps);
-    step->kind = is_read ? STEP_READ_IN_FLIGHT : STEP_WRITE_BEGINS;
-    step->key = key;
+    const OpId op_id = checker->events.end;
+    HistoryEvent *event = ring_buffer_push(&checker->events);
+    event->kind = is_read ? HISTORY_READ_IN_FLIGHT : HISTORY_WRITE_BEGINS;
+    event->key = key;
     if (!is_read) {
-        step->operation = (HistoryOp){op_id, now, TIME_NEVER, node, false};
-        Unended *page =
-            key_table_at(&checker->unended, key_table_ensure(&checker->unended, op_id / 64, 0));
+        event->operation = (HistoryOp){op_id, now, TIME_NEVER, node, false};
+        PendingPage *page =
+            key_table_at(&checker->pending, key_table_ensure(&checker->pending, op_id / 64, 0));
         page->bits |= bit_of(op_id);
     }
     return op_id;
@@ -306,38 +312,45 @@ OpId checker_begin(Checker *checker, uint64_t key, bool is_read, Time now, uint3
 void checker_give_up(Checker *checker, OpId op_id, bool is_read)
 {
     if (is_read)
-        ((Step *)ring_buffer_at(&checker->steps, op_id))->kind = STEP_NOTHING;
+        ((HistoryEvent *)ring_buffer_at(&checker->events, op_id))->kind = HISTORY_IGNORED;
     sweep(checker);
 }
 
 void checker_end_read(Checker *checker, OpId op_id, const HistoryOp *read, Version version)
 {
-    Step *start = ring_buffer_at(&checker->steps, op_id);
+    HistoryEvent *start = ring_buffer_at(&checker->events, op_id);
+    assert_costly(op_id >= checker->events.first && start->kind == HISTORY_READ_IN_FLIGHT);
+    assert_costly(read->is_read && read->began <= read->ended);
     const uint64_t key = start->key;
-    start->kind = STEP_READ_BEGINS;
+    start->kind = HISTORY_READ_BEGINS;
     start->version = version;
     start->operation = *read;
-    /* A value from the future must not pass for that of a write which begins before the sweep. */
-    if (read->value >= checker->steps.end)
+    /* A value that has not been written yet must not be mistaken for that of a write which begins
+     * before the sweep gets here. */
+    if (read->value >= checker->events.end)
         start->operation.value = op_id;
-    if (is_unended(checker, read->value))
-        *(Step *)ring_buffer_push(&checker->steps) = (Step){STEP_ENDS, false, key, 0, *read};
+    if (is_pending(checker, read->value))
+        *(HistoryEvent *)ring_buffer_push(&checker->events) =
+            (HistoryEvent){HISTORY_ENDS, false, key, 0, *read};
     sweep(checker);
 }
 
 void checker_end_write(Checker *checker, uint64_t key, const HistoryOp *write, Version version,
                        Version surviving)
 {
+    assert_costly(!write->is_read && write->began <= write->ended);
     span_sums_add(&checker->acknowledged_writes, write->ended, 1);
     const bool is_lost = surviving < version;
     if (is_lost)
         span_sums_add(&checker->lost_writes, write->ended, 1);
-    *(Step *)ring_buffer_push(&checker->steps) = (Step){STEP_ENDS, !is_lost, key, version, *write};
+    *(HistoryEvent *)ring_buffer_push(&checker->events) =
+        (HistoryEvent){HISTORY_ENDS, !is_lost, key, version, *write};
     sweep(checker);
 }
 
 void checker_audit(Checker *checker, Version (*surviving)(void *store, uint64_t key), void *store)
 {
+    assert_costly(checker->events.first == checker->events.end);
     const KeyTable *registers = &checker->registers;
     for (RecordId id = NO_RECORD; (id = key_table_next(registers, id)) != NO_RECORD;) {
         const Register *key = key_table_at(registers, id);

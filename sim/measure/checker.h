@@ -1,10 +1,15 @@
-/* Judges a store by what its clients saw: whether each key behaved as one register would, how fresh
- * the reads were, and whether acknowledged writes were kept. It knows nothing of protocols.
+/* Checks the history that a store's clients saw: whether each key was linearizable as a register,
+ * how fresh the reads were, and whether acknowledged writes were kept. It knows nothing of
+ * protocols.
  *
- * Every write has a value of its own, so the history is linearizable unless two values each had to
- * come before the other. The operations are swept in the order of time, just behind the oldest read
- * in flight. A value is alive from the first end of an operation on it, until another value has had
- * both a later start and an end. No read of it may start after that. */
+ * Every write stores a unique value, so no search is needed (Gibbons and Korach, 1997): the history
+ * is linearizable unless there are two values that each had to come before the other. Unlike
+ * theirs, this check is online. It sweeps the starts and ends of operations in time order, just
+ * behind the oldest read in flight.
+ *
+ * A value is "live" from the moment when the first operation on it ends. It is overwritten once an
+ * operation on another value has started after that moment, and one on that other value has ended.
+ * A read of it that starts later is a violation. */
 #pragma once
 
 #include "engine/ring_buffer.h"
@@ -24,21 +29,22 @@ typedef struct Checker {
     Proof proof;
     NodeTimeline *node_timeline; /* is told of stale reads; NULL unless the owner sets it */
 
-    RingBuffer steps;   /* that wait for the sweep */
-    KeyTable registers; /* by key */
-    KeyTable unended;   /* the values on which no operation has ended, 64 to a record */
-    KeyTable early;     /* the latest operation to start on such a value, once it is read */
+    RingBuffer events;      /* the starts and ends that the sweep has not reached yet */
+    KeyTable registers;     /* by key */
+    KeyTable pending;       /* the values on which no operation has ended, 64 to a record */
+    KeyTable latest_starts; /* for each such value that has been read, the last operation to start
+                               on it */
     Slab concurrent_values;
-    struct OverwrittenValue
-        *overwritten_values; /* of some recently overwritten values, for proofs */
+    struct OverwrittenValue *overwritten_values; /* the recent ones, for counterexamples */
 } Checker;
 
 void checker_open(Checker *checker, Memory *memory, const Timeline *timeline);
 
 OpId checker_begin(Checker *checker, uint64_t key, bool is_read, Time now, uint32_t node);
 
-/* Each operation then gets one of these three. A write that is given up may take effect at any
- * later time. `surviving` is the newest version that the store would now yield for the key. */
+/* Each operation ends with exactly one of these three calls. A write that is given up may take
+ * effect at any later time. `surviving` is the newest version that the store would now return for
+ * the key. */
 void checker_give_up(Checker *checker, OpId op_id, bool is_read);
 void checker_end_read(Checker *checker, OpId op_id, const HistoryOp *read, Version version);
 void checker_end_write(Checker *checker, uint64_t key, const HistoryOp *write, Version version,

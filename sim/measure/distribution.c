@@ -84,7 +84,8 @@ double distribution_quantile(const Distribution *distribution, double quantile)
     return mean_seconds(&distribution->bins[position]);
 }
 
-double distribution_quantile_bound(const Distribution *distribution, double quantile, Side side)
+double distribution_quantile_bound(const Distribution *distribution, double quantile,
+                                   BoundSide side)
 {
     const size_t position = distribution_find(distribution, quantile);
     const size_t beside = side == SIDE_ABOVE ? position + 1 : position - 1;

@@ -34,8 +34,9 @@ size_t distribution_find(const Distribution *distribution, double quantile);
 /* In seconds; NaN if it is empty. */
 double distribution_quantile(const Distribution *distribution, double quantile);
 
-typedef enum Side { SIDE_BELOW = -1, SIDE_ABOVE = 1 } Side;
+typedef enum BoundSide { SIDE_BELOW = -1, SIDE_ABOVE = 1 } BoundSide;
 
 /* The same, at the edge of its bucket, so that the exact quantile is not on that side of it. A
  * bucket that stands out from its neighbour holds one constant time, and gives that. */
-double distribution_quantile_bound(const Distribution *distribution, double quantile, Side side);
+double distribution_quantile_bound(const Distribution *distribution, double quantile,
+                                   BoundSide side);

@@ -3,17 +3,17 @@
 #include <glib.h>
 #include <math.h>
 
-enum { BINS_A_DECADE = 5, FIRST_AGE_NS = 10000, MIN_READS = 20 };
+enum { BINS_PER_DECADE = 5, FIRST_AGE_NS = 10000, MIN_READS = 20 };
 
 double freshness_age(size_t bin)
 {
-    return time_seconds(FIRST_AGE_NS) * pow(10, (double)bin / BINS_A_DECADE);
+    return time_seconds(FIRST_AGE_NS) * pow(10, (double)bin / BINS_PER_DECADE);
 }
 
 static size_t age_bin(Time age)
 {
     const float octaves = log2f((float)MAX(age, FIRST_AGE_NS) / FIRST_AGE_NS);
-    const size_t half_bins = (size_t)(octaves * (float)(2 * BINS_A_DECADE * G_LOG_2_BASE_10));
+    const size_t half_bins = (size_t)(octaves * (float)(2 * BINS_PER_DECADE * G_LOG_2_BASE_10));
     return MIN((half_bins + 1) / 2, AGE_BINS - 1);
 }
 

@@ -1,4 +1,5 @@
-/* Reads, by the time since their key's last acknowledged write, on a logarithmic scale. */
+/* The share of reads that are stale, as a function of the time since their key's last acknowledged
+ * write. The bins are on a logarithmic scale. */
 #pragma once
 
 #include "engine/time.h"

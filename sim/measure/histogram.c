@@ -1,7 +1,5 @@
 #include "measure/histogram.h"
 
-#include "base/checks.h"
-
 #include <math.h>
 #include <string.h>
 
@@ -90,7 +88,8 @@ void histogram_clear(Histogram *histogram)
     histogram->max = 0;
 }
 
-/* The nudge keeps 0.99 * 100 from rounding up to 100. */
+/* The factor just below 1 keeps a rounding error from making the ceiling of 0.99 * 100 equal to
+ * 100. */
 uint64_t histogram_rank(double quantile, uint64_t total)
 {
     return (uint64_t)fmax(ceil(quantile * (double)total * (1 - 0x1p-50)), 1);
@@ -126,6 +125,7 @@ static double seconds_at(const Bucket *bucket, uint64_t rank)
 double histogram_quantiles(const Histogram *histogram, uint64_t total, const double *quantiles,
                            double *seconds, size_t count)
 {
+    assert_costly(histogram->count <= total);
     size_t found = 0;
     Bucket seen = {0};
     for (size_t row = 0; seen.count < histogram->count; row++) {

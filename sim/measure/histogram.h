@@ -1,7 +1,9 @@
-/* Times in buckets that are under 0.8% wide. A bucket stands for the mean of what fell in it, so
- * a constant delay comes back exactly. */
+/* A log-linear histogram of times, like HdrHistogram, with buckets that are under 0.8% wide. Unlike
+ * there, a bucket stands for the mean of the times in it, so a constant delay is reported exactly.
+ */
 #pragma once
 
+#include "base/checks.h"
 #include "engine/memory.h"
 #include "engine/time.h"
 
@@ -38,6 +40,7 @@ static inline bool histogram_batch_add(HistogramBatch *batch, Time time)
         batch->recurrences++;
         return false;
     }
+    assert_costly(batch->count < HISTOGRAM_BATCH);
     batch->times[batch->count] = time;
     return ++batch->count == HISTOGRAM_BATCH;
 }

@@ -1,4 +1,5 @@
-/* What a replication has to say besides its metrics. It outlives the replication's memory. */
+/* A replication's output other than its metrics: a log of events, notes for the user, and curves
+ * for charts. It outlives the replication's memory. */
 #pragma once
 
 #include "engine/time.h"

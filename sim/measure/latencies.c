@@ -4,21 +4,21 @@
 
 static const double QUANTILES[] = {0.5, 0.9, 0.99, 0.999};
 
-static void note_cut(Latencies *latencies, uint64_t count, Time shortest)
+static void add_cut_short(Latencies *latencies, uint64_t count, Time shortest)
 {
-    if (count > 0 && (latencies->cut_short == 0 || shortest < latencies->shortest_cut))
-        latencies->shortest_cut = shortest;
+    if (count > 0 && (latencies->cut_short == 0 || shortest < latencies->min_cut_short))
+        latencies->min_cut_short = shortest;
     latencies->cut_short += count;
 }
 
-void latencies_record_trouble(Latencies *latencies, Memory *memory, Outcome outcome, Time latency)
+void latencies_record_not_ok(Latencies *latencies, Memory *memory, Outcome outcome, Time latency)
 {
     if (outcome == OUTCOME_REJECTED) {
         latencies->rejected++;
         return;
     }
     histogram_record(&latencies->not_ok, memory, latency);
-    note_cut(latencies, outcome != OUTCOME_FAILED, latency);
+    add_cut_short(latencies, outcome != OUTCOME_FAILED, latency);
 }
 
 void latencies_add(Latencies *latencies, Memory *memory, const Latencies *other)
@@ -26,7 +26,7 @@ void latencies_add(Latencies *latencies, Memory *memory, const Latencies *other)
     histogram_add(&latencies->ok, memory, &other->ok);
     histogram_add(&latencies->not_ok, memory, &other->not_ok);
     latencies->rejected += other->rejected;
-    note_cut(latencies, other->cut_short, other->shortest_cut);
+    add_cut_short(latencies, other->cut_short, other->min_cut_short);
 }
 
 void latencies_clear(Latencies *latencies)
@@ -47,15 +47,15 @@ const Histogram *latencies_pooled(const Latencies *latencies, Memory *memory, Hi
     return scratch;
 }
 
-/* The bucket that holds the shortest cut may have a mean just below it. */
+/* The bucket that holds the shortest censored latency may have a mean just below it. */
 double latencies_exact_below(const Latencies *latencies)
 {
     return latencies->cut_short > 0
-               ? time_seconds(latencies->shortest_cut) * (1 - 1.0 / HISTOGRAM_ROW)
+               ? time_seconds(latencies->min_cut_short) * (1 - 1.0 / HISTOGRAM_ROW)
                : INFINITY;
 }
 
-/* For a figure that every request bears on. */
+/* For a statistic that depends on every request, such as the mean or the maximum. */
 static LatencyFigure figure_of_all(const Latencies *latencies, double seconds)
 {
     const bool is_all_ok = latencies->ok.count == latencies_requests(latencies);
@@ -78,15 +78,15 @@ LatencySummary latencies_summarise(const Latencies *latencies, Memory *memory, H
 {
     enum { COUNT = G_N_ELEMENTS(QUANTILES) };
     double reported[COUNT];
-    double with_trouble[COUNT];
+    double with_not_ok[COUNT];
     const double *gated = reported;
     const double mean =
         histogram_quantiles(latencies_pooled(latencies, memory, scratch),
                             latencies_samples(latencies), QUANTILES, reported, COUNT);
     if (latencies->ok.count < latencies_requests(latencies)) {
-        histogram_quantiles(&latencies->ok, latencies_requests(latencies), QUANTILES, with_trouble,
+        histogram_quantiles(&latencies->ok, latencies_requests(latencies), QUANTILES, with_not_ok,
                             COUNT);
-        gated = with_trouble;
+        gated = with_not_ok;
     }
 
     LatencySummary summary;

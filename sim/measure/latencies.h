@@ -18,8 +18,9 @@ struct Latencies {
     Histogram ok;
     Histogram not_ok; /* but not rejected */
     uint64_t rejected;
-    uint64_t cut_short; /* timed out or unfinished: their true latency is longer */
-    Time shortest_cut;
+    uint64_t cut_short; /* censored, as they timed out or were unfinished: their true latency is
+                           longer */
+    Time min_cut_short;
 };
 
 typedef enum Statistic {
@@ -42,7 +43,7 @@ typedef struct LatencySummary {
     LatencyFigure figures[LATENCY_STATISTICS];
 } LatencySummary;
 
-void latencies_record_trouble(Latencies *latencies, Memory *memory, Outcome outcome, Time latency);
+void latencies_record_not_ok(Latencies *latencies, Memory *memory, Outcome outcome, Time latency);
 
 static inline void latencies_record(Latencies *latencies, Memory *memory, Outcome outcome,
                                     Time latency)
@@ -50,7 +51,7 @@ static inline void latencies_record(Latencies *latencies, Memory *memory, Outcom
     if (outcome == OUTCOME_OK)
         histogram_record(&latencies->ok, memory, latency);
     else
-        latencies_record_trouble(latencies, memory, outcome, latency);
+        latencies_record_not_ok(latencies, memory, outcome, latency);
 }
 
 static inline uint64_t latencies_samples(const Latencies *latencies)

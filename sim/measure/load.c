@@ -19,7 +19,7 @@ void load_add_interval(Load *load, const Interval *interval, Time window_index,
         LoadTally *tally = &load->scopes[interval->scopes[i]];
         tally->elapsed += interval->to - interval->from;
         load_sample_add(&tally->total, sample);
-        /* A window may come in several cuts, of which a span may hold only some. */
+        /* A window may consist of several intervals, of which a span may contain only some. */
         const double earlier = tally->window_index == window_index ? tally->window_requests : 0;
         tally->window_index = window_index;
         tally->window_requests = earlier + sample->requests;

@@ -12,7 +12,7 @@ typedef struct InServiceLoad {
     double capacity_ns; /* infinite with unlimited workers */
 } InServiceLoad;
 
-/* What happened since the last cut. */
+/* What happened in one interval. */
 typedef struct LoadSample {
     double requests;
     double started;    /* services */
@@ -42,14 +42,14 @@ static inline void load_sample_add(LoadSample *total, const LoadSample *sample)
     total->in_service.capacity_ns += sample->in_service.capacity_ns;
 }
 
-/* A node that was in service for a sliver of the time has too few requests to stand for a busiest
- * or an idlest node. `longest_ns` is the most that any node was. */
+/* A node that was in service only briefly has too few requests to count as the busiest or the
+ * idlest. `longest_ns` is the longest that any node was in service. */
 static inline bool load_is_representative(const InServiceLoad *load, double longest_ns)
 {
     return load->ns >= 0.1 * longest_ns;
 }
 
-/* The sample of a node that is in service throughout the cut, and has no work. */
+/* The sample of a node that is in service throughout the interval, and has no work. */
 static inline LoadSample load_idle_sample(const Interval *interval, double workers,
                                           double even_requests)
 {
@@ -80,7 +80,7 @@ Load *loads_create(Memory *memory, const Timeline *timeline, size_t count);
 void load_add_interval(Load *load, const Interval *interval, Time window_index,
                        const LoadSample *sample);
 
-/* Clears the window and the point, if the cut ends them. */
+/* Clears the window and the point, if the interval ends them. */
 static inline void load_clear_ended_scopes(Load *load, const Interval *interval)
 {
     if (interval->ends_window)

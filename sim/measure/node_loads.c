@@ -1,5 +1,6 @@
 #include "measure/node_loads.h"
 
+#include <assert.h>
 #include <math.h>
 
 void node_loads_open(NodeLoads *loads, Memory *memory, const Timeline *timeline, uint32_t count)
@@ -7,7 +8,7 @@ void node_loads_open(NodeLoads *loads, Memory *memory, const Timeline *timeline,
     *loads = (NodeLoads){
         .each = loads_create(memory, timeline, count),
         .count = count,
-        .stand_in = loads_create(memory, timeline, 1),
+        .shared_idle = loads_create(memory, timeline, 1),
         .asleep_since = MEMORY_NEW(memory, Time, count),
         .even_requests_at_sleep = MEMORY_NEW(memory, double, count),
         .awake = MEMORY_NEW(memory, uint32_t, count),
@@ -19,9 +20,11 @@ void node_loads_open(NodeLoads *loads, Memory *memory, const Timeline *timeline,
     }
 }
 
-/* It fell asleep as a point began, so the stand-in's window and point are its own. */
+/* A node falls asleep only as a point begins, so the shared idle load's window and point are also
+ * its own. */
 void node_loads_wake(NodeLoads *loads, uint32_t node, const Interval *interval)
 {
+    assert(node_loads_is_asleep(loads, node) && loads->awake_count < loads->count);
     Load *load = &loads->each[node];
     const Interval slept = {.from = loads->asleep_since[node],
                             .to = interval->from,
@@ -32,8 +35,8 @@ void node_loads_wake(NodeLoads *loads, uint32_t node, const Interval *interval)
             &slept, loads->workers, loads->even_requests - loads->even_requests_at_sleep[node]);
         load_add_interval(load, &slept, slept.from / load->window, &idle);
     }
-    load->scopes[SCOPE_WINDOW] = loads->stand_in->scopes[SCOPE_WINDOW];
-    load->scopes[SCOPE_POINT] = loads->stand_in->scopes[SCOPE_POINT];
+    load->scopes[SCOPE_WINDOW] = loads->shared_idle->scopes[SCOPE_WINDOW];
+    load->scopes[SCOPE_POINT] = loads->shared_idle->scopes[SCOPE_POINT];
     loads->asleep_since[node] = TIME_NEVER;
     loads->awake[loads->awake_count++] = node;
 }
@@ -47,7 +50,8 @@ LoadSample node_loads_add_sleepers(NodeLoads *loads, const Interval *interval, d
     loads->even_requests += each->even_requests;
     if (sleepers == 0)
         return (LoadSample){0};
-    load_add_interval(loads->stand_in, interval, interval->from / loads->stand_in->window, idle);
+    load_add_interval(loads->shared_idle, interval, interval->from / loads->shared_idle->window,
+                      idle);
     return (LoadSample){.in_service = {.ns = sleepers * each->ns,
                                        .even_requests = sleepers * each->even_requests,
                                        .capacity_ns = sleepers * each->capacity_ns}};
@@ -71,7 +75,7 @@ void node_loads_clear_ended_scopes(NodeLoads *loads, const Interval *interval,
         load_clear_ended_scopes(load, interval);
     }
     loads->awake_count = kept;
-    load_clear_ended_scopes(loads->stand_in, interval);
+    load_clear_ended_scopes(loads->shared_idle, interval);
 }
 
 double node_loads_longest_service(const NodeLoads *loads, size_t scope)
@@ -82,21 +86,21 @@ double node_loads_longest_service(const NodeLoads *loads, size_t scope)
     return longest;
 }
 
-typedef struct Picker {
+typedef struct NodeAggregate {
     const NodeLoads *loads;
     const Metric *metric;
     Pick pick;
-} Picker;
+} NodeAggregate;
 
-typedef struct Summary {
+typedef struct NodeSummary {
     double longest_ns; /* that any node was in service; 0 to take in every node */
     double max;
     double min;
     double total;
     double count;
-} Summary;
+} NodeSummary;
 
-static void add_nodes(Summary *summary, const Metric *metric, const Load *load, size_t scope,
+static void add_nodes(NodeSummary *summary, const Metric *metric, const Load *load, size_t scope,
                       uint32_t count)
 {
     LoadTally tally = load->scopes[scope];
@@ -118,27 +122,27 @@ static void add_nodes(Summary *summary, const Metric *metric, const Load *load, 
 
 static double picked(Reading reading)
 {
-    const Picker *picker = reading.subject;
-    const NodeLoads *loads = picker->loads;
+    const NodeAggregate *aggregate = reading.subject;
+    const NodeLoads *loads = aggregate->loads;
     const bool is_span = reading.scope >= SCOPE_RUN;
     const uint32_t apart = is_span ? loads->count : loads->awake_count;
-    Summary summary = {.max = -INFINITY, .min = INFINITY};
+    NodeSummary summary = {.max = -INFINITY, .min = INFINITY};
     /* A peak is as real in a short time as in a long one. */
-    if (is_span && !(picker->pick == PICK_MAX && picker->metric->traits & METRIC_EXTREME))
+    if (is_span && !(aggregate->pick == PICK_MAX && aggregate->metric->traits & METRIC_EXTREME))
         summary.longest_ns = node_loads_longest_service(loads, reading.scope);
     for (uint32_t i = 0; i < apart; i++)
-        add_nodes(&summary, picker->metric, &loads->each[is_span ? i : loads->awake[i]],
+        add_nodes(&summary, aggregate->metric, &loads->each[is_span ? i : loads->awake[i]],
                   reading.scope, 1);
-    add_nodes(&summary, picker->metric, loads->stand_in, reading.scope, loads->count - apart);
-    if (summary.count == 0 || picker->pick == PICK_MEAN)
+    add_nodes(&summary, aggregate->metric, loads->shared_idle, reading.scope, loads->count - apart);
+    if (summary.count == 0 || aggregate->pick == PICK_MEAN)
         return ratio(summary.total, summary.count);
-    return picker->pick == PICK_MAX ? summary.max : summary.min;
+    return aggregate->pick == PICK_MAX ? summary.max : summary.min;
 }
 
 Probe node_loads_pick(Memory *memory, const NodeLoads *loads, const Metric *metric, Pick pick)
 {
     static const Metric PICKED = {.value = picked};
-    Picker *picker = MEMORY_NEW(memory, Picker, 1);
-    *picker = (Picker){loads, metric, pick};
-    return (Probe){&PICKED, picker};
+    NodeAggregate *aggregate = MEMORY_NEW(memory, NodeAggregate, 1);
+    *aggregate = (NodeAggregate){loads, metric, pick};
+    return (Probe){&PICKED, aggregate};
 }

@@ -1,5 +1,6 @@
 #include "measure/proof.h"
 
+#include <assert.h>
 #include <glib.h>
 #include <inttypes.h>
 
@@ -28,6 +29,7 @@ static int decimals_for(const Proof *proof)
 
 char *proof_describe(const Proof *proof, const char *tier, const char *const *nodes)
 {
+    assert(proof->count > 0 && proof->count <= G_N_ELEMENTS(proof->steps));
     const OpId overwritten = proof->steps[proof->count - 1].value;
     const int decimals = decimals_for(proof);
     GString *text = g_string_new(NULL);

@@ -1,4 +1,5 @@
-/* A violation of linearizability, and its description. */
+/* A counterexample that proves that a history is not linearizable, and its description for the
+ * user. */
 #pragma once
 
 #include "engine/time.h"
@@ -6,7 +7,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* Numbers the starts and ends of operations. A write's value is its ticket; keys start as 0. */
+/* Numbers the starts and ends of operations. The value that a write stores is the number of its
+ * start, and every key starts with the value 0. */
 typedef uint64_t OpId;
 
 /* An operation as its client saw it. */

@@ -3,7 +3,8 @@
 #include <assert.h>
 #include <math.h>
 
-/* However few its requests, a slice ends here, or thin traffic would keep every cohort. */
+/* A slice ends after this many buckets however few its requests are. Otherwise light traffic would
+ * keep every bucket in memory. */
 enum { MAX_BUCKETS = 4096 };
 
 static void begin_slice(RequestStats *stats)
@@ -18,7 +19,10 @@ static void begin_slice(RequestStats *stats)
     slice->buckets = 0;
     slice->first = NULL;
     slice->next = NULL;
-    *(stats->newest ? &stats->newest->next : &stats->oldest) = slice;
+    if (stats->newest)
+        stats->newest->next = slice;
+    else
+        stats->oldest = slice;
     stats->newest = slice;
 }
 
@@ -30,7 +34,10 @@ static void begin_bucket(RequestStats *stats)
     else
         bucket = MEMORY_NEW(stats->memory, ArrivalBucket, 1);
     *bucket = (ArrivalBucket){.latencies = &stats->newest->latencies};
-    *(stats->newest->first ? &stats->bucket->next : &stats->newest->first) = bucket;
+    if (stats->newest->first)
+        stats->bucket->next = bucket;
+    else
+        stats->newest->first = bucket;
     stats->bucket = bucket;
 }
 
@@ -80,15 +87,15 @@ static void add_slice_to_span(RequestStats *stats, RequestStatsScope *span, cons
 
 static void end_window(RequestStatsScope *scope)
 {
-    const WindowCounts window = scope->window;
+    const WindowSuccess window = scope->window;
     scope->worst_success =
         fmin(scope->worst_success, ratio((double)window.ok, (double)window.requests));
     scope->whole_window = window;
-    scope->window = (WindowCounts){0};
+    scope->window = (WindowSuccess){0};
 }
 
-/* A window may come in several cuts, of which a span may hold only some. Such a part joins the next
- * window, as a few requests would otherwise stand for a whole one. */
+/* A window may consist of several intervals, of which a span may contain only some. Such a part is
+ * merged with the next window, as a few requests would otherwise stand for a whole one. */
 static void add_to_window(RequestStatsScope *scope, const Timeline *timeline,
                           const ArrivalBucket *bucket)
 {
@@ -190,6 +197,7 @@ bool request_stats_settle(RequestStats *stats)
     for (Slice *slice = stats->oldest; slice != stats->newest; slice = stats->oldest) {
         if (latencies_requests(&slice->latencies) < slice->requests)
             return false;
+        assert(latencies_requests(&slice->latencies) == slice->requests);
         add_slice(stats, slice);
         stats->oldest = slice->next;
         slice->next = stats->spare_slices;

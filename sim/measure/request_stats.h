@@ -1,5 +1,5 @@
-/* What became of a workload's requests. A request belongs to the cut in which it arrived, so a cut
- * is added to the scopes only once all its requests have ended. */
+/* The outcomes and latencies of a workload's requests. A request belongs to the interval in which
+ * it arrived, so an interval is added to the scopes only once all its requests have ended. */
 #pragma once
 
 #include "measure/latencies.h"
@@ -15,11 +15,10 @@ enum { REQUEST_STATS_POINT_SAMPLES = 100 };
 typedef struct RequestCounts {
     uint64_t requests;
     uint64_t outcomes[OUTCOME_COUNT];
-    uint64_t writes; /* deletes included */
-    uint64_t
-        answers; /* that were ok and were given in this time, whenever their requests arrived */
+    uint64_t writes;       /* deletes included */
+    uint64_t answers;      /* successful replies in this time, whenever their requests arrived */
     double latency_ns;     /* summed over those that were not rejected */
-    int64_t more_attempts; /* than one a request */
+    int64_t more_attempts; /* the attempts made, less one for each request */
     uint64_t reads_ok;
     uint64_t reads_stale;
     double stale_seconds; /* the sum of their ages */
@@ -27,7 +26,7 @@ typedef struct RequestCounts {
     bool has_unknown_age;
 } RequestCounts;
 
-/* The requests that arrived in one cut. */
+/* The requests that arrived in one interval. */
 typedef struct ArrivalBucket {
     RequestCounts counts;
     Latencies *latencies; /* of its slice */
@@ -35,7 +34,8 @@ typedef struct ArrivalBucket {
     struct ArrivalBucket *next;
 } ArrivalBucket;
 
-/* Consecutive cohorts that share a histogram: enough windows for percentiles to mean something. */
+/* Consecutive arrival buckets that share a histogram, so that it has enough samples for
+ * percentiles. */
 typedef struct Slice {
     Latencies latencies;
     uint64_t requests;
@@ -44,11 +44,11 @@ typedef struct Slice {
     struct Slice *next;
 } Slice;
 
-typedef struct WindowCounts {
+typedef struct WindowSuccess {
     Time elapsed;
     uint64_t requests;
     uint64_t ok;
-} WindowCounts;
+} WindowSuccess;
 
 typedef struct RequestStatsScope {
     RequestCounts counts;
@@ -61,15 +61,14 @@ typedef struct RequestStatsScope {
     LatencyFigure worst_p99;
     /* For spans: the window being filled, and the lowest success of those before it. */
     Time window_index;
-    WindowCounts window;       /* the present one */
-    WindowCounts whole_window; /* the one before */
+    WindowSuccess window;       /* the present one */
+    WindowSuccess whole_window; /* the one before */
     double worst_success;
 } RequestStatsScope;
 
 typedef struct RequestStats {
-    ArrivalBucket *bucket; /* the present one */
-    uint64_t
-        instant_reads; /* of that bucket, which its counts lack; see request_stats_count_read */
+    ArrivalBucket *bucket;  /* the present one */
+    uint64_t instant_reads; /* not yet in that bucket's counts; see request_stats_count_read */
     Memory *memory;
     Recorder *recorder;
     RequestStatsScope *scopes;
@@ -82,7 +81,7 @@ typedef struct RequestStats {
     Trajectory trajectory;
     Slice *spare_slices;
     ArrivalBucket *spare_buckets;
-    HistogramBatch ok_latencies; /* of the present bucket, which its `latency_ns` lacks too */
+    HistogramBatch ok_latencies; /* not yet in the present bucket's histogram or `latency_ns` */
     Histogram scratch;
 } RequestStats;
 
@@ -112,6 +111,7 @@ static inline void request_stats_add_ok_latency(RequestStats *stats, Time latenc
 static inline void request_stats_end(RequestStats *stats, ArrivalBucket *bucket, Outcome outcome,
                                      Time latency)
 {
+    assert_costly(stats->unanswered > 0 && latency >= 0);
     stats->unanswered--;
     stats->bucket->counts.answers += outcome == OUTCOME_OK;
     bucket->counts.outcomes[outcome]++;
@@ -142,7 +142,8 @@ static inline void request_stats_count_stale(ArrivalBucket *bucket, StaleAge age
 
 void request_stats_end_interval(RequestStats *stats, const Interval *interval);
 
-/* Whether every request up to the last cut has ended. */
+/* Adds to the scopes each slice whose requests have all ended. Returns whether none is left
+ * waiting. */
 bool request_stats_settle(RequestStats *stats);
 
 /* Readies the spans' metrics, after the last request has ended. */

@@ -1,4 +1,5 @@
-/* Metrics over time. A point keeps the extremes of its windows, so thinning loses no spike. */
+/* Time series of metrics. Each point keeps the extremes of its windows as well as its mean, so that
+ * downsampling loses no spike. */
 #pragma once
 
 #include "measure/timeline.h"
@@ -23,7 +24,7 @@ static inline Reading probe_reading(Probe probe, size_t scope)
 
 typedef struct Track {
     Probe probe;
-    SeriesPoint *points; /* one for each point of the grid, all NaN to begin with */
+    SeriesPoint *points; /* one for each point of the timeline, all NaN to begin with */
 } Track;
 
 /* The series of one component. Starts zeroed. */
@@ -36,6 +37,6 @@ typedef struct Recorder {
 
 void recorder_track(Recorder *recorder, Memory *memory, Track track);
 
-/* Call with each cut in order, once its counts are in the scopes. Afterwards, clear SCOPE_WINDOW
- * and SCOPE_POINT if the cut ends them. */
+/* Call with each interval in order, once its counts are in the scopes. Afterwards, clear
+ * SCOPE_WINDOW and SCOPE_POINT if the interval ends them. */
 void recorder_sample(Recorder *recorder, const Interval *interval);

@@ -30,7 +30,7 @@ void server_times_leave_queue(ServerTimes *times, Time arrived, Outcome outcome,
     record(times, true, arrived, outcome, now);
 }
 
-void server_times_end_rare(ServerTimes *times, Time arrived, Outcome outcome, Time ended)
+void server_times_end_slow_path(ServerTimes *times, Time arrived, Outcome outcome, Time ended)
 {
     uint64_t *open = arrived >= times->since ? &times->open_since : &times->open_earlier;
     assert(*open > 0);

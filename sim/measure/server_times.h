@@ -1,8 +1,8 @@
 /* The latencies and queue waits of one tier's requests, as its own dashboard would show them.
  *
  * They are kept for spans only. A request belongs to the time at which it arrived. Those that
- * arrive between two edges of spans are gathered together, and added to the spans at the second
- * edge. The few that end after it are added to their spans one by one. */
+ * arrive between two boundaries of spans are collected together, and added to the spans at the
+ * second boundary. The few that end after it are added to their spans one by one. */
 #pragma once
 
 #include "measure/latencies.h"
@@ -14,7 +14,7 @@ typedef struct ServerScope {
 } ServerScope;
 
 typedef struct ServerTimes {
-    Time since;            /* the last edge */
+    Time since;            /* the last boundary of a span */
     uint64_t open_since;   /* requests since then that have not ended */
     uint64_t open_earlier; /* ... and from before it */
     Memory *memory;
@@ -49,21 +49,22 @@ static inline void server_times_begin(ServerTimes *times)
     times->open_since++;
 }
 
-void server_times_end_rare(ServerTimes *times, Time arrived, Outcome outcome, Time ended);
+void server_times_end_slow_path(ServerTimes *times, Time arrived, Outcome outcome, Time ended);
 
 static inline void server_times_end(ServerTimes *times, Time arrived, Outcome outcome, Time ended)
 {
     if (__builtin_expect(outcome != OUTCOME_OK || arrived < times->since, 0)) {
-        server_times_end_rare(times, arrived, outcome, ended);
+        server_times_end_slow_path(times, arrived, outcome, ended);
         return;
     }
+    assert_costly(times->open_since > 0);
     times->open_since--;
     server_times_count(times, ended - arrived);
 }
 
 void server_times_end_interval(ServerTimes *times, const Interval *interval);
 
-/* Whether every request up to the last edge has ended. */
+/* Whether every request that arrived before the last boundary of a span has ended. */
 static inline bool server_times_are_settled(const ServerTimes *times)
 {
     return times->open_earlier == 0;

@@ -1,4 +1,4 @@
-/* A sum for each span, of things that are known only after their cut has passed. */
+/* A sum for each span, for things that become known only after their interval has ended. */
 #pragma once
 
 #include "measure/timeline.h"

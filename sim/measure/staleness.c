@@ -20,10 +20,10 @@ void staleness_open(Staleness *staleness, Memory *memory, bool has_ages)
 }
 
 /* NULL for version 0, and once newer versions have taken its place. */
-static int64_t *fate_of(const Staleness *staleness, uint64_t number)
+static int64_t *superseded_slot(const Staleness *staleness, uint64_t number)
 {
     const bool is_kept = number > 0 && staleness->newest - number < REMEMBERED_VERSIONS;
-    return is_kept ? &staleness->fates[number % REMEMBERED_VERSIONS] : NULL;
+    return is_kept ? &staleness->superseded_at[number % REMEMBERED_VERSIONS] : NULL;
 }
 
 void staleness_issue(Staleness *staleness, uint64_t key, Version version)
@@ -32,19 +32,19 @@ void staleness_issue(Staleness *staleness, uint64_t key, Version version)
     AgedRecord *record = key_table_at(table, key_table_ensure(table, key, 0));
     staleness->newest = version / 2;
     const size_t index = staleness->newest % REMEMBERED_VERSIONS;
-    staleness->fates = memory_reserve(table->memory, staleness->fates, &staleness->capacity, index,
-                                      sizeof(int64_t));
-    staleness->fates[index] = ~(int64_t)record->last_issued;
+    staleness->superseded_at = memory_reserve(table->memory, staleness->superseded_at,
+                                              &staleness->capacity, index, sizeof(int64_t));
+    staleness->superseded_at[index] = ~(int64_t)record->last_issued;
     record->last_issued = staleness->newest;
 }
 
-/* Those before it include writes that were never acknowledged, which a read may return all the
- * same. */
+/* The earlier versions include writes that were never acknowledged, because a read may still return
+ * those. */
 static void supersede_earlier(const Staleness *staleness, Version version, Time now)
 {
-    const int64_t *own = fate_of(staleness, version / 2);
+    const int64_t *own = superseded_slot(staleness, version / 2);
     for (int64_t link = own ? *own : 0; link < 0;) {
-        int64_t *earlier = fate_of(staleness, (uint64_t)~link);
+        int64_t *earlier = superseded_slot(staleness, (uint64_t)~link);
         link = earlier ? *earlier : 0;
         if (link < 0)
             *earlier = now;
@@ -74,9 +74,10 @@ static Time find_superseded_at(const Staleness *staleness, uint64_t key, Version
 {
     const AgedRecord *record = key_table_get(&staleness->acknowledged.table, key, 0);
     assert(staleness->has_ages && record);
-    const Time *fate = version / 2 == 0 ? &record->first_at : fate_of(staleness, version / 2);
-    *is_known = fate && *fate >= 0;
-    return *is_known ? *fate : record->newest_at;
+    const Time *superseded =
+        version / 2 == 0 ? &record->first_at : superseded_slot(staleness, version / 2);
+    *is_known = superseded && *superseded >= 0;
+    return *is_known ? *superseded : record->newest_at;
 }
 
 Time staleness_superseded_at(const Staleness *staleness, uint64_t key, Version version)

@@ -1,4 +1,5 @@
-/* What clients have been told about their writes, against which their reads are judged. */
+/* Tracks the writes that have been acknowledged to clients, in order to tell whether a read is
+ * stale and by how long. */
 #pragma once
 
 #include "engine/time.h"
@@ -7,9 +8,10 @@
 typedef struct Staleness {
     Versions acknowledged; /* with ages, its records also say when */
     bool has_ages;
-    /* For each recent version, when a later one of its key was first acknowledged. Until then,
-     * the complement of the number of its key's version before. A ring once it is full. */
-    int64_t *fates;
+    /* For each recent version, the time at which a later version of its key was first acknowledged.
+     * Until then it is negative: the bitwise complement of the number of the key's previous
+     * version. The array is used as a ring once it is full. */
+    int64_t *superseded_at;
     size_t capacity;
     uint64_t newest;
 } Staleness;
@@ -32,5 +34,5 @@ Time staleness_superseded_at(const Staleness *staleness, uint64_t key, Version v
 /* For a stale read: how long before it began the first write that it missed was acknowledged. */
 StaleAge staleness_age(const Staleness *staleness, uint64_t key, Version version, Time began);
 
-/* What the ages take, apart from a record for each key. */
+/* The bytes that ages need, apart from a record for each key. */
 double staleness_expected_memory(double writes);

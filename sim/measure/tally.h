@@ -11,7 +11,7 @@ typedef struct Tally {
 } Tally;
 
 typedef struct Tallies {
-    Tally now; /* since the last cut; the only one that a kind writes to */
+    Tally now; /* for the current interval; the only one that a kind writes to */
     Tally *scopes;
 } Tallies;
 

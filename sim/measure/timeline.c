@@ -1,4 +1,5 @@
 #include "measure/timeline.h"
+#include "base/checks.h"
 
 static gint by_time(gconstpointer a, gconstpointer b)
 {
@@ -48,6 +49,7 @@ size_t timeline_whole_periods(const Timeline *timeline, size_t steps)
 
 void timeline_complete(Timeline *timeline, Arena *arena, const Time *instants, size_t instant_count)
 {
+    assert(timeline->duration > 0 && timeline->window > 0);
     lay_out_steps(timeline);
     const Time windows = divide_up(timeline->duration, timeline->window);
     timeline->point_width = divide_up(windows, TIMELINE_MAX_POINTS) * timeline->window;
@@ -69,9 +71,10 @@ void timeline_complete(Timeline *timeline, Arena *arena, const Time *instants, s
     timeline->boundaries = arena_adopt_array(arena, boundaries, &timeline->boundary_count);
 }
 
-/* A span's intervals begin and end in order, so only the last one to have begun matters. */
+/* A span's ranges begin and end in order, so only the last one to have begun matters. */
 bool timeline_span_meets(const Timeline *timeline, size_t scope, TimeRange range)
 {
+    assert_costly(scope >= SCOPE_RUN && scope < timeline_scope_count(timeline));
     const Span *span = &timeline->spans[scope - SCOPE_RUN];
     size_t begun = 0;
     for (size_t end = span->count; begun < end;) {
@@ -138,7 +141,8 @@ Interval interval_iterator_next(IntervalIterator *intervals, Time quiet_until)
 {
     const Timeline *timeline = intervals->timeline;
     const Time from = intervals->from;
-    /* The run's own span ends at `duration`, so there is always an edge ahead. */
+    /* The run's own span ends at `duration`, so there is always a boundary ahead. */
+    assert(intervals->next_boundary < timeline->boundary_count);
     const Time boundary = timeline->boundaries[intervals->next_boundary].at;
     const Time point_end = MIN(next_multiple(from, timeline->point_width), timeline->duration);
     Time to = MIN(next_multiple(from, timeline->window), boundary);
@@ -150,6 +154,7 @@ Interval interval_iterator_next(IntervalIterator *intervals, Time quiet_until)
     if (quiet_until < to)
         to = MIN(to,
                  timeline_step_end(timeline, timeline_step_of(timeline, MAX(from, quiet_until))));
+    assert(from < to && to <= timeline->duration);
     Interval interval = {
         .from = from, .to = to, .scopes = intervals->scopes, .scope_count = intervals->scope_count};
     interval.ends_point = to == point_end;

@@ -1,8 +1,9 @@
 /* How a run's time is divided for measuring.
  *
- * Components count events as they happen. At each cut they add those counts to every scope that
- * the cut lies in: the present window, the present point of the series (some whole windows), and
- * any spans (the run after its warm-up, a phase, an event). A metric is a function of one scope. */
+ * The run is a sequence of intervals. Components count events as they happen, and at the end of
+ * each interval they add those counts to every scope that contains it. The scopes are the current
+ * window, the current point of the time series (a whole number of windows), and any spans (the run
+ * after its warm-up, a phase, an event). A metric is a function of one scope. */
 #pragma once
 
 #include "base/arena.h"
@@ -23,11 +24,11 @@ typedef struct Span {
     size_t count;
 } Span;
 
-/* A time at which there must be a cut. */
+/* A time at which an interval must end. */
 typedef struct Boundary {
     Time at;
     uint32_t span;
-    int change; /* +1 where the span begins, -1 where it ends, 0 for a cut alone */
+    int change; /* +1 where the span begins, -1 where it ends, and 0 if no span does */
 } Boundary;
 
 typedef struct Timeline {
@@ -36,7 +37,8 @@ typedef struct Timeline {
     Time window;
     const Span *spans;
     size_t span_count;
-    /* From the first that the user wrote to the end of the last; see timeline_has_events. */
+    /* From the start of the scenario's first event to the end of its last; see timeline_has_events.
+     */
     TimeRange events;
     /* The longest cycle of traffic or events that the run holds at least twice; 0 if none. */
     Time period;
@@ -54,7 +56,7 @@ typedef struct Timeline {
     size_t boundary_count;
 } Timeline;
 
-/* `instants` are further times that need a cut, because the cluster changes there. */
+/* `instants` are further times at which an interval must end, because the cluster changes there. */
 void timeline_complete(Timeline *timeline, Arena *arena, const Time *instants,
                        size_t instant_count);
 
@@ -82,14 +84,14 @@ static inline size_t timeline_scope_count(const Timeline *timeline)
     return SCOPE_RUN + timeline->span_count;
 }
 
-/* No span has a time in the warm-up. */
+/* Whether the span contains this time. No span contains any of the warm-up. */
 bool timeline_span_has(const Timeline *timeline, size_t scope, Time at);
 
-/* Whether the span has any time of the interval. */
+/* Whether the span overlaps the range. */
 bool timeline_span_meets(const Timeline *timeline, size_t scope, TimeRange range);
 
-/* The time since the last cut. It lies in one window, unless nothing at all happens in it, and all
- * that happens in it lies in one step. */
+/* The stretch of time over which components count. It lies within one window, unless nothing at all
+ * happens in it, and all that happens in it lies within one step. */
 typedef struct Interval {
     Time from;
     Time to;
@@ -97,7 +99,7 @@ typedef struct Interval {
     uint32_t scope_count;
     bool ends_window;
     bool ends_point;
-    bool ends_span; /* the next cut lies in other spans */
+    bool ends_span; /* the next interval lies in a different set of spans */
 } Interval;
 
 typedef struct IntervalIterator {
@@ -105,12 +107,13 @@ typedef struct IntervalIterator {
     Memory *memory;
     Time from;
     size_t next_boundary;
-    int *depths; /* how many of each span's intervals are open */
+    int *depths; /* how many of each span's ranges are open */
     const uint32_t *scopes;
     uint32_t scope_count;
 } IntervalIterator;
 
 void interval_iterator_open(IntervalIterator *intervals, const Timeline *timeline, Memory *memory);
 
-/* The next cut, which takes in any whole windows that end by `quiet_until`. */
+/* The next interval. Nothing happens before `quiet_until`, so it takes in any whole windows that
+ * end by then. */
 Interval interval_iterator_next(IntervalIterator *intervals, Time quiet_until);

@@ -6,7 +6,8 @@ Trajectory trajectory_make(Memory *memory, const Timeline *timeline)
                         .steps = MEMORY_NEW(memory, Step, timeline->step_count)};
 }
 
-/* Nothing happened in the steps that ended before the cut's last one. */
+/* Nothing happened in the interval before its last step, so earlier steps keep the previous
+ * backlog. */
 void trajectory_note_backlog(Trajectory *trajectory, const Interval *interval, uint64_t backlog)
 {
     Step *last = trajectory_step(trajectory, interval);

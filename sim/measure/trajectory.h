@@ -1,5 +1,6 @@
-/* A component's course through a run, step by step (see grid.h), and what the replications together
- * show of it: whether it recovered from the events, and whether its backlog is still growing. */
+/* A component's requests, latency and backlog in each step of a run (see timeline.h). From the
+ * trajectories of all the replications, it judges whether the component recovered from the events,
+ * and whether its backlog is still growing. */
 #pragma once
 
 #include "measure/timeline.h"
@@ -18,7 +19,7 @@ typedef struct Trajectory {
     const Timeline *timeline;
     Step *steps;
     size_t ended_steps;
-    uint64_t backlog; /* at the last cut */
+    uint64_t backlog; /* at the end of the last interval */
 } Trajectory;
 
 Trajectory trajectory_make(Memory *memory, const Timeline *timeline);

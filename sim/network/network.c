@@ -59,8 +59,9 @@ void network_split(Network *network, const Partition *partition)
 void network_heal(Network *network, const Partition *partition)
 {
     size_t index = 0;
-    while (network->partitions[index] != partition)
+    while (index < network->partition_count && network->partitions[index] != partition)
         index++;
+    assert(index < network->partition_count);
     network->partitions[index] = network->partitions[--network->partition_count];
     network_note_states(network);
     network->changed(network->station->tier);

@@ -1,5 +1,6 @@
-/* The links between one tier's nodes. A message takes a delay of its own, and vanishes if its link
- * is cut when it is sent. Messages may overtake each other, unless the links keep their order. */
+/* The network between one tier's nodes. Each message takes its own delay, and is dropped if a
+ * partition separates its two nodes when it is sent. Messages may be reordered, unless
+ * network_keep_order has been called. */
 #pragma once
 
 #include "measure/node_timeline.h"
@@ -7,7 +8,7 @@
 
 typedef struct Partition {
     const uint32_t *groups; /* of each node, from 1; 0 for a node that keeps all its links */
-    bool is_one_way;        /* only messages to a later group vanish */
+    bool is_one_way;        /* only messages to a group with a higher number are dropped */
 } Partition;
 
 /* One direction between two nodes, where messages keep their order. */
@@ -17,7 +18,7 @@ typedef struct Link {
     Time last_arrival;
 } Link;
 
-/* The state of a kind that `is_replicated` begins with one. */
+/* The state of a kind that `is_replicated` begins with a Network. */
 typedef struct Network {
     const Station *station;
     Clock *clock;
@@ -30,7 +31,7 @@ typedef struct Network {
     NodeTimeline *node_timeline; /* only in the first replication, and for a tier of few nodes */
 } Network;
 
-/* One kind of message. */
+/* The delay of one kind of message, and the clock's queue for it if that delay is constant. */
 typedef struct Hop {
     const Delay *delay;
     FixedDelayQueue *delay_queue;
@@ -45,11 +46,12 @@ void network_keep_order(Network *network);
 void network_split(Network *network, const Partition *partition);
 void network_heal(Network *network, const Partition *partition);
 
-/* Brings the timeline up to date, after a crash or a restart. */
+/* Records each node's state in `node_timeline`. Call after a crash or a restart. */
 void network_note_states(Network *network);
 
-static inline bool network_carries(const Network *network, uint32_t from, uint32_t to)
+static inline bool network_can_deliver(const Network *network, uint32_t from, uint32_t to)
 {
+    assert_costly(from < network->station->node_count && to < network->station->node_count);
     for (size_t i = 0; i < network->partition_count; i++) {
         const Partition *partition = network->partitions[i];
         const uint32_t sender = partition->groups[from];
@@ -64,12 +66,13 @@ static inline bool network_carries(const Network *network, uint32_t from, uint32
 static inline bool network_connects(const Network *network, uint32_t a, uint32_t b)
 {
     return station_node_is_up(network->station, a) && station_node_is_up(network->station, b) &&
-           network_carries(network, a, b) && network_carries(network, b, a);
+           network_can_deliver(network, a, b) && network_can_deliver(network, b, a);
 }
 
-/* If each message drew its own delay and waited for those before it, a busy link would always run
- * at the far tail of the distribution. So a link keeps each delay for a while: for as long as
- * another draw. Its messages then have about the delays that the user gave, at any rate. */
+/* If each message drew its own delay and then waited for those before it, a busy link would always
+ * run at the far tail of the distribution. So a link keeps each delay for a while, the length of
+ * which is a second draw. Its messages then have about the delays that the user gave, at any rate
+ * of traffic. */
 static inline Time link_arrival(Link *link, const Delay *delay, Random *random, Time now)
 {
     if (now >= link->redraw_at) {
@@ -81,10 +84,10 @@ static inline Time link_arrival(Link *link, const Delay *delay, Random *random, 
     return link->last_arrival;
 }
 
-/* When a message that is sent now will arrive; TIME_NEVER if it vanishes. */
+/* When a message that is sent now will arrive; TIME_NEVER if it is dropped. */
 static inline Time network_arrival(Network *network, Hop hop, uint32_t from, uint32_t to)
 {
-    if (!network_carries(network, from, to))
+    if (!network_can_deliver(network, from, to))
         return TIME_NEVER;
     const Time now = network->clock->now;
     if (!network->links)
@@ -93,7 +96,8 @@ static inline Time network_arrival(Network *network, Hop hop, uint32_t from, uin
     return link_arrival(link, hop.delay, &network->random, now);
 }
 
-/* Wakes `message` when it arrives, never within this call. Returns false if it vanishes. */
+/* Wakes `message` when it arrives, which is never within this call. Returns false if it is dropped.
+ */
 static inline bool network_send(Network *network, Hop hop, uint32_t from, uint32_t to,
                                 Actor *message)
 {
