@@ -24,8 +24,10 @@ static inline void admissions_push(RingBuffer *log, AdmittedCost admission)
 /* Removes and returns the oldest entry if it is from `time` or before. Otherwise returns NULL. */
 static inline const AdmittedCost *admissions_pop(RingBuffer *log, Time time)
 {
+    if (ring_buffer_length(log) == 0)
+        return NULL;
     const AdmittedCost *oldest = ring_buffer_at(log, log->first);
-    if (ring_buffer_length(log) == 0 || oldest->at > time)
+    if (oldest->at > time)
         return NULL;
     log->first++;
     return oldest;
