@@ -29,11 +29,11 @@ typedef struct Checker {
     Proof proof;
     NodeTimeline *node_timeline; /* is told of stale reads; NULL unless the owner sets it */
 
-    RingBuffer events;      /* the starts and ends that the sweep has not reached yet */
-    KeyTable registers;     /* by key */
-    KeyTable pending;       /* the values on which no operation has ended, 64 to a record */
-    KeyTable latest_starts; /* for each such value that has been read, the last operation to start
-                               on it */
+    RingBuffer events;  /* the starts and ends that the sweep has not reached yet */
+    KeyTable registers; /* by key */
+    KeyTable pending;   /* the values on which no operation has ended, 64 to a record */
+    /* For each pending value that has been read, the last operation to start on it. */
+    KeyTable latest_starts;
     Slab concurrent_values;
     struct OverwrittenValue *overwritten_values; /* the recent ones, for counterexamples */
 } Checker;

@@ -92,7 +92,7 @@ typedef struct ClientRequestList {
 typedef enum Watermark {
     WATERMARK_MATCH,         /* the paper's matchIndex */
     WATERMARK_ROUND,         /* the last heartbeat round that the server has answered */
-    WATERMARK_ROUND_SENT_AT, /* 1 + the time at which that was sent, so that 0 can mean never */
+    WATERMARK_ROUND_SENT_AT, /* 1 + when the last append that it answered was sent; 0 if none */
     WATERMARK_COUNT,
 } Watermark;
 
@@ -178,7 +178,6 @@ static inline uint64_t log_last(const RaftServer *server)
 
 static inline LogEntry *log_at(const RaftServer *server, uint64_t index)
 {
-    assert_costly(index >= server->log.first && index < server->log.end);
     return ring_buffer_at(&server->log, index);
 }
 

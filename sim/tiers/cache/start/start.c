@@ -206,7 +206,8 @@ static void open_prewarm(Prewarm *prewarm, Cache *cache)
         .node_states = MEMORY_NEW(cluster->memory, PrewarmNode, layout->member_count),
         .random = random_stream(tier->component.seed, "start"),
     };
-    /* The tiers in front take no larger a share of the reads of a rarer key. */
+    /* The rarer a key, the larger the share of its reads that the tiers in front let through, so a
+     * very rare key gives the bound. */
     static const double RAREST_SHARE = 1e-30;
     for (size_t i = 0; i < space->demand_count; i++) {
         const Demand *demand = &space->demands[i];
