@@ -1,7 +1,7 @@
 #include "base/words.h"
 #include "cli/command.h"
 #include "experiment/cost.h"
-#include "scenario/traces.h"
+#include "scenario/sections/traces.h"
 
 #include <math.h>
 

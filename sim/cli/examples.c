@@ -2,7 +2,7 @@
 #include "cli/builtin.h"
 #include "cli/command.h"
 #include "report/format/terminal.h"
-#include "scenario/yaml_read.h"
+#include "scenario/yaml/yaml_read.h"
 
 static void list_examples(void)
 {

@@ -1,4 +1,4 @@
-#include "experiment/merge.h"
+#include "experiment/parts/merge.h"
 #include "cli/output.h"
 #include "cli/progress.h"
 #include "cli/stored.h"

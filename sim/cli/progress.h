@@ -1,7 +1,7 @@
 /* What a person at a terminal needs while simulations run: a progress bar, and Ctrl-C. */
 #pragma once
 
-#include "experiment/pool.h"
+#include "experiment/thread_pool.h"
 
 /* From now on, SIGINT and SIGTERM only set this flag. */
 atomic_bool *interrupt_catch(void);

@@ -3,7 +3,7 @@
 #include "cli/run_options.h"
 #include "cli/stored.h"
 #include "experiment/cost.h"
-#include "experiment/part.h"
+#include "experiment/parts/part.h"
 #include "report/format/json.h"
 #include "report/format/prose.h"
 

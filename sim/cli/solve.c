@@ -1,4 +1,4 @@
-#include "experiment/solve.h"
+#include "experiment/solve/solve.h"
 #include "cli/output.h"
 #include "cli/progress.h"
 #include "cli/run_options.h"

@@ -1,9 +1,9 @@
 #include "experiment/cost.h"
 
-#include "experiment/variant_stats.h"
+#include "experiment/stats/variant_stats.h"
 #include "model/replications.h"
 #include "platform/machine.h"
-#include "scenario/points.h"
+#include "scenario/sweep/points.h"
 
 #include <math.h>
 

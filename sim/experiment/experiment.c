@@ -4,7 +4,7 @@
 #include "experiment/result_writer.h"
 #include "results/studies.h"
 #include "results/writing.h"
-#include "scenario/quantity.h"
+#include "scenario/sweep/quantity.h"
 
 static RunRecord run_record(const Scenario *scenario)
 {

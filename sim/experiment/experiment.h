@@ -2,7 +2,7 @@
 #pragma once
 
 #include "experiment/cost.h"
-#include "experiment/pool.h"
+#include "experiment/thread_pool.h"
 #include "results/results.h"
 #include "scenario/scenario.h"
 

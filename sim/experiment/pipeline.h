@@ -1,10 +1,10 @@
 /* A scenario's points in order, each with its replications. It reads only a little way ahead. */
 #pragma once
 
-#include "experiment/pool.h"
-#include "experiment/variant_stats.h"
+#include "experiment/stats/variant_stats.h"
+#include "experiment/thread_pool.h"
 #include "results/parts.h"
-#include "scenario/points.h"
+#include "scenario/sweep/points.h"
 
 typedef struct Pipeline Pipeline;
 

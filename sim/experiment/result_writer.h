@@ -4,7 +4,7 @@
 #include "experiment/pipeline.h"
 #include "model/simulate.h"
 #include "results/results.h"
-#include "scenario/points.h"
+#include "scenario/sweep/points.h"
 
 /* A sweep of more points than this stores no series, which would be most of its cost. */
 enum { MAX_POINTS_WITH_SERIES = 100 };

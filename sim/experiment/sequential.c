@@ -1,7 +1,7 @@
 #include "experiment/sequential.h"
 
-#include "experiment/judge.h"
 #include "experiment/pipeline.h"
+#include "experiment/stats/judge.h"
 
 /* On each side. It is about three standard errors. */
 static const double EARLY_TAIL = 0.001;

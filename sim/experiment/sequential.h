@@ -4,8 +4,8 @@
  * chance of being wrong stays very near that of a single look. */
 #pragma once
 
-#include "experiment/pool.h"
-#include "experiment/variant_stats.h"
+#include "experiment/stats/variant_stats.h"
+#include "experiment/thread_pool.h"
 
 /* Whether more replications could still change a gate's verdict. It calls variant_stats_conclude.
  */

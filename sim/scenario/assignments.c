@@ -2,7 +2,7 @@
 
 #include "scenario/outline.h"
 #include "scenario/paths.h"
-#include "scenario/yaml_read.h"
+#include "scenario/yaml/yaml_read.h"
 
 #include <string.h>
 

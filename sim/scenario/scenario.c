@@ -1,15 +1,15 @@
 #include "scenario/scenario.h"
 
-#include "scenario/asked_results.h"
 #include "scenario/assignments.h"
-#include "scenario/expectations.h"
-#include "scenario/idle_settings.h"
+#include "scenario/checks/requested_results.h"
+#include "scenario/checks/unused_settings.h"
 #include "scenario/outline.h"
 #include "scenario/paths.h"
-#include "scenario/points.h"
-#include "scenario/selection.h"
-#include "scenario/yaml_read.h"
-#include "scenario/yaml_write.h"
+#include "scenario/sections/expectations.h"
+#include "scenario/sweep/points.h"
+#include "scenario/sweep/selection.h"
+#include "scenario/yaml/yaml_read.h"
+#include "scenario/yaml/yaml_write.h"
 
 #include <errno.h>
 #include <stdio.h>

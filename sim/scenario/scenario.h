@@ -2,7 +2,7 @@
  * arena. */
 #pragma once
 
-#include "scenario/sweep.h"
+#include "scenario/sweep/sweep.h"
 #include "scenario/variant.h"
 
 /* A variant as it is written, which a sweep makes into many. */

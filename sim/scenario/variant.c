@@ -1,10 +1,10 @@
 #include "scenario/variant.h"
 
 #include "model/replications.h"
-#include "scenario/components.h"
-#include "scenario/event_list.h"
-#include "scenario/leftovers.h"
-#include "scenario/traces.h"
+#include "scenario/checks/unread_sections.h"
+#include "scenario/sections/components.h"
+#include "scenario/sections/event_list.h"
+#include "scenario/sections/traces.h"
 
 static GPtrArray *list_asked_results(Arena *arena, const Outline *outline)
 {

@@ -1,6 +1,6 @@
 #include "support/layouts.h"
 
-#include "scenario/yaml_read.h"
+#include "scenario/yaml/yaml_read.h"
 #include "tiers/tier_spec.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "support/properties.h"
 
-#include "experiment/variant_stats.h"
+#include "experiment/stats/variant_stats.h"
 #include "support/trial.h"
 #include "tiers/tier.h"
 

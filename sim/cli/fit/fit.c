@@ -2,7 +2,7 @@
 #include "cli/fit/fitted.h"
 #include "platform/machine.h"
 #include "report/format/json.h"
-#include "scenario/yaml_read.h"
+#include "scenario/yaml/yaml_read.h"
 #include "trace/rate_file.h"
 #include "trace/survey.h"
 

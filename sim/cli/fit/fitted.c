@@ -1,7 +1,7 @@
 #include "cli/fit/fitted.h"
 
 #include "report/format/json.h"
-#include "scenario/yaml_write.h"
+#include "scenario/yaml/yaml_write.h"
 
 #include <inttypes.h>
 #include <math.h>

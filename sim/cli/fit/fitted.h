@@ -1,7 +1,7 @@
 /* What `fit` prints. */
 #pragma once
 
-#include "scenario/likeness.h"
+#include "scenario/fit_quality.h"
 
 #include <jansson.h>
 

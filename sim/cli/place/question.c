@@ -1,7 +1,7 @@
 #include "cli/place/question.h"
 
 #include "cli/command.h"
-#include "scenario/yaml_read.h"
+#include "scenario/yaml/yaml_read.h"
 #include "tiers/tier_spec.h"
 
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "experiment/search.h"
+#include "experiment/solve/search.h"
 
 #include <criterion/criterion.h>
 #include <math.h>

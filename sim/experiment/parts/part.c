@@ -1,0 +1,67 @@
+#include "experiment/parts/part.h"
+
+#include "experiment/parts/packing.h"
+#include "experiment/parts/trace_digest.h"
+#include "experiment/pipeline.h"
+#include "results/writing.h"
+
+/* Short replications share a commit. */
+enum { MAX_HELD_BYTES = 4 << 20 };
+
+typedef struct Packed {
+    uint64_t job;
+    GBytes *bytes;
+} Packed;
+
+static void store(Results *results, int64_t run, GArray *held)
+{
+    results_begin_writing(results, run);
+    for (guint i = 0; i < held->len; i++) {
+        g_autoptr(GBytes) bytes = g_array_index(held, Packed, i).bytes;
+        results_add_replication(results, run, g_array_index(held, Packed, i).job, bytes);
+    }
+    results_end_writing(results);
+    g_array_set_size(held, 0);
+}
+
+static void simulate_part(Pipeline *pipeline, Results *results, int64_t run,
+                          const atomic_bool *interrupt, GError **error)
+{
+    g_autoptr(GArray) held = g_array_new(FALSE, FALSE, sizeof(Packed));
+    size_t held_bytes = 0;
+    Delivery delivery;
+    while (results_check(results, error) && pipeline_take(pipeline, &delivery, error) &&
+           delivery.point) {
+        g_autoptr(Point) point = delivery.point;
+        g_autoptr(Replication) replication = delivery.replication;
+        uint64_t traces = 0;
+        if (!trace_digest(point, interrupt, &traces, error))
+            break;
+        const Packed packed = {delivery.job,
+                               replication_pack(&point->variant.model, traces, replication)};
+        g_array_append_val(held, packed);
+        held_bytes += g_bytes_get_size(packed.bytes);
+        if (held_bytes > MAX_HELD_BYTES) {
+            store(results, run, held);
+            held_bytes = 0;
+        }
+    }
+    store(results, run, held);
+}
+
+int64_t part_run(const Scenario *scenario, Results *results, RunPart part, PoolOptions options,
+                 GError **error)
+{
+    g_autofree char *chosen = g_strjoinv("\n", (char **)scenario->chosen);
+    const int64_t run = experiment_begin(scenario, results, error);
+    if (run == 0)
+        return 0;
+    results_add_part(results, run, part, chosen);
+
+    GError *failure = NULL;
+    Pipeline *pipeline = pipeline_create(scenario, part, options);
+    simulate_part(pipeline, results, run, options.interrupt, &failure);
+    pipeline_destroy(pipeline);
+    g_autofree char *status = part_status(part);
+    return experiment_end(results, run, status, failure, error);
+}

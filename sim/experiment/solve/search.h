@@ -1,0 +1,29 @@
+/* Finds the least or greatest value of a range that passes, given a way to try one. */
+#pragma once
+
+#include "results/studies.h"
+#include "scenario/sweep/range.h"
+
+enum { SEARCH_FIRST_PROBES = 9 };
+
+typedef struct Attempt {
+    Mark mark;
+    unsigned seeds;      /* 0 for the search's common seeds; each confirmation has new ones */
+    size_t replications; /* at least; 0 for the usual number */
+    bool is_long;        /* a much longer run than the scenario's own */
+} Attempt;
+
+typedef struct Search {
+    const Range *range;
+    bool is_max;
+    /* Fills in the probe's seed, replications, verdict and what was judged. */
+    bool (*attempt)(void *context, Attempt attempt, ProbeRecord *probe, GError **error);
+    void *context;
+    bool is_steady; /* nothing in the scenario depends on the time, so it can be run for longer */
+} Search;
+
+/* The values that are tried first, from the end of the range that is most wanted. */
+Mark search_first_probe(Arena *arena, const Search *search, size_t index);
+
+/* Fills in all of `solution` but its count of gates. The last probe is the one that it rests on. */
+bool search_run(Arena *arena, const Search *search, SolutionRecord *solution, GError **error);

@@ -1,0 +1,157 @@
+/* The interval is Woodruff's (1952). It bounds the share of requests that are slower than the
+ * estimate, and reads the times at those bounds off the pooled distribution.
+ *
+ * Slow requests come in spells, so that share is less certain than its count suggests. Its variance
+ * is the jackknife's over the replications, and its interval is the binomial one for as many
+ * independent requests as would have that variance (Korn and Graubard, 1998).
+ *
+ * A sample with few spells has usually missed the long ones. Its tail is then too short, and its
+ * variance too small, both at once. So the size of the spells and the slope of the tail are taken
+ * from a lower percentile that many spells reach, and the tail is extended as an exponential one,
+ * which is what queues have. */
+#include "experiment/stats/percentiles.h"
+
+#include <gsl/gsl_cdf.h>
+#include <math.h>
+
+static const double MANY_SPELLS = 100;
+static const double MIN_SPELLS = 0.6; /* for an upper end */
+static const double LARGEST_TAIL = 0.2;
+
+/* Spells vary in size, and one that was missed is likely to be among the larger. It counts as this
+ * many more than the binomial interval allows for. */
+static const double MISSED_SPELLS = 1;
+
+static size_t group_count(const TimePool *pool)
+{
+    return MIN(pool->replications, POOL_MAX_GROUPS);
+}
+
+void time_pool_add(TimePool *pool, const Distribution *replication)
+{
+    const size_t group = pool->replications++ % POOL_MAX_GROUPS;
+    if (pool->replications <= POOL_MAX_GROUPS) {
+        pool->groups = g_renew(Distribution, pool->groups, pool->replications);
+        pool->groups[group] = (Distribution){0};
+    }
+    distribution_add(&pool->groups[group], replication);
+    distribution_add(&pool->all, replication);
+}
+
+void time_pool_clear(TimePool *pool)
+{
+    for (size_t i = 0; i < group_count(pool); i++)
+        distribution_clear(&pool->groups[i]);
+    g_free(pool->groups);
+    distribution_clear(&pool->all);
+}
+
+/* The requests on the slow side of one bucket, and in it. Infinitely slow ones have UINT64_MAX. */
+typedef struct Split {
+    double beyond;
+    double within;
+} Split;
+
+static Split split_at(const Distribution *distribution, uint64_t index)
+{
+    Split split = {.beyond = (double)distribution->total};
+    for (size_t i = 0; i < distribution->bin_count && distribution->bins[i].index <= index; i++) {
+        const double count = (double)distribution->bins[i].bucket.count;
+        split.beyond -= count;
+        split.within = distribution->bins[i].index == index ? count : 0;
+    }
+    return index == UINT64_MAX ? (Split){0, split.beyond} : split;
+}
+
+/* How many independent requests would tell the slowest `share` as well as the pool does. */
+static double effective_requests(const TimePool *pool, double share)
+{
+    const Distribution *all = &pool->all;
+    const size_t position = distribution_find(all, 1 - share);
+    const uint64_t index = position < all->bin_count ? all->bins[position].index : UINT64_MAX;
+    const double total = (double)all->total;
+    const Split pooled = split_at(all, index);
+    /* Of the bucket that holds the percentile, each group counts the part that makes up the share.
+     */
+    const double part = (share * total - pooled.beyond) / pooled.within;
+
+    const size_t groups = group_count(pool);
+    double without[POOL_MAX_GROUPS];
+    for (size_t i = 0; i < groups; i++) {
+        const Split own = split_at(&pool->groups[i], index);
+        without[i] = ratio(share * total - own.beyond - part * own.within,
+                           total - (double)pool->groups[i].total);
+    }
+    const double count = (double)groups;
+    const double error = standard_deviation(without, groups) * (count - 1) / sqrt(count);
+    return fmin(share * (1 - share) / (error * error), total);
+}
+
+static double time_beyond(const TimePool *pool, double slow_share)
+{
+    return distribution_quantile(&pool->all, 1 - slow_share);
+}
+
+typedef struct Tail {
+    double effective_requests;
+    double scale; /* the seconds in which it thins out by a factor of e; 0 if it is well sampled */
+} Tail;
+
+/* Of three successive doublings of the share, the middle step in time. The median passes over a
+ * single jump, such as that between hits and misses. */
+static double tail_scale(const TimePool *pool, double level)
+{
+    double steps[3];
+    for (int i = 0; i < 3; i++)
+        steps[i] = time_beyond(pool, ldexp(level, i - 1)) - time_beyond(pool, ldexp(level, i));
+    return fmax(fmin(steps[0], steps[1]), fmin(fmax(steps[0], steps[1]), steps[2])) / M_LN2;
+}
+
+static Tail study_tail(const TimePool *pool, double share)
+{
+    Tail tail = {effective_requests(pool, share), 0};
+    if (share * tail.effective_requests >= MANY_SPELLS || share > LARGEST_TAIL)
+        return tail;
+    double level = share;
+    while (level * tail.effective_requests < MANY_SPELLS && 2 * level <= LARGEST_TAIL) {
+        level *= 2;
+        tail.effective_requests = fmin(tail.effective_requests, effective_requests(pool, level));
+    }
+    tail.scale = tail_scale(pool, level);
+    return tail;
+}
+
+/* `most_slow` is the upper bound of the share that is slower than the estimate. */
+static double upper_end(const TimePool *pool, double share, double most_slow, Tail tail)
+{
+    /* The true odds of a slow request may be higher than the pooled ones by this factor. The true
+     * percentile then lies where the pooled odds are lower by as much. */
+    const double odds = share / (1 - share);
+    const double factor = most_slow / (1 - most_slow) / odds;
+    const double observed =
+        distribution_quantile_bound(&pool->all, factor / (odds + factor), SIDE_ABOVE);
+    return fmax(observed, time_beyond(pool, share) + tail.scale * log(factor));
+}
+
+Estimate time_pool_percentile(const TimePool *pool, double quantile, double risk)
+{
+    Estimate estimate = {distribution_quantile(&pool->all, quantile), NAN, NAN, pool->replications};
+    if (pool->replications < 2 || isnan(estimate.mean))
+        return estimate;
+    const double share = 1 - quantile;
+    const Tail tail = study_tail(pool, share);
+    /* A variance from few replications is uncertain too, which Student's t allows for. */
+    const double discount = gsl_cdf_ugaussian_Qinv(risk) / t_quantile(group_count(pool), risk);
+    const double requests = tail.effective_requests * discount * discount;
+    const double spells = share * requests;
+    estimate.low = distribution_quantile_bound(
+        &pool->all, 1 - estimate_binomial(spells, requests, risk).high, SIDE_BELOW);
+    const double most_slow =
+        estimate_binomial(spells + MISSED_SPELLS, requests + MISSED_SPELLS, risk).high;
+
+    /* Even independent requests must be enough for the slowest of them to bound the percentile. */
+    const bool is_beyond_sample = pow(quantile, (double)pool->all.total) > TAIL_OF_95;
+    if (!is_beyond_sample && share * tail.effective_requests >= MIN_SPELLS)
+        estimate.high = upper_end(pool, share, most_slow, tail);
+    return estimate;
+}

@@ -1,0 +1,212 @@
+#include "experiment/thread_pool.h"
+
+#include "base/error.h"
+#include "platform/machine.h"
+
+#include <pthread.h>
+#include <time.h>
+
+/* Jobs wait ahead of the threads, and replications behind a slow one or a busy taker: a few for
+ * each thread, and more while they are small. */
+enum { MIN_SLOTS_A_THREAD = 4, MAX_SLOTS_A_THREAD = 64, WAITING_BYTES_A_THREAD = 4 << 20 };
+enum { PROGRESS_INTERVAL_US = 100000 };
+
+typedef struct Worker {
+    Pool *pool;
+    pthread_t thread;
+    double share; /* of its present job */
+    _Atomic double progress;
+} Worker;
+
+typedef struct Slot {
+    Job job;
+    Replication *result;
+} Slot;
+
+struct Pool {
+    PoolOptions options;
+    Worker *workers;
+    unsigned worker_count;
+    uint64_t machine_bytes; /* for all the replications that run at once */
+    size_t waiting_bytes;
+    gint64 next_report_us;
+
+    pthread_mutex_t lock; /* for all below */
+    pthread_cond_t may_start;
+    pthread_cond_t may_take;
+    Slot *slots;
+    size_t slot_count;
+    uint64_t added;
+    uint64_t started;
+    uint64_t taken;
+    uint64_t reserved_bytes; /* the limits of those that are running */
+    double done;
+    bool is_closing;
+};
+
+static bool is_stopping(const Pool *pool)
+{
+    return pool->is_closing || atomic_load(pool->options.interrupt);
+}
+
+static Slot *slot_of(const Pool *pool, uint64_t job)
+{
+    return &pool->slots[job % pool->slot_count];
+}
+
+static bool can_start(const Pool *pool)
+{
+    return pool->started < pool->added &&
+           (pool->reserved_bytes == 0 ||
+            pool->reserved_bytes + slot_of(pool, pool->started)->job.model->memory_limit <=
+                pool->machine_bytes);
+}
+
+/* Called with the lock, which it gives up while it simulates. */
+static void run_next(Worker *worker)
+{
+    Pool *pool = worker->pool;
+    Slot *slot = slot_of(pool, pool->started++);
+    const Job job = slot->job;
+    worker->share = job.share;
+    pool->reserved_bytes += job.model->memory_limit;
+    if (can_start(pool))
+        pthread_cond_signal(&pool->may_start);
+    pthread_mutex_unlock(&pool->lock);
+    Replication *result = simulate(job.model, job.number,
+                                   (Controls){.interrupt = pool->options.interrupt,
+                                              .progress = &worker->progress,
+                                              .machine_memory = pool->machine_bytes});
+    pthread_mutex_lock(&pool->lock);
+    atomic_store(&worker->progress, 0);
+    slot->result = result;
+    pool->reserved_bytes -= job.model->memory_limit;
+    pool->done += job.share;
+    pthread_cond_signal(&pool->may_take);
+}
+
+static void *work(void *argument)
+{
+    Worker *worker = argument;
+    Pool *pool = worker->pool;
+    pthread_mutex_lock(&pool->lock);
+    while (!is_stopping(pool)) {
+        if (can_start(pool))
+            run_next(worker);
+        else
+            pthread_cond_wait(&pool->may_start, &pool->lock);
+    }
+    pthread_mutex_unlock(&pool->lock);
+    return NULL;
+}
+
+Pool *pool_create(PoolOptions options)
+{
+    Pool *pool = g_new0(Pool, 1);
+    pool->options = options;
+    pool->options.jobs = options.jobs > 0 ? options.jobs : machine_cores();
+    /* The rest is for the program itself and the figures, lest the kernel kill it. */
+    pool->machine_bytes = machine_memory() / 8 * 7;
+    pool->slot_count = (size_t)pool->options.jobs * MAX_SLOTS_A_THREAD;
+    pool->slots = g_new0(Slot, pool->slot_count);
+    pool->workers = g_new0(Worker, pool->options.jobs);
+    pool->next_report_us = g_get_monotonic_time() + PROGRESS_INTERVAL_US;
+    pthread_mutex_init(&pool->lock, NULL);
+    pthread_cond_init(&pool->may_start, NULL);
+    pthread_cond_init(&pool->may_take, NULL);
+    return pool;
+}
+
+void pool_destroy(Pool *pool)
+{
+    pthread_mutex_lock(&pool->lock);
+    pool->is_closing = true;
+    if (pool->reserved_bytes > 0)
+        atomic_store(pool->options.interrupt, true);
+    pthread_cond_broadcast(&pool->may_start);
+    pthread_mutex_unlock(&pool->lock);
+    for (unsigned i = 0; i < pool->worker_count; i++)
+        pthread_join(pool->workers[i].thread, NULL);
+    for (size_t i = 0; i < pool->slot_count; i++)
+        g_clear_pointer(&pool->slots[i].result, replication_destroy);
+    pthread_cond_destroy(&pool->may_start);
+    pthread_cond_destroy(&pool->may_take);
+    pthread_mutex_destroy(&pool->lock);
+    g_free(pool->slots);
+    g_free(pool->workers);
+    g_free(pool);
+}
+
+static size_t waiting_bytes(const Model *model)
+{
+    return model->catalog.count * (sizeof(Sample) + sizeof(CatalogEntry)) +
+           model->catalog.series_count * model->timeline.point_count * sizeof(SeriesPoint);
+}
+
+bool pool_has_room(const Pool *pool)
+{
+    const uint64_t waiting = pool->added - pool->taken;
+    const size_t threads = MAX(pool->worker_count, 1);
+    return waiting < threads * MIN_SLOTS_A_THREAD ||
+           (waiting < pool->slot_count && pool->waiting_bytes < threads * WAITING_BYTES_A_THREAD);
+}
+
+static void start_worker(Pool *pool)
+{
+    Worker *worker = &pool->workers[pool->worker_count];
+    worker->pool = pool;
+    if (pthread_create(&worker->thread, NULL, work, worker) == 0)
+        pool->worker_count++;
+    else
+        pool->options.jobs = pool->worker_count;
+}
+
+bool pool_add(Pool *pool, Job job, GError **error)
+{
+    const uint64_t that_fit = MAX(pool->machine_bytes / job.model->memory_limit, 1);
+    if (pool->worker_count < MIN(pool->options.jobs, that_fit))
+        start_worker(pool);
+    if (pool->worker_count == 0)
+        return FAIL(error, STATUS_MACHINE,
+                    "cannot start a thread; check the limits on memory and processes");
+    pool->waiting_bytes += waiting_bytes(job.model);
+    pthread_mutex_lock(&pool->lock);
+    slot_of(pool, pool->added++)->job = job;
+    pthread_cond_signal(&pool->may_start);
+    pthread_mutex_unlock(&pool->lock);
+    return true;
+}
+
+static void report_progress(Pool *pool)
+{
+    const gint64 now_us = g_get_monotonic_time();
+    if (now_us < pool->next_report_us)
+        return;
+    pool->next_report_us = now_us + PROGRESS_INTERVAL_US;
+    double done = pool->done;
+    for (const Worker *worker = pool->workers; worker < pool->workers + pool->worker_count;
+         worker++)
+        done += worker->share * atomic_load(&worker->progress);
+    if (pool->options.on_progress)
+        pool->options.on_progress(done);
+}
+
+Replication *pool_take(Pool *pool)
+{
+    pthread_mutex_lock(&pool->lock);
+    Slot *slot = slot_of(pool, pool->taken);
+    report_progress(pool);
+    while (!slot->result && (pool->taken < pool->started || !is_stopping(pool))) {
+        const struct timespec until = {pool->next_report_us / G_USEC_PER_SEC,
+                                       pool->next_report_us % G_USEC_PER_SEC * 1000};
+        pthread_cond_clockwait(&pool->may_take, &pool->lock, CLOCK_MONOTONIC, &until);
+        report_progress(pool);
+    }
+    Replication *result = g_steal_pointer(&slot->result);
+    pthread_mutex_unlock(&pool->lock);
+    if (result) {
+        pool->taken++;
+        pool->waiting_bytes -= waiting_bytes(slot->job.model);
+    }
+    return result;
+}

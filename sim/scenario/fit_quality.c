@@ -1,0 +1,211 @@
+#include "scenario/fit_quality.h"
+
+#include "model/simulate.h"
+#include "scenario/paths.h"
+#include "scenario/variant.h"
+#include "scenario/yaml/yaml_read.h"
+
+#include <gsl/gsl_statistics_double.h>
+#include <inttypes.h>
+#include <math.h>
+
+/* Of the keys that were seen. */
+static const double CACHE_SHARES[LIKENESS_CACHES] = {0.01, 0.1, 0.3};
+static const double QUEUE_LOADS[LIKENESS_QUEUES] = {0.5, 0.8};
+
+/* A small workload is run several times, so that chance does not pass for misfit. */
+enum { ENOUGH_REQUESTS = 500000, MAX_REPLICATIONS = 20 };
+
+typedef struct Comparison {
+    Reader *reader;
+    const Value *trace;
+    const Fit *fit;
+    uint64_t max_bytes;
+} Comparison;
+
+/* What to run a workload through, and what to measure there. */
+typedef struct TestBed {
+    const char *tiers; /* the workload calls the one named `front` */
+    const char *metric;
+} TestBed;
+
+static const Value *scenario_for(const Comparison *comparison, TestBed bed, const char *workload)
+{
+    const double seconds = time_seconds(comparison->fit->length);
+    const char *text =
+        arena_printf(comparison->reader->arena,
+                     "duration: %.6fs\nwindow: %.6fs\nlimits: {memory: %" PRIu64 "B}\n"
+                     "tiers: {%s}\nworkloads:\n  w:\n    to: front\n%s",
+                     seconds, seconds, comparison->max_bytes, bed.tiers, workload);
+    return yaml_read(comparison->reader, (Location){"fit", 1, 1}, text, strlen(text));
+}
+
+static bool measure(Reader *reader, const Value *tree, TestBed bed, size_t count, double *values)
+{
+    Variant variant = {0};
+    if (!tree || !variant_read(reader, tree, &variant))
+        return false;
+    /* A fitted workload has no TTLs or service times, so the trace is played without its own. */
+    bool *has = variant.model.workloads[0].trace.survey.has;
+    has[COLUMN_TTL] = has[COLUMN_DURATION] = false;
+    const Catalog *catalog = &variant.model.catalog;
+    const ptrdiff_t sample = catalog_find(catalog, bed.metric) - catalog->entries;
+    for (size_t i = 0; i < count; i++) {
+        g_autoptr(Replication) replication = simulate(&variant.model, i + 1, (Controls){0});
+        if (replication->halt == HALT_BAD_INPUT)
+            return reader_fail(reader, (Location){.file = "fit"}, "%s", replication->halt_reason);
+        values[i] = replication->samples[sample].value;
+    }
+    return true;
+}
+
+/* Rounded times are spread, as they would otherwise arrive in herds that the real ones did not. */
+static bool measure_trace(const Comparison *comparison, TestBed bed, double *value)
+{
+    Arena *arena = comparison->reader->arena;
+    const Fit *fit = comparison->fit;
+    const Value *trace = comparison->trace;
+    const char *pace = "";
+    if (!fit->survey.has[COLUMN_TIME])
+        pace = arena_printf(arena, "    rate: %.17g/s", fit->arrivals.rate);
+    if (fit->is_rounded && !value_get(trace, "spread")) {
+        const char *tick = arena_printf(arena, "%" PRId64 "ns", fit->survey.tick);
+        trace = value_with_setting(arena, trace, "spread", value_text(arena, trace->at, tick));
+        pace = fit->arrivals.arrivals.pattern == PATTERN_CONSTANT ? "    arrivals: constant" : "";
+    }
+    const Value *plain = scenario_for(comparison, bed, pace);
+    const Item recorded = {value_text(arena, trace->at, "w.trace"), trace};
+    return measure(comparison->reader, path_set(comparison->reader, plain, recorded), bed, 1,
+                   value);
+}
+
+static bool measure_fit(const Comparison *comparison, TestBed bed, double *mean, double *deviation)
+{
+    g_autofree char *fitted = fit_as_yaml(comparison->fit, 4);
+    const size_t count = MIN(ENOUGH_REQUESTS / comparison->fit->requests + 1, MAX_REPLICATIONS);
+    double values[MAX_REPLICATIONS] = {0};
+    if (!measure(comparison->reader, scenario_for(comparison, bed, fitted), bed, count, values))
+        return false;
+    /* A replication of a very small workload may have no request at all. */
+    size_t known = 0;
+    for (size_t i = 0; i < count; i++)
+        if (!isnan(values[i]))
+            values[known++] = values[i];
+    *mean = known > 0 ? gsl_stats_mean(values, 1, known) : NAN;
+    *deviation = known > 1 ? gsl_stats_sd(values, 1, known) : 0;
+    return true;
+}
+
+static TestBed queue_bed(const Comparison *comparison, double load)
+{
+    const Fit *fit = comparison->fit;
+    const Time service = MAX(time_round(load * (double)fit->length / (double)fit->requests), 1);
+    return (TestBed){arena_printf(comparison->reader->arena,
+                                  "front: {kind: service, workers: 1, service_time: %" PRId64 "ns}",
+                                  service),
+                     "w.latency_p99"};
+}
+
+static bool measure_fit_in_queues(const Comparison *comparison, Likeness *likeness)
+{
+    for (QueueLikeness *queue = likeness->queues; queue < likeness->queues + LIKENESS_QUEUES;
+         queue++)
+        if (!measure_fit(comparison, queue_bed(comparison, queue->load), &queue->of_fit,
+                         &queue->deviation))
+            return false;
+    return true;
+}
+
+static bool compare_arrivals(Comparison comparison, Fit *fit, Likeness *likeness)
+{
+    likeness->queue_count = LIKENESS_QUEUES;
+    for (size_t i = 0; i < LIKENESS_QUEUES; i++) {
+        likeness->queues[i].load = QUEUE_LOADS[i];
+        if (!measure_trace(&comparison, queue_bed(&comparison, QUEUE_LOADS[i]),
+                           &likeness->queues[i].of_trace))
+            return false;
+    }
+    if (!measure_fit_in_queues(&comparison, likeness))
+        return false;
+    if (likeness_arrivals_match(likeness) || fit->on_off.active.kind == DELAY_UNSET)
+        return true;
+
+    const Fit with_periods = fit_with_on_off(fit);
+    Likeness of_periods = *likeness;
+    comparison.fit = &with_periods;
+    if (!measure_fit_in_queues(&comparison, &of_periods))
+        return false;
+    if (likeness_queue_ratio(&of_periods) < likeness_queue_ratio(likeness)) {
+        *fit = with_periods;
+        *likeness = of_periods;
+    }
+    return true;
+}
+
+static bool compare_keys(const Comparison *comparison, Likeness *likeness)
+{
+    likeness->cache_count = LIKENESS_CACHES;
+    for (size_t i = 0; i < LIKENESS_CACHES; i++) {
+        CacheLikeness *cache = &likeness->caches[i];
+        cache->entries = (uint64_t)ceil(CACHE_SHARES[i] * (double)comparison->fit->distinct_keys);
+        const TestBed bed = {arena_printf(comparison->reader->arena,
+                                          "front: {kind: cache, capacity: %" PRIu64
+                                          ", next: db}, db: {kind: store}",
+                                          cache->entries),
+                             "front.hit_ratio"};
+        if (!measure_trace(comparison, bed, &cache->of_trace) ||
+            !measure_fit(comparison, bed, &cache->of_fit, &(double){0}))
+            return false;
+    }
+    return true;
+}
+
+bool likeness_measure(Reader *reader, const Value *trace, Fit *fit, uint64_t max_bytes,
+                      Likeness *likeness)
+{
+    const Comparison comparison = {reader, trace, fit, max_bytes};
+    *likeness = (Likeness){0};
+    return (!fit->survey.has[COLUMN_TIME] || compare_arrivals(comparison, fit, likeness)) &&
+           (!fit->survey.has[COLUMN_KEY] || compare_keys(&comparison, likeness));
+}
+
+double likeness_cache_gap(const Likeness *likeness)
+{
+    double worst = NAN;
+    for (size_t i = 0; i < likeness->cache_count; i++)
+        worst = fmax(worst, fabs(likeness->caches[i].of_fit - likeness->caches[i].of_trace));
+    return worst;
+}
+
+static double latency_ratio(const QueueLikeness *queue)
+{
+    return fmax(queue->of_fit / queue->of_trace, queue->of_trace / queue->of_fit);
+}
+
+double likeness_queue_ratio(const Likeness *likeness)
+{
+    double worst = NAN;
+    for (size_t i = 0; i < likeness->queue_count; i++)
+        worst = fmax(worst, latency_ratio(&likeness->queues[i]));
+    return worst;
+}
+
+bool likeness_keys_match(const Likeness *likeness)
+{
+    static const double CLOSE_GAP = 0.03;
+    return !(likeness_cache_gap(likeness) > CLOSE_GAP);
+}
+
+/* A trace is one sample of its traffic, so it may differ by as much as a replication does. */
+bool likeness_arrivals_match(const Likeness *likeness)
+{
+    static const double CLOSE_RATIO = 1.25;
+    static const double FURTHEST_RATIO = 2;
+    bool ok = true;
+    for (const QueueLikeness *queue = likeness->queues;
+         queue < likeness->queues + likeness->queue_count; queue++) {
+        const bool could_be_chance = fabs(queue->of_trace - queue->of_fit) <= 3 * queue->deviation;
+        ok &= latency_ratio(queue) <= (could_be_chance ? FURTHEST_RATIO : CLOSE_RATIO);
+    }
+    return ok;
+}

@@ -1,0 +1,199 @@
+#include "scenario/sections/event_list.h"
+
+#include "control/plan.h"
+#include "scenario/sections/components.h"
+#include "scenario/sections/live_settings.h"
+
+enum { MAX_PHASES = 1000 };
+
+static void read_phase(Reader *reader, const Item *item, const Outline *outline, Span *span)
+{
+    const Setting row = {.name = item->key->text, .type = &TYPE_TIME};
+    const Value *pair = item->value;
+    TimeRange *interval = ARENA_NEW(reader->arena, TimeRange, 1);
+    *span = (Span){item->key->text, interval, 1};
+    if (!reader_check_name(reader, item->key))
+        return;
+    if (value_get(outline->events, span->name))
+        reader_fail(reader, item->key->at, "an event is called '%s' too; rename the phase",
+                    span->name);
+    else if (pair->kind != VALUE_LIST || pair->count != 2)
+        reader_fail(reader, pair->at, "a phase is two times; write [10s, 20s]");
+    else if (!setting_read(reader, &row, pair->items[0].value, &interval->from) ||
+             !setting_read(reader, &row, pair->items[1].value, &interval->to))
+        return;
+    else if (interval->from >= interval->to)
+        reader_fail(reader, pair->at, "the phase '%s' ends before it has begun; write [from, to]",
+                    span->name);
+    else if (interval->to > outline->duration && outline->duration > 0)
+        reader_fail(reader, pair->at,
+                    "the phase '%s' outlasts 'duration' (%s); shorten it, or run longer",
+                    span->name, unit_format(UNIT_SECONDS, time_seconds(outline->duration)).text);
+}
+
+/* Returns how many it has put in `spans`. */
+static size_t read_phases(Reader *reader, const Outline *outline, Span *spans)
+{
+    const Value *phases = outline->phases;
+    size_t count = 0;
+    if (!phases || !outline_check_section(reader, "phases", phases))
+        return 0;
+    if (phases->count > MAX_PHASES) {
+        reader_fail(reader, phases->at, "there are over %d phases; use fewer", MAX_PHASES);
+        return 0;
+    }
+    for (const Item *item = phases->items; item < phases->items + phases->count; item++)
+        if (item->value->kind != VALUE_NULL)
+            read_phase(reader, item, outline, &spans[count++]);
+    return count;
+}
+
+/* NULL if any has a fault. */
+static EventSpec *read_events(Reader *reader, const Item *items, size_t count)
+{
+    EventSpec *events = ARENA_NEW(reader->arena, EventSpec, count);
+    bool ok = true;
+    for (size_t i = 0; i < count; i++) {
+        events[i].name = items[i].key->text;
+        ok &= event_spec_read(reader, items[i].value, &events[i]);
+    }
+    return ok ? events : NULL;
+}
+
+static void plan_actions(Resolver resolver, const Item *items, size_t count, Span *spans)
+{
+    Reader *reader = resolver.reader;
+    Model *model = resolver.model;
+    EventSpec *events = read_events(reader, items, count);
+    g_autoptr(GHashTable) shared = g_hash_table_new(NULL, NULL);
+    Planner planner = {
+        .reader = reader,
+        .duration = model->timeline.duration,
+        .tiers = model->tiers,
+        .tier_count = model->tier_count,
+        .resolve = live_setting_resolve,
+        .context = &resolver,
+        .actions = g_array_new(FALSE, FALSE, sizeof(Action)),
+        .shared = shared,
+    };
+    /* One event may rest on another, as the crash of a node does on its joining. */
+    if (events)
+        plan_events(&planner, events, count, spans);
+    model->actions = arena_adopt_array(reader->arena, planner.actions, &model->action_count);
+}
+
+/* Gives a component the list of its changes. Those at 0s become part of its first settings, so that
+ * they give exactly the results of plain settings. */
+static Changes collect_changes(Arena *arena, Model *model, uint32_t component, void *settings)
+{
+    GArray *list = g_array_new(FALSE, FALSE, sizeof(TimedPatch));
+    for (Action *action = model->actions; action < model->actions + model->action_count; action++) {
+        if (action->patch.size == 0 || action->component != component)
+            continue;
+        g_array_append_vals(list, &(TimedPatch){action->at, &action->patch}, 1);
+        if (action->at == 0) {
+            patch_apply(&action->patch, settings);
+            action->apply = NULL;
+        }
+    }
+    Changes changes;
+    changes.list = arena_adopt_array(arena, list, &changes.count);
+    return changes;
+}
+
+static void attach_changes(Arena *arena, Model *model)
+{
+    for (TierSpec *tier = model->tiers; tier < model->tiers + model->tier_count; tier++)
+        tier->changes = collect_changes(arena, model, tier->index, tier);
+    for (WorkloadSpec *spec = model->workloads; spec < model->workloads + model->workload_count;
+         spec++)
+        spec->changes =
+            collect_changes(arena, model, model_workload_component(model, spec->index), spec);
+}
+
+/* Once for each event, as all its actions have one target. */
+static void check_actions(Reader *reader, const Model *model)
+{
+    g_autoptr(GHashTable) checked = g_hash_table_new(NULL, NULL);
+    for (size_t i = 0; i < model->action_count; i++) {
+        const EventSpec *event = model->actions[i].event;
+        if (event->kind->check && g_hash_table_add(checked, (gpointer)event))
+            event->kind->check(reader, model->tiers, &model->actions[i]);
+    }
+}
+
+static void note_cycle(Timeline *timeline, Time period)
+{
+    if (period <= timeline->duration / 2)
+        timeline->period = MAX(timeline->period, period);
+}
+
+static void find_period(Model *model)
+{
+    Timeline *timeline = &model->timeline;
+    for (const WorkloadSpec *spec = model->workloads;
+         spec < model->workloads + model->workload_count; spec++) {
+        if (spec->arrivals.bursts.size > 0)
+            note_cycle(timeline, spec->arrivals.bursts.every);
+        const OnOff *on_off = &spec->arrivals.on_off;
+        if (on_off_is_regular(on_off))
+            note_cycle(timeline, on_off->active.base + on_off->idle.base);
+        timeline->has_varying_load |=
+            spec->diurnal.peak > 1 || spec->rate_curve.file || spec->trace.file;
+        if (spec->diurnal.peak > 1)
+            note_cycle(timeline, spec->diurnal.period);
+    }
+    for (const Action *action = model->actions; action < model->actions + model->action_count;
+         action++)
+        if (action->event->every >= timeline->duration - action->at)
+            note_cycle(timeline, action->event->every);
+}
+
+static void complete_timeline(Arena *arena, Model *model)
+{
+    Timeline *timeline = &model->timeline;
+    find_period(model);
+    timeline->events = (TimeRange){TIME_NEVER, 0};
+    g_autofree Time *instants = g_new(Time, model->action_count + 1);
+    for (size_t i = 0; i < model->action_count; i++) {
+        const Action *action = &model->actions[i];
+        instants[i] = action->at;
+        if (action->apply && !action->is_reaction)
+            timeline->events = (TimeRange){MIN(timeline->events.from, action->at), action->at};
+    }
+    timeline_complete(timeline, arena, instants, model->action_count);
+}
+
+bool event_list_read(Reader *reader, const Value *root, const Outline *outline, GHashTable *taken,
+                     Model *model)
+{
+    const size_t failures = reader->failures;
+    size_t event_count = 0;
+    const Item *events = components_in(reader, "events", outline->events, taken, &event_count);
+    const size_t max_phases = outline->phases ? outline->phases->count : 0;
+    Span *spans = ARENA_NEW(reader->arena, Span, 1 + max_phases + event_count);
+    TimeRange *whole = ARENA_NEW(reader->arena, TimeRange, 1);
+    *whole = (TimeRange){0, outline->duration};
+    spans[0] = (Span){NULL, whole, 1};
+    const size_t first_event = 1 + read_phases(reader, outline, spans + 1);
+    plan_actions((Resolver){reader, root, model}, events, event_count, spans + first_event);
+    if (reader->failures > failures)
+        return false;
+
+    attach_changes(reader->arena, model);
+    check_actions(reader, model);
+    model->timeline.spans = spans;
+    model->timeline.span_count = first_event + event_count;
+    complete_timeline(reader->arena, model);
+    return reader->failures == failures;
+}
+
+void event_list_check(Reader *reader, const Outline *outline)
+{
+    g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
+    size_t count = 0;
+    const Item *events = components_in(reader, "events", outline->events, taken, &count);
+    read_events(reader, events, count);
+    g_autofree Span *spans = g_new(Span, outline->phases ? outline->phases->count : 0);
+    read_phases(reader, outline, spans);
+}
