@@ -4,22 +4,22 @@
 #include <math.h>
 #include <string.h>
 
-typedef struct Scale {
+typedef struct UnitScale {
     double from; /* the least magnitude that uses it */
     double size;
     const char *suffix;
-} Scale;
+} UnitScale;
 
 /* Each `from` is where three digits of the scale below would round up to it. */
-static const Scale TIME_SCALES[] = {
+static const UnitScale TIME_SCALES[] = {
     {172800, 86400, "d"},    {7200, 3600, "h"},       {600, 60, "min"},    {0.9995, 1, "s"},
     {0.9995e-3, 1e-3, "ms"}, {0.9995e-6, 1e-6, "us"}, {1e-10, 1e-9, "ns"}, {0, 1, "s"},
 };
-static const Scale COUNT_SCALES[] = {
+static const UnitScale COUNT_SCALES[] = {
     {0.9995e12, 1e12, "T"}, {0.9995e9, 1e9, "G"}, {999999.5, 1e6, "M"}, {0, 1, ""}};
-static const Scale BYTE_SCALES[] = {{0x1p50, 0x1p50, "PiB"}, {0x1p40, 0x1p40, "TiB"},
-                                    {0x1p30, 0x1p30, "GiB"}, {0x1p20, 0x1p20, "MiB"},
-                                    {0x1p10, 0x1p10, "KiB"}, {0, 1, "B"}};
+static const UnitScale BYTE_SCALES[] = {{0x1p50, 0x1p50, "PiB"}, {0x1p40, 0x1p40, "TiB"},
+                                        {0x1p30, 0x1p30, "GiB"}, {0x1p20, 0x1p20, "MiB"},
+                                        {0x1p10, 0x1p10, "KiB"}, {0, 1, "B"}};
 
 static void append(UnitText *out, const char *text)
 {
@@ -48,7 +48,7 @@ static UnitText significant(double value, int digits)
     return out;
 }
 
-static UnitText scaled(const Scale *scale, double value)
+static UnitText scaled(const UnitScale *scale, double value)
 {
     while (fabs(value) < scale->from)
         scale++;

@@ -5,18 +5,18 @@
 #include <stdbool.h>
 #include <string.h>
 
-enum { LONGEST_QUANTITY = 64 };
+enum { MAX_QUANTITY_LENGTH = 64 };
 
 static const char DIGITS[] = "0123456789";
 
 /* A scale is a quotient so that 8ms and 40% become the doubles nearest 0.008 and 0.4. */
-typedef struct Suffix {
+typedef struct UnitSuffix {
     const char *spellings; /* each between spaces */
-    double times;
-    double over;
-} Suffix;
+    double numerator;
+    double denominator;
+} UnitSuffix;
 
-static const Suffix TIME_SUFFIXES[] = {
+static const UnitSuffix TIME_SUFFIXES[] = {
     {" ns nsec nanosecond nanoseconds ", 1, 1e9},
     {" us \u00b5s \u03bcs usec microsecond microseconds ", 1, 1e6},
     {" ms msec millisecond milliseconds ", 1, 1e3},
@@ -27,12 +27,12 @@ static const Suffix TIME_SUFFIXES[] = {
     {" w week weeks ", 604800, 1},
     {0},
 };
-static const Suffix BYTE_SUFFIXES[] = {
+static const UnitSuffix BYTE_SUFFIXES[] = {
     {" b byte bytes ", 1, 1}, {" kb ", 1e3, 1},     {" mb ", 1e6, 1},     {" gb ", 1e9, 1},
     {" tb ", 1e12, 1},        {" pb ", 1e15, 1},    {" kib ", 0x1p10, 1}, {" mib ", 0x1p20, 1},
     {" gib ", 0x1p30, 1},     {" tib ", 0x1p40, 1}, {" pib ", 0x1p50, 1}, {0},
 };
-static const Suffix COUNT_SUFFIXES[] = {
+static const UnitSuffix COUNT_SUFFIXES[] = {
     {"  ", 1, 1},
     {" k thousand ", 1e3, 1},
     {" m million ", 1e6, 1},
@@ -40,21 +40,21 @@ static const Suffix COUNT_SUFFIXES[] = {
     {" t trillion ", 1e12, 1},
     {0},
 };
-static const Suffix SHARE_SUFFIXES[] = {{"  ", 1, 1}, {" % percent ", 1, 100}, {0}};
-static const Suffix FACTOR_SUFFIXES[] = {{"  x \u00d7 ", 1, 1}, {0}};
-static const Suffix NO_SUFFIXES[] = {{"  ", 1, 1}, {0}};
+static const UnitSuffix SHARE_SUFFIXES[] = {{"  ", 1, 1}, {" % percent ", 1, 100}, {0}};
+static const UnitSuffix FACTOR_SUFFIXES[] = {{"  x \u00d7 ", 1, 1}, {0}};
+static const UnitSuffix NO_SUFFIXES[] = {{"  ", 1, 1}, {0}};
 
-static const Suffix *const SUFFIXES[] = {
+static const UnitSuffix *const SUFFIXES[] = {
     [UNIT_NUMBER] = NO_SUFFIXES,   [UNIT_COUNT] = COUNT_SUFFIXES,   [UNIT_SECONDS] = TIME_SUFFIXES,
     [UNIT_SHARE] = SHARE_SUFFIXES, [UNIT_FACTOR] = FACTOR_SUFFIXES, [UNIT_BYTES] = BYTE_SUFFIXES,
     [UNIT_YES_NO] = NO_SUFFIXES,
 };
 
-static bool parts_thousands(const char *number, const char *mark)
+static bool is_thousands_separator(const char *number, const char *separator)
 {
-    const size_t before = (size_t)(mark - number);
+    const size_t before = (size_t)(separator - number);
     return before > 0 && number[0] != '0' && strspn(number, DIGITS) <= 3 &&
-           !memchr(number, '.', before) && strspn(mark + 1, DIGITS) == 3;
+           !memchr(number, '.', before) && strspn(separator + 1, DIGITS) == 3;
 }
 
 /* Reads the leading number and moves `*text` past it. */
@@ -62,12 +62,12 @@ static const char *take_number(const char **text, double *value)
 {
     const char *start = *text + (**text == '-' || **text == '+');
     const char *at = start;
-    char digits[LONGEST_QUANTITY + 1] = {0};
+    char digits[MAX_QUANTITY_LENGTH + 1] = {0};
     size_t length = 0;
     for (; *at && strchr("0123456789._, ", *at); at++) {
-        if (*at == ',' && !parts_thousands(start, at))
+        if (*at == ',' && !is_thousands_separator(start, at))
             return "has a decimal comma, where a point is needed";
-        if (*at == ' ' && !parts_thousands(start, at))
+        if (*at == ' ' && !is_thousands_separator(start, at))
             break;
         if (!strchr(",_ ", *at))
             digits[length++] = *at;
@@ -94,9 +94,9 @@ static const char *apply_suffix(Unit unit, const char *suffix, double *value)
         return "is ambiguous, as m is minutes and M is millions";
     g_autofree char *lower = g_ascii_strdown(suffix, -1);
     g_autofree char *word = g_strconcat(" ", lower, " ", NULL);
-    for (const Suffix *row = SUFFIXES[unit]; row->spellings && !strchr(suffix, ' '); row++) {
+    for (const UnitSuffix *row = SUFFIXES[unit]; row->spellings && !strchr(suffix, ' '); row++) {
         if (strstr(row->spellings, word)) {
-            *value = *value * row->times / row->over;
+            *value = *value * row->numerator / row->denominator;
             return isfinite(*value) ? NULL : "is too large";
         }
     }
@@ -104,7 +104,7 @@ static const char *apply_suffix(Unit unit, const char *suffix, double *value)
 }
 
 /* Without the blanks around it, and with a word processor's no-break spaces as plain ones. */
-static char *tidy(const char *text)
+static char *normalize_spaces(const char *text)
 {
     GString *copy = g_string_new(text);
     g_string_replace(copy, "\u00a0", " ", 0);
@@ -112,7 +112,7 @@ static char *tidy(const char *text)
     return g_strstrip(g_string_free(copy, FALSE));
 }
 
-static const char *parse_tidied(Unit unit, const char *text, double *value)
+static const char *parse_normalized(Unit unit, const char *text, double *value)
 {
     const char *cause = take_number(&text, value);
     if (cause)
@@ -126,19 +126,19 @@ static const char *parse_tidied(Unit unit, const char *text, double *value)
     double size = 1;
     double rest = 0;
     apply_suffix(unit, suffix, &size);
-    cause = parse_tidied(unit, next_part, &rest);
+    cause = parse_normalized(unit, next_part, &rest);
     *value += copysign(rest, *value);
     return cause || rest < size ? cause : "has parts that do not get smaller";
 }
 
 static const char *parse_simple(Unit unit, const char *text, double *value)
 {
-    g_autofree char *tidied = tidy(text);
-    if (strlen(tidied) > LONGEST_QUANTITY)
+    g_autofree char *normalized = normalize_spaces(text);
+    if (strlen(normalized) > MAX_QUANTITY_LENGTH)
         return "is too long";
-    if (strstr(tidied, "\u201c") || strstr(tidied, "\u2018"))
+    if (strstr(normalized, "\u201c") || strstr(normalized, "\u2018"))
         return "is in curly quotes, which YAML takes for letters";
-    return parse_tidied(unit, tidied, value);
+    return parse_normalized(unit, normalized, value);
 }
 
 /* With a slash for "per" or "rps", and without the word for what is counted. */
@@ -148,8 +148,8 @@ static GString *rate_with_slash(const char *text)
         {"rps", "/s"},     {"qps", "/s"}, {"tps", "/s"}, {"rpm", "/min"}, {" per ", "/"},
         {"requests", " "}, {"reqs", " "}, {"req", " "},  {"ops", " "},
     };
-    g_autofree char *tidied = tidy(text);
-    GString *rate = g_string_new(tidied);
+    g_autofree char *normalized = normalize_spaces(text);
+    GString *rate = g_string_new(normalized);
     for (size_t i = 0; i < G_N_ELEMENTS(rewrites); i++) {
         g_autofree char *lower = g_ascii_strdown(rate->str, -1);
         const char *found = strstr(lower, rewrites[i][0]);

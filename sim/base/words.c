@@ -3,33 +3,33 @@
 #include <stdbool.h>
 #include <string.h>
 
-enum { LONGEST_COMPARED = 64, MAX_LISTED = 32 };
+enum { MAX_COMPARED_LENGTH = 64, MAX_LISTED = 32 };
 
 /* Insertions, deletions, replacements and swaps of neighbours that turn one into the other. It
- * gives up at `too_far`, as there may be a million candidates. */
-static size_t edit_distance(const char *a, const char *b, size_t too_far)
+ * gives up at `cutoff`, as there may be a million candidates. */
+static size_t edit_distance(const char *a, const char *b, size_t cutoff)
 {
     const size_t a_length = strlen(a);
     const size_t b_length = strlen(b);
     const size_t longer = MAX(a_length, b_length);
-    if (longer > LONGEST_COMPARED || longer - MIN(a_length, b_length) >= too_far)
-        return too_far;
+    if (longer > MAX_COMPARED_LENGTH || longer - MIN(a_length, b_length) >= cutoff)
+        return cutoff;
 
-    size_t cost[LONGEST_COMPARED + 1][LONGEST_COMPARED + 1];
+    size_t cost[MAX_COMPARED_LENGTH + 1][MAX_COMPARED_LENGTH + 1];
     for (size_t j = 0; j <= b_length; j++)
         cost[0][j] = j;
     for (size_t i = 1; i <= a_length; i++) {
-        size_t min = cost[i][0] = i;
+        size_t row_min = cost[i][0] = i;
         for (size_t j = 1; j <= b_length; j++) {
             const bool differ = g_ascii_tolower(a[i - 1]) != g_ascii_tolower(b[j - 1]);
             const size_t gap = MIN(cost[i - 1][j], cost[i][j - 1]) + 1;
             cost[i][j] = MIN(gap, cost[i - 1][j - 1] + differ);
             if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
                 cost[i][j] = MIN(cost[i][j], cost[i - 2][j - 2] + 1);
-            min = MIN(min, cost[i][j]);
+            row_min = MIN(row_min, cost[i][j]);
         }
-        if (min >= too_far)
-            return too_far;
+        if (row_min >= cutoff)
+            return cutoff;
     }
     return cost[a_length][b_length];
 }
@@ -39,13 +39,13 @@ static const char *nearest(const char *word, const GPtrArray *known)
     const char *best = NULL;
     const char *containing = NULL;
     const size_t length = strlen(word);
-    size_t too_far = MIN(MIN(length / 3, 2) + 2, length);
+    size_t cutoff = MIN(MIN(length / 3, 2) + 2, length);
     for (guint i = 0; i < known->len; i++) {
         const char *candidate = known->pdata[i];
-        const size_t distance = edit_distance(word, candidate, too_far);
-        if (distance < too_far) {
+        const size_t distance = edit_distance(word, candidate, cutoff);
+        if (distance < cutoff) {
             best = candidate;
-            too_far = distance;
+            cutoff = distance;
         }
         if (!containing && length >= 3 && strstr(candidate, word))
             containing = candidate;
@@ -73,9 +73,9 @@ char *words_suggest(const char *word, const GPtrArray *known)
 {
     if (known->len == 0)
         return g_strdup("there are none here");
-    const char *guess = nearest(word, known);
-    if (guess)
-        return g_strdup_printf("did you mean '%s'?", guess);
+    const char *suggestion = nearest(word, known);
+    if (suggestion)
+        return g_strdup_printf("did you mean '%s'?", suggestion);
     g_autofree char *list = words_join(known, "or");
     return g_strdup_printf(known->len == 1 ? "did you mean '%s'?" : "use %s", list);
 }

@@ -73,7 +73,7 @@ static Status check(const Command *command, char **arguments)
         const Scenario *scenario = command_read_scenario(reader, *file, assignments, variants);
         g_autoptr(GError) error = NULL;
         Cost cost;
-        if (!scenario || !cost_survey(scenario, false, &cost, &error)) {
+        if (!scenario || !cost_of_all_points(scenario, false, &cost, &error)) {
             status = error ? command_fail(error) : command_report_problems(reader);
             continue;
         }

@@ -1,5 +1,5 @@
 #include "cli/output.h"
-#include "cli/stored.h"
+#include "cli/stored_runs.h"
 
 static Status compare(const Command *command, char **arguments)
 {

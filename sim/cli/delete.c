@@ -1,5 +1,5 @@
 #include "cli/progress.h"
-#include "cli/stored.h"
+#include "cli/stored_runs.h"
 #include "results/writing.h"
 
 static Status delete_runs(const Command *command, char **arguments)

@@ -1,6 +1,6 @@
 #include "cli/output.h"
 
-#include "cli/stored.h"
+#include "cli/stored_runs.h"
 #include "report/format/terminal.h"
 #include "report/print/printout.h"
 #include "report/print/run_json.h"

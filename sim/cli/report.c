@@ -1,16 +1,16 @@
 #include "base/words.h"
 #include "cli/progress.h"
-#include "cli/stored.h"
+#include "cli/stored_runs.h"
 #include "report/publish/publish.h"
 #include "report/study/study.h"
 
 /* A scenario's name is any text, and must not lead out of plots/. */
 static char *default_folder(const RunRecord *run)
 {
-    enum { LONGEST = 60 };
+    enum { MAX_NAME_LENGTH = 60 };
     g_autofree char *printable = words_printable(run->scenario);
     g_autofree char *name =
-        g_utf8_substring(printable, 0, MIN(g_utf8_strlen(printable, -1), LONGEST));
+        g_utf8_substring(printable, 0, MIN(g_utf8_strlen(printable, -1), MAX_NAME_LENGTH));
     for (char *at = name; *at; at++)
         if (g_ascii_ispunct(*at) ? *at != '_' && (*at != '.' || at == name) : *at == ' ')
             *at = '-';

@@ -1,7 +1,7 @@
 #include "cli/output.h"
 #include "cli/progress.h"
 #include "cli/run_options.h"
-#include "cli/stored.h"
+#include "cli/stored_runs.h"
 #include "experiment/experiment.h"
 #include "report/format/prose.h"
 #include "results/agreement.h"
@@ -13,7 +13,8 @@ static const Scenario *read_again(Reader *reader, const RunRecord *run)
     for (size_t i = 0; i < run->variant_count; i++)
         variants[i] = run->variants[i].name;
     return scenario_read(reader, *run->file ? run->file : run->scenario, run->source,
-                         strlen(run->source), (Choices){.variants = variants, .was_checked = true});
+                         strlen(run->source),
+                         (Choices){.variants = variants, .allows_unused_settings = true});
 }
 
 static const char *describe(Arena *arena, const RunRecord *first, int64_t second,

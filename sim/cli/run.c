@@ -1,7 +1,7 @@
 #include "cli/output.h"
 #include "cli/progress.h"
 #include "cli/run_options.h"
-#include "cli/stored.h"
+#include "cli/stored_runs.h"
 #include "experiment/cost.h"
 #include "experiment/parts/part.h"
 #include "report/format/json.h"

@@ -1,4 +1,4 @@
-#include "cli/stored.h"
+#include "cli/stored_runs.h"
 #include "report/print/run_json.h"
 
 static void print_sheet(const RunListing *runs, size_t count, Format format)

@@ -2,11 +2,11 @@
 #include "cli/output.h"
 #include "cli/progress.h"
 #include "cli/run_options.h"
-#include "cli/stored.h"
+#include "cli/stored_runs.h"
 
 typedef struct SolveOptions {
     char **min;
-    char **greatest;
+    char **max;
     char *tolerance;
     char *max_replications;
 } SolveOptions;
@@ -14,13 +14,13 @@ typedef struct SolveOptions {
 static void solve_options_clear(SolveOptions *options)
 {
     g_strfreev(options->min);
-    g_strfreev(options->greatest);
+    g_strfreev(options->max);
     g_free(options->tolerance);
     g_free(options->max_replications);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SolveOptions, solve_options_clear)
 
-static bool read_question(Reader *reader, const SolveOptions *options, Question *question)
+static bool read_goal(Reader *reader, const SolveOptions *options, SolveGoal *goal)
 {
     static const Setting tolerance_row = {
         .name = "tolerance", .type = &TYPE_SHARE, .min = 1e-6, .max = 0.5};
@@ -29,23 +29,22 @@ static bool read_question(Reader *reader, const SolveOptions *options, Question 
     double tolerance = 0.01;
     command_read_option(reader, &tolerance_row, options->tolerance, &tolerance);
     command_read_option(reader, &replications_row, options->max_replications,
-                        &question->max_replications);
-    question->is_max = options->greatest != NULL;
-    return range_read(reader, question->is_max ? "--max" : "--min",
-                      *(question->is_max ? options->greatest : options->min), tolerance,
-                      &question->range) &&
+                        &goal->max_replications);
+    goal->is_max = options->max != NULL;
+    return range_read(reader, goal->is_max ? "--max" : "--min",
+                      *(goal->is_max ? options->max : options->min), tolerance, &goal->range) &&
            reader->failures == 0;
 }
 
-static Status answer(const Scenario *scenario, const Question *question, const RunOptions *options)
+static Status solve_and_print(const Scenario *scenario, const SolveGoal *goal,
+                              const RunOptions *options)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(Results) results =
         results_open(stored_path(options->output.db), ACCESS_WRITE_OR_MEMORY, &error);
     if (!results)
         return command_fail(error);
-    const int64_t id =
-        solve_run(scenario, question, results, progress_begin(options->jobs), &error);
+    const int64_t id = solve_run(scenario, goal, results, progress_begin(options->jobs), &error);
     progress_end();
     return id > 0 ? output_run(results, id, &options->output) : command_fail(error);
 }
@@ -61,7 +60,7 @@ static Status solve(const Command *command, char **arguments)
     g_auto(SolveOptions) own = {0};
     const GOptionEntry entries[] = {
         OPTION_LIST("min", &own.min, "Find the least value that passes", "PATH=LOW..HIGH"),
-        OPTION_LIST("max", &own.greatest, "Find the greatest value that passes", "PATH=LOW..HIGH"),
+        OPTION_LIST("max", &own.max, "Find the greatest value that passes", "PATH=LOW..HIGH"),
         OPTION_TEXT("tolerance", &own.tolerance, "How near to bisect (1% of the value)", "SHARE"),
         OPTION_TEXT("most-replications", &own.max_replications,
                     "For a value that stays unclear (8 times the scenario's, and at least 40)",
@@ -73,20 +72,20 @@ static Status solve(const Command *command, char **arguments)
     g_auto(GStrv) files = command_parse(command, arguments, entries, 1, 1);
     if (!files || !run_options_read(&options))
         return STATUS_BAD_INPUT;
-    if (length(own.min) + length(own.greatest) != 1)
+    if (length(own.min) + length(own.max) != 1)
         return command_refuse("solve needs one --min or one --max, as in --min db.nodes=1..32");
 
     g_autoptr(Reader) reader = reader_create();
     g_autoptr(GError) error = NULL;
-    Question question = {.is_forced = options.is_forced};
+    SolveGoal goal = {.is_forced = options.is_forced};
     const Scenario *scenario =
-        read_question(reader, &own, &question)
+        read_goal(reader, &own, &goal)
             ? command_read_scenario(reader, files[0], options.assignments, options.variants)
             : NULL;
-    scenario = scenario ? solve_prepare(reader, scenario, &question, &error) : NULL;
+    scenario = scenario ? solve_prepare(reader, scenario, &goal, &error) : NULL;
     if (!scenario)
         return error ? command_fail(error) : command_report_problems(reader);
-    return answer(scenario, &question, &options);
+    return solve_and_print(scenario, &goal, &options);
 }
 
 const Command COMMAND_SOLVE = {

@@ -3,29 +3,30 @@
 
 #include <math.h>
 
-typedef struct Input {
+typedef struct BloomInputs {
     uint64_t items;
     double false_positives;
     uint64_t key_size;
     bool deletes;
     uint64_t gate;
-} Input;
+} BloomInputs;
 
 static const Setting SETTINGS[] = {
-    {SETTING(Input, items, "items", TYPE_COUNT), .traits = SETTING_REQUIRED, .min = 1,
+    {SETTING(BloomInputs, items, "items", TYPE_COUNT), .traits = SETTING_REQUIRED, .min = 1,
      .help = "Keys in the set"},
-    {SETTING(Input, false_positives, "false-positives", TYPE_SHARE), .default_text = "1%",
+    {SETTING(BloomInputs, false_positives, "false-positives", TYPE_SHARE), .default_text = "1%",
      .min = 1e-8, .max = 0.2, .help = "Absent keys that may get through"},
-    {SETTING(Input, key_size, "key-size", TYPE_BYTES), .default_text = "32B", .min = 1,
+    {SETTING(BloomInputs, key_size, "key-size", TYPE_BYTES), .default_text = "32B", .min = 1,
      .help = "Of one key, for an exact set"},
-    {SETTING(Input, deletes, "deletes", TYPE_BOOL), .default_text = "no",
+    {SETTING(BloomInputs, deletes, "deletes", TYPE_BOOL), .default_text = "no",
      .help = "Whether keys must be removable"},
-    {SETTING(Input, gate, "gate", TYPE_BYTES), .default_text = "unlimited",
+    {SETTING(BloomInputs, gate, "gate", TYPE_BYTES), .default_text = "unlimited",
      .traits = SETTING_UNLIMITED, .help = "The memory that it may take"},
     {0},
 };
 
-static void decide(Worksheet *sheet, const Input *in, double bloom, double cuckoo, double exact)
+static void decide(Worksheet *sheet, const BloomInputs *in, double bloom, double cuckoo,
+                   double exact)
 {
     const double own = in->deletes ? bloom * COUNTER_BITS : bloom;
     const double best = fmin(own, cuckoo);
@@ -50,9 +51,9 @@ static void decide(Worksheet *sheet, const Input *in, double bloom, double cucko
                       AS_COUNT(ceil(best / (double)in->gate)));
 }
 
-static void work(Worksheet *sheet, const void *input)
+static void calculate(Worksheet *sheet, const void *input)
 {
-    const Input *in = input;
+    const BloomInputs *in = input;
     const double items = (double)in->items;
     const double bits = worksheet_figure(
         sheet, "bits_per_item", UNIT_NUMBER, bloom_bits_per_item(in->false_positives),
@@ -78,15 +79,15 @@ static void work(Worksheet *sheet, const void *input)
 }
 
 /* Both the absent keys and the reads of them are samples, each of size `items`. */
-static void claim(Draft *draft, double expected, double items)
+static void add_rate_band(ScenarioDraft *draft, double expected, double items)
 {
-    draft_band(draft, (Band){"filter.false_positive_rate", UNIT_SHARE, expected,
-                             sqrt(expected * 2 / items), 0.01 * expected});
+    draft_band(draft, (GateBand){"filter.false_positive_rate", UNIT_SHARE, expected,
+                                 sqrt(expected * 2 / items), 0.01 * expected});
 }
 
-static void write_draft(Draft *draft, const void *input)
+static void write_draft(ScenarioDraft *draft, const void *input)
 {
-    const Input *in = input;
+    const BloomInputs *in = input;
     const double target = in->false_positives;
     const double items = round(CLAMP(200 / target, 1e5, 2e6));
     const double bits = bloom_bits_per_item(target);
@@ -105,11 +106,12 @@ static void write_draft(Draft *draft, const void *input)
         "tiers:\n  filter: {kind: filter, false_positives: %.9g%%, next: db}\n  db: {kind: store}",
         100 * target);
     draft_variant(draft, "bloom", "%s", "");
-    claim(draft, target, items);
+    add_rate_band(draft, target, items);
     draft_variant(draft, "overfilled", "filter.sized_for: %.0f", items / 2);
-    claim(draft, bloom_false_positives(bits / 2, bloom_best_hashes(bits)), items);
+    add_rate_band(draft, bloom_false_positives(bits / 2, bloom_best_hashes(bits)), items);
     draft_variant(draft, "cuckoo", "filter.type: cuckoo");
-    claim(draft, cuckoo_false_positives(cuckoo_fingerprint_bits(target), CUCKOO_LOAD), items);
+    add_rate_band(draft, cuckoo_false_positives(cuckoo_fingerprint_bits(target), CUCKOO_LOAD),
+                  items);
     draft_line(draft, "\nshow: [filter.bytes]");
 }
 
@@ -118,7 +120,7 @@ const Topic TOPIC_BLOOM = {
     .summary = "The size of a Bloom filter, against a cuckoo filter and an exact set.",
     .example = "--items 1M --false-positives 1% --gate 2MB",
     .settings = SETTINGS,
-    .input_size = sizeof(Input),
-    .work = work,
+    .input_size = sizeof(BloomInputs),
+    .calculate = calculate,
     .draft = write_draft,
 };

@@ -4,38 +4,39 @@
 
 #include <math.h>
 
-typedef struct Input {
+typedef struct BucketInputs {
     double rate;
     uint64_t burst;
     double requests;
     Time over;
     double gate;
-} Input;
+} BucketInputs;
 
 static const Setting SETTINGS[] = {
-    {SETTING(Input, rate, "rate", TYPE_RATE), REQUIRED_POSITIVE, .help = "At which tokens come"},
-    {SETTING(Input, burst, "burst", TYPE_COUNT), .traits = SETTING_REQUIRED, .min = 1, .max = 1e6,
-     .help = "The bucket's size"},
-    {SETTING(Input, requests, "requests", TYPE_RATE), .traits = SETTING_POSITIVE,
+    {SETTING(BucketInputs, rate, "rate", TYPE_RATE), REQUIRED_POSITIVE,
+     .help = "At which tokens come"},
+    {SETTING(BucketInputs, burst, "burst", TYPE_COUNT), .traits = SETTING_REQUIRED, .min = 1,
+     .max = 1e6, .help = "The bucket's size"},
+    {SETTING(BucketInputs, requests, "requests", TYPE_RATE), .traits = SETTING_POSITIVE,
      .help = "The load offered, at random times (as --rate)"},
-    {SETTING(Input, over, "over", TYPE_TIME), .default_text = "1s", .traits = SETTING_POSITIVE,
-     .help = "The span in which the gate counts"},
-    {SETTING(Input, gate, "gate", TYPE_RATE), REQUIRED_POSITIVE,
+    {SETTING(BucketInputs, over, "over", TYPE_TIME), .default_text = "1s",
+     .traits = SETTING_POSITIVE, .help = "The span in which the gate counts"},
+    {SETTING(BucketInputs, gate, "gate", TYPE_RATE), REQUIRED_POSITIVE,
      .help = "What the service behind it can take"},
     {0},
 };
 
-static double offered(const Input *in)
+static double offered(const BucketInputs *in)
 {
     return in->requests > 0 ? in->requests : in->rate;
 }
 
-static void work(Worksheet *sheet, const void *input)
+static void calculate(Worksheet *sheet, const void *input)
 {
-    const Input *in = input;
+    const BucketInputs *in = input;
     const double burst = (double)in->burst;
     const double span = time_seconds(in->over);
-    const double max = worksheet_figure(
+    const double max_admitted = worksheet_figure(
         sheet, "most_admitted", UNIT_COUNT, bucket_max_admitted(burst, in->rate, span),
         "%s + %s × %s, however long it idled", AS_COUNT(burst), AS_RATE(in->rate), AS_TIME(span));
     worksheet_figure(sheet, "admitted", UNIT_SHARE,
@@ -50,8 +51,8 @@ static void work(Worksheet *sheet, const void *input)
                          "of a steady %s, before the first rejection", AS_RATE(offered(in)));
     worksheet_say(sheet, "This is one bucket. With one on each node, multiply by the nodes.");
     sheet->step = STEP_COMPARE;
-    worksheet_figure(sheet, "peak_rate", UNIT_RATE, max / span, "over %s, against a gate of %s",
-                     AS_TIME(span), AS_RATE(in->gate));
+    worksheet_figure(sheet, "peak_rate", UNIT_RATE, max_admitted / span,
+                     "over %s, against a gate of %s", AS_TIME(span), AS_RATE(in->gate));
     const double room = floor((in->gate - in->rate) * span * (1 + 1e-12));
     sheet->step = STEP_DECIDE;
     if (burst <= room)
@@ -66,15 +67,15 @@ static void work(Worksheet *sheet, const void *input)
                       AS_RATE(in->gate));
 }
 
-static void write_draft(Draft *draft, const void *input)
+static void write_draft(ScenarioDraft *draft, const void *input)
 {
-    const Input *in = input;
+    const BucketInputs *in = input;
     const double burst = (double)in->burst;
     const double span = time_seconds(in->over);
-    const double max = bucket_max_admitted(burst, in->rate, span);
+    const double max_admitted = bucket_max_admitted(burst, in->rate, span);
     const double arrivals = fmax(200000, 100 * burst);
-    const double flood = fmax(20 * max, 1000);
-    draft_require(draft, burst <= 1e5 && max <= 5e5,
+    const double flood = fmax(20 * max_admitted, 1000);
+    draft_require(draft, burst <= 1e5 && max_admitted <= 5e5,
                   "it takes too many requests; scale --burst and --over down");
     draft_timing(draft, arrivals / offered(in), 10);
     draft_line(draft, "workloads:\n  clients: {to: limiter, rate: %.9g/s}", offered(in));
@@ -82,17 +83,18 @@ static void write_draft(Draft *draft, const void *input)
                burst);
     /* The bucket starts full, which the long run forgets. */
     draft_variant(draft, "steady", "%s", "");
-    draft_band(draft, (Band){"limiter.admitted", UNIT_SHARE,
-                             bucket_admitted_share((unsigned)in->burst, in->rate, offered(in)),
-                             fmin(in->rate / offered(in) * 3, 1) / sqrt(arrivals),
-                             (burst + 1) / arrivals});
+    draft_band(draft, (GateBand){"limiter.admitted", UNIT_SHARE,
+                                 bucket_admitted_share((unsigned)in->burst, in->rate, offered(in)),
+                                 fmin(in->rate / offered(in) * 3, 1) / sqrt(arrivals),
+                                 (burst + 1) / arrivals});
     /* A flood loses what comes after its last request, and what a full bucket spills between two.
      */
     draft_variant(
         draft, "flood",
         "duration: %.9gs\nwindow: %.9gs\nclients.rate: %.9g/s\nclients.arrivals: constant", span,
         span, flood / span);
-    draft_band(draft, (Band){"clients.ok", UNIT_COUNT, max, 0, 1.1 + (burst < 2 ? max / 20 : 0)});
+    draft_band(draft, (GateBand){"clients.ok", UNIT_COUNT, max_admitted, 0,
+                                 1.1 + (burst < 2 ? max_admitted / 20 : 0)});
     draft_line(draft, "\nshow: [clients.requests]");
 }
 
@@ -101,7 +103,7 @@ const Topic TOPIC_BUCKET = {
     .summary = "What a token bucket lets through.",
     .example = "--rate 2/s --burst 10 --requests 5/s --gate 8/s",
     .settings = SETTINGS,
-    .input_size = sizeof(Input),
-    .work = work,
+    .input_size = sizeof(BucketInputs),
+    .calculate = calculate,
     .draft = write_draft,
 };

@@ -7,7 +7,7 @@
 /* Che's approximation holds while fills in flight are under this share of the capacity. */
 static const double FEW_IN_FLIGHT = 0.01;
 
-typedef struct Input {
+typedef struct CacheInputs {
     double requests;
     double hit_ratio;
     uint64_t capacity;
@@ -16,29 +16,31 @@ typedef struct Input {
     Time hit;
     Time miss;
     double gate;
-} Input;
+} CacheInputs;
 
 static const Setting SETTINGS[] = {
-    {SETTING(Input, requests, "requests", TYPE_RATE), REQUIRED_POSITIVE,
+    {SETTING(CacheInputs, requests, "requests", TYPE_RATE), REQUIRED_POSITIVE,
      .help = "Reads at the peak"},
-    {SETTING(Input, hit_ratio, "hit-ratio", TYPE_SHARE),
+    {SETTING(CacheInputs, hit_ratio, "hit-ratio", TYPE_SHARE),
      .help = "If you know it; or else give --capacity"},
-    {SETTING(Input, capacity, "capacity", TYPE_COUNT), .min = 1, .help = "Entries in an LRU cache"},
-    {SETTING(Input, keys, "keys", TYPE_COUNT), .default_text = "1M", .min = 1, .max = 1e12,
+    {SETTING(CacheInputs, capacity, "capacity", TYPE_COUNT), .min = 1,
+     .help = "Entries in an LRU cache"},
+    {SETTING(CacheInputs, keys, "keys", TYPE_COUNT), .default_text = "1M", .min = 1, .max = 1e12,
      .help = "With --capacity, how many there are"},
-    {SETTING(Input, zipf, "zipf", TYPE_NUMBER), .default_text = "0.99", .max = 4,
+    {SETTING(CacheInputs, zipf, "zipf", TYPE_NUMBER), .default_text = "0.99", .max = 4,
      .help = "With --capacity, their skew; 0 is uniform"},
-    {SETTING(Input, hit, "hit", TYPE_TIME), .default_text = "1ms", .help = "The time of a hit"},
-    {SETTING(Input, miss, "miss", TYPE_TIME), .default_text = "9ms",
+    {SETTING(CacheInputs, hit, "hit", TYPE_TIME), .default_text = "1ms",
+     .help = "The time of a hit"},
+    {SETTING(CacheInputs, miss, "miss", TYPE_TIME), .default_text = "9ms",
      .help = "The whole time of a miss"},
-    {SETTING(Input, gate, "gate", TYPE_RATE), REQUIRED_POSITIVE,
+    {SETTING(CacheInputs, gate, "gate", TYPE_RATE), REQUIRED_POSITIVE,
      .help = "What the database can serve"},
     {0},
 };
 
 static bool check(Reader *reader, const Value *given, const void *input)
 {
-    const Input *in = input;
+    const CacheInputs *in = input;
     if (in->miss < in->hit)
         return reader_fail(reader, given->at, "a miss is quicker than a hit; raise --miss");
     if (!value_get(given, "hit-ratio"))
@@ -48,17 +50,17 @@ static bool check(Reader *reader, const Value *given, const void *input)
            settings_forbid(reader, given, "zipf", "with --hit-ratio");
 }
 
-static double hit_ratio(const Input *in)
+static double hit_ratio(const CacheInputs *in)
 {
     return in->capacity > 0 ? lru_hit_ratio(in->zipf, in->keys, in->capacity) : in->hit_ratio;
 }
 
-static double mean_latency(const Input *in, double hits)
+static double mean_latency(const CacheInputs *in, double hits)
 {
     return hits * time_seconds(in->hit) + (1 - hits) * time_seconds(in->miss);
 }
 
-static void decide(Worksheet *sheet, const Input *in, double load)
+static void decide(Worksheet *sheet, const CacheInputs *in, double load)
 {
     sheet->step = STEP_COMPARE;
     const double needed = worksheet_figure(sheet, "hit_ratio_needed", UNIT_SHARE,
@@ -83,9 +85,9 @@ static void decide(Worksheet *sheet, const Input *in, double load)
                       AS_SHARE(needed), AS_RATE(load));
 }
 
-static void work(Worksheet *sheet, const void *input)
+static void calculate(Worksheet *sheet, const void *input)
 {
-    const Input *in = input;
+    const CacheInputs *in = input;
     const double hits = hit_ratio(in);
     if (in->capacity > 0)
         worksheet_figure(sheet, "hit_ratio", UNIT_SHARE, hits,
@@ -113,9 +115,9 @@ static void work(Worksheet *sheet, const void *input)
     decide(sheet, in, load);
 }
 
-static void write_draft(Draft *draft, const void *input)
+static void write_draft(ScenarioDraft *draft, const void *input)
 {
-    Input in = *(const Input *)input;
+    CacheInputs in = *(const CacheInputs *)input;
     const double hits = hit_ratio(&in);
     if (in.capacity == 0) {
         /* Over uniform keys, the hit ratio is the share that fits. */
@@ -150,9 +152,9 @@ static void write_draft(Draft *draft, const void *input)
     const double deviation = sqrt(hits * (1 - hits) * (1 / reads + 1 / entries / 100));
     const double bias = 0.02 * hits * (1 - hits) + 0.2 / entries + 1e-4;
     draft_variant(draft, "warm", "%s", "");
-    draft_band(draft, (Band){"cache.hit_ratio", UNIT_SHARE, hits, deviation, bias});
-    draft_band(draft, (Band){"readers.latency_mean", UNIT_SECONDS, mean_latency(&in, hits),
-                             deviation * gap, bias * gap});
+    draft_band(draft, (GateBand){"cache.hit_ratio", UNIT_SHARE, hits, deviation, bias});
+    draft_band(draft, (GateBand){"readers.latency_mean", UNIT_SECONDS, mean_latency(&in, hits),
+                                 deviation * gap, bias * gap});
     draft_line(draft, "\nshow: [db.rate]");
 }
 
@@ -161,8 +163,8 @@ const Topic TOPIC_CACHE = {
     .summary = "What a cache does for latency and for the database behind it.",
     .example = "--requests 20000/s --hit-ratio 90% --hit 1ms --miss 9ms --gate 3000/s",
     .settings = SETTINGS,
-    .input_size = sizeof(Input),
+    .input_size = sizeof(CacheInputs),
     .check = check,
-    .work = work,
+    .calculate = calculate,
     .draft = write_draft,
 };

@@ -6,10 +6,10 @@
 
 /* A gate needs its whole interval inside, which takes up to 3 of these standard errors. */
 static const double STANDARD_ERRORS = 7;
-static const double SHORTEST_SECONDS = 1e-4;
-static const double LONGEST_SECONDS = 1000 * 86400;
+static const double MIN_RUN_SECONDS = 1e-4;
+static const double MAX_RUN_SECONDS = 1000 * 86400;
 
-void draft_line(Draft *draft, const char *format, ...)
+void draft_line(ScenarioDraft *draft, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -18,22 +18,22 @@ void draft_line(Draft *draft, const char *format, ...)
     g_string_append_c(draft->text, '\n');
 }
 
-void draft_require(Draft *draft, bool is_met, const char *refusal)
+void draft_require(ScenarioDraft *draft, bool is_met, const char *refusal)
 {
     if (!is_met && !draft->refusal)
         draft->refusal = refusal;
 }
 
-void draft_timing(Draft *draft, double seconds, unsigned replications)
+void draft_timing(ScenarioDraft *draft, double seconds, unsigned replications)
 {
-    draft_require(draft, seconds >= SHORTEST_SECONDS && seconds <= LONGEST_SECONDS,
+    draft_require(draft, seconds >= MIN_RUN_SECONDS && seconds <= MAX_RUN_SECONDS,
                   "its run would be under 100us or over 1,000 days; scale the rates and times");
     draft->replications = replications;
     draft_line(draft, "duration: %.6gs\nwindow: %.6gs\nreplications: %u\n", seconds, seconds / 10,
                replications);
 }
 
-void draft_variant(Draft *draft, const char *name, const char *overrides, ...)
+void draft_variant(ScenarioDraft *draft, const char *name, const char *overrides, ...)
 {
     va_list arguments;
     va_start(arguments, overrides);
@@ -49,7 +49,7 @@ void draft_variant(Draft *draft, const char *name, const char *overrides, ...)
     draft_line(draft, "    gates:");
 }
 
-static void add_gate(Draft *draft, Band band, const char *sign, double limit)
+static void add_gate(ScenarioDraft *draft, GateBand band, const char *sign, double limit)
 {
     static const char *const suffixes[UNIT_YES_NO + 1] = {[UNIT_SECONDS] = "s",
                                                           [UNIT_RATE] = "/s",
@@ -61,13 +61,13 @@ static void add_gate(Draft *draft, Band band, const char *sign, double limit)
                suffixes[band.unit] ? suffixes[band.unit] : "");
 }
 
-void draft_band(Draft *draft, Band band)
+void draft_band(ScenarioDraft *draft, GateBand band)
 {
     const double rounding = 1e-5 * band.expected;
-    const double reach =
+    const double half_width =
         STANDARD_ERRORS * band.deviation / sqrt(draft->replications) + band.bias + rounding;
     draft_line(draft, "      # The estimate is %s.", unit_format(band.unit, band.expected).text);
-    add_gate(draft, band, ">=", fmax(band.expected - reach, 0));
+    add_gate(draft, band, ">=", fmax(band.expected - half_width, 0));
     add_gate(draft, band,
-             "<=", fmin(band.expected + reach, band.unit == UNIT_SHARE ? 1 : INFINITY));
+             "<=", fmin(band.expected + half_width, band.unit == UNIT_SHARE ? 1 : INFINITY));
 }

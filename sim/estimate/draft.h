@@ -6,30 +6,31 @@
 #include <glib.h>
 #include <stdbool.h>
 
-typedef struct Draft {
+typedef struct ScenarioDraft {
     GString *text;
     unsigned replications;
     const char *refusal; /* why these inputs cannot be simulated, or NULL */
-} Draft;
+} ScenarioDraft;
 
 /* Adds a line. */
-void draft_line(Draft *draft, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void draft_line(ScenarioDraft *draft, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-void draft_timing(Draft *draft, double seconds, unsigned replications);
+void draft_timing(ScenarioDraft *draft, double seconds, unsigned replications);
 
 /* Refuses the draft unless `is_met`. */
-void draft_require(Draft *draft, bool is_met, const char *refusal);
+void draft_require(ScenarioDraft *draft, bool is_met, const char *refusal);
 
 /* Starts a variant and its list of gates. `overrides` is `PATH: VALUE` lines, and may be empty. */
-void draft_variant(Draft *draft, const char *name, const char *overrides, ...) G_GNUC_PRINTF(3, 4);
+void draft_variant(ScenarioDraft *draft, const char *name, const char *overrides, ...)
+    G_GNUC_PRINTF(3, 4);
 
-typedef struct Band {
+typedef struct GateBand {
     const char *metric;
     Unit unit;
     double expected;
     double deviation; /* the standard deviation of one replication */
     double bias;      /* a bound on what the formula leaves out */
-} Band;
+} GateBand;
 
 /* Two gates for that variant, far enough apart that chance all but never fails them. */
-void draft_band(Draft *draft, Band band);
+void draft_band(ScenarioDraft *draft, GateBand band);

@@ -3,25 +3,26 @@
 
 #include <math.h>
 
-typedef struct Input {
+typedef struct HotShardInputs {
     double requests;
     uint64_t shards;
     double hot;
     double gate;
-} Input;
+} HotShardInputs;
 
 static const Setting SETTINGS[] = {
-    {SETTING(Input, requests, "requests", TYPE_RATE), REQUIRED_POSITIVE,
+    {SETTING(HotShardInputs, requests, "requests", TYPE_RATE), REQUIRED_POSITIVE,
      .help = "The load at the peak"},
-    {SETTING(Input, shards, "shards", TYPE_COUNT), .traits = SETTING_REQUIRED, .min = 1, .max = 1e5,
-     .help = "How many there are"},
-    {SETTING(Input, hot, "hot", TYPE_SHARE), REQUIRED_POSITIVE, .help = "The hottest key's share"},
-    {SETTING(Input, gate, "gate", TYPE_RATE), REQUIRED_POSITIVE,
+    {SETTING(HotShardInputs, shards, "shards", TYPE_COUNT), .traits = SETTING_REQUIRED, .min = 1,
+     .max = 1e5, .help = "How many there are"},
+    {SETTING(HotShardInputs, hot, "hot", TYPE_SHARE), REQUIRED_POSITIVE,
+     .help = "The hottest key's share"},
+    {SETTING(HotShardInputs, gate, "gate", TYPE_RATE), REQUIRED_POSITIVE,
      .help = "What one shard can serve"},
     {0},
 };
 
-static void decide(Worksheet *sheet, const Input *in, double busiest)
+static void decide(Worksheet *sheet, const HotShardInputs *in, double busiest)
 {
     const double key = in->requests * in->hot;
     const double rest = in->requests - key;
@@ -48,9 +49,9 @@ static void decide(Worksheet *sheet, const Input *in, double busiest)
                       AS_COUNT(nodes_needed(in->requests, in->gate)));
 }
 
-static void work(Worksheet *sheet, const void *input)
+static void calculate(Worksheet *sheet, const void *input)
 {
-    const Input *in = input;
+    const HotShardInputs *in = input;
     const double shards = (double)in->shards;
     const double share = worksheet_figure(
         sheet, "hottest_share", UNIT_SHARE, hot_key_share(in->hot, shards), "%s + %s ÷ %s",
@@ -69,10 +70,10 @@ static void work(Worksheet *sheet, const void *input)
     decide(sheet, in, busiest);
 }
 
-static void write_draft(Draft *draft, const void *input)
+static void write_draft(ScenarioDraft *draft, const void *input)
 {
     enum { REQUESTS = 200000 };
-    const Input *in = input;
+    const HotShardInputs *in = input;
     const double shards = (double)in->shards;
     const double share = hot_key_share(in->hot, shards);
     /* A key that is barely hot may lose to the luckiest of the other shards. */
@@ -87,8 +88,8 @@ static void write_draft(Draft *draft, const void *input)
     for (size_t i = 0; i < G_N_ELEMENTS(schemes); i++) {
         draft_variant(draft, schemes[i], "db.placement: %s", schemes[i]);
         draft_band(draft,
-                   (Band){"db.hottest_share", UNIT_SHARE, share,
-                          sqrt(share * (1 - share) / REQUESTS), in->hot < 3 * luck ? luck : 0});
+                   (GateBand){"db.hottest_share", UNIT_SHARE, share,
+                              sqrt(share * (1 - share) / REQUESTS), in->hot < 3 * luck ? luck : 0});
     }
     draft_line(draft, "\nshow: [db/max.rate, db.usable_capacity]");
 }
@@ -98,7 +99,7 @@ const Topic TOPIC_HOT_SHARD = {
     .summary = "What one hot key does to its shard.",
     .example = "--requests 8000/s --shards 4 --hot 40% --gate 3000/s",
     .settings = SETTINGS,
-    .input_size = sizeof(Input),
-    .work = work,
+    .input_size = sizeof(HotShardInputs),
+    .calculate = calculate,
     .draft = write_draft,
 };

@@ -5,56 +5,56 @@
 
 enum { MAX_REPLICAS = 31 };
 
-typedef struct Input {
+typedef struct QuorumInputs {
     uint64_t n;
     uint64_t r;
     uint64_t w;
     double availability;
     double gate;
-} Input;
+} QuorumInputs;
 
 static const Setting SETTINGS[] = {
-    {SETTING(Input, n, "n", TYPE_COUNT), .default_text = "3", .min = 1, .max = MAX_REPLICAS,
+    {SETTING(QuorumInputs, n, "n", TYPE_COUNT), .default_text = "3", .min = 1, .max = MAX_REPLICAS,
      .help = "Replicas of each key"},
-    {SETTING(Input, r, "r", TYPE_COUNT), .min = 1,
+    {SETTING(QuorumInputs, r, "r", TYPE_COUNT), .min = 1,
      .help = "Those that a read waits for (a majority)"},
-    {SETTING(Input, w, "w", TYPE_COUNT), .min = 1,
+    {SETTING(QuorumInputs, w, "w", TYPE_COUNT), .min = 1,
      .help = "Those that a write waits for (a majority)"},
-    {SETTING(Input, availability, "availability", TYPE_SHARE), .default_text = "99%",
+    {SETTING(QuorumInputs, availability, "availability", TYPE_SHARE), .default_text = "99%",
      .help = "Of one node"},
-    {SETTING(Input, gate, "gate", TYPE_SHARE), .default_text = "99.9%",
+    {SETTING(QuorumInputs, gate, "gate", TYPE_SHARE), .default_text = "99.9%",
      .help = "What reads and writes both need"},
     {0},
 };
 
-typedef struct Sizes {
+typedef struct QuorumSizes {
     unsigned n;
     unsigned r;
     unsigned w;
-} Sizes;
+} QuorumSizes;
 
-static Sizes sizes_of(const Input *in)
+static QuorumSizes sizes_of(const QuorumInputs *in)
 {
     const unsigned n = (unsigned)in->n;
-    return (Sizes){n, in->r > 0 ? (unsigned)in->r : quorum_majority(n),
-                   in->w > 0 ? (unsigned)in->w : quorum_majority(n)};
+    return (QuorumSizes){n, in->r > 0 ? (unsigned)in->r : quorum_majority(n),
+                         in->w > 0 ? (unsigned)in->w : quorum_majority(n)};
 }
 
 static bool check(Reader *reader, const Value *given, const void *input)
 {
-    const Input *in = input;
+    const QuorumInputs *in = input;
     return MAX(in->r, in->w) <= in->n ||
            reader_fail(reader, given->at,
                        "--r and --w cannot be more than --n, which is %u; raise it",
                        (unsigned)in->n);
 }
 
-static bool meets_gate(const Input *in, unsigned n, unsigned needed)
+static bool meets_gate(const QuorumInputs *in, unsigned n, unsigned needed)
 {
     return is_within(quorum_unavailability(n, needed, in->availability), 1 - in->gate + 1e-16);
 }
 
-static void decide(Worksheet *sheet, const Input *in, Sizes sizes)
+static void decide(Worksheet *sheet, const QuorumInputs *in, QuorumSizes sizes)
 {
     sheet->step = STEP_DECIDE;
     const bool overlaps = quorums_overlap(sizes.n, sizes.r, sizes.w);
@@ -94,10 +94,10 @@ static void decide(Worksheet *sheet, const Input *in, Sizes sizes)
                       MAX_REPLICAS);
 }
 
-static void work(Worksheet *sheet, const void *input)
+static void calculate(Worksheet *sheet, const void *input)
 {
-    const Input *in = input;
-    const Sizes sizes = sizes_of(in);
+    const QuorumInputs *in = input;
+    const QuorumSizes sizes = sizes_of(in);
     const unsigned n = sizes.n;
     worksheet_figure(sheet, "overlap", UNIT_COUNT, fmax((double)(sizes.r + sizes.w) - n, 0),
                      "R + W - N = %u + %u - %u replicas that a read shares with a write", sizes.r,
@@ -121,7 +121,7 @@ static void work(Worksheet *sheet, const void *input)
 }
 
 /* From the last node back, as requests enter at the first. */
-static void draft_outage(Draft *draft, Sizes sizes, unsigned down)
+static void draft_outage(ScenarioDraft *draft, QuorumSizes sizes, unsigned down)
 {
     g_autofree char *name = g_strdup_printf("%u-down", down);
     g_autoptr(GString) crashes = g_string_new(NULL);
@@ -135,9 +135,9 @@ static void draft_outage(Draft *draft, Sizes sizes, unsigned down)
                    100 * quorum_miss_chance(sizes.n, sizes.r, sizes.w));
 }
 
-static void write_draft(Draft *draft, const void *input)
+static void write_draft(ScenarioDraft *draft, const void *input)
 {
-    const Sizes sizes = sizes_of(input);
+    const QuorumSizes sizes = sizes_of(input);
     draft_timing(draft, 10, 5);
     draft_line(draft, "workloads:\n"
                       "  readers: {to: db, via: [0], rate: 500/s, keys: {count: 1}, timeout: 1s}\n"
@@ -161,8 +161,8 @@ const Topic TOPIC_QUORUM = {
     .summary = "What N, R and W give in freshness and availability.",
     .example = "--n 3 --r 2 --w 2 --availability 99% --gate 99.99%",
     .settings = SETTINGS,
-    .input_size = sizeof(Input),
+    .input_size = sizeof(QuorumInputs),
     .check = check,
-    .work = work,
+    .calculate = calculate,
     .draft = write_draft,
 };

@@ -3,33 +3,33 @@
 
 #include <math.h>
 
-typedef struct Input {
+typedef struct RemapInputs {
     uint64_t from;
     uint64_t to;
     double gate;
-} Input;
+} RemapInputs;
 
 static const Setting SETTINGS[] = {
-    {SETTING(Input, from, "from", TYPE_COUNT), .traits = SETTING_REQUIRED, .min = 1, .max = 1e5,
-     .help = "Nodes before"},
-    {SETTING(Input, to, "to", TYPE_COUNT), .traits = SETTING_REQUIRED, .min = 1, .max = 1e5,
+    {SETTING(RemapInputs, from, "from", TYPE_COUNT), .traits = SETTING_REQUIRED, .min = 1,
+     .max = 1e5, .help = "Nodes before"},
+    {SETTING(RemapInputs, to, "to", TYPE_COUNT), .traits = SETTING_REQUIRED, .min = 1, .max = 1e5,
      .help = "Nodes after"},
-    {SETTING(Input, gate, "gate", TYPE_SHARE), .default_text = "25%",
+    {SETTING(RemapInputs, gate, "gate", TYPE_SHARE), .default_text = "25%",
      .help = "The share of keys that may move at once"},
     {0},
 };
 
 static bool check(Reader *reader, const Value *given, const void *input)
 {
-    const Input *in = input;
+    const RemapInputs *in = input;
     return in->from != in->to ||
            reader_fail(reader, given->at,
                        "--from and --to are equal, so nothing moves; change one");
 }
 
-static void work(Worksheet *sheet, const void *input)
+static void calculate(Worksheet *sheet, const void *input)
 {
-    const Input *in = input;
+    const RemapInputs *in = input;
     const uint64_t fewer = MIN(in->from, in->to);
     const uint64_t more = MAX(in->from, in->to);
     const double modulo = worksheet_figure(sheet, "modulo", UNIT_SHARE, modulo_remap(fewer, more),
@@ -58,10 +58,10 @@ static void work(Worksheet *sheet, const void *input)
                              "change the node's weight in steps.");
 }
 
-static void write_draft(Draft *draft, const void *input)
+static void write_draft(ScenarioDraft *draft, const void *input)
 {
     enum { KEYS = 200000, VNODES = 256 };
-    const Input *in = input;
+    const RemapInputs *in = input;
     const uint64_t fewer = MIN(in->from, in->to);
     const uint64_t more = MAX(in->from, in->to);
     const double ring = ring_remap(fewer, more);
@@ -76,12 +76,12 @@ static void write_draft(Draft *draft, const void *input)
                (double)(more - fewer));
     /* The last cycle of keys is cut short, which can add as many that stay as there are nodes. */
     draft_variant(draft, "modulo", "db.placement: modulo");
-    draft_band(draft, (Band){"db.remap_fraction", UNIT_SHARE, modulo_remap(fewer, more), 0,
-                             (double)fewer / KEYS});
+    draft_band(draft, (GateBand){"db.remap_fraction", UNIT_SHARE, modulo_remap(fewer, more), 0,
+                                 (double)fewer / KEYS});
     draft_variant(draft, "ring", "db.placement: {scheme: ring, vnodes: %d}", VNODES);
     draft_band(draft,
-               (Band){"db.remap_fraction", UNIT_SHARE, ring,
-                      sqrt(ring * (1 - ring) * (1.0 / KEYS + 1 / ((double)more * VNODES))), 0});
+               (GateBand){"db.remap_fraction", UNIT_SHARE, ring,
+                          sqrt(ring * (1 - ring) * (1.0 / KEYS + 1 / ((double)more * VNODES))), 0});
     draft_line(draft, "\nshow: [db.remap_needless]");
 }
 
@@ -90,8 +90,8 @@ const Topic TOPIC_REMAP = {
     .summary = "How many keys move when nodes join or leave.",
     .example = "--from 4 --to 5",
     .settings = SETTINGS,
-    .input_size = sizeof(Input),
+    .input_size = sizeof(RemapInputs),
     .check = check,
-    .work = work,
+    .calculate = calculate,
     .draft = write_draft,
 };

@@ -4,28 +4,28 @@
 
 #include <math.h>
 
-typedef struct Input {
+typedef struct StampedeInputs {
     double requests;
     Time refill;
     Time ttl;
     double gate;
-} Input;
+} StampedeInputs;
 
 static const Setting SETTINGS[] = {
-    {SETTING(Input, requests, "requests", TYPE_RATE), REQUIRED_POSITIVE,
+    {SETTING(StampedeInputs, requests, "requests", TYPE_RATE), REQUIRED_POSITIVE,
      .help = "Reads of the one key"},
-    {SETTING(Input, refill, "refill", TYPE_TIME), REQUIRED_POSITIVE,
+    {SETTING(StampedeInputs, refill, "refill", TYPE_TIME), REQUIRED_POSITIVE,
      .help = "The time of one fetch"},
-    {SETTING(Input, ttl, "ttl", TYPE_TIME), .default_text = "60s", .traits = SETTING_POSITIVE,
-     .help = "How long the entry is fresh"},
-    {SETTING(Input, gate, "gate", TYPE_RATE), REQUIRED_POSITIVE,
+    {SETTING(StampedeInputs, ttl, "ttl", TYPE_TIME), .default_text = "60s",
+     .traits = SETTING_POSITIVE, .help = "How long the entry is fresh"},
+    {SETTING(StampedeInputs, gate, "gate", TYPE_RATE), REQUIRED_POSITIVE,
      .help = "What the origin can serve"},
     {0},
 };
 
-static void work(Worksheet *sheet, const void *input)
+static void calculate(Worksheet *sheet, const void *input)
 {
-    const Input *in = input;
+    const StampedeInputs *in = input;
     const double refill = time_seconds(in->refill);
     const double herd = worksheet_figure(
         sheet, "herd", UNIT_COUNT, stampede_herd(in->requests, refill),
@@ -59,9 +59,9 @@ static void work(Worksheet *sheet, const void *input)
                       xfetch_refreshers(1));
 }
 
-static void write_draft(Draft *draft, const void *input)
+static void write_draft(ScenarioDraft *draft, const void *input)
 {
-    const Input *in = input;
+    const StampedeInputs *in = input;
     const double refill = time_seconds(in->refill);
     const double herd = stampede_herd(in->requests, refill);
     /* Time for the first reader to come and the herd to end, but not for a second expiry. */
@@ -78,7 +78,7 @@ static void write_draft(Draft *draft, const void *input)
     draft_line(draft, "  db: {kind: store, service_time: %.9gs}", refill);
     draft_variant(draft, "unprotected", "%s", "");
     draft_band(draft,
-               (Band){"cache.herd_mean", UNIT_COUNT, herd, sqrt(herd - 1), 5.0 / replications});
+               (GateBand){"cache.herd_mean", UNIT_COUNT, herd, sqrt(herd - 1), 5.0 / replications});
     draft_variant(draft, "single-flight", "cache.coalesce: node");
     draft_line(draft, "      - cache.herd_max == 1\n\nshow: [readers.latency_max]");
 }
@@ -88,7 +88,7 @@ const Topic TOPIC_STAMPEDE = {
     .summary = "The herd when a hot key expires.",
     .example = "--requests 50000/s --refill 200ms --gate 3000/s",
     .settings = SETTINGS,
-    .input_size = sizeof(Input),
-    .work = work,
+    .input_size = sizeof(StampedeInputs),
+    .calculate = calculate,
     .draft = write_draft,
 };

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-typedef struct Input {
+typedef struct StorageInputs {
     double writes;
     double reads;
     uint64_t size;
@@ -14,30 +14,31 @@ typedef struct Input {
     uint64_t gate;
     uint64_t link;
     double headroom;
-} Input;
+} StorageInputs;
 
 static const Setting SETTINGS[] = {
-    {SETTING(Input, writes, "writes", TYPE_RATE), REQUIRED_POSITIVE,
+    {SETTING(StorageInputs, writes, "writes", TYPE_RATE), REQUIRED_POSITIVE,
      .help = "New items, on average"},
-    {SETTING(Input, reads, "reads", TYPE_RATE), .default_text = "0/s", .help = "Reads, on average"},
-    {SETTING(Input, size, "size", TYPE_BYTES), .traits = SETTING_REQUIRED, .min = 1,
+    {SETTING(StorageInputs, reads, "reads", TYPE_RATE), .default_text = "0/s",
+     .help = "Reads, on average"},
+    {SETTING(StorageInputs, size, "size", TYPE_BYTES), .traits = SETTING_REQUIRED, .min = 1,
      .help = "Of one item"},
-    {SETTING(Input, retention, "retention", TYPE_TIME), REQUIRED_POSITIVE,
+    {SETTING(StorageInputs, retention, "retention", TYPE_TIME), REQUIRED_POSITIVE,
      .help = "How long items are kept"},
-    {SETTING(Input, replicas, "replicas", TYPE_COUNT), .default_text = "3", .min = 1,
+    {SETTING(StorageInputs, replicas, "replicas", TYPE_COUNT), .default_text = "3", .min = 1,
      .help = "Copies of each"},
-    {SETTING_PEAK(Input)},
-    {SETTING(Input, gate, "gate", TYPE_BYTES), .traits = SETTING_REQUIRED, .min = 1,
+    {SETTING_PEAK(StorageInputs)},
+    {SETTING(StorageInputs, gate, "gate", TYPE_BYTES), .traits = SETTING_REQUIRED, .min = 1,
      .help = "What one node can hold"},
-    {SETTING(Input, link, "link", TYPE_BYTES), .default_text = "125MB", .min = 1,
+    {SETTING(StorageInputs, link, "link", TYPE_BYTES), .default_text = "125MB", .min = 1,
      .help = "What one node can move in a second, each way"},
-    {SETTING_HEADROOM(Input)},
+    {SETTING_HEADROOM(StorageInputs)},
     {0},
 };
 
-static void work(Worksheet *sheet, const void *input)
+static void calculate(Worksheet *sheet, const void *input)
 {
-    const Input *in = input;
+    const StorageInputs *in = input;
     const double size = (double)in->size;
     const double copies = (double)in->replicas;
     const double kept = time_seconds(in->retention);
@@ -83,6 +84,6 @@ const Topic TOPIC_STORAGE = {
     .summary = "The space and bandwidth that data needs.",
     .example = "--writes 10M/day --size 2KiB --retention 1825d --reads 5000/s --gate 4TiB",
     .settings = SETTINGS,
-    .input_size = sizeof(Input),
-    .work = work,
+    .input_size = sizeof(StorageInputs),
+    .calculate = calculate,
 };

@@ -13,17 +13,17 @@ typedef struct Topic {
     size_t input_size;
     /* Reports inputs that do not go together. `given` is their map. Optional. */
     bool (*check)(Reader *reader, const Value *given, const void *input);
-    void (*work)(Worksheet *sheet, const void *input);
+    void (*calculate)(Worksheet *sheet, const void *input);
     /* Writes a scenario that tests the figures. NULL if nothing here can be simulated. */
-    void (*draft)(Draft *draft, const void *input);
+    void (*draft)(ScenarioDraft *draft, const void *input);
 } Topic;
 
 extern const Topic *const TOPICS[]; /* ended by NULL */
 
 #define REQUIRED_POSITIVE .traits = (SETTING_REQUIRED | SETTING_POSITIVE)
-#define SETTING_PEAK(Input)                                                                        \
-    SETTING(Input, peak, "peak", TYPE_FACTOR), .default_text = "1x", .min = 1,                     \
-                                               .help = "The peak as a multiple of the mean"
-#define SETTING_HEADROOM(Input)                                                                    \
-    SETTING(Input, headroom, "headroom", TYPE_SHARE),                                              \
+#define SETTING_PEAK(Inputs)                                                                       \
+    SETTING(Inputs, peak, "peak", TYPE_FACTOR), .default_text = "1x", .min = 1,                    \
+                                                .help = "The peak as a multiple of the mean"
+#define SETTING_HEADROOM(Inputs)                                                                   \
+    SETTING(Inputs, headroom, "headroom", TYPE_SHARE),                                             \
         .default_text = "20%", .max = 0.99, .help = "The share of each node to keep free"

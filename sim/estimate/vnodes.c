@@ -4,27 +4,27 @@
 #include <math.h>
 
 enum { MAX_VNODES = 16384 };
-static const double UNLUCKY = 0.05;
+static const double TAIL_PROBABILITY = 0.05;
 
-typedef struct Input {
+typedef struct VnodesInputs {
     uint64_t nodes;
     uint64_t vnodes;
     double gate;
-} Input;
+} VnodesInputs;
 
 static const Setting SETTINGS[] = {
-    {SETTING(Input, nodes, "nodes", TYPE_COUNT), .traits = SETTING_REQUIRED, .min = 2, .max = 1e5,
-     .help = "How many are on the ring"},
-    {SETTING(Input, vnodes, "vnodes", TYPE_COUNT), .default_text = "256", .min = 1,
+    {SETTING(VnodesInputs, nodes, "nodes", TYPE_COUNT), .traits = SETTING_REQUIRED, .min = 2,
+     .max = 1e5, .help = "How many are on the ring"},
+    {SETTING(VnodesInputs, vnodes, "vnodes", TYPE_COUNT), .default_text = "256", .min = 1,
      .max = MAX_VNODES, .help = "Random points for each"},
-    {SETTING(Input, gate, "gate", TYPE_FACTOR), .default_text = "1.2x", .min = 1,
+    {SETTING(VnodesInputs, gate, "gate", TYPE_FACTOR), .default_text = "1.2x", .min = 1,
      .help = "The most for the busiest node, over the mean"},
     {0},
 };
 
-static void work(Worksheet *sheet, const void *input)
+static void calculate(Worksheet *sheet, const void *input)
 {
-    const Input *in = input;
+    const VnodesInputs *in = input;
     const double nodes = (double)in->nodes;
     const double vnodes = (double)in->vnodes;
     worksheet_figure(sheet, "spread", UNIT_SHARE, ring_spread(nodes, vnodes),
@@ -38,11 +38,13 @@ static void work(Worksheet *sheet, const void *input)
     worksheet_say(sheet,
                   "Keys are taken to be equally popular. No count of points cures a hot one.");
     sheet->step = STEP_COMPARE;
-    const double unlucky = worksheet_figure(
-        sheet, "unlucky_imbalance", UNIT_FACTOR, ring_unlucky_imbalance(nodes, vnodes, UNLUCKY),
-        "one ring in 20 is worse, against a gate of %s", AS_FACTOR(in->gate));
+    const double unlucky =
+        worksheet_figure(sheet, "unlucky_imbalance", UNIT_FACTOR,
+                         ring_unlucky_imbalance(nodes, vnodes, TAIL_PROBABILITY),
+                         "one ring in 20 is worse, against a gate of %s", AS_FACTOR(in->gate));
     unsigned needed = 1;
-    while (needed <= MAX_VNODES && ring_unlucky_imbalance(nodes, needed, UNLUCKY) > in->gate)
+    while (needed <= MAX_VNODES &&
+           ring_unlucky_imbalance(nodes, needed, TAIL_PROBABILITY) > in->gate)
         needed *= 2;
     if (needed <= MAX_VNODES)
         worksheet_figure(sheet, "vnodes_needed", UNIT_COUNT, needed,
@@ -60,9 +62,9 @@ static void work(Worksheet *sheet, const void *input)
                       "hashing, or assign the tokens.");
 }
 
-static void write_draft(Draft *draft, const void *input)
+static void write_draft(ScenarioDraft *draft, const void *input)
 {
-    const Input *in = input;
+    const VnodesInputs *in = input;
     const double nodes = (double)in->nodes;
     const double vnodes = (double)in->vnodes;
     const double each = fmax(20 * vnodes, 500);
@@ -77,9 +79,9 @@ static void write_draft(Draft *draft, const void *input)
                "tiers:\n  db: {kind: store, nodes: %.0f, placement: {scheme: ring, vnodes: %.0f}}",
                nodes, vnodes);
     draft_variant(draft, "ring", "%s", "");
-    draft_band(draft,
-               (Band){"db.imbalance", UNIT_FACTOR, imbalance, 0.6 / sqrt(apparent) + 0.7 / apparent,
-                      ring_imbalance(nodes, apparent) - imbalance});
+    draft_band(draft, (GateBand){"db.imbalance", UNIT_FACTOR, imbalance,
+                                 0.6 / sqrt(apparent) + 0.7 / apparent,
+                                 ring_imbalance(nodes, apparent) - imbalance});
     draft_line(draft, "\nshow: [db.spread, db.usable_capacity]");
 }
 
@@ -88,7 +90,7 @@ const Topic TOPIC_VNODES = {
     .summary = "How uneven a ring is, and how many points it needs.",
     .example = "--nodes 10 --vnodes 256 --gate 1.1x",
     .settings = SETTINGS,
-    .input_size = sizeof(Input),
-    .work = work,
+    .input_size = sizeof(VnodesInputs),
+    .calculate = calculate,
     .draft = write_draft,
 };

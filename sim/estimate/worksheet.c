@@ -10,8 +10,8 @@ double worksheet_figure(Worksheet *sheet, const char *name, Unit unit, double va
 {
     va_list arguments;
     va_start(arguments, working);
-    const WorkLine line = {sheet->step, name, unit, value,
-                           arena_adopt(sheet->arena, g_strdup_vprintf(working, arguments))};
+    const WorksheetLine line = {sheet->step, name, unit, value,
+                                arena_adopt(sheet->arena, g_strdup_vprintf(working, arguments))};
     va_end(arguments);
     g_array_append_vals(sheet->lines, &line, 1);
     return value;
@@ -21,9 +21,9 @@ void worksheet_say(Worksheet *sheet, const char *sentence, ...)
 {
     va_list arguments;
     va_start(arguments, sentence);
-    const WorkLine line = {.step = sheet->step,
-                           .text =
-                               arena_adopt(sheet->arena, g_strdup_vprintf(sentence, arguments))};
+    const WorksheetLine line = {
+        .step = sheet->step,
+        .text = arena_adopt(sheet->arena, g_strdup_vprintf(sentence, arguments))};
     va_end(arguments);
     g_array_append_vals(sheet->lines, &line, 1);
 }

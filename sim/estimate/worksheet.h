@@ -17,13 +17,13 @@ typedef enum WorksheetStep {
 extern const char *const STEP_NAMES[STEP_COUNT];
 
 /* A figure with its working, or a sentence alone. */
-typedef struct WorkLine {
+typedef struct WorksheetLine {
     WorksheetStep step;
     const char *name; /* NULL for a sentence */
     Unit unit;
     double value;
     const char *text;
-} WorkLine;
+} WorksheetLine;
 
 typedef struct Worksheet {
     Arena *arena;

@@ -22,7 +22,8 @@ void cost_add(Cost *cost, const Variant *variant, double times)
     cost->setup_steps += model_expected_setup(model) * (double)model->replications * times;
     cost->replications += (double)model->replications * times;
     const bool is_auto = model->max_replications > model->replications;
-    cost->asked_replications += (is_auto ? REPLICATIONS_MIN : (double)model->replications) * times;
+    cost->required_replications +=
+        (is_auto ? REPLICATIONS_MIN : (double)model->replications) * times;
     cost->memory = fmax(cost->memory, model_expected_memory(model));
     cost->variant_stats_memory =
         fmax(cost->variant_stats_memory, variant_stats_expected_memory(variant));
@@ -62,17 +63,17 @@ Cost cost_guess(const Scenario *scenario)
     return cost;
 }
 
-bool cost_survey(const Scenario *scenario, bool is_forced, Cost *cost, GError **error)
+bool cost_of_all_points(const Scenario *scenario, bool is_forced, Cost *cost, GError **error)
 {
     *cost = cost_guess(scenario);
     const double certain = sweeps_replications(&scenario->sweep) ? (double)scenario->point_count
-                                                                 : cost->asked_replications;
+                                                                 : cost->required_replications;
     if (!is_forced && certain > MAX_REPLICATIONS)
         return true;
 
     *cost = (Cost){.model_memory = cost->model_memory};
     for (size_t i = 0; i < scenario->point_count; i++) {
-        g_autoptr(Point) point = point_read(scenario, i, error);
+        g_autoptr(SweepPoint) point = point_read(scenario, i, error);
         if (!point)
             return false;
         cost_add(cost, &point->variant, 1);
@@ -100,7 +101,7 @@ bool cost_check(Cost cost, bool is_forced, GError **error)
     const double work = cost.requests + cost.heartbeats + cost.setup_steps;
     if (!is_forced &&
         !(check_max(work, name_work(cost), MAX_REQUESTS, error) &&
-          check_max(cost.asked_replications, "replications", MAX_REPLICATIONS, error)))
+          check_max(cost.required_replications, "replications", MAX_REPLICATIONS, error)))
         return false;
     /* The other half is for the simulations. */
     const double room = (double)machine_memory() / 2;
@@ -115,5 +116,6 @@ bool cost_check(Cost cost, bool is_forced, GError **error)
 bool cost_allows(const Scenario *scenario, bool is_forced, GError **error)
 {
     Cost cost;
-    return cost_survey(scenario, is_forced, &cost, error) && cost_check(cost, is_forced, error);
+    return cost_of_all_points(scenario, is_forced, &cost, error) &&
+           cost_check(cost, is_forced, error);
 }

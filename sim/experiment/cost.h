@@ -6,13 +6,13 @@
 
 typedef struct Cost {
     double requests;
-    double heartbeats;           /* each about as much work as a request */
-    double setup_steps;          /* likewise */
-    double replications;         /* that it starts with */
-    double asked_replications;   /* the same, with the least for each `auto` */
-    double memory;               /* of the largest replication */
-    double model_memory;         /* for the models that are kept throughout */
-    double variant_stats_memory; /* for the figures of the largest variant */
+    double heartbeats;            /* each about as much work as a request */
+    double setup_steps;           /* likewise */
+    double replications;          /* that it starts with */
+    double required_replications; /* the same, with the least for each `auto` */
+    double memory;                /* of the largest replication */
+    double model_memory;          /* for the models that are kept throughout */
+    double variant_stats_memory;  /* for the figures of the largest variant */
 } Cost;
 
 void cost_add(Cost *cost, const Variant *variant, double times);
@@ -26,7 +26,7 @@ Cost cost_guess(const Scenario *scenario);
 
 /* Reads every point, and so finds any fault in a sweep. Unless `is_forced`, one that is plainly
  * past the limit gets only the quick figure. */
-bool cost_survey(const Scenario *scenario, bool is_forced, Cost *cost, GError **error);
+bool cost_of_all_points(const Scenario *scenario, bool is_forced, Cost *cost, GError **error);
 
 /* Fails for what cannot fit in this machine and, unless `is_forced`, for a run so large that it is
  * more likely a slip than meant. */

@@ -68,10 +68,10 @@ bool experiment_simulate(const Scenario *scenario, Results *results, int64_t run
 {
     g_autoptr(Pipeline) pipeline = pipeline_create(scenario, (RunPart){1, 1}, options);
     g_autoptr(ResultWriter) writer = result_writer_create(scenario, pipeline, results, run);
-    Delivery delivery;
-    while (pipeline_take(pipeline, &delivery, error)) {
-        g_autoptr(Point) point = delivery.point;
-        g_autoptr(Replication) replication = delivery.replication;
+    PipelineJob item;
+    while (pipeline_take(pipeline, &item, error)) {
+        g_autoptr(SweepPoint) point = item.point;
+        g_autoptr(Replication) replication = item.replication;
         if (!point)
             return true;
         if (!result_writer_add(writer, point, replication, error))

@@ -5,13 +5,13 @@
 struct Pipeline {
     const Scenario *scenario;
     RunPart part;
-    Pool *pool;
+    ThreadPool *pool;
 
-    GQueue waiting; /* a Delivery for each job in the pool, so far without its replication */
-    GQueue parked;  /* earlier ones, taken from the pool to make way for pipeline_settle */
+    GQueue waiting;  /* a PipelineJob for each job in the pool, so far without its replication */
+    GQueue finished; /* earlier ones, taken from the pool to make way for pipeline_resolve_gates */
     bool is_interrupted;
 
-    Point *point; /* whose jobs are being added */
+    SweepPoint *point; /* whose jobs are being added */
     size_t points_read;
     uint64_t first_job; /* of that point */
     uint64_t next_job;
@@ -22,24 +22,24 @@ Pipeline *pipeline_create(const Scenario *scenario, RunPart part, PoolOptions op
     Pipeline *pipeline = g_new(Pipeline, 1);
     *pipeline = (Pipeline){.scenario = scenario,
                            .part = part,
-                           .pool = pool_create(options),
+                           .pool = thread_pool_create(options),
 
                            .next_job = part.number - 1};
     return pipeline;
 }
 
-static void discard(gpointer delivery)
+static void discard(gpointer item)
 {
-    point_release(((Delivery *)delivery)->point);
-    g_clear_pointer(&((Delivery *)delivery)->replication, replication_destroy);
-    g_free(delivery);
+    point_release(((PipelineJob *)item)->point);
+    g_clear_pointer(&((PipelineJob *)item)->replication, replication_destroy);
+    g_free(item);
 }
 
 void pipeline_destroy(Pipeline *pipeline)
 {
-    pool_destroy(pipeline->pool);
+    thread_pool_destroy(pipeline->pool);
     g_queue_clear_full(&pipeline->waiting, discard);
-    g_queue_clear_full(&pipeline->parked, discard);
+    g_queue_clear_full(&pipeline->finished, discard);
     g_clear_pointer(&pipeline->point, point_release);
     g_free(pipeline);
 }
@@ -48,20 +48,20 @@ static bool add_job(Pipeline *pipeline, GError **error)
 {
     const Model *model = &pipeline->point->variant.model;
     const double jobs = (double)model->replications * (double)pipeline->scenario->point_count;
-    const Job job = {model, pipeline->next_job - pipeline->first_job + 1,
-                     (double)pipeline->part.count / jobs};
-    if (!pool_add(pipeline->pool, job, error))
+    const ReplicationJob job = {model, pipeline->next_job - pipeline->first_job + 1,
+                                (double)pipeline->part.count / jobs};
+    if (!thread_pool_add(pipeline->pool, job, error))
         return false;
-    const Delivery delivery = {.point = point_acquire(pipeline->point), .job = pipeline->next_job};
-    g_queue_push_tail(&pipeline->waiting, g_memdup2(&delivery, sizeof delivery));
+    const PipelineJob item = {.point = point_acquire(pipeline->point), .job = pipeline->next_job};
+    g_queue_push_tail(&pipeline->waiting, g_memdup2(&item, sizeof item));
     pipeline->next_job += pipeline->part.count;
     return true;
 }
 
 static bool fill(Pipeline *pipeline, GError **error)
 {
-    while (!pipeline->is_interrupted && pipeline->parked.length == 0 &&
-           pool_has_room(pipeline->pool)) {
+    while (!pipeline->is_interrupted && pipeline->finished.length == 0 &&
+           thread_pool_has_room(pipeline->pool)) {
         const uint64_t count = pipeline->point ? pipeline->point->variant.model.replications : 0;
         if (count > 0 && pipeline->next_job < pipeline->first_job + count) {
             if (!add_job(pipeline, error))
@@ -99,24 +99,24 @@ bool replication_check(const Replication *replication, const Variant *variant, G
 }
 
 /* Waits for the oldest job in the pool. False if an interrupt has kept it from starting. */
-static bool park_next(Pipeline *pipeline)
+static bool collect_next(Pipeline *pipeline)
 {
-    Replication *replication = pool_take(pipeline->pool);
+    Replication *replication = thread_pool_take(pipeline->pool);
     if (!replication)
         return false;
-    Delivery *delivery = g_queue_pop_head(&pipeline->waiting);
-    delivery->replication = replication;
-    g_queue_push_tail(&pipeline->parked, delivery);
+    PipelineJob *item = g_queue_pop_head(&pipeline->waiting);
+    item->replication = replication;
+    g_queue_push_tail(&pipeline->finished, item);
     return true;
 }
 
-bool pipeline_settle(Pipeline *pipeline, VariantStats *stats, GError **error)
+bool pipeline_resolve_gates(Pipeline *pipeline, VariantStats *stats, GError **error)
 {
     const Variant *variant = stats->variant;
     const size_t max = variant->model.max_replications;
     while (stats->count < max && sequential_has_open_gate(stats)) {
         while (pipeline->waiting.length > 0)
-            if (!park_next(pipeline))
+            if (!collect_next(pipeline))
                 return fail_interrupted(error);
         if (!sequential_replicate(pipeline->pool, stats, sequential_next_count(stats->count, max),
                                   error))
@@ -125,24 +125,24 @@ bool pipeline_settle(Pipeline *pipeline, VariantStats *stats, GError **error)
     return true;
 }
 
-bool pipeline_take(Pipeline *pipeline, Delivery *delivery, GError **error)
+bool pipeline_take(Pipeline *pipeline, PipelineJob *item, GError **error)
 {
-    *delivery = (Delivery){0};
+    *item = (PipelineJob){0};
     if (!fill(pipeline, error))
         return false;
-    while (pipeline->parked.length + pipeline->waiting.length > 0) {
-        if (pipeline->parked.length == 0 && !park_next(pipeline))
+    while (pipeline->finished.length + pipeline->waiting.length > 0) {
+        if (pipeline->finished.length == 0 && !collect_next(pipeline))
             return fail_interrupted(error);
-        g_autofree Delivery *next = g_queue_pop_head(&pipeline->parked);
+        g_autofree PipelineJob *next = g_queue_pop_head(&pipeline->finished);
         g_autoptr(Replication) replication = next->replication;
-        g_autoptr(Point) point = next->point;
+        g_autoptr(SweepPoint) point = next->point;
         if (replication->halt == HALT_INTERRUPTED) {
             pipeline->is_interrupted = true;
             continue;
         }
         if (!replication_check(replication, &point->variant, error))
             return false;
-        *delivery = (Delivery){g_steal_pointer(&point), g_steal_pointer(&replication), next->job};
+        *item = (PipelineJob){g_steal_pointer(&point), g_steal_pointer(&replication), next->job};
         return true;
     }
     return !pipeline->is_interrupted || fail_interrupted(error);

@@ -8,19 +8,19 @@
 #include "scenario/paths.h"
 
 /* A commit costs more than a short variant does, so those are stored several at a time. */
-enum { MAX_HELD = 64, MAX_HELD_BYTES = 4 << 20, LONGEST_HOLD_US = 1000000 };
+enum { MAX_PENDING = 64, MAX_PENDING_BYTES = 4 << 20, MAX_PENDING_US = 1000000 };
 
-typedef struct Held {
-    Point *point;
+typedef struct PendingVariant {
+    SweepPoint *point;
     VariantStats *stats;
-} Held;
+} PendingVariant;
 
 struct ResultWriter {
     const Scenario *scenario;
     Pipeline *pipeline;
     Results *results;
     int64_t run;
-    Held held[MAX_HELD];
+    PendingVariant pending[MAX_PENDING];
     size_t count;
     double bytes;
     gint64 stored_us;
@@ -92,55 +92,56 @@ static VariantRecord describe(VariantStats *stats)
     return record;
 }
 
-static void store(ResultWriter *writer, Held held, const VariantRecord *record)
+static void store(ResultWriter *writer, PendingVariant pending, const VariantRecord *record)
 {
     const bool is_sweep = writer->scenario->sweep.axis_count > 0;
     const Measurements measurements = variant_stats_measurements(
-        held.stats, !is_sweep || writer->scenario->point_count <= MAX_POINTS_WITH_SERIES);
+        pending.stats, !is_sweep || writer->scenario->point_count <= MAX_POINTS_WITH_SERIES);
     results_add_variant(writer->results, writer->run, record, &measurements);
     if (is_sweep)
-        results_place_variant(writer->results, writer->run, record->name, held.point->family->name,
-                              held.point->combination);
+        results_place_variant(writer->results, writer->run, record->name,
+                              pending.point->family->name, pending.point->combination);
 }
 
 static void store_all(ResultWriter *writer)
 {
-    VariantRecord records[MAX_HELD];
+    VariantRecord records[MAX_PENDING];
     for (size_t i = 0; i < writer->count; i++)
-        records[i] = describe(writer->held[i].stats);
+        records[i] = describe(writer->pending[i].stats);
     do {
         results_begin_writing(writer->results, writer->run);
         for (size_t i = 0; i < writer->count; i++)
-            store(writer, writer->held[i], &records[i]);
+            store(writer, writer->pending[i], &records[i]);
         results_end_writing(writer->results);
     } while (results_retry_in_memory(writer->results, writer->run));
-    for (Held *held = writer->held; held < writer->held + writer->count; held++) {
-        variant_stats_destroy(held->stats);
-        point_release(held->point);
+    for (PendingVariant *pending = writer->pending; pending < writer->pending + writer->count;
+         pending++) {
+        variant_stats_destroy(pending->stats);
+        point_release(pending->point);
     }
     writer->count = 0;
     writer->bytes = 0;
     writer->stored_us = g_get_monotonic_time();
 }
 
-bool result_writer_add(ResultWriter *writer, Point *point, const Replication *replication,
+bool result_writer_add(ResultWriter *writer, SweepPoint *point, const Replication *replication,
                        GError **error)
 {
-    if (writer->count == 0 || writer->held[writer->count - 1].point != point) {
-        if (writer->count == MAX_HELD)
+    if (writer->count == 0 || writer->pending[writer->count - 1].point != point) {
+        if (writer->count == MAX_PENDING)
             store_all(writer);
-        writer->held[writer->count++] =
-            (Held){point_acquire(point), variant_stats_create(&point->variant)};
+        writer->pending[writer->count++] =
+            (PendingVariant){point_acquire(point), variant_stats_create(&point->variant)};
         writer->bytes += variant_stats_expected_memory(&point->variant);
     }
-    VariantStats *stats = writer->held[writer->count - 1].stats;
+    VariantStats *stats = writer->pending[writer->count - 1].stats;
     variant_stats_add(stats, replication);
     if (replication->number < point->variant.model.replications)
         return true;
-    if (writer->pipeline && !pipeline_settle(writer->pipeline, stats, error))
+    if (writer->pipeline && !pipeline_resolve_gates(writer->pipeline, stats, error))
         return false;
-    if (writer->bytes > MAX_HELD_BYTES ||
-        g_get_monotonic_time() - writer->stored_us > LONGEST_HOLD_US)
+    if (writer->bytes > MAX_PENDING_BYTES ||
+        g_get_monotonic_time() - writer->stored_us > MAX_PENDING_US)
         store_all(writer);
     return results_check(writer->results, error);
 }

@@ -17,7 +17,7 @@ ResultWriter *result_writer_create(const Scenario *scenario, Pipeline *pipeline,
                                    int64_t run);
 
 /* In order. It takes its own reference to `point`. */
-bool result_writer_add(ResultWriter *writer, Point *point, const Replication *replication,
+bool result_writer_add(ResultWriter *writer, SweepPoint *point, const Replication *replication,
                        GError **error);
 
 /* Stores what it still holds. Any failure is left in the results. */

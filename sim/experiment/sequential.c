@@ -6,20 +6,19 @@
 /* On each side. It is about three standard errors. */
 static const double EARLY_TAIL = 0.001;
 
-typedef struct Look {
+typedef struct InterimAnalysis {
     bool has_open_gate;
     bool has_failed;
-} Look;
+} InterimAnalysis;
 
-static Look look(VariantStats *stats)
+static InterimAnalysis analyze(VariantStats *stats)
 {
     variant_stats_conclude(stats);
-    Look result = {0};
+    InterimAnalysis result = {0};
     for (size_t i = 0; i < stats->variant->gate_count; i++) {
         const Judgement early = judge_gate(stats, i, EARLY_TAIL);
         /* Other grounds call for a change to the scenario, and not for more of the same. */
-        const bool is_statistical =
-            early.ground == GROUND_INTERVAL || early.ground == GROUND_EXTREME;
+        const bool is_statistical = early.basis == BASIS_INTERVAL || early.basis == BASIS_EXTREME;
         result.has_open_gate |= is_statistical && early.record.verdict == VERDICT_UNCLEAR;
         result.has_failed |= early.record.verdict == VERDICT_FAIL;
     }
@@ -28,22 +27,22 @@ static Look look(VariantStats *stats)
 
 bool sequential_has_open_gate(VariantStats *stats)
 {
-    return look(stats).has_open_gate;
+    return analyze(stats).has_open_gate;
 }
 
 bool sequential_has_open_verdict(VariantStats *stats)
 {
-    const Look result = look(stats);
+    const InterimAnalysis result = analyze(stats);
     return result.has_open_gate && !result.has_failed;
 }
 
-bool sequential_replicate(Pool *pool, VariantStats *stats, size_t count, GError **error)
+bool sequential_replicate(ThreadPool *pool, VariantStats *stats, size_t count, GError **error)
 {
     for (size_t added = stats->count; stats->count < count;) {
-        while (added < count && pool_has_room(pool))
-            if (!pool_add(pool, (Job){&stats->variant->model, ++added, 0}, error))
+        while (added < count && thread_pool_has_room(pool))
+            if (!thread_pool_add(pool, (ReplicationJob){&stats->variant->model, ++added, 0}, error))
                 return false;
-        g_autoptr(Replication) replication = pool_take(pool);
+        g_autoptr(Replication) replication = thread_pool_take(pool);
         if (!replication_check(replication, stats->variant, error))
             return false;
         variant_stats_add(stats, replication);

@@ -21,4 +21,4 @@ static inline size_t sequential_next_count(size_t count, size_t max)
 }
 
 /* Simulates until the harvest has this many replications. The pool must hold no other jobs. */
-bool sequential_replicate(Pool *pool, VariantStats *stats, size_t count, GError **error);
+bool sequential_replicate(ThreadPool *pool, VariantStats *stats, size_t count, GError **error);

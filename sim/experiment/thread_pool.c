@@ -8,33 +8,33 @@
 
 /* Jobs wait ahead of the threads, and replications behind a slow one or a busy taker: a few for
  * each thread, and more while they are small. */
-enum { MIN_SLOTS_A_THREAD = 4, MAX_SLOTS_A_THREAD = 64, WAITING_BYTES_A_THREAD = 4 << 20 };
+enum { MIN_SLOTS_PER_THREAD = 4, MAX_SLOTS_PER_THREAD = 64, WAITING_BYTES_PER_THREAD = 4 << 20 };
 enum { PROGRESS_INTERVAL_US = 100000 };
 
-typedef struct Worker {
-    Pool *pool;
+typedef struct WorkerThread {
+    ThreadPool *pool;
     pthread_t thread;
     double share; /* of its present job */
     _Atomic double progress;
-} Worker;
+} WorkerThread;
 
-typedef struct Slot {
-    Job job;
+typedef struct JobSlot {
+    ReplicationJob job;
     Replication *result;
-} Slot;
+} JobSlot;
 
-struct Pool {
+struct ThreadPool {
     PoolOptions options;
-    Worker *workers;
+    WorkerThread *workers;
     unsigned worker_count;
     uint64_t machine_bytes; /* for all the replications that run at once */
     size_t waiting_bytes;
     gint64 next_report_us;
 
     pthread_mutex_t lock; /* for all below */
-    pthread_cond_t may_start;
-    pthread_cond_t may_take;
-    Slot *slots;
+    pthread_cond_t job_available;
+    pthread_cond_t result_available;
+    JobSlot *slots;
     size_t slot_count;
     uint64_t added;
     uint64_t started;
@@ -44,17 +44,17 @@ struct Pool {
     bool is_closing;
 };
 
-static bool is_stopping(const Pool *pool)
+static bool is_stopping(const ThreadPool *pool)
 {
     return pool->is_closing || atomic_load(pool->options.interrupt);
 }
 
-static Slot *slot_of(const Pool *pool, uint64_t job)
+static JobSlot *slot_of(const ThreadPool *pool, uint64_t job)
 {
     return &pool->slots[job % pool->slot_count];
 }
 
-static bool can_start(const Pool *pool)
+static bool can_start(const ThreadPool *pool)
 {
     return pool->started < pool->added &&
            (pool->reserved_bytes == 0 ||
@@ -63,15 +63,15 @@ static bool can_start(const Pool *pool)
 }
 
 /* Called with the lock, which it gives up while it simulates. */
-static void run_next(Worker *worker)
+static void run_next(WorkerThread *worker)
 {
-    Pool *pool = worker->pool;
-    Slot *slot = slot_of(pool, pool->started++);
-    const Job job = slot->job;
+    ThreadPool *pool = worker->pool;
+    JobSlot *slot = slot_of(pool, pool->started++);
+    const ReplicationJob job = slot->job;
     worker->share = job.share;
     pool->reserved_bytes += job.model->memory_limit;
     if (can_start(pool))
-        pthread_cond_signal(&pool->may_start);
+        pthread_cond_signal(&pool->job_available);
     pthread_mutex_unlock(&pool->lock);
     Replication *result = simulate(job.model, job.number,
                                    (Controls){.interrupt = pool->options.interrupt,
@@ -82,55 +82,55 @@ static void run_next(Worker *worker)
     slot->result = result;
     pool->reserved_bytes -= job.model->memory_limit;
     pool->done += job.share;
-    pthread_cond_signal(&pool->may_take);
+    pthread_cond_signal(&pool->result_available);
 }
 
-static void *work(void *argument)
+static void *worker_main(void *argument)
 {
-    Worker *worker = argument;
-    Pool *pool = worker->pool;
+    WorkerThread *worker = argument;
+    ThreadPool *pool = worker->pool;
     pthread_mutex_lock(&pool->lock);
     while (!is_stopping(pool)) {
         if (can_start(pool))
             run_next(worker);
         else
-            pthread_cond_wait(&pool->may_start, &pool->lock);
+            pthread_cond_wait(&pool->job_available, &pool->lock);
     }
     pthread_mutex_unlock(&pool->lock);
     return NULL;
 }
 
-Pool *pool_create(PoolOptions options)
+ThreadPool *thread_pool_create(PoolOptions options)
 {
-    Pool *pool = g_new0(Pool, 1);
+    ThreadPool *pool = g_new0(ThreadPool, 1);
     pool->options = options;
     pool->options.jobs = options.jobs > 0 ? options.jobs : machine_cores();
     /* The rest is for the program itself and the figures, lest the kernel kill it. */
     pool->machine_bytes = machine_memory() / 8 * 7;
-    pool->slot_count = (size_t)pool->options.jobs * MAX_SLOTS_A_THREAD;
-    pool->slots = g_new0(Slot, pool->slot_count);
-    pool->workers = g_new0(Worker, pool->options.jobs);
+    pool->slot_count = (size_t)pool->options.jobs * MAX_SLOTS_PER_THREAD;
+    pool->slots = g_new0(JobSlot, pool->slot_count);
+    pool->workers = g_new0(WorkerThread, pool->options.jobs);
     pool->next_report_us = g_get_monotonic_time() + PROGRESS_INTERVAL_US;
     pthread_mutex_init(&pool->lock, NULL);
-    pthread_cond_init(&pool->may_start, NULL);
-    pthread_cond_init(&pool->may_take, NULL);
+    pthread_cond_init(&pool->job_available, NULL);
+    pthread_cond_init(&pool->result_available, NULL);
     return pool;
 }
 
-void pool_destroy(Pool *pool)
+void thread_pool_destroy(ThreadPool *pool)
 {
     pthread_mutex_lock(&pool->lock);
     pool->is_closing = true;
     if (pool->reserved_bytes > 0)
         atomic_store(pool->options.interrupt, true);
-    pthread_cond_broadcast(&pool->may_start);
+    pthread_cond_broadcast(&pool->job_available);
     pthread_mutex_unlock(&pool->lock);
     for (unsigned i = 0; i < pool->worker_count; i++)
         pthread_join(pool->workers[i].thread, NULL);
     for (size_t i = 0; i < pool->slot_count; i++)
         g_clear_pointer(&pool->slots[i].result, replication_destroy);
-    pthread_cond_destroy(&pool->may_start);
-    pthread_cond_destroy(&pool->may_take);
+    pthread_cond_destroy(&pool->job_available);
+    pthread_cond_destroy(&pool->result_available);
     pthread_mutex_destroy(&pool->lock);
     g_free(pool->slots);
     g_free(pool->workers);
@@ -143,28 +143,28 @@ static size_t waiting_bytes(const Model *model)
            model->catalog.series_count * model->timeline.point_count * sizeof(SeriesPoint);
 }
 
-bool pool_has_room(const Pool *pool)
+bool thread_pool_has_room(const ThreadPool *pool)
 {
     const uint64_t waiting = pool->added - pool->taken;
     const size_t threads = MAX(pool->worker_count, 1);
-    return waiting < threads * MIN_SLOTS_A_THREAD ||
-           (waiting < pool->slot_count && pool->waiting_bytes < threads * WAITING_BYTES_A_THREAD);
+    return waiting < threads * MIN_SLOTS_PER_THREAD ||
+           (waiting < pool->slot_count && pool->waiting_bytes < threads * WAITING_BYTES_PER_THREAD);
 }
 
-static void start_worker(Pool *pool)
+static void start_worker(ThreadPool *pool)
 {
-    Worker *worker = &pool->workers[pool->worker_count];
+    WorkerThread *worker = &pool->workers[pool->worker_count];
     worker->pool = pool;
-    if (pthread_create(&worker->thread, NULL, work, worker) == 0)
+    if (pthread_create(&worker->thread, NULL, worker_main, worker) == 0)
         pool->worker_count++;
     else
         pool->options.jobs = pool->worker_count;
 }
 
-bool pool_add(Pool *pool, Job job, GError **error)
+bool thread_pool_add(ThreadPool *pool, ReplicationJob job, GError **error)
 {
-    const uint64_t that_fit = MAX(pool->machine_bytes / job.model->memory_limit, 1);
-    if (pool->worker_count < MIN(pool->options.jobs, that_fit))
+    const uint64_t jobs_that_fit = MAX(pool->machine_bytes / job.model->memory_limit, 1);
+    if (pool->worker_count < MIN(pool->options.jobs, jobs_that_fit))
         start_worker(pool);
     if (pool->worker_count == 0)
         return FAIL(error, STATUS_MACHINE,
@@ -172,34 +172,34 @@ bool pool_add(Pool *pool, Job job, GError **error)
     pool->waiting_bytes += waiting_bytes(job.model);
     pthread_mutex_lock(&pool->lock);
     slot_of(pool, pool->added++)->job = job;
-    pthread_cond_signal(&pool->may_start);
+    pthread_cond_signal(&pool->job_available);
     pthread_mutex_unlock(&pool->lock);
     return true;
 }
 
-static void report_progress(Pool *pool)
+static void report_progress(ThreadPool *pool)
 {
     const gint64 now_us = g_get_monotonic_time();
     if (now_us < pool->next_report_us)
         return;
     pool->next_report_us = now_us + PROGRESS_INTERVAL_US;
     double done = pool->done;
-    for (const Worker *worker = pool->workers; worker < pool->workers + pool->worker_count;
+    for (const WorkerThread *worker = pool->workers; worker < pool->workers + pool->worker_count;
          worker++)
         done += worker->share * atomic_load(&worker->progress);
     if (pool->options.on_progress)
         pool->options.on_progress(done);
 }
 
-Replication *pool_take(Pool *pool)
+Replication *thread_pool_take(ThreadPool *pool)
 {
     pthread_mutex_lock(&pool->lock);
-    Slot *slot = slot_of(pool, pool->taken);
+    JobSlot *slot = slot_of(pool, pool->taken);
     report_progress(pool);
     while (!slot->result && (pool->taken < pool->started || !is_stopping(pool))) {
         const struct timespec until = {pool->next_report_us / G_USEC_PER_SEC,
                                        pool->next_report_us % G_USEC_PER_SEC * 1000};
-        pthread_cond_clockwait(&pool->may_take, &pool->lock, CLOCK_MONOTONIC, &until);
+        pthread_cond_clockwait(&pool->result_available, &pool->lock, CLOCK_MONOTONIC, &until);
         report_progress(pool);
     }
     Replication *result = g_steal_pointer(&slot->result);

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-static bool share_head(const char *a, const char *b)
+static bool have_same_first_part(const char *a, const char *b)
 {
     const size_t length = strcspn(a, ".");
     return strcspn(b, ".") == length && g_ascii_strncasecmp(a, b, length) == 0;
@@ -15,22 +15,22 @@ static bool share_head(const char *a, const char *b)
 static bool overlap(const Value *root, const char *a, const char *b)
 {
     const Item *owner = path_owner(root, a).item;
-    return share_head(a, b) || (owner && owner == path_owner(root, b).item);
+    return have_same_first_part(a, b) || (owner && owner == path_owner(root, b).item);
 }
 
 /* Whether a variant must repeat the change, because it touches the same part of the scenario. */
 static bool must_repeat(const Value *root, const Value *overrides, const char *path)
 {
-    const Owner owner = path_owner(root, path);
+    const PathOwner owner = path_owner(root, path);
     bool must = false;
     for (size_t i = 0; overrides->kind == VALUE_MAP && i < overrides->count; i++) {
         const Item *item = &overrides->items[i];
-        const Owner other = path_owner(root, item->key->text);
+        const PathOwner other = path_owner(root, item->key->text);
         if (*owner.rest && other.item && other.item == owner.item && !*other.rest &&
             item->value->kind == VALUE_NULL)
             return false;
         must |= overlap(root, path, item->key->text) ||
-                (owner.item && share_head(owner.section->key->text, item->key->text));
+                (owner.item && have_same_first_part(owner.section->key->text, item->key->text));
     }
     return must;
 }
@@ -60,7 +60,7 @@ static const Value *repeat_in_variants(Arena *arena, const Value *root, Item cha
 
 /* The change takes the place of the axes within it. Where one sets something larger, the change
  * follows as an axis of one value. */
-static const Value *beat_sweep(Arena *arena, const Value *root, Item change)
+static const Value *override_sweep(Arena *arena, const Value *root, Item change)
 {
     const Value *sweep = value_get(root, "sweep");
     if (!sweep || sweep->kind != VALUE_MAP)
@@ -92,11 +92,11 @@ const Value *assignment_apply_item(Reader *reader, const Value *root, Item chang
 {
     const char *path = change.key->text;
     const bool has_owner = path_owner(root, path).item != NULL;
-    if (!has_owner && share_head(path, "sweep") && strchr(path, '.'))
+    if (!has_owner && have_same_first_part(path, "sweep") && strchr(path, '.'))
         return set_axis(reader->arena, root, change);
     if (!has_owner && outline_is_scenario_wide(path))
         return path_set(reader, root, change);
-    root = beat_sweep(reader->arena, root, change);
+    root = override_sweep(reader->arena, root, change);
     bool is_in_variants = false;
     root = repeat_in_variants(reader->arena, root, change, &is_in_variants);
     /* A component that only some variants add is not in the file's own part. */
@@ -109,7 +109,7 @@ const Value *assignment_apply_item(Reader *reader, const Value *root, Item chang
 /* Stands in place of a file's name, before the assignment itself. */
 static const char OPTION[] = "--set ";
 
-bool assignment_gave(const Value *value)
+bool value_is_from_assignment(const Value *value)
 {
     return g_str_has_prefix(value->at.file, OPTION);
 }

@@ -14,4 +14,4 @@ const Value *assignment_apply_item(Reader *reader, const Value *root, Item chang
 const Value *overrides_append(Arena *arena, const Value *overrides, Item change);
 
 /* Whether the value was written in an assignment, and not in the scenario's file. */
-bool assignment_gave(const Value *value);
+bool value_is_from_assignment(const Value *value);

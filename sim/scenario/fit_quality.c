@@ -10,18 +10,18 @@
 #include <math.h>
 
 /* Of the keys that were seen. */
-static const double CACHE_SHARES[LIKENESS_CACHES] = {0.01, 0.1, 0.3};
-static const double QUEUE_LOADS[LIKENESS_QUEUES] = {0.5, 0.8};
+static const double CACHE_SHARES[FIT_QUALITY_CACHES] = {0.01, 0.1, 0.3};
+static const double QUEUE_LOADS[FIT_QUALITY_QUEUES] = {0.5, 0.8};
 
 /* A small workload is run several times, so that chance does not pass for misfit. */
 enum { ENOUGH_REQUESTS = 500000, MAX_REPLICATIONS = 20 };
 
-typedef struct Comparison {
+typedef struct FitComparison {
     Reader *reader;
     const Value *trace;
     const Fit *fit;
     uint64_t max_bytes;
-} Comparison;
+} FitComparison;
 
 /* What to run a workload through, and what to measure there. */
 typedef struct TestBed {
@@ -29,7 +29,7 @@ typedef struct TestBed {
     const char *metric;
 } TestBed;
 
-static const Value *scenario_for(const Comparison *comparison, TestBed bed, const char *workload)
+static const Value *scenario_for(const FitComparison *comparison, TestBed bed, const char *workload)
 {
     const double seconds = time_seconds(comparison->fit->length);
     const char *text =
@@ -60,26 +60,28 @@ static bool measure(Reader *reader, const Value *tree, TestBed bed, size_t count
 }
 
 /* Rounded times are spread, as they would otherwise arrive in herds that the real ones did not. */
-static bool measure_trace(const Comparison *comparison, TestBed bed, double *value)
+static bool measure_trace(const FitComparison *comparison, TestBed bed, double *value)
 {
     Arena *arena = comparison->reader->arena;
     const Fit *fit = comparison->fit;
     const Value *trace = comparison->trace;
-    const char *pace = "";
+    const char *arrival_settings = "";
     if (!fit->survey.has[COLUMN_TIME])
-        pace = arena_printf(arena, "    rate: %.17g/s", fit->arrivals.rate);
+        arrival_settings = arena_printf(arena, "    rate: %.17g/s", fit->arrivals.rate);
     if (fit->is_rounded && !value_get(trace, "spread")) {
         const char *tick = arena_printf(arena, "%" PRId64 "ns", fit->survey.tick);
         trace = value_with_setting(arena, trace, "spread", value_text(arena, trace->at, tick));
-        pace = fit->arrivals.arrivals.pattern == PATTERN_CONSTANT ? "    arrivals: constant" : "";
+        arrival_settings =
+            fit->arrivals.arrivals.pattern == PATTERN_CONSTANT ? "    arrivals: constant" : "";
     }
-    const Value *plain = scenario_for(comparison, bed, pace);
+    const Value *plain = scenario_for(comparison, bed, arrival_settings);
     const Item recorded = {value_text(arena, trace->at, "w.trace"), trace};
     return measure(comparison->reader, path_set(comparison->reader, plain, recorded), bed, 1,
                    value);
 }
 
-static bool measure_fit(const Comparison *comparison, TestBed bed, double *mean, double *deviation)
+static bool measure_fit(const FitComparison *comparison, TestBed bed, double *mean,
+                        double *deviation)
 {
     g_autofree char *fitted = fit_as_yaml(comparison->fit, 4);
     const size_t count = MIN(ENOUGH_REQUESTS / comparison->fit->requests + 1, MAX_REPLICATIONS);
@@ -96,7 +98,7 @@ static bool measure_fit(const Comparison *comparison, TestBed bed, double *mean,
     return true;
 }
 
-static TestBed queue_bed(const Comparison *comparison, double load)
+static TestBed queue_bed(const FitComparison *comparison, double load)
 {
     const Fit *fit = comparison->fit;
     const Time service = MAX(time_round(load * (double)fit->length / (double)fit->requests), 1);
@@ -106,9 +108,9 @@ static TestBed queue_bed(const Comparison *comparison, double load)
                      "w.latency_p99"};
 }
 
-static bool measure_fit_in_queues(const Comparison *comparison, Likeness *likeness)
+static bool measure_fit_in_queues(const FitComparison *comparison, FitQuality *quality)
 {
-    for (QueueLikeness *queue = likeness->queues; queue < likeness->queues + LIKENESS_QUEUES;
+    for (QueueFitQuality *queue = quality->queues; queue < quality->queues + FIT_QUALITY_QUEUES;
          queue++)
         if (!measure_fit(comparison, queue_bed(comparison, queue->load), &queue->of_fit,
                          &queue->deviation))
@@ -116,37 +118,37 @@ static bool measure_fit_in_queues(const Comparison *comparison, Likeness *likene
     return true;
 }
 
-static bool compare_arrivals(Comparison comparison, Fit *fit, Likeness *likeness)
+static bool compare_arrivals(FitComparison comparison, Fit *fit, FitQuality *quality)
 {
-    likeness->queue_count = LIKENESS_QUEUES;
-    for (size_t i = 0; i < LIKENESS_QUEUES; i++) {
-        likeness->queues[i].load = QUEUE_LOADS[i];
+    quality->queue_count = FIT_QUALITY_QUEUES;
+    for (size_t i = 0; i < FIT_QUALITY_QUEUES; i++) {
+        quality->queues[i].load = QUEUE_LOADS[i];
         if (!measure_trace(&comparison, queue_bed(&comparison, QUEUE_LOADS[i]),
-                           &likeness->queues[i].of_trace))
+                           &quality->queues[i].of_trace))
             return false;
     }
-    if (!measure_fit_in_queues(&comparison, likeness))
+    if (!measure_fit_in_queues(&comparison, quality))
         return false;
-    if (likeness_arrivals_match(likeness) || fit->on_off.active.kind == DELAY_UNSET)
+    if (fit_quality_arrivals_match(quality) || fit->on_off.active.kind == DELAY_UNSET)
         return true;
 
     const Fit with_periods = fit_with_on_off(fit);
-    Likeness of_periods = *likeness;
+    FitQuality of_periods = *quality;
     comparison.fit = &with_periods;
     if (!measure_fit_in_queues(&comparison, &of_periods))
         return false;
-    if (likeness_queue_ratio(&of_periods) < likeness_queue_ratio(likeness)) {
+    if (fit_quality_queue_ratio(&of_periods) < fit_quality_queue_ratio(quality)) {
         *fit = with_periods;
-        *likeness = of_periods;
+        *quality = of_periods;
     }
     return true;
 }
 
-static bool compare_keys(const Comparison *comparison, Likeness *likeness)
+static bool compare_keys(const FitComparison *comparison, FitQuality *quality)
 {
-    likeness->cache_count = LIKENESS_CACHES;
-    for (size_t i = 0; i < LIKENESS_CACHES; i++) {
-        CacheLikeness *cache = &likeness->caches[i];
+    quality->cache_count = FIT_QUALITY_CACHES;
+    for (size_t i = 0; i < FIT_QUALITY_CACHES; i++) {
+        CacheFitQuality *cache = &quality->caches[i];
         cache->entries = (uint64_t)ceil(CACHE_SHARES[i] * (double)comparison->fit->distinct_keys);
         const TestBed bed = {arena_printf(comparison->reader->arena,
                                           "front: {kind: cache, capacity: %" PRIu64
@@ -160,50 +162,50 @@ static bool compare_keys(const Comparison *comparison, Likeness *likeness)
     return true;
 }
 
-bool likeness_measure(Reader *reader, const Value *trace, Fit *fit, uint64_t max_bytes,
-                      Likeness *likeness)
+bool fit_quality_measure(Reader *reader, const Value *trace, Fit *fit, uint64_t max_bytes,
+                         FitQuality *quality)
 {
-    const Comparison comparison = {reader, trace, fit, max_bytes};
-    *likeness = (Likeness){0};
-    return (!fit->survey.has[COLUMN_TIME] || compare_arrivals(comparison, fit, likeness)) &&
-           (!fit->survey.has[COLUMN_KEY] || compare_keys(&comparison, likeness));
+    const FitComparison comparison = {reader, trace, fit, max_bytes};
+    *quality = (FitQuality){0};
+    return (!fit->survey.has[COLUMN_TIME] || compare_arrivals(comparison, fit, quality)) &&
+           (!fit->survey.has[COLUMN_KEY] || compare_keys(&comparison, quality));
 }
 
-double likeness_cache_gap(const Likeness *likeness)
+double fit_quality_cache_gap(const FitQuality *quality)
 {
     double worst = NAN;
-    for (size_t i = 0; i < likeness->cache_count; i++)
-        worst = fmax(worst, fabs(likeness->caches[i].of_fit - likeness->caches[i].of_trace));
+    for (size_t i = 0; i < quality->cache_count; i++)
+        worst = fmax(worst, fabs(quality->caches[i].of_fit - quality->caches[i].of_trace));
     return worst;
 }
 
-static double latency_ratio(const QueueLikeness *queue)
+static double latency_ratio(const QueueFitQuality *queue)
 {
     return fmax(queue->of_fit / queue->of_trace, queue->of_trace / queue->of_fit);
 }
 
-double likeness_queue_ratio(const Likeness *likeness)
+double fit_quality_queue_ratio(const FitQuality *quality)
 {
     double worst = NAN;
-    for (size_t i = 0; i < likeness->queue_count; i++)
-        worst = fmax(worst, latency_ratio(&likeness->queues[i]));
+    for (size_t i = 0; i < quality->queue_count; i++)
+        worst = fmax(worst, latency_ratio(&quality->queues[i]));
     return worst;
 }
 
-bool likeness_keys_match(const Likeness *likeness)
+bool fit_quality_keys_match(const FitQuality *quality)
 {
     static const double CLOSE_GAP = 0.03;
-    return !(likeness_cache_gap(likeness) > CLOSE_GAP);
+    return !(fit_quality_cache_gap(quality) > CLOSE_GAP);
 }
 
 /* A trace is one sample of its traffic, so it may differ by as much as a replication does. */
-bool likeness_arrivals_match(const Likeness *likeness)
+bool fit_quality_arrivals_match(const FitQuality *quality)
 {
     static const double CLOSE_RATIO = 1.25;
     static const double FURTHEST_RATIO = 2;
     bool ok = true;
-    for (const QueueLikeness *queue = likeness->queues;
-         queue < likeness->queues + likeness->queue_count; queue++) {
+    for (const QueueFitQuality *queue = quality->queues;
+         queue < quality->queues + quality->queue_count; queue++) {
         const bool could_be_chance = fabs(queue->of_trace - queue->of_fit) <= 3 * queue->deviation;
         ok &= latency_ratio(queue) <= (could_be_chance ? FURTHEST_RATIO : CLOSE_RATIO);
     }

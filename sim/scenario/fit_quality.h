@@ -4,39 +4,39 @@
 
 #include "trace/fit.h"
 
-enum { LIKENESS_CACHES = 3, LIKENESS_QUEUES = 2 };
+enum { FIT_QUALITY_CACHES = 3, FIT_QUALITY_QUEUES = 2 };
 
 /* Hit ratios are NaN without reads, or if there was not the memory. */
-typedef struct CacheLikeness {
+typedef struct CacheFitQuality {
     uint64_t entries;
     double of_trace;
     double of_fit;
-} CacheLikeness;
+} CacheFitQuality;
 
 /* The p99 latency of one worker with a constant service time; NaN if there was not the memory. */
-typedef struct QueueLikeness {
+typedef struct QueueFitQuality {
     double load;
     double of_trace;
     double of_fit;
     double deviation; /* of `of_fit` from one replication to the next */
-} QueueLikeness;
+} QueueFitQuality;
 
-typedef struct Likeness {
+typedef struct FitQuality {
     size_t cache_count; /* 0 for a trace without keys */
-    CacheLikeness caches[LIKENESS_CACHES];
+    CacheFitQuality caches[FIT_QUALITY_CACHES];
     size_t queue_count; /* 0 for a trace without times */
-    QueueLikeness queues[LIKENESS_QUEUES];
-} Likeness;
+    QueueFitQuality queues[FIT_QUALITY_QUEUES];
+} FitQuality;
 
 /* `trace` holds the settings that `fit` came from. If the fit's arrivals do not match the trace's
  * and its on-off periods come closer, it is changed to use those. */
-bool likeness_measure(Reader *reader, const Value *trace, Fit *fit, uint64_t max_bytes,
-                      Likeness *likeness);
+bool fit_quality_measure(Reader *reader, const Value *trace, Fit *fit, uint64_t max_bytes,
+                         FitQuality *quality);
 
 /* The largest difference of hit ratios, and the largest ratio of latencies; NaN without any. */
-double likeness_cache_gap(const Likeness *likeness);
-double likeness_queue_ratio(const Likeness *likeness);
+double fit_quality_cache_gap(const FitQuality *quality);
+double fit_quality_queue_ratio(const FitQuality *quality);
 
 /* Each is true where there is nothing to compare. */
-bool likeness_keys_match(const Likeness *likeness);
-bool likeness_arrivals_match(const Likeness *likeness);
+bool fit_quality_keys_match(const FitQuality *quality);
+bool fit_quality_arrivals_match(const FitQuality *quality);

@@ -10,10 +10,10 @@
 /* Each with the setting that marks a map as one of its components. */
 static const struct {
     const char *name;
-    const char *mark;
+    const char *required_setting;
 } SECTIONS[] = {{"workloads", "to"}, {"tiers", "kind"}, {"events", "at"}};
 
-static const char *after(const char *path, size_t length)
+static const char *path_after(const char *path, size_t length)
 {
     return path + length + (path[length] == '.');
 }
@@ -37,39 +37,39 @@ static const Item *leading_item(const Value *map, const char *path)
     return best;
 }
 
-Owner path_owner(const Value *root, const char *path)
+PathOwner path_owner(const Value *root, const char *path)
 {
-    Owner owner = {.rest = path};
+    PathOwner owner = {.rest = path};
     const Item *named_section = leading_item(root, path);
     for (size_t i = 0; i < G_N_ELEMENTS(SECTIONS); i++) {
         const Item *section = value_find(root, SECTIONS[i].name);
         if (!section)
             continue;
         const char *within =
-            section == named_section ? after(path, strlen(section->key->text)) : path;
+            section == named_section ? path_after(path, strlen(section->key->text)) : path;
         const Item *item = leading_item(section->value, within);
         if (item && (!owner.item || strlen(item->key->text) > strlen(owner.item->key->text)))
-            owner = (Owner){section, item, after(within, strlen(item->key->text))};
+            owner = (PathOwner){section, item, path_after(within, strlen(item->key->text))};
     }
     return owner;
 }
 
 const Value *path_get(const Value *root, const char *path)
 {
-    const Owner owner = path_owner(root, path);
+    const PathOwner owner = path_owner(root, path);
     const Value *value = owner.item ? owner.item->value : root;
     for (const char *rest = owner.rest; value && *rest;) {
         const Item *item = leading_item(value, rest);
         value = item ? item->value : NULL;
-        rest = item ? after(rest, strlen(item->key->text)) : rest;
+        rest = item ? path_after(rest, strlen(item->key->text)) : rest;
     }
     return value;
 }
 
 bool path_covers(const Value *root, const char *outer, const char *inner)
 {
-    const Owner whole = path_owner(root, outer);
-    const Owner part = path_owner(root, inner);
+    const PathOwner whole = path_owner(root, outer);
+    const PathOwner part = path_owner(root, inner);
     const size_t length = strlen(whole.rest);
     return whole.item == part.item && g_ascii_strncasecmp(whole.rest, part.rest, length) == 0 &&
            (length == 0 || strchr(".", part.rest[length]));
@@ -79,7 +79,7 @@ const Setting *path_setting(const SettingTable *tables, const char *rest, size_t
 {
     g_autofree char *head = g_strndup(rest, strcspn(rest, "."));
     const Setting *row = settings_find(tables, head, offset);
-    rest = after(rest, strlen(head));
+    rest = path_after(rest, strlen(head));
     if (!row || !row->group || !*rest)
         return row;
     return path_setting(SETTINGS_ONLY(row->group), rest, offset);
@@ -124,7 +124,7 @@ static const Value *set_in_list(Reader *reader, const Value *list, const char *p
     }
     Item *items = arena_duplicate(reader->arena, list->items, list->count * sizeof *items);
     items[index].value =
-        set_within(reader, items[index].value, NULL, after(path, strlen(head)), change);
+        set_within(reader, items[index].value, NULL, path_after(path, strlen(head)), change);
     if (!items[index].value)
         return NULL;
     return value_of_items(reader->arena, list->at, VALUE_LIST, items, list->count);
@@ -136,7 +136,7 @@ static const Value *set_in_map(Reader *reader, const Value *map, const SettingTa
     const Item *item = leading_item(map, path);
     g_autofree char *name = item ? g_strdup(item->key->text) : g_strndup(path, strcspn(path, "."));
     const Setting *row = settings_find(tables, name, NULL);
-    const char *rest = after(path, strlen(name));
+    const char *rest = path_after(path, strlen(name));
     /* Removing a part of something that is not there must not bring it into being. */
     if (!item && row && *rest && change.value->kind == VALUE_NULL && !row->default_text &&
         path_setting(tables, path, NULL))
@@ -147,7 +147,7 @@ static const Value *set_in_map(Reader *reader, const Value *map, const SettingTa
     return value_with(reader->arena, map, value_text(reader->arena, change.key->at, name), value);
 }
 
-static const Value *set_in_component(Reader *reader, Owner owner, Item change)
+static const Value *set_in_component(Reader *reader, PathOwner owner, Item change)
 {
     const Value *map = owner.item->value;
     if (map->kind != VALUE_MAP) {
@@ -168,7 +168,7 @@ static const Value *set_in_component(Reader *reader, Owner owner, Item change)
 static const char *section_for(const Value *component)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(SECTIONS); i++)
-        if (value_find(component, SECTIONS[i].mark))
+        if (value_find(component, SECTIONS[i].required_setting))
             return SECTIONS[i].name;
     return NULL;
 }
@@ -181,7 +181,8 @@ const Value *section_with(Arena *arena, const Value *root, const char *name, Ite
     return value_with_setting(arena, root, name, value_with(arena, section, item.key, item.value));
 }
 
-static const Value *change_component(Reader *reader, const Value *root, Owner owner, Item change)
+static const Value *change_component(Reader *reader, const Value *root, PathOwner owner,
+                                     Item change)
 {
     const Value *value = change.value;
     if (*owner.rest) {
@@ -223,7 +224,7 @@ const Value *path_set(Reader *reader, const Value *root, Item change)
                     path);
         return NULL;
     }
-    const Owner owner = path_owner(root, path);
+    const PathOwner owner = path_owner(root, path);
     const bool is_top_level = path_setting(OUTLINE_TABLES, path, NULL) != NULL;
     const bool is_one_word = !strchr(path, '.');
     const char *section = section_for(change.value);

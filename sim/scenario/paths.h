@@ -5,13 +5,13 @@
 #include "schema/setting.h"
 
 /* The workload, tier or event that a path begins with. */
-typedef struct Owner {
+typedef struct PathOwner {
     const Item *section; /* of the root */
     const Item *item;    /* of the section; NULL if the path names no component */
     const char *rest;    /* of the path; empty for the whole component */
-} Owner;
+} PathOwner;
 
-Owner path_owner(const Value *root, const char *path);
+PathOwner path_owner(const Value *root, const char *path);
 
 /* A copy of `root` with the path in `change.key` set to `change.value`; NULL after a problem. A
  * misspelt last part is left for the reader of that map to report. */

@@ -32,11 +32,11 @@ static const Value *apply_overrides(Reader *reader, const Value *root, const Val
 }
 
 /* Every variant's model is kept, at about 100 bytes for each result and each step of an event. */
-static bool read_first_points(Reader *reader, const Scenario *scenario, Family *families)
+static bool read_first_points(Reader *reader, const Scenario *scenario, VariantFamily *families)
 {
     size_t kept = 0;
     g_autoptr(GPtrArray) models_read = g_ptr_array_new();
-    for (Family *family = families; family < families + scenario->family_count; family++) {
+    for (VariantFamily *family = families; family < families + scenario->family_count; family++) {
         if (!point_read_model(reader, scenario, family, 0, &family->first))
             continue;
         g_ptr_array_add(models_read, &family->first);
@@ -67,18 +67,18 @@ static bool read_families(Reader *reader, Scenario *scenario)
     if (section->count > MAX_VARIANTS)
         return reader_fail(reader, section->at, "there are over %d variants; use fewer",
                            MAX_VARIANTS);
-    Family *families = ARENA_NEW(arena, Family, section->count);
+    VariantFamily *families = ARENA_NEW(arena, VariantFamily, section->count);
     scenario->families = families;
     for (const Item *item = section->items; item < section->items + section->count; item++) {
         if (item->value->kind == VALUE_NULL || !reader_check_name(reader, item->key))
             continue;
         const Value *tree = apply_overrides(reader, root, item->value);
-        families[scenario->family_count++] = (Family){.name = item->key->text,
-                                                      .is_written = is_written,
-                                                      .overrides = item->value,
-                                                      .tree = tree};
+        families[scenario->family_count++] = (VariantFamily){.name = item->key->text,
+                                                             .is_written = is_written,
+                                                             .overrides = item->value,
+                                                             .tree = tree};
         if (tree)
-            sweep_meet_variant(&scenario->sweep, tree);
+            sweep_note_variant(&scenario->sweep, tree);
     }
     if (scenario->family_count == 0)
         return reader_fail(reader, section->at,
@@ -86,9 +86,9 @@ static bool read_families(Reader *reader, Scenario *scenario)
     return read_first_points(reader, scenario, families);
 }
 
-const Family *scenario_family(const Scenario *scenario, const char *name)
+const VariantFamily *scenario_family(const Scenario *scenario, const char *name)
 {
-    const Family *other_case = NULL;
+    const VariantFamily *other_case = NULL;
     for (size_t i = 0; i < scenario->family_count; i++) {
         if (strcmp(scenario->families[i].name, name) == 0)
             return &scenario->families[i];
@@ -98,9 +98,10 @@ const Family *scenario_family(const Scenario *scenario, const char *name)
     return other_case;
 }
 
-const Family *scenario_find_family(Reader *reader, const Scenario *scenario, const Value *name)
+const VariantFamily *scenario_find_family(Reader *reader, const Scenario *scenario,
+                                          const Value *name)
 {
-    const Family *family = scenario_family(scenario, name->text);
+    const VariantFamily *family = scenario_family(scenario, name->text);
     if (family)
         return family;
     g_autoptr(GPtrArray) known = g_ptr_array_new();
@@ -130,9 +131,9 @@ const Scenario *scenario_from_tree(Reader *reader, const Value *root, Choices ch
     scenario->reader = reader;
     if (!sweep_read(reader, root, &scenario->sweep) || !read_families(reader, scenario))
         return NULL;
-    if (!choices.was_checked)
-        idle_settings_check(reader, scenario);
-    asked_results_check(reader, scenario);
+    if (!choices.allows_unused_settings)
+        unused_settings_check(reader, scenario);
+    requested_results_check(reader, scenario);
     expectations_check(reader, scenario);
     selection_make(reader, scenario, choices.variants);
     if (reader->failures > 0 || !reader_check_name(reader, value_get(root, "name")))

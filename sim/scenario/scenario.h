@@ -6,13 +6,13 @@
 #include "scenario/variant.h"
 
 /* A variant as it is written, which a sweep makes into many. */
-typedef struct Family {
+typedef struct VariantFamily {
     const char *name;
     bool is_written; /* unlike the `base` of a scenario without variants */
     const Value *overrides;
     const Value *tree; /* with them, and before the sweep */
     Variant first;     /* at the sweep's first combination */
-} Family;
+} VariantFamily;
 
 typedef struct Scenario {
     const char *name;
@@ -20,16 +20,16 @@ typedef struct Scenario {
     const char *source; /* as YAML, with `--set` written in, and with every variant */
     const Value *root;  /* the same as a tree */
     Reader *reader;
-    const Family *families;
+    const VariantFamily *families;
     size_t family_count;
     Sweep sweep;
 
     /* What is to run; see points.h. A place is combination × family_count + family. */
     size_t point_count;
-    const size_t *chosen_places; /* NULL for all */
-    const char *const *chosen;   /* the names that chose them, ended by NULL */
-    const char *baseline;        /* a point's name */
-    const Variant *variants;     /* the first of each family that has a point to run */
+    const size_t *chosen_indexes; /* NULL for all */
+    const char *const *chosen;    /* the names that chose them, ended by NULL */
+    const char *baseline;         /* a point's name */
+    const Variant *variants;      /* the first of each family that has a point to run */
     size_t variant_count;
 } Scenario;
 
@@ -37,7 +37,8 @@ typedef struct Scenario {
 typedef struct Choices {
     const char *const *assignments; /* PATH=VALUE */
     const char *const *variants;    /* keep only these, or these points of a sweep */
-    bool was_checked; /* for settings without an effect, as before it was stored or changed */
+    bool allows_unused_settings;    /* for settings without an effect, as before it was stored or
+                                       changed */
 } Choices;
 
 /* NULL after problems, which are in `reader`. `file` names the text in messages. */
@@ -50,11 +51,12 @@ const Scenario *scenario_read_file(Reader *reader, const char *file, Choices cho
 const Scenario *scenario_from_tree(Reader *reader, const Value *root, Choices choices);
 
 /* By name, in any letter case unless one matches exactly; NULL if there is none. */
-const Family *scenario_family(const Scenario *scenario, const char *name);
+const VariantFamily *scenario_family(const Scenario *scenario, const char *name);
 /* The same, reporting an unknown variant. */
-const Family *scenario_find_family(Reader *reader, const Scenario *scenario, const Value *name);
+const VariantFamily *scenario_find_family(Reader *reader, const Scenario *scenario,
+                                          const Value *name);
 
-static inline size_t scenario_place(const Scenario *scenario, size_t point)
+static inline size_t scenario_grid_index(const Scenario *scenario, size_t point)
 {
-    return scenario->chosen_places ? scenario->chosen_places[point] : point;
+    return scenario->chosen_indexes ? scenario->chosen_indexes[point] : point;
 }

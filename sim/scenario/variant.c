@@ -6,7 +6,7 @@
 #include "scenario/sections/event_list.h"
 #include "scenario/sections/traces.h"
 
-static GPtrArray *list_asked_results(Arena *arena, const Outline *outline)
+static GPtrArray *list_requested_results(Arena *arena, const Outline *outline)
 {
     GPtrArray *names = g_ptr_array_new();
     const Value *gates = outline->gates ? value_as_list(arena, outline->gates) : NULL;
@@ -31,7 +31,7 @@ static bool read_model(Reader *reader, const Value *tree, const Outline *outline
         .amplification_limit = outline->limits.amplification,
     };
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GPtrArray) asked = list_asked_results(reader->arena, outline);
+    g_autoptr(GPtrArray) asked = list_requested_results(reader->arena, outline);
     return components_read(reader, tree, outline, names, model) &&
            event_list_read(reader, tree, outline, names, model) &&
            components_check(reader, model) &&
@@ -62,12 +62,12 @@ bool variant_read_model(Reader *reader, const Value *tree, Variant *variant)
         g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
         if (outline.workloads && outline.tiers)
             components_read(reader, tree, &outline, names, &variant->model);
-        leftovers_check(reader, &outline);
+        unread_sections_check(reader, &outline);
         return false;
     }
     variant->show = outline.show ? value_as_list(reader->arena, outline.show) : NULL;
     if (!read_model(reader, tree, &outline, &variant->model)) {
-        leftovers_check(reader, &outline);
+        unread_sections_check(reader, &outline);
         return false;
     }
     variant->written_gates = outline.gates;

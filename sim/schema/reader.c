@@ -5,7 +5,7 @@
 #include <stdarg.h>
 #include <string.h>
 
-enum { MAX_PROBLEMS = 50, LONGEST_NAME = 200 };
+enum { MAX_PROBLEMS = 50, MAX_NAME_LENGTH = 200 };
 
 static Reader *reader_new(GHashTable *memos)
 {
@@ -23,10 +23,10 @@ Reader *reader_create(void)
     return reader;
 }
 
-Reader *reader_create_within(const Reader *elder)
+Reader *reader_create_child(const Reader *parent)
 {
-    Reader *reader = reader_new(g_hash_table_ref(elder->memos));
-    reader->memo_arena = elder->memo_arena;
+    Reader *reader = reader_new(g_hash_table_ref(parent->memos));
+    reader->memo_arena = parent->memo_arena;
     return reader;
 }
 
@@ -72,9 +72,9 @@ bool reader_check_name(Reader *reader, const Value *name)
 {
     if (name->kind != VALUE_TEXT || name->text[0] == '\0')
         return reader_fail(reader, name->at, "a name is needed here; write one, such as 'db'");
-    if (strlen(name->text) > LONGEST_NAME)
+    if (strlen(name->text) > MAX_NAME_LENGTH)
         return reader_fail(reader, name->at, "this name is over %d bytes long; shorten it",
-                           LONGEST_NAME);
+                           MAX_NAME_LENGTH);
     g_autofree char *printable = words_printable(name->text);
     if (strcmp(printable, name->text) != 0)
         return reader_fail(reader, name->at, "the name '%s' has a control character; remove it",

@@ -13,8 +13,8 @@ typedef struct Reader {
 } Reader;
 
 Reader *reader_create(void);
-/* One that shares the memos of `elder`, and so must not outlive it. */
-Reader *reader_create_within(const Reader *elder);
+/* One that shares the memos of `parent`, and so must not outlive it. */
+Reader *reader_create_child(const Reader *parent);
 void reader_destroy(Reader *reader);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reader, reader_destroy)
 

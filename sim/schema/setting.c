@@ -55,7 +55,7 @@ bool setting_read(Reader *reader, const Setting *setting, const Value *value, vo
 }
 
 /* The row with presets that the map sets, or NULL. */
-static const Setting *find_presetter(const SettingTable *tables, const Value *map)
+static const Setting *find_preset_row(const SettingTable *tables, const Value *map)
 {
     for (const SettingTable *table = tables; table->rows; table++)
         for (const Setting *row = table->rows; row->name; row++)
@@ -64,12 +64,12 @@ static const Setting *find_presetter(const SettingTable *tables, const Value *ma
     return NULL;
 }
 
-static const char *default_of(const Setting *row, const Setting *presetter, const Value *map)
+static const char *default_of(const Setting *row, const Setting *preset_row, const Value *map)
 {
-    for (const Preset *preset = presetter ? presetter->presets : NULL; preset && preset->choice;
+    for (const Preset *preset = preset_row ? preset_row->presets : NULL; preset && preset->choice;
          preset++)
         if (g_str_equal(preset->name, row->name) &&
-            g_ascii_strcasecmp(preset->choice, value_get(map, presetter->name)->text) == 0)
+            g_ascii_strcasecmp(preset->choice, value_get(map, preset_row->name)->text) == 0)
             return preset->default_text;
     return row->default_text;
 }
@@ -88,12 +88,12 @@ bool settings_read(Reader *reader, const SettingTable *tables, const Value *map,
     const size_t failures = reader->failures;
     /* A required setting that is only misspelt has been reported already. */
     const bool keys_known = check_keys(reader, tables, map);
-    const Setting *presetter = find_presetter(tables, map);
+    const Setting *preset_row = find_preset_row(tables, map);
     for (const SettingTable *table = tables; table->rows; table++) {
         for (const Setting *row = table->rows; row->name; row++) {
             const Value *value = value_get(map, row->name);
             if (!value)
-                value = default_value(reader->arena, default_of(row, presetter, map), map->at);
+                value = default_value(reader->arena, default_of(row, preset_row, map), map->at);
             if (value)
                 setting_read(reader, row, value, (char *)spec + table->offset + row->offset);
             else if (row->traits & SETTING_REQUIRED && keys_known)

@@ -6,8 +6,8 @@
 /* Far enough below the 292 years of an int64_t that a few times can be added safely. */
 
 /* Up to here a double holds every whole number. */
-static const double LARGEST_WHOLE = 0x1p53;
-static const double LARGEST_REAL = 1e12;
+static const double MAX_WHOLE = 0x1p53;
+static const double MAX_REAL = 1e12;
 
 static int find_word(const char *const *words, const Value *value)
 {
@@ -76,7 +76,7 @@ static bool read_whole(Reader *reader, const Setting *setting, const Value *valu
         *whole = UNLIMITED;
         return true;
     }
-    if (!read_quantity(reader, setting, value, LARGEST_WHOLE, &number))
+    if (!read_quantity(reader, setting, value, MAX_WHOLE, &number))
         return false;
     if (number >= 1 && number < 1000 && g_str_has_suffix(value->text, ".000"))
         return reader_fail(reader, value->at,
@@ -97,7 +97,7 @@ static bool read_real(Reader *reader, const Setting *setting, const Value *value
         *(double *)field = INFINITY;
         return true;
     }
-    const double max = setting->type->unit == UNIT_SHARE ? 1 : LARGEST_REAL;
+    const double max = setting->type->unit == UNIT_SHARE ? 1 : MAX_REAL;
     return read_quantity(reader, setting, value, max, field);
 }
 

@@ -20,11 +20,11 @@ static Status list_topics(const Command *command, FILE *out)
     return out == stdout ? STATUS_OK : STATUS_BAD_INPUT;
 }
 
-typedef struct Inquiry {
+typedef struct EstimateOptions {
     const Value *given; /* the topic's settings, as a map */
     Format format;
     gboolean wants_scenario;
-} Inquiry;
+} EstimateOptions;
 
 static GOptionEntry option_for(Arena *arena, const Setting *row, char **text)
 {
@@ -37,7 +37,7 @@ static GOptionEntry option_for(Arena *arena, const Setting *row, char **text)
 }
 
 static bool parse(Arena *arena, const Command *parent, const Topic *topic, char **arguments,
-                  Inquiry *inquiry)
+                  EstimateOptions *request)
 {
     const size_t count = count_rows(topic->settings);
     char **texts = ARENA_NEW(arena, char *, count);
@@ -46,7 +46,7 @@ static bool parse(Arena *arena, const Command *parent, const Topic *topic, char 
     for (size_t i = 0; i < count; i++)
         options[i] = option_for(arena, &topic->settings[i], &texts[i]);
     options[count] = (GOptionEntry)OPTION_FORMAT(&format_name);
-    options[count + 1] = (GOptionEntry)OPTION_FLAG("scenario", &inquiry->wants_scenario,
+    options[count + 1] = (GOptionEntry)OPTION_FLAG("scenario", &request->wants_scenario,
                                                    "Print a scenario that tests the estimate");
     const char *name = arena_printf(arena, "estimate %s", topic->name);
     const Command command = {.name = name,
@@ -57,20 +57,20 @@ static bool parse(Arena *arena, const Command *parent, const Topic *topic, char 
                                  arena_printf(arena, "  herdsim %s %s\n", name, topic->example)};
     g_auto(GStrv) rest = command_parse(&command, arguments, options, 0, 0);
 
-    inquiry->given = value_empty(arena, (Location){.file = name}, VALUE_MAP);
+    request->given = value_empty(arena, (Location){.file = name}, VALUE_MAP);
     for (size_t i = 0; i < count; i++) {
         g_autofree char *text = texts[i];
         const Location at = {.file = arena_printf(arena, "--%s", topic->settings[i].name)};
         if (text)
-            inquiry->given =
-                value_with(arena, inquiry->given, value_text(arena, at, topic->settings[i].name),
+            request->given =
+                value_with(arena, request->given, value_text(arena, at, topic->settings[i].name),
                            value_text(arena, at, arena_adopt(arena, words_printable(text))));
     }
-    if (rest && format_name && inquiry->wants_scenario) {
+    if (rest && format_name && request->wants_scenario) {
         command_refuse("--format has no meaning with --scenario, which prints YAML; remove one");
         return false;
     }
-    return rest && command_read_format(format_name, &inquiry->format);
+    return rest && command_read_format(format_name, &request->format);
 }
 
 static bool read_input(Reader *reader, const Topic *topic, const Value *given, void *input)
@@ -90,7 +90,7 @@ static Status print_scenario(const Topic *topic, const void *input)
         return command_refuse("nothing about %s can be simulated; leave out --scenario",
                               topic->name);
     g_autoptr(GString) text = g_string_new(NULL);
-    Draft draft = {.text = text};
+    ScenarioDraft draft = {.text = text};
     draft_line(&draft, "name: estimate-%s", topic->name);
     draft_line(&draft, "description: The gates pass if the simulation agrees with 'estimate %s'.",
                topic->name);
@@ -114,19 +114,19 @@ static Status estimate(const Command *command, char **arguments)
                                        value_text(arena, (Location){.file = "estimate"}, name));
     if (!topic)
         return command_report_problems(reader);
-    Inquiry inquiry = {0};
-    if (!parse(arena, command, topic, arguments + 1, &inquiry))
+    EstimateOptions request = {0};
+    if (!parse(arena, command, topic, arguments + 1, &request))
         return STATUS_BAD_INPUT;
     void *input = arena_alloc(arena, 1, topic->input_size);
-    if (!read_input(reader, topic, inquiry.given, input))
+    if (!read_input(reader, topic, request.given, input))
         return command_report_problems(reader);
-    if (inquiry.wants_scenario)
+    if (request.wants_scenario)
         return print_scenario(topic, input);
 
-    g_autoptr(GArray) lines = g_array_new(FALSE, FALSE, sizeof(WorkLine));
+    g_autoptr(GArray) lines = g_array_new(FALSE, FALSE, sizeof(WorksheetLine));
     Worksheet sheet = {arena, STEP_COMPUTE, lines};
-    topic->work(&sheet, input);
-    working_print(topic, &sheet, inquiry.format);
+    topic->calculate(&sheet, input);
+    print_worksheet(topic, &sheet, request.format);
     return STATUS_OK;
 }
 

@@ -5,12 +5,12 @@
 
 #include <math.h>
 
-static const WorkLine *line_at(const Worksheet *sheet, guint index)
+static const WorksheetLine *line_at(const Worksheet *sheet, guint index)
 {
-    return &g_array_index(sheet->lines, WorkLine, index);
+    return &g_array_index(sheet->lines, WorksheetLine, index);
 }
 
-static const char *line_text(const Worksheet *sheet, const WorkLine *line)
+static const char *line_text(const Worksheet *sheet, const WorksheetLine *line)
 {
     if (!line->name)
         return line->text;
@@ -26,7 +26,7 @@ static void print_prose(const Topic *topic, const Worksheet *sheet, Format forma
         arena_printf(sheet->arena, "%s These figures come from formulas.%s", topic->summary,
                      topic->draft ? " --scenario prints a simulation that tests them." : ""));
     for (guint i = 0; i < sheet->lines->len; i++) {
-        const WorkLine *line = line_at(sheet, i);
+        const WorksheetLine *line = line_at(sheet, i);
         if (i == 0 || line->step != line[-1].step)
             prose_print_heading(
                 format, stdout,
@@ -42,7 +42,7 @@ static void print_json(const Topic *topic, const Worksheet *sheet)
     for (size_t step = 0; step < STEP_COUNT; step++)
         json_array_append_new(steps, json_pack("{ss s[]}", "step", STEP_NAMES[step], "lines"));
     for (guint i = 0; i < sheet->lines->len; i++) {
-        const WorkLine *line = line_at(sheet, i);
+        const WorksheetLine *line = line_at(sheet, i);
         if (line->name)
             json_object_set_new(figures, line->name, json_from_number(line->value));
         json_array_append_new(json_object_get(json_array_get(steps, line->step), "lines"),
@@ -57,7 +57,7 @@ static void print_csv(const Worksheet *sheet)
     g_autoptr(Sheet) table =
         sheet_create((const char *const[]){"step", "figure", "value", "unit", "text", NULL});
     for (guint i = 0; i < sheet->lines->len; i++) {
-        const WorkLine *line = line_at(sheet, i);
+        const WorksheetLine *line = line_at(sheet, i);
         sheet_row(table);
         sheet_text(table, "%s", STEP_NAMES[line->step]);
         sheet_text(table, "%s", line->name ? line->name : "");
@@ -68,7 +68,7 @@ static void print_csv(const Worksheet *sheet)
     sheet_print(table, FORMAT_CSV, stdout);
 }
 
-void working_print(const Topic *topic, const Worksheet *sheet, Format format)
+void print_worksheet(const Topic *topic, const Worksheet *sheet, Format format)
 {
     if (format == FORMAT_JSON)
         print_json(topic, sheet);

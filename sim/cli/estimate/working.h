@@ -4,4 +4,4 @@
 #include "estimate/topic.h"
 #include "report/format/sheet.h"
 
-void working_print(const Topic *topic, const Worksheet *sheet, Format format);
+void print_worksheet(const Topic *topic, const Worksheet *sheet, Format format);

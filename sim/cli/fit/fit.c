@@ -1,5 +1,5 @@
 #include "cli/command.h"
-#include "cli/fit/fitted.h"
+#include "cli/fit/print.h"
 #include "platform/machine.h"
 #include "report/format/json.h"
 #include "scenario/yaml/yaml_read.h"
@@ -10,7 +10,7 @@
 
 static const char RATE_CURVE[] = "rate-curve";
 
-typedef struct Options {
+typedef struct FitOptions {
     char **formats;
     char *columns;
     char *rate;
@@ -18,16 +18,16 @@ typedef struct Options {
     /* From `formats`: */
     const char *input_format; /* NULL if none is given */
     bool as_json;
-} Options;
+} FitOptions;
 
-static void options_clear(Options *options)
+static void options_clear(FitOptions *options)
 {
     g_strfreev(options->formats);
     g_free(options->columns);
     g_free(options->rate);
     g_strfreev(options->assignments);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FitOptions, options_clear)
 
 static const Value *with_text(Arena *arena, const Value *map, const char *key, const char *text)
 {
@@ -55,7 +55,7 @@ static const Value *with_pairs(Reader *reader, const Value *map, char **pairs, b
 }
 
 /* The options, as the `trace` or the `rate` of a workload. */
-static const Value *file_settings(Reader *reader, const char *file, const Options *options)
+static const Value *file_settings(Reader *reader, const char *file, const FitOptions *options)
 {
     Arena *arena = reader->arena;
     const Value *empty = value_empty(arena, (Location){.file = "fit"}, VALUE_MAP);
@@ -72,7 +72,7 @@ static const Value *file_settings(Reader *reader, const char *file, const Option
 }
 
 /* With `is_recognized`, only a file that looks like a curve is taken for one. */
-static bool print_curve(Reader *reader, const Value *settings, const Options *options,
+static bool print_curve(Reader *reader, const Value *settings, const FitOptions *options,
                         bool *is_recognized)
 {
     RateCurveSpec spec = {0};
@@ -94,7 +94,7 @@ static bool print_curve(Reader *reader, const Value *settings, const Options *op
 
 /* Returns false after a problem, and then `spec->survey` tells whether that was for want of keys.
  */
-static bool print_fit(Reader *reader, const Value *settings, const Options *options,
+static bool print_fit(Reader *reader, const Value *settings, const FitOptions *options,
                       TraceSpec *spec)
 {
     static const Setting trace_row = {
@@ -112,18 +112,18 @@ static bool print_fit(Reader *reader, const Value *settings, const Options *opti
         return reader_fail(reader, settings->at,
                            "--rate has no meaning for a trace that has times; remove it");
     Fit fit;
-    Likeness likeness;
+    FitQuality quality;
     if (!trace_fit(reader, spec, rate, machine_memory(), &fit) ||
-        !likeness_measure(reader, settings, &fit, machine_memory(), &likeness))
+        !fit_quality_measure(reader, settings, &fit, machine_memory(), &quality))
         return false;
     if (options->as_json)
-        json_print(fitted_as_json(&fit, &likeness), stdout);
+        json_print(fitted_as_json(&fit, &quality), stdout);
     else
-        fitted_print_yaml(&fit, &likeness);
+        fitted_print_yaml(&fit, &quality);
     return true;
 }
 
-static Status fit_file(const char *file, const Options *options)
+static Status fit_file(const char *file, const FitOptions *options)
 {
     g_autoptr(Reader) reader = reader_create();
     const Value *settings = file_settings(reader, file, options);
@@ -152,7 +152,7 @@ static Status fit_file(const char *file, const Options *options)
     return command_report_problems(is_curve ? curve_reader : reader);
 }
 
-static bool read_formats(Options *options)
+static bool read_formats(FitOptions *options)
 {
     for (char **format = options->formats; format && *format; format++) {
         if (g_str_equal(*format, "json"))
@@ -174,7 +174,7 @@ static bool read_formats(Options *options)
 
 static Status fit(const Command *command, char **arguments)
 {
-    g_auto(Options) options = {0};
+    g_auto(FitOptions) options = {0};
     const GOptionEntry entries[] = {
         OPTION_TEXT("columns", &options.columns, "Of a trace, by name or number",
                     "time=ts,key=2,op=verb,size=bytes"),

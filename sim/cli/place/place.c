@@ -1,30 +1,30 @@
 #include "cli/command.h"
-#include "cli/place/answer.h"
 #include "cli/place/key_file.h"
+#include "cli/place/print.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
 
-typedef struct Survey {
-    const Question *question;
+typedef struct PlaceRun {
+    const PlaceQuery *query;
     KeyFile *file; /* NULL for synthetic keys */
     bool file_is_named;
-    bool lists;
+    bool lists_owners;
     Format format;
     Halt halt;
     Memory memory;
     Census **censuses;
     bool needs_numbers;
-} Survey;
+} PlaceRun;
 
-static bool check_numbers(const Survey *survey, const KeyText *keys, size_t count, GError **error)
+static bool check_numbers(const PlaceRun *run, const KeyText *keys, size_t count, GError **error)
 {
-    const Scheme *divider = survey->question->divider;
-    if (divider && (survey->file || survey->question->keys.demands->keys->format.text))
+    const Scheme *key_range_scheme = run->query->key_range_scheme;
+    if (key_range_scheme && (run->file || run->query->keys.demands->keys->format.text))
         return FAIL(error, STATUS_BAD_INPUT,
                     "'%s' placement divides key numbers that it knows beforehand; give it --keys "
                     "COUNT alone",
-                    divider->name);
+                    key_range_scheme->name);
     for (size_t i = 0; i < count; i++)
         if (!key_text_as_number(keys[i], &(uint64_t){0}))
             return FAIL(error, STATUS_BAD_INPUT,
@@ -34,79 +34,78 @@ static bool check_numbers(const Survey *survey, const KeyText *keys, size_t coun
     return true;
 }
 
-static bool add_keys(Survey *survey, const KeyText *keys, size_t count, GError **error)
+static bool add_keys(PlaceRun *run, const KeyText *keys, size_t count, GError **error)
 {
-    if (survey->needs_numbers && !check_numbers(survey, keys, count, error))
+    if (run->needs_numbers && !check_numbers(run, keys, count, error))
         return false;
-    for (size_t i = 0; i < survey->question->contender_count; i++)
-        census_add(survey->censuses[i], keys, count);
-    if (survey->lists)
-        answer_list(survey->question, survey->censuses, keys, count, isatty(STDOUT_FILENO));
+    for (size_t i = 0; i < run->query->scheme_count; i++)
+        census_add(run->censuses[i], keys, count);
+    if (run->lists_owners)
+        place_print_owners(run->query, run->censuses, keys, count, isatty(STDOUT_FILENO));
     return !ferror(stdout);
 }
 
-static void add_synthetic_keys(Survey *survey, GError **error)
+static void add_synthetic_keys(PlaceRun *run, GError **error)
 {
-    const KeySpace *space = &survey->question->keys;
-    char rooms[OWNERS_BATCH][KEY_TEXT_ROOM];
+    const KeySpace *space = &run->query->keys;
+    char buffers[OWNERS_BATCH][KEY_TEXT_ROOM];
     KeyText keys[OWNERS_BATCH];
     for (uint64_t first = 0; first < space->key_count; first += OWNERS_BATCH) {
         const size_t count = MIN(space->key_count - first, OWNERS_BATCH);
         for (size_t i = 0; i < count; i++)
-            keys[i] = key_text(space, first + i, rooms[i]);
-        if (!add_keys(survey, keys, count, error))
+            keys[i] = key_text(space, first + i, buffers[i]);
+        if (!add_keys(run, keys, count, error))
             return;
     }
 }
 
-static void add_file_keys(Survey *survey, GError **error)
+static void add_file_keys(PlaceRun *run, GError **error)
 {
     KeyText keys[OWNERS_BATCH];
     size_t count = 0;
     do
-        count = key_file_read(survey->file, keys, OWNERS_BATCH, error);
-    while (count > 0 && add_keys(survey, keys, count, error));
+        count = key_file_read(run->file, keys, OWNERS_BATCH, error);
+    while (count > 0 && add_keys(run, keys, count, error));
 }
 
-static void open_censuses(Survey *survey)
+static void open_censuses(PlaceRun *run)
 {
-    const Question *question = survey->question;
-    survey->censuses = MEMORY_NEW(&survey->memory, Census *, question->contender_count);
-    for (size_t i = 0; i < question->contender_count; i++) {
-        survey->censuses[i] =
-            census_open(&survey->memory, &question->plan, &question->contenders[i].spec);
-        survey->needs_numbers |= survey->censuses[i]->placements[SIDE_BEFORE]->keeps_order;
+    const PlaceQuery *query = run->query;
+    run->censuses = MEMORY_NEW(&run->memory, Census *, query->scheme_count);
+    for (size_t i = 0; i < query->scheme_count; i++) {
+        run->censuses[i] = census_open(&run->memory, &query->plan, &query->schemes[i].spec);
+        run->needs_numbers |= run->censuses[i]->placements[SIDE_BEFORE]->keeps_order;
     }
 }
 
-static void conduct(Survey *survey, GError **error)
+static void place_keys(PlaceRun *run, GError **error)
 {
-    open_censuses(survey);
-    if (survey->file)
-        add_file_keys(survey, error);
-    const bool is_synthetic = !*error && survey->censuses[0]->keys == 0;
-    if (is_synthetic && survey->file_is_named) {
+    open_censuses(run);
+    if (run->file)
+        add_file_keys(run, error);
+    const bool is_synthetic = !*error && run->censuses[0]->keys == 0;
+    if (is_synthetic && run->file_is_named) {
         (void)FAIL(error, STATUS_BAD_INPUT, "there are no keys in '%s'; put one on each line",
-                   key_file_name(survey->file));
+                   key_file_name(run->file));
     } else if (is_synthetic) {
-        survey->file = NULL;
-        add_synthetic_keys(survey, error);
+        run->file = NULL;
+        add_synthetic_keys(run, error);
     }
-    if (!*error && !survey->lists)
-        answer_print(survey->question, survey->censuses,
-                     is_synthetic ? NULL : key_file_name(survey->file), survey->format);
+    if (!*error && !run->lists_owners)
+        place_print_summary(run->query, run->censuses,
+                            is_synthetic ? NULL : key_file_name(run->file), run->format);
 }
 
-static void conduct_within_memory(Survey *survey, GError **error)
+static void place_keys_within_memory(PlaceRun *run, GError **error)
 {
     static const atomic_bool NEVER = false;
-    survey->halt.interrupt = &NEVER;
-    memory_open(&survey->memory, &survey->halt, SIZE_MAX);
-    if (setjmp(survey->halt.landing) == 0)
-        conduct(survey, error);
+    run->halt.interrupt = &NEVER;
+    memory_open(&run->memory, &run->halt, SIZE_MAX);
+    if (setjmp(run->halt.landing) == 0)
+        place_keys(run, error);
     else
         (void)FAIL(error, STATUS_MACHINE, "out of memory; use fewer nodes or points");
-    memory_close(&survey->memory);
+    memory_close(&run->memory);
 }
 
 static bool input_is_redirected(void)
@@ -116,11 +115,11 @@ static bool input_is_redirected(void)
            (S_ISFIFO(status.st_mode) || S_ISREG(status.st_mode));
 }
 
-static Status answer(PlaceOptions *options, Survey *survey)
+static Status run_query(PlaceOptions *options, PlaceRun *run)
 {
     g_autoptr(Reader) reader = reader_create();
-    survey->question = question_read(reader, options);
-    if (!survey->question)
+    run->query = place_query_read(reader, options);
+    if (!run->query)
         return command_report_problems(reader);
 
     const char *path = options->file;
@@ -128,10 +127,10 @@ static Status answer(PlaceOptions *options, Survey *survey)
         path = "-";
     g_autoptr(GError) error = NULL;
     g_autoptr(KeyFile) file = path ? key_file_open(path, &error) : NULL;
-    survey->file = file;
-    survey->file_is_named = options->file != NULL;
+    run->file = file;
+    run->file_is_named = options->file != NULL;
     if (!error)
-        conduct_within_memory(survey, &error);
+        place_keys_within_memory(run, &error);
     return error ? command_fail(error) : STATUS_OK;
 }
 
@@ -150,13 +149,13 @@ static Status place(const Command *command, char **arguments)
 {
     g_auto(PlaceOptions) options = {0};
     g_autofree char *format_name = NULL;
-    gboolean lists = FALSE;
+    gboolean lists_owners = FALSE;
     const GOptionEntry entries[] = {
         OPTION_LIST("scheme", &options.schemes,
                     "As a tier's placement (ring); several are compared", "SCHEME,..."),
         OPTION_TEXT("nodes", &options.nodes, "Names, with any weights, or a count", "A,B=2,C"),
         OPTION_TEXT("to", &options.to, "The nodes after a change, to see what moves", "NODES"),
-        OPTION_FLAG("list", &lists, "Print KEY<tab>NODE for each key instead"),
+        OPTION_FLAG("list", &lists_owners, "Print KEY<tab>NODE for each key instead"),
         OPTION_TEXT("keys", &options.keys, "How many synthetic keys, without a file (1M)", "COUNT"),
         OPTION_TEXT("key-format", &options.key_format, "Their text, as user:{}", "TEXT"),
         OPTION_TEXT("seed", &options.seed, "For layouts that are drawn at random (1)", "N"),
@@ -164,14 +163,14 @@ static Status place(const Command *command, char **arguments)
         {0},
     };
     g_auto(GStrv) files = command_parse(command, arguments, entries, 0, 1);
-    Survey survey = {.lists = lists};
-    if (!files || !command_read_format(format_name, &survey.format))
+    PlaceRun run = {.lists_owners = lists_owners};
+    if (!files || !command_read_format(format_name, &run.format))
         return STATUS_BAD_INPUT;
-    if (lists && format_name)
+    if (lists_owners && format_name)
         return command_refuse(
             "--list prints tab-separated lines, whatever --format says; remove one");
     options.file = files[0];
-    return answer(&options, &survey);
+    return run_query(&options, &run);
 }
 
 const Command COMMAND_PLACE = {

@@ -6,10 +6,10 @@
 
 #include <string.h>
 
-typedef struct Offer {
+typedef struct Completions {
     const char *words; /* between spaces */
     bool has_files;
-} Offer;
+} Completions;
 
 static const char *example_names(Arena *arena)
 {
@@ -21,32 +21,32 @@ static const char *example_names(Arena *arena)
     return g_strchomp(arena_adopt(arena, g_string_free(names, FALSE)));
 }
 
-static Offer offer_for(Arena *arena, const char *placeholder)
+static Completions completions_for(Arena *arena, const char *placeholder)
 {
     static const char *const paths[] = {"FILE", "DIR", "DB", "TRACE"};
     const char *words = usage_alternatives(arena, placeholder);
-    Offer offer = {.words = words ? words : ""};
+    Completions completions = {.words = words ? words : ""};
     for (size_t i = 0; i < G_N_ELEMENTS(paths); i++)
-        offer.has_files |= strstr(placeholder, paths[i]) != NULL;
-    return offer;
+        completions.has_files |= strstr(placeholder, paths[i]) != NULL;
+    return completions;
 }
 
-static Offer offer_for_option(Arena *arena, const GOptionEntry *option)
+static Completions completions_for_option(Arena *arena, const GOptionEntry *option)
 {
     if (g_str_equal(option->long_name, "format"))
-        return (Offer){"table json csv markdown", false};
+        return (Completions){"table json csv markdown", false};
     if (g_str_equal(option->long_name, "scheme"))
-        return (Offer){usage_names(arena, SCHEMES), false};
-    return offer_for(arena, option->arg_description);
+        return (Completions){usage_names(arena, SCHEMES), false};
+    return completions_for(arena, option->arg_description);
 }
 
-static Offer offer_for_argument(Arena *arena, const Usage *usage)
+static Completions completions_for_argument(Arena *arena, const Usage *usage)
 {
     const char *placeholder = usage->topic ? "" : usage->command->arguments;
-    Offer offer = offer_for(arena, placeholder);
+    Completions completions = completions_for(arena, placeholder);
     if (g_str_has_prefix(placeholder, "FILE") || g_str_equal(usage->command->name, "examples"))
-        offer.words = example_names(arena);
-    return offer;
+        completions.words = example_names(arena);
+    return completions;
 }
 
 /* A shell pattern for the first two arguments, joined by a space. */
@@ -71,9 +71,10 @@ static void print_cases(Arena *arena, void (*print)(Arena *arena, const Usage *u
     }
 }
 
-static void print_bash_offer(const char *pattern, Offer offer)
+static void print_bash_completions(const char *pattern, Completions completions)
 {
-    printf("        %s) words='%s' files=%d ;;\n", pattern, offer.words, offer.has_files);
+    printf("        %s) words='%s' files=%d ;;\n", pattern, completions.words,
+           completions.has_files);
 }
 
 static void print_bash_usage(Arena *arena, const Usage *usage)
@@ -83,11 +84,11 @@ static void print_bash_usage(Arena *arena, const Usage *usage)
     for (const GOptionEntry *option = usage->options; option->long_name; option++) {
         g_string_append_printf(names, " --%s", option->long_name);
         if (option->arg_description)
-            print_bash_offer(arena_printf(arena, "'--%s '*", option->long_name),
-                             offer_for_option(arena, option));
+            print_bash_completions(arena_printf(arena, "'--%s '*", option->long_name),
+                                   completions_for_option(arena, option));
     }
-    print_bash_offer("*' -'*", (Offer){names->str, false});
-    print_bash_offer("*", offer_for_argument(arena, usage));
+    print_bash_completions("*' -'*", (Completions){names->str, false});
+    print_bash_completions("*", completions_for_argument(arena, usage));
     puts("        esac");
 }
 
@@ -126,9 +127,10 @@ static const char *zsh_escaped(Arena *arena, const char *text)
     return arena_adopt(arena, g_string_free(out, FALSE));
 }
 
-static const char *zsh_action(Arena *arena, Offer offer)
+static const char *zsh_action(Arena *arena, Completions completions)
 {
-    return arena_printf(arena, "{compadd -- %s%s}", offer.words, offer.has_files ? "; _files" : "");
+    return arena_printf(arena, "{compadd -- %s%s}", completions.words,
+                        completions.has_files ? "; _files" : "");
 }
 
 static void print_zsh_usage(Arena *arena, const Usage *usage)
@@ -140,10 +142,11 @@ static void print_zsh_usage(Arena *arena, const Usage *usage)
                zsh_escaped(arena, option->description));
         if (option->arg_description)
             printf(":%s:%s", zsh_escaped(arena, option->arg_description),
-                   zsh_action(arena, offer_for_option(arena, option)));
+                   zsh_action(arena, completions_for_option(arena, option)));
         puts("' \\");
     }
-    printf("            '*:argument:%s'\n", zsh_action(arena, offer_for_argument(arena, usage)));
+    printf("            '*:argument:%s'\n",
+           zsh_action(arena, completions_for_argument(arena, usage)));
 }
 
 void page_zsh(void)

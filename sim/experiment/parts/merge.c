@@ -9,14 +9,14 @@
 
 #include <string.h>
 
-enum { MAX_NAMED = 20 };
+enum { MAX_PARTS_LISTED = 20 };
 
-typedef struct Gathering {
+typedef struct PartSet {
     Arena *arena;
     PartRecord first; /* which the others must match */
     const char *first_path;
     GHashTable *paths; /* by the numbers of the parts found */
-} Gathering;
+} PartSet;
 
 static const char *difference(const PartRecord *a, const PartRecord *b)
 {
@@ -29,29 +29,28 @@ static const char *difference(const PartRecord *a, const PartRecord *b)
     return g_str_equal(a->chosen, b->chosen) ? NULL : "--variant";
 }
 
-static bool note_part(Gathering *gathering, const char *path, const PartRecord *record,
-                      GError **error)
+static bool add_part(PartSet *parts, const char *path, const PartRecord *record, GError **error)
 {
     if (!g_str_equal(record->version, HERDSIM_VERSION))
         return FAIL(error, STATUS_BAD_INPUT,
                     "%s: mismatched part: herdsim %s made it, and this is %s; use one version",
                     path, record->version, HERDSIM_VERSION);
-    if (!gathering->first_path) {
-        gathering->first = *record;
-        gathering->first.source = arena_copy(gathering->arena, record->source);
-        gathering->first.chosen = arena_copy(gathering->arena, record->chosen);
-        gathering->first.file = arena_copy(gathering->arena, record->file);
-        gathering->first_path = path;
+    if (!parts->first_path) {
+        parts->first = *record;
+        parts->first.source = arena_copy(parts->arena, record->source);
+        parts->first.chosen = arena_copy(parts->arena, record->chosen);
+        parts->first.file = arena_copy(parts->arena, record->file);
+        parts->first_path = path;
     }
-    const char *what = difference(&gathering->first, record);
+    const char *what = difference(&parts->first, record);
     if (what)
         return FAIL(error, STATUS_BAD_INPUT,
                     "%s: mismatched part: its run %" G_GINT64_FORMAT
                     " differs in %s from run %" G_GINT64_FORMAT " of %s; give the parts of one run",
-                    path, record->run, what, gathering->first.run, gathering->first_path);
+                    path, record->run, what, parts->first.run, parts->first_path);
     gpointer number = GUINT_TO_POINTER(record->part.number);
-    const char *other = g_hash_table_lookup(gathering->paths, number);
-    g_hash_table_insert(gathering->paths, number, (gpointer)path);
+    const char *other = g_hash_table_lookup(parts->paths, number);
+    g_hash_table_insert(parts->paths, number, (gpointer)path);
     return !other || FAIL(error, STATUS_BAD_INPUT,
                           "duplicate part: %u/%u is in %s and again in %s (run %" G_GINT64_FORMAT
                           "); leave one out, or remove it with 'herdsim delete'",
@@ -59,7 +58,7 @@ static bool note_part(Gathering *gathering, const char *path, const PartRecord *
 }
 
 /* Each is open only in its turn, as there may be more of them than a process can hold open. */
-static bool note_database(Gathering *gathering, const char *path, GError **error)
+static bool add_database(PartSet *parts, const char *path, GError **error)
 {
     g_autoptr(Results) results = results_open(path, ACCESS_READ, error);
     if (!results)
@@ -70,7 +69,7 @@ static bool note_database(Gathering *gathering, const char *path, GError **error
     if (!results_check(results, error))
         return false;
     for (size_t i = 0; i < count; i++)
-        if (!note_part(gathering, path, &records[i], error))
+        if (!add_part(parts, path, &records[i], error))
             return false;
     return count > 0 ||
            FAIL(error, STATUS_BAD_INPUT,
@@ -78,28 +77,28 @@ static bool note_database(Gathering *gathering, const char *path, GError **error
                 path);
 }
 
-static bool check_complete(const Gathering *gathering, GError **error)
+static bool check_complete(const PartSet *parts, GError **error)
 {
-    const unsigned count = gathering->first.part.count;
+    const unsigned count = parts->first.part.count;
     g_autoptr(GString) names = g_string_new(NULL);
     unsigned missing = 0;
     for (unsigned number = 1; number <= count; number++)
-        if (!g_hash_table_contains(gathering->paths, GUINT_TO_POINTER(number)) &&
-            missing++ < MAX_NAMED)
+        if (!g_hash_table_contains(parts->paths, GUINT_TO_POINTER(number)) &&
+            missing++ < MAX_PARTS_LISTED)
             g_string_append_printf(names, "%s%u/%u", missing > 1 ? ", " : "", number, count);
     return missing == 0 ||
            FAIL(error, STATUS_BAD_INPUT,
                 "missing part%s %s%s; run with --part whatever did not finish, and name every "
                 "database",
-                missing > 1 ? "s" : "", names->str, missing > MAX_NAMED ? " and more" : "");
+                missing > 1 ? "s" : "", names->str, missing > MAX_PARTS_LISTED ? " and more" : "");
 }
 
 static const Scenario *read_scenario(Reader *reader, const PartRecord *part, GError **error)
 {
     g_auto(GStrv) chosen = g_strsplit(part->chosen, "\n", -1);
-    const Scenario *scenario =
-        scenario_read(reader, part->file, part->source, strlen(part->source),
-                      (Choices){.variants = (const char *const *)chosen, .was_checked = true});
+    const Scenario *scenario = scenario_read(
+        reader, part->file, part->source, strlen(part->source),
+        (Choices){.variants = (const char *const *)chosen, .allows_unused_settings = true});
     if (!scenario)
         g_set_error(error, HERDSIM_ERROR, STATUS_BAD_INPUT, "in the parts' scenario, %s",
                     (const char *)reader->problems->pdata[0]);
@@ -107,18 +106,18 @@ static const Scenario *read_scenario(Reader *reader, const PartRecord *part, GEr
 }
 
 typedef struct Merger {
-    const Gathering *gathering;
+    const PartSet *parts;
     Results *results;
     ResultWriter *writer;
     const atomic_bool *interrupt;
     uint64_t job;
 } Merger;
 
-static bool add_replication(Merger *merger, Point *point, uint64_t traces, uint64_t number,
+static bool add_replication(Merger *merger, SweepPoint *point, uint64_t traces, uint64_t number,
                             GError **error)
 {
-    const unsigned part = (unsigned)(merger->job % merger->gathering->first.part.count) + 1;
-    const char *path = g_hash_table_lookup(merger->gathering->paths, GUINT_TO_POINTER(part));
+    const unsigned part = (unsigned)(merger->job % merger->parts->first.part.count) + 1;
+    const char *path = g_hash_table_lookup(merger->parts->paths, GUINT_TO_POINTER(part));
     g_autoptr(GBytes) bytes = results_read_gathered(merger->results, merger->job++);
     if (atomic_load(merger->interrupt))
         return FAIL(error, STATUS_INTERRUPTED, "interrupted");
@@ -139,7 +138,7 @@ static bool add_replication(Merger *merger, Point *point, uint64_t traces, uint6
 static void add_points(Merger *merger, const Scenario *scenario, GError **error)
 {
     for (size_t i = 0; i < scenario->point_count; i++) {
-        g_autoptr(Point) point = point_read(scenario, i, error);
+        g_autoptr(SweepPoint) point = point_read(scenario, i, error);
         uint64_t traces = 0;
         if (!point || !trace_digest(point, merger->interrupt, &traces, error))
             return;
@@ -167,12 +166,12 @@ int64_t merge_parts(const char *const *paths, const char *target, const atomic_b
 {
     g_autoptr(Reader) reader = reader_create();
     g_autoptr(GHashTable) found = g_hash_table_new(NULL, NULL);
-    Gathering gathering = {.arena = reader->arena, .paths = found};
+    PartSet parts = {.arena = reader->arena, .paths = found};
     for (const char *const *path = paths; *path; path++)
-        if (!note_database(&gathering, *path, error))
+        if (!add_database(&parts, *path, error))
             return 0;
-    const Scenario *scenario = gathering.first_path && check_complete(&gathering, error)
-                                   ? read_scenario(reader, &gathering.first, error)
+    const Scenario *scenario = parts.first_path && check_complete(&parts, error)
+                                   ? read_scenario(reader, &parts.first, error)
                                    : NULL;
     if (!scenario || !cost_allows(scenario, true, error))
         return 0;
@@ -183,8 +182,8 @@ int64_t merge_parts(const char *const *paths, const char *target, const atomic_b
     if (run == 0)
         return 0;
     GError *failure = NULL;
-    Merger merger = {&gathering, results, result_writer_create(scenario, NULL, results, run),
-                     interrupt, 0};
+    Merger merger = {&parts, results, result_writer_create(scenario, NULL, results, run), interrupt,
+                     0};
     add_points(&merger, scenario, &failure);
     result_writer_close(merger.writer);
     return experiment_end(results, run, "complete", failure, error);

@@ -11,7 +11,7 @@
 
 /* Ties the bytes to the traces, and to the names and order of the results, which another build may
  * change. */
-static uint64_t seal(const Model *model, uint64_t traces, uint64_t number)
+static uint64_t fingerprint(const Model *model, uint64_t traces, uint64_t number)
 {
     uint64_t hash = number ^ traces;
     for (size_t i = 0; i < model->catalog.count; i++)
@@ -83,7 +83,7 @@ GBytes *replication_pack(const Model *model, uint64_t traces, const Replication 
 {
     const Journal *journal = &replication->journal;
     g_autoptr(GVariant) packed = g_variant_ref_sink(g_variant_new(
-        PARTS, seal(model, traces, replication->number), (guint32)replication->halt,
+        PARTS, fingerprint(model, traces, replication->number), (guint32)replication->halt,
         replication->halt_reason, replication->ended_at,
         pack_samples(replication->samples, model->catalog.count),
         pack_array("(ddd)", replication->series, series_length(model), sizeof(SeriesPoint)),
@@ -166,12 +166,12 @@ Replication *replication_unpack(const Model *model, uint64_t traces, uint64_t nu
     g_autoptr(GVariant) events = NULL;
     g_autoptr(GVariant) notes = NULL;
     g_autoptr(GVariant) curves = NULL;
-    guint64 found_seal = 0;
+    guint64 found_fingerprint = 0;
     guint32 halt = 0;
     const char *reason = NULL;
     g_autoptr(Replication) replication = g_new0(Replication, 1);
-    g_variant_get(packed, PARTS, &found_seal, &halt, &reason, &replication->ended_at, &samples,
-                  &series, &steps, &distributions, &events, &notes, &curves);
+    g_variant_get(packed, PARTS, &found_fingerprint, &halt, &reason, &replication->ended_at,
+                  &samples, &series, &steps, &distributions, &events, &notes, &curves);
 
     size_t sample_count = 0;
     size_t point_count = 0;
@@ -184,7 +184,7 @@ Replication *replication_unpack(const Model *model, uint64_t traces, uint64_t nu
     replication->steps = unpack_array(steps, sizeof(Step), &step_count);
     unpack_distributions(distributions, replication);
     replication->journal = unpack_journal(events, notes, curves);
-    const bool fits = found_seal == seal(model, traces, number) &&
+    const bool fits = found_fingerprint == fingerprint(model, traces, number) &&
                       sample_count == model->catalog.count && point_count == series_length(model) &&
                       step_count == model_step_count(model) &&
                       replication->distribution_count == model->catalog.times_count;

@@ -6,47 +6,47 @@
 #include "results/writing.h"
 
 /* Short replications share a commit. */
-enum { MAX_HELD_BYTES = 4 << 20 };
+enum { MAX_PENDING_BYTES = 4 << 20 };
 
-typedef struct Packed {
+typedef struct PackedReplication {
     uint64_t job;
     GBytes *bytes;
-} Packed;
+} PackedReplication;
 
-static void store(Results *results, int64_t run, GArray *held)
+static void store(Results *results, int64_t run, GArray *pending)
 {
     results_begin_writing(results, run);
-    for (guint i = 0; i < held->len; i++) {
-        g_autoptr(GBytes) bytes = g_array_index(held, Packed, i).bytes;
-        results_add_replication(results, run, g_array_index(held, Packed, i).job, bytes);
+    for (guint i = 0; i < pending->len; i++) {
+        g_autoptr(GBytes) bytes = g_array_index(pending, PackedReplication, i).bytes;
+        results_add_replication(results, run, g_array_index(pending, PackedReplication, i).job,
+                                bytes);
     }
     results_end_writing(results);
-    g_array_set_size(held, 0);
+    g_array_set_size(pending, 0);
 }
 
 static void simulate_part(Pipeline *pipeline, Results *results, int64_t run,
                           const atomic_bool *interrupt, GError **error)
 {
-    g_autoptr(GArray) held = g_array_new(FALSE, FALSE, sizeof(Packed));
-    size_t held_bytes = 0;
-    Delivery delivery;
-    while (results_check(results, error) && pipeline_take(pipeline, &delivery, error) &&
-           delivery.point) {
-        g_autoptr(Point) point = delivery.point;
-        g_autoptr(Replication) replication = delivery.replication;
+    g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(PackedReplication));
+    size_t pending_bytes = 0;
+    PipelineJob item;
+    while (results_check(results, error) && pipeline_take(pipeline, &item, error) && item.point) {
+        g_autoptr(SweepPoint) point = item.point;
+        g_autoptr(Replication) replication = item.replication;
         uint64_t traces = 0;
         if (!trace_digest(point, interrupt, &traces, error))
             break;
-        const Packed packed = {delivery.job,
-                               replication_pack(&point->variant.model, traces, replication)};
-        g_array_append_val(held, packed);
-        held_bytes += g_bytes_get_size(packed.bytes);
-        if (held_bytes > MAX_HELD_BYTES) {
-            store(results, run, held);
-            held_bytes = 0;
+        const PackedReplication packed = {
+            item.job, replication_pack(&point->variant.model, traces, replication)};
+        g_array_append_val(pending, packed);
+        pending_bytes += g_bytes_get_size(packed.bytes);
+        if (pending_bytes > MAX_PENDING_BYTES) {
+            store(results, run, pending);
+            pending_bytes = 0;
         }
     }
-    store(results, run, held);
+    store(results, run, pending);
 }
 
 int64_t part_run(const Scenario *scenario, Results *results, RunPart part, PoolOptions options,

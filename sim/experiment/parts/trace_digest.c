@@ -37,7 +37,7 @@ static const uint64_t *hash_of(Reader *reader, const char *path, const atomic_bo
     return hash;
 }
 
-bool trace_digest(const Point *point, const atomic_bool *interrupt, uint64_t *digest,
+bool trace_digest(const SweepPoint *point, const atomic_bool *interrupt, uint64_t *digest,
                   GError **error)
 {
     const Model *model = &point->variant.model;

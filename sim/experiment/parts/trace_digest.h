@@ -6,5 +6,5 @@
 #include <stdatomic.h>
 
 /* 0 without a trace. Each file is read once for the whole scenario. */
-bool trace_digest(const Point *point, const atomic_bool *interrupt, uint64_t *digest,
+bool trace_digest(const SweepPoint *point, const atomic_bool *interrupt, uint64_t *digest,
                   GError **error);

@@ -6,20 +6,20 @@
 
 #include <math.h>
 
-enum { MIN_REPLICATIONS = 3, MAX_BY_DEFAULT = 40 };
+enum { MIN_REPLICATIONS = 3, DEFAULT_REPLICATION_LIMIT = 40 };
 
 /* A long run is 10 times the scenario's own, or up to 100 times if that has few requests. */
-enum { MIN_LONGER = 10, MAX_LONGER = 100, LONG_RUN_REQUESTS = 300000 };
+enum { MIN_LONG_RUN_FACTOR = 10, MAX_LONG_RUN_FACTOR = 100, LONG_RUN_REQUESTS = 300000 };
 
 static Item setting_item(const Prober *prober, const char *path, const char *value)
 {
-    const Location at = prober->question->range.path->at;
+    const Location at = prober->goal->range.path->at;
     return (Item){value_text(prober->arena, at, path), value_text(prober->arena, at, value)};
 }
 
 static Item value_item(const Prober *prober, const char *label)
 {
-    const Value *path = prober->question->range.path;
+    const Value *path = prober->goal->range.path;
     return (Item){path, value_text(prober->arena, path->at, label)};
 }
 
@@ -28,7 +28,7 @@ static Item seed_item(const Prober *prober, uint64_t seed)
     return setting_item(prober, "seed", arena_printf(prober->arena, "%" G_GUINT64_FORMAT, seed));
 }
 
-Point *prober_point(const Prober *prober, const ProbeRecord *probe, GError **error)
+SweepPoint *prober_point(const Prober *prober, const ProbeRecord *probe, GError **error)
 {
     const Item changes[] = {
         value_item(prober, probe->label),
@@ -39,7 +39,7 @@ Point *prober_point(const Prober *prober, const ProbeRecord *probe, GError **err
     return point_change(prober->point, changes, G_N_ELEMENTS(changes), error);
 }
 
-Point *prober_first_point(const Prober *prober, const char *label, GError **error)
+SweepPoint *prober_first_point(const Prober *prober, const char *label, GError **error)
 {
     const Item change = value_item(prober, label);
     return point_change(prober->point, &change, 1, error);
@@ -65,26 +65,27 @@ static bool has_steady_traffic(const WorkloadSpec *workload)
 bool prober_is_steady(const Prober *prober)
 {
     const Model *model = &prober->point->variant.model;
-    bool is_steady = !timeline_has_events(&model->timeline) &&
-                     time_seconds(model->timeline.duration) * MAX_LONGER <= LONGEST_SECONDS;
+    bool is_steady =
+        !timeline_has_events(&model->timeline) &&
+        time_seconds(model->timeline.duration) * MAX_LONG_RUN_FACTOR <= LONGEST_SECONDS;
     for (size_t i = 0; i < model->workload_count; i++)
         is_steady &= has_steady_traffic(&model->workloads[i]);
     return is_steady;
 }
 
 /* `usual` is the point at the same value, with the scenario's own duration. */
-static Point *long_point(const Prober *prober, const Point *usual, GError **error)
+static SweepPoint *long_point(const Prober *prober, const SweepPoint *usual, GError **error)
 {
     const Model *model = &usual->variant.model;
-    const double factor =
-        CLAMP(floor(LONG_RUN_REQUESTS / model_expected_requests(model)), MIN_LONGER, MAX_LONGER);
+    const double factor = CLAMP(floor(LONG_RUN_REQUESTS / model_expected_requests(model)),
+                                MIN_LONG_RUN_FACTOR, MAX_LONG_RUN_FACTOR);
     const Item changes[] = {
         setting_item(
             prober, "duration",
             arena_printf(prober->arena, "%.9fs", factor * time_seconds(model->timeline.duration))),
         setting_item(prober, "replications", "auto"),
     };
-    Point *point = point_change(usual, changes, G_N_ELEMENTS(changes), error);
+    SweepPoint *point = point_change(usual, changes, G_N_ELEMENTS(changes), error);
     if (!point)
         return NULL;
     Variant *variant = &point->variant;
@@ -96,33 +97,34 @@ static Point *long_point(const Prober *prober, const Point *usual, GError **erro
     return point;
 }
 
-static void announce(const Prober *prober, const ProbeRecord *probe, Attempt attempt)
+static void report_step(const Prober *prober, const ProbeRecord *probe, ProbeRequest attempt)
 {
     if (!prober->options.on_step)
         return;
     g_autofree char *step = g_strdup_printf(
-        "%s %s × %zu%s in %s", attempt.seeds > 0 || attempt.is_long ? "confirming" : "trying",
+        "%s %s × %zu%s in %s", attempt.seed_offset > 0 || attempt.is_long ? "confirming" : "trying",
         probe->label, probe->replications, attempt.is_long ? " long runs" : "",
         prober->point->variant.name);
     prober->options.on_step(step);
 }
 
-static bool simulate_probe(const Prober *prober, const Variant *variant, Attempt attempt,
+static bool simulate_probe(const Prober *prober, const Variant *variant, ProbeRequest attempt,
                            ProbeRecord *probe, GError **error)
 {
     const size_t usual = variant->model.replications;
-    const size_t asked = prober->question->max_replications;
-    const size_t max = asked > 0 ? asked : MAX(usual * REPLICATIONS_GROWTH, MAX_BY_DEFAULT);
+    const size_t asked = prober->goal->max_replications;
+    const size_t max =
+        asked > 0 ? asked : MAX(usual * REPLICATIONS_GROWTH, DEFAULT_REPLICATION_LIMIT);
     probe->replications = MIN(MAX(MAX(usual, MIN_REPLICATIONS), attempt.replications), max);
     /* Beside a cliff, a few replications can all be lucky and show no spread at all. */
-    if (attempt.seeds > 0)
+    if (attempt.seed_offset > 0)
         probe->replications = MAX(probe->replications, max / 2);
 
     g_autoptr(VariantStats) stats = variant_stats_create(variant);
-    g_autoptr(Pool) pool = pool_create(
+    g_autoptr(ThreadPool) pool = thread_pool_create(
         (PoolOptions){.jobs = prober->options.jobs, .interrupt = prober->options.interrupt});
     for (;; probe->replications = sequential_next_count(probe->replications, max)) {
-        announce(prober, probe, attempt);
+        report_step(prober, probe, attempt);
         if (!sequential_replicate(pool, stats, probe->replications, error))
             return false;
         if (!sequential_has_open_verdict(stats) || probe->replications == max)
@@ -137,15 +139,16 @@ static bool simulate_probe(const Prober *prober, const Variant *variant, Attempt
     return true;
 }
 
-bool prober_attempt(void *context, Attempt attempt, ProbeRecord *probe, GError **error)
+bool prober_attempt(void *context, ProbeRequest attempt, ProbeRecord *probe, GError **error)
 {
     const Prober *prober = context;
     const uint64_t seed = prober->point->variant.model.seed;
-    probe->seed = seed < INT64_MAX / 2 ? seed + attempt.seeds : seed - attempt.seeds;
+    probe->seed = seed < INT64_MAX / 2 ? seed + attempt.seed_offset : seed - attempt.seed_offset;
     const Item changes[] = {value_item(prober, probe->label), seed_item(prober, probe->seed)};
-    g_autoptr(Point) usual = point_change(prober->point, changes, G_N_ELEMENTS(changes), error);
+    g_autoptr(SweepPoint) usual =
+        point_change(prober->point, changes, G_N_ELEMENTS(changes), error);
     if (!usual || !attempt.is_long)
         return usual && simulate_probe(prober, &usual->variant, attempt, probe, error);
-    g_autoptr(Point) longer = long_point(prober, usual, error);
+    g_autoptr(SweepPoint) longer = long_point(prober, usual, error);
     return longer && simulate_probe(prober, &longer->variant, attempt, probe, error);
 }

@@ -6,24 +6,25 @@
 
 enum { SEARCH_FIRST_PROBES = 9 };
 
-typedef struct Attempt {
-    Mark mark;
-    unsigned seeds;      /* 0 for the search's common seeds; each confirmation has new ones */
-    size_t replications; /* at least; 0 for the usual number */
-    bool is_long;        /* a much longer run than the scenario's own */
-} Attempt;
+typedef struct ProbeRequest {
+    RangeValue position;
+    unsigned seed_offset; /* 0 for the search's common seeds; each confirmation has new ones */
+    size_t replications;  /* at least; 0 for the usual number */
+    bool is_long;         /* a much longer run than the scenario's own */
+} ProbeRequest;
 
-typedef struct Search {
+typedef struct BoundarySearch {
     const Range *range;
     bool is_max;
     /* Fills in the probe's seed, replications, verdict and what was judged. */
-    bool (*attempt)(void *context, Attempt attempt, ProbeRecord *probe, GError **error);
+    bool (*attempt)(void *context, ProbeRequest attempt, ProbeRecord *probe, GError **error);
     void *context;
     bool is_steady; /* nothing in the scenario depends on the time, so it can be run for longer */
-} Search;
+} BoundarySearch;
 
 /* The values that are tried first, from the end of the range that is most wanted. */
-Mark search_first_probe(Arena *arena, const Search *search, size_t index);
+RangeValue search_first_probe(Arena *arena, const BoundarySearch *search, size_t index);
 
 /* Fills in all of `solution` but its count of gates. The last probe is the one that it rests on. */
-bool search_run(Arena *arena, const Search *search, SolutionRecord *solution, GError **error);
+bool search_run(Arena *arena, const BoundarySearch *search, SolutionRecord *solution,
+                GError **error);

@@ -8,27 +8,26 @@
 
 enum { MAX_SEARCHES = 1000 };
 
-static Search search_for(Prober *prober)
+static BoundarySearch search_for(Prober *prober)
 {
-    return (Search){&prober->question->range, prober->question->is_max, prober_attempt, prober,
-                    prober_is_steady(prober)};
+    return (BoundarySearch){&prober->goal->range, prober->goal->is_max, prober_attempt, prober,
+                            prober_is_steady(prober)};
 }
 
 /* Only the setting knows whether it takes a fraction. */
 static bool takes_fractions(const Prober *prober)
 {
-    const char *label =
-        arena_printf(prober->arena, "%.1f", prober->question->range.low.value + 0.5);
-    g_autoptr(Point) point = prober_first_point(prober, label, NULL);
+    const char *label = arena_printf(prober->arena, "%.1f", prober->goal->range.low.value + 0.5);
+    g_autoptr(SweepPoint) point = prober_first_point(prober, label, NULL);
     return point != NULL;
 }
 
 /* Counts the first probes twice, for the bisection and the confirmation that follow them. */
 static bool check_probes(Prober *prober, Cost *cost, GError **error)
 {
-    const Search search = search_for(prober);
+    const BoundarySearch search = search_for(prober);
     for (size_t i = 0; i < SEARCH_FIRST_PROBES; i++) {
-        g_autoptr(Point) point =
+        g_autoptr(SweepPoint) point =
             prober_first_point(prober, search_first_probe(prober->arena, &search, i).label, error);
         if (!point)
             return false;
@@ -41,7 +40,7 @@ static bool check_probes(Prober *prober, Cost *cost, GError **error)
                 prober->point->variant.name);
 }
 
-static bool check_points(const Scenario *scenario, Question *question, GError **error)
+static bool check_points(const Scenario *scenario, SolveGoal *goal, GError **error)
 {
     if (scenario->point_count > MAX_SEARCHES)
         return FAIL(error, STATUS_BAD_INPUT,
@@ -50,10 +49,10 @@ static bool check_points(const Scenario *scenario, Question *question, GError **
     Cost cost = {0};
     for (size_t i = 0; i < scenario->point_count; i++) {
         g_autoptr(Arena) arena = arena_create();
-        g_autoptr(Point) point = point_read(scenario, i, error);
-        Prober prober = {.point = point, .question = question, .arena = arena};
-        if (point && i == 0 && question->range.unit == UNIT_COUNT && takes_fractions(&prober))
-            question->range.unit = UNIT_NUMBER;
+        g_autoptr(SweepPoint) point = point_read(scenario, i, error);
+        Prober prober = {.point = point, .goal = goal, .arena = arena};
+        if (point && i == 0 && goal->range.unit == UNIT_COUNT && takes_fractions(&prober))
+            goal->range.unit = UNIT_NUMBER;
         if (!point || !check_probes(&prober, &cost, error))
             return false;
         if (!reader_check_name(point->reader,
@@ -62,26 +61,26 @@ static bool check_points(const Scenario *scenario, Question *question, GError **
                         "'%.60s...' is too long to name an answer; sweep shorter values",
                         point->variant.name);
     }
-    return cost_check(cost, question->is_forced, error);
+    return cost_check(cost, goal->is_forced, error);
 }
 
-const Scenario *solve_prepare(Reader *reader, const Scenario *scenario, Question *question,
+const Scenario *solve_prepare(Reader *reader, const Scenario *scenario, SolveGoal *goal,
                               GError **error)
 {
-    const Range *range = &question->range;
+    const Range *range = &goal->range;
     const char *path = range->path->text;
     if (!g_ascii_strcasecmp(path, "seed") || !g_ascii_strcasecmp(path, "replications"))
         reader_fail(reader, range->path->at, "a search sets '%s' itself; name another setting",
                     path);
     if (reader->failures > 0 || !outline_check_path(reader, scenario->root, range->path))
         return NULL;
-    const Mark safest = question->is_max ? range->low : range->high;
+    const RangeValue safest = goal->is_max ? range->low : range->high;
     const Value *root = assignment_apply_item(
         reader, scenario->root,
         (Item){range->path, value_text(reader->arena, range->path->at, safest.label)});
     scenario =
         root ? scenario_from_tree(reader, root, (Choices){.variants = scenario->chosen}) : NULL;
-    return scenario && check_points(scenario, question, error) ? scenario : NULL;
+    return scenario && check_points(scenario, goal, error) ? scenario : NULL;
 }
 
 typedef struct Answers {
@@ -92,11 +91,11 @@ typedef struct Answers {
 
 static bool add_answer(Answers *answers, Prober *prober, SolutionRecord *solution, GError **error)
 {
-    const Search search = search_for(prober);
+    const BoundarySearch search = search_for(prober);
     if (!search_run(prober->arena, &search, solution, error))
         return false;
     solution->gate_count = prober->point->variant.gate_count;
-    Point *shown = prober_point(prober, &solution->probes[solution->probe_count - 1], error);
+    SweepPoint *shown = prober_point(prober, &solution->probes[solution->probe_count - 1], error);
     if (!shown)
         return false;
     g_ptr_array_add(answers->points, shown);
@@ -122,27 +121,27 @@ static const Scenario *scenario_of(const Answers *answers, const Scenario *asked
         value_with_setting(arena, root, "baseline", value_text(arena, root->at, asked->baseline));
     root = value_with_setting(arena, root, "variants", answers->variants);
     const Scenario *scenario =
-        scenario_from_tree(answers->reader, root, (Choices){.was_checked = true});
+        scenario_from_tree(answers->reader, root, (Choices){.allows_unused_settings = true});
     if (!scenario)
         g_set_error_literal(error, HERDSIM_ERROR, STATUS_BAD_INPUT,
                             answers->reader->problems->pdata[0]);
     return scenario;
 }
 
-static void solve_points(const Scenario *asked, const Question *question, Results *results,
+static void solve_points(const Scenario *asked, const SolveGoal *goal, Results *results,
                          int64_t run, PoolOptions options, GError **error)
 {
-    g_autoptr(Reader) reader = reader_create_within(asked->reader);
+    g_autoptr(Reader) reader = reader_create_child(asked->reader);
     g_autoptr(GPtrArray) points = g_ptr_array_new_with_free_func((GDestroyNotify)point_release);
     Arena *arena = reader->arena;
     SolutionRecord *solutions = ARENA_NEW(arena, SolutionRecord, asked->point_count);
     Answers answers = {reader, points, value_empty(arena, asked->root->at, VALUE_MAP)};
     for (size_t i = 0; i < asked->point_count; i++) {
-        Point *point = point_read(asked, i, error);
+        SweepPoint *point = point_read(asked, i, error);
         if (!point)
             return;
         g_ptr_array_add(points, point);
-        if (!add_answer(&answers, &(Prober){point, question, options, arena}, &solutions[i], error))
+        if (!add_answer(&answers, &(Prober){point, goal, options, arena}, &solutions[i], error))
             return;
     }
     const Scenario *scenario = scenario_of(&answers, asked, error);
@@ -160,13 +159,13 @@ static void solve_points(const Scenario *asked, const Question *question, Result
     } while (results_retry_in_memory(results, run));
 }
 
-int64_t solve_run(const Scenario *scenario, const Question *question, Results *results,
+int64_t solve_run(const Scenario *scenario, const SolveGoal *goal, Results *results,
                   PoolOptions options, GError **error)
 {
     const int64_t run = experiment_begin(scenario, results, error);
     if (run == 0)
         return 0;
     GError *failure = NULL;
-    solve_points(scenario, question, results, run, options, &failure);
+    solve_points(scenario, goal, results, run, options, &failure);
     return experiment_end(results, run, "complete", failure, error);
 }

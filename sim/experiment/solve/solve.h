@@ -4,18 +4,18 @@
 #include "experiment/experiment.h"
 #include "scenario/sweep/range.h"
 
-typedef struct Question {
+typedef struct SolveGoal {
     Range range;
     bool is_max;
     size_t max_replications; /* for a value that stays unclear; 0 for the default */
     bool is_forced;
-} Question;
+} SolveGoal;
 
 /* `scenario` without any sweep of the path, checked at each of the first probes. It also settles
  * whether the range is of whole numbers. NULL after problems in `reader`, or with an error. */
-const Scenario *solve_prepare(Reader *reader, const Scenario *scenario, Question *question,
+const Scenario *solve_prepare(Reader *reader, const Scenario *scenario, SolveGoal *goal,
                               GError **error);
 
 /* Takes what solve_prepare gave, and returns as experiment_run does. */
-int64_t solve_run(const Scenario *scenario, const Question *question, Results *results,
+int64_t solve_run(const Scenario *scenario, const SolveGoal *goal, Results *results,
                   PoolOptions options, GError **error);

@@ -3,7 +3,7 @@
 #include <math.h>
 
 /* A gate on an extreme allows this share of the runs to break its limit. */
-static const double RUNS_THAT_MAY_BREAK = 0.05;
+static const double MAX_BREACH_SHARE = 0.05;
 
 /* Unclear if the interval straddles the limit. Without one, the value itself is judged. */
 static Verdict judge_interval(const Gate *gate, Estimate estimate)
@@ -20,7 +20,7 @@ static Verdict judge_interval(const Gate *gate, Estimate estimate)
 }
 
 /* How far a value is on the wrong side of the limit. */
-static double badness(const Gate *gate, double value)
+static double signed_excess(const Gate *gate, double value)
 {
     if (gate->relation == RELATION_EQUAL)
         return fabs(value - gate->limit);
@@ -29,19 +29,20 @@ static double badness(const Gate *gate, double value)
 }
 
 /* A promise such as linearizability has its worse side whatever the gate asks. */
-static double harm(const Gate *gate, double value)
+static double severity(const Gate *gate, double value)
 {
     const unsigned traits = gate->entry->metric->traits;
     if (traits & (METRIC_WORST_HIGH | METRIC_WORST_LOW))
         return traits & METRIC_WORST_HIGH ? value : -value;
-    return badness(gate, value);
+    return signed_excess(gate, value);
 }
 
 static void judge_worst(const Gate *gate, const double *values, size_t count, GateRecord *record)
 {
     double worst = NAN;
     for (size_t i = 0; i < count; i++) {
-        if (!isnan(values[i]) && (isnan(worst) || harm(gate, values[i]) > harm(gate, worst))) {
+        if (!isnan(values[i]) &&
+            (isnan(worst) || severity(gate, values[i]) > severity(gate, worst))) {
             worst = values[i];
             record->worst_replication = i + 1;
         }
@@ -80,14 +81,14 @@ static void judge_extreme(const Gate *gate, const double *values, size_t count, 
     }
     const double breaches = (double)judgement->breaches;
     GateRecord *record = &judgement->record;
-    if (runs == 1 || estimate_binomial(breaches, runs, tail).low > RUNS_THAT_MAY_BREAK) {
+    if (runs == 1 || estimate_binomial(breaches, runs, tail).low > MAX_BREACH_SHARE) {
         judge_worst(gate, values, count, record);
         return;
     }
     /* The bounds are one-sided, so each may take the risk of both tails. */
     record->judged = estimate_tolerance_bounds(finite, count, 2 * tail);
     record->judged.low = record->judged.low < 0 ? 0 : record->judged.low;
-    const bool passes = breaches <= RUNS_THAT_MAY_BREAK * runs * (1 + 1e-9) &&
+    const bool passes = breaches <= MAX_BREACH_SHARE * runs * (1 + 1e-9) &&
                         judge_interval(gate, record->judged) == VERDICT_PASS;
     record->verdict = passes ? VERDICT_PASS : VERDICT_UNCLEAR;
 }
@@ -109,27 +110,27 @@ static void judge_values(const VariantStats *stats, size_t index, double tail, J
     const double *values = stats->gated[index].values;
     GateRecord *record = &judgement->record;
     if (estimate_mean(values, stats->count).count == 0) {
-        judgement->ground = GROUND_MISSING_VALUE;
+        judgement->basis = BASIS_MISSING_VALUE;
     } else if (allows_no_exception(gate)) {
-        judgement->ground = GROUND_NO_EXCEPTION;
+        judgement->basis = BASIS_NO_EXCEPTION;
         judge_worst(gate, values, stats->count, record);
     } else if (catalog_is_extreme(gate->entry)) {
-        judgement->ground = GROUND_EXTREME;
+        judgement->basis = BASIS_EXTREME;
         judge_extreme(gate, values, stats->count, tail, judgement);
     } else {
-        judgement->ground = GROUND_INTERVAL;
+        judgement->basis = BASIS_INTERVAL;
         record->judged = variant_stats_gate_estimate(stats, index, tail);
         record->verdict = judge_interval(gate, record->judged);
     }
 }
 
 /* Gives a verdict that rests on something other than the values. */
-static Judgement overrule(Judgement judgement, Verdict verdict, Ground ground)
+static Judgement overrule(Judgement judgement, Verdict verdict, VerdictBasis basis)
 {
     judgement.record.verdict = verdict;
     judgement.record.judged = (Estimate){NAN, NAN, NAN, 0};
     judgement.record.worst_replication = 0;
-    judgement.ground = ground;
+    judgement.basis = basis;
     return judgement;
 }
 
@@ -144,23 +145,23 @@ Judgement judge_gate(const VariantStats *stats, size_t gate, double tail)
                                       {NAN, NAN, NAN, 0},
                                       0}};
     if (stats->overloads > 0)
-        return overrule(judgement, VERDICT_FAIL, GROUND_OVERLOAD);
+        return overrule(judgement, VERDICT_FAIL, BASIS_OVERLOAD);
     if (!asked->entry)
-        return overrule(judgement, VERDICT_UNCLEAR, GROUND_MISSING_VALUE);
+        return overrule(judgement, VERDICT_UNCLEAR, BASIS_MISSING_VALUE);
     if (asked->only_needs_stability)
         return overrule(judgement,
                         rests_on_backlog(stats, asked->entry) ? VERDICT_FAIL : VERDICT_PASS,
-                        GROUND_BACKLOG);
+                        BASIS_BACKLOG);
     judge_values(stats, gate, tail, &judgement);
     if (judgement.record.verdict == VERDICT_FAIL)
         return judgement;
     if (rests_on_backlog(stats, asked->entry))
-        return overrule(judgement, VERDICT_FAIL, GROUND_BACKLOG);
+        return overrule(judgement, VERDICT_FAIL, BASIS_BACKLOG);
     if (!has_enough_trials(stats, asked->entry))
-        return overrule(judgement, VERDICT_UNCLEAR, GROUND_TOO_LITTLE);
+        return overrule(judgement, VERDICT_UNCLEAR, BASIS_TOO_FEW_TRIALS);
     /* Replications without a value may be the very ones that would fail. */
     if (judgement.record.verdict == VERDICT_PASS && stats->gated[gate].unexplained_gaps > 0)
-        return overrule(judgement, VERDICT_UNCLEAR, GROUND_MISSING_VALUE);
+        return overrule(judgement, VERDICT_UNCLEAR, BASIS_MISSING_VALUE);
     return judgement;
 }
 

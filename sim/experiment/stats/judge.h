@@ -4,19 +4,19 @@
 #include "experiment/stats/variant_stats.h"
 
 /* What a gate's verdict rests on. */
-typedef enum Ground {
-    GROUND_INTERVAL,      /* of a mean, a share or a percentile */
-    GROUND_EXTREME,       /* tolerance bounds for a single run, and how many runs break the limit */
-    GROUND_NO_EXCEPTION,  /* the worst replication */
-    GROUND_BACKLOG,       /* a backlog is still growing */
-    GROUND_OVERLOAD,      /* a replication reached `limits.memory` */
-    GROUND_TOO_LITTLE,    /* there was too little to check */
-    GROUND_MISSING_VALUE, /* in some replications, or in all */
-} Ground;
+typedef enum VerdictBasis {
+    BASIS_INTERVAL,       /* of a mean, a share or a percentile */
+    BASIS_EXTREME,        /* tolerance bounds for a single run, and how many runs break the limit */
+    BASIS_NO_EXCEPTION,   /* the worst replication */
+    BASIS_BACKLOG,        /* a backlog is still growing */
+    BASIS_OVERLOAD,       /* a replication reached `limits.memory` */
+    BASIS_TOO_FEW_TRIALS, /* there was too little to check */
+    BASIS_MISSING_VALUE,  /* in some replications, or in all */
+} VerdictBasis;
 
 typedef struct Judgement {
     GateRecord record;
-    Ground ground;
+    VerdictBasis basis;
     size_t breaches; /* for an extreme: the replications that break the limit */
 } Judgement;
 

@@ -14,13 +14,13 @@
 #include <gsl/gsl_cdf.h>
 #include <math.h>
 
-static const double MANY_SPELLS = 100;
-static const double MIN_SPELLS = 0.6; /* for an upper end */
-static const double LARGEST_TAIL = 0.2;
+static const double MANY_CLUSTERS = 100;
+static const double MIN_CLUSTERS = 0.6; /* for an upper end */
+static const double MAX_TAIL_SHARE = 0.2;
 
 /* Spells vary in size, and one that was missed is likely to be among the larger. It counts as this
  * many more than the binomial interval allows for. */
-static const double MISSED_SPELLS = 1;
+static const double MISSED_CLUSTERS = 1;
 
 static size_t group_count(const TimePool *pool)
 {
@@ -47,20 +47,20 @@ void time_pool_clear(TimePool *pool)
 }
 
 /* The requests on the slow side of one bucket, and in it. Infinitely slow ones have UINT64_MAX. */
-typedef struct Split {
+typedef struct BucketSplit {
     double beyond;
     double within;
-} Split;
+} BucketSplit;
 
-static Split split_at(const Distribution *distribution, uint64_t index)
+static BucketSplit split_at(const Distribution *distribution, uint64_t index)
 {
-    Split split = {.beyond = (double)distribution->total};
+    BucketSplit split = {.beyond = (double)distribution->total};
     for (size_t i = 0; i < distribution->bin_count && distribution->bins[i].index <= index; i++) {
         const double count = (double)distribution->bins[i].bucket.count;
         split.beyond -= count;
         split.within = distribution->bins[i].index == index ? count : 0;
     }
-    return index == UINT64_MAX ? (Split){0, split.beyond} : split;
+    return index == UINT64_MAX ? (BucketSplit){0, split.beyond} : split;
 }
 
 /* How many independent requests would tell the slowest `share` as well as the pool does. */
@@ -70,7 +70,7 @@ static double effective_requests(const TimePool *pool, double share)
     const size_t position = distribution_find(all, 1 - share);
     const uint64_t index = position < all->bin_count ? all->bins[position].index : UINT64_MAX;
     const double total = (double)all->total;
-    const Split pooled = split_at(all, index);
+    const BucketSplit pooled = split_at(all, index);
     /* Of the bucket that holds the percentile, each group counts the part that makes up the share.
      */
     const double part = (share * total - pooled.beyond) / pooled.within;
@@ -78,7 +78,7 @@ static double effective_requests(const TimePool *pool, double share)
     const size_t groups = group_count(pool);
     double without[POOL_MAX_GROUPS];
     for (size_t i = 0; i < groups; i++) {
-        const Split own = split_at(&pool->groups[i], index);
+        const BucketSplit own = split_at(&pool->groups[i], index);
         without[i] = ratio(share * total - own.beyond - part * own.within,
                            total - (double)pool->groups[i].total);
     }
@@ -92,10 +92,10 @@ static double time_beyond(const TimePool *pool, double slow_share)
     return distribution_quantile(&pool->all, 1 - slow_share);
 }
 
-typedef struct Tail {
+typedef struct TailFit {
     double effective_requests;
     double scale; /* the seconds in which it thins out by a factor of e; 0 if it is well sampled */
-} Tail;
+} TailFit;
 
 /* Of three successive doublings of the share, the middle step in time. The median passes over a
  * single jump, such as that between hits and misses. */
@@ -107,13 +107,13 @@ static double tail_scale(const TimePool *pool, double level)
     return fmax(fmin(steps[0], steps[1]), fmin(fmax(steps[0], steps[1]), steps[2])) / M_LN2;
 }
 
-static Tail study_tail(const TimePool *pool, double share)
+static TailFit fit_tail(const TimePool *pool, double share)
 {
-    Tail tail = {effective_requests(pool, share), 0};
-    if (share * tail.effective_requests >= MANY_SPELLS || share > LARGEST_TAIL)
+    TailFit tail = {effective_requests(pool, share), 0};
+    if (share * tail.effective_requests >= MANY_CLUSTERS || share > MAX_TAIL_SHARE)
         return tail;
     double level = share;
-    while (level * tail.effective_requests < MANY_SPELLS && 2 * level <= LARGEST_TAIL) {
+    while (level * tail.effective_requests < MANY_CLUSTERS && 2 * level <= MAX_TAIL_SHARE) {
         level *= 2;
         tail.effective_requests = fmin(tail.effective_requests, effective_requests(pool, level));
     }
@@ -121,13 +121,13 @@ static Tail study_tail(const TimePool *pool, double share)
     return tail;
 }
 
-/* `most_slow` is the upper bound of the share that is slower than the estimate. */
-static double upper_end(const TimePool *pool, double share, double most_slow, Tail tail)
+/* `max_slow_share` is the upper bound of the share that is slower than the estimate. */
+static double upper_end(const TimePool *pool, double share, double max_slow_share, TailFit tail)
 {
     /* The true odds of a slow request may be higher than the pooled ones by this factor. The true
      * percentile then lies where the pooled odds are lower by as much. */
     const double odds = share / (1 - share);
-    const double factor = most_slow / (1 - most_slow) / odds;
+    const double factor = max_slow_share / (1 - max_slow_share) / odds;
     const double observed =
         distribution_quantile_bound(&pool->all, factor / (odds + factor), SIDE_ABOVE);
     return fmax(observed, time_beyond(pool, share) + tail.scale * log(factor));
@@ -139,19 +139,19 @@ Estimate time_pool_percentile(const TimePool *pool, double quantile, double risk
     if (pool->replications < 2 || isnan(estimate.mean))
         return estimate;
     const double share = 1 - quantile;
-    const Tail tail = study_tail(pool, share);
+    const TailFit tail = fit_tail(pool, share);
     /* A variance from few replications is uncertain too, which Student's t allows for. */
     const double discount = gsl_cdf_ugaussian_Qinv(risk) / t_quantile(group_count(pool), risk);
     const double requests = tail.effective_requests * discount * discount;
-    const double spells = share * requests;
+    const double clusters = share * requests;
     estimate.low = distribution_quantile_bound(
-        &pool->all, 1 - estimate_binomial(spells, requests, risk).high, SIDE_BELOW);
-    const double most_slow =
-        estimate_binomial(spells + MISSED_SPELLS, requests + MISSED_SPELLS, risk).high;
+        &pool->all, 1 - estimate_binomial(clusters, requests, risk).high, SIDE_BELOW);
+    const double max_slow_share =
+        estimate_binomial(clusters + MISSED_CLUSTERS, requests + MISSED_CLUSTERS, risk).high;
 
     /* Even independent requests must be enough for the slowest of them to bound the percentile. */
     const bool is_beyond_sample = pow(quantile, (double)pool->all.total) > TAIL_OF_95;
-    if (!is_beyond_sample && share * tail.effective_requests >= MIN_SPELLS)
-        estimate.high = upper_end(pool, share, most_slow, tail);
+    if (!is_beyond_sample && share * tail.effective_requests >= MIN_CLUSTERS)
+        estimate.high = upper_end(pool, share, max_slow_share, tail);
     return estimate;
 }

@@ -135,7 +135,7 @@ static CurveSum *find_curve(VariantStats *stats, const Curve *curve)
 }
 
 /* A note's first sentence is its finding. One replication's details of it are enough. */
-static bool is_told(const GArray *notes, guint count, const char *note)
+static bool has_same_finding(const GArray *notes, guint count, const char *note)
 {
     const char *end = strstr(note, ". ");
     for (guint i = 0; end && i < count; i++)
@@ -154,7 +154,7 @@ static void add_journal(VariantStats *stats, const Journal *journal)
     }
     const guint earlier = stats->notes->len;
     for (guint i = 0; i < journal->notes->len; i++)
-        if (!is_told(stats->notes, earlier, journal->notes->pdata[i]))
+        if (!has_same_finding(stats->notes, earlier, journal->notes->pdata[i]))
             variant_stats_note(stats, "%s", (const char *)journal->notes->pdata[i]);
     for (guint i = 0; i < journal->curves->len; i++) {
         const Curve *curve = &g_array_index(journal->curves, Curve, i);

@@ -53,10 +53,11 @@ static double highest_mean(SeriesRecord series, double from, double to)
 
 static const TierSpec *cold_cache_before(const Model *model, const TierSpec *tier)
 {
-    for (const TierSpec *front = model->tiers; front < model->tiers + model->tier_count; front++)
-        if (front->kind->starts_cold && front->kind->starts_cold(front) &&
-            graph_reaches(front->next, tier))
-            return front;
+    for (const TierSpec *upstream = model->tiers; upstream < model->tiers + model->tier_count;
+         upstream++)
+        if (upstream->kind->starts_cold && upstream->kind->starts_cold(upstream) &&
+            graph_reaches(upstream->next, tier))
+            return upstream;
     return NULL;
 }
 
@@ -101,7 +102,7 @@ static void note_shown_metric(VariantStats *stats, const CatalogEntry *entry)
     const double trials = stats->sums[variant_stats_index(stats, entry)].trials;
     if (entry->metric->unit == UNIT_YES_NO && trials < entry->metric->evidence.min &&
         mean_of(stats, entry) == 1)
-        gate_notes_too_little(stats, entry);
+        gate_notes_too_few_trials(stats, entry);
     if (strcmp(entry->metric->name, "peak_rate") != 0)
         return;
     if (!is_poisson_noise(stats, entry)) {
@@ -115,18 +116,18 @@ static void note_shown_metric(VariantStats *stats, const CatalogEntry *entry)
         variant_stats_mark_details(stats, first);
 }
 
-static void note_two_fates(VariantStats *stats, const CatalogEntry *recovered)
+static void note_mixed_recovery(VariantStats *stats, const CatalogEntry *recovered)
 {
     const CatalogEntry *success =
         sibling(&stats->variant->model.catalog, recovered, "success", SCOPE_RUN);
     double totals[2] = {0};
     size_t counts[2] = {0};
     for (size_t i = 0; i < stats->count; i++) {
-        const double fate = variant_stats_values(stats, recovered)[i];
-        if (isnan(fate))
+        const double has_recovered = variant_stats_values(stats, recovered)[i];
+        if (isnan(has_recovered))
             continue;
-        totals[fate > 0] += variant_stats_values(stats, success)[i];
-        counts[fate > 0]++;
+        totals[has_recovered > 0] += variant_stats_values(stats, success)[i];
+        counts[has_recovered > 0]++;
     }
     /* Replications that only just missed a recovery are much like those that made it. */
     if (ratio(totals[0], (double)counts[0]) < 0.95 * ratio(totals[1], (double)counts[1]))
@@ -168,7 +169,7 @@ static void note_whole_run(VariantStats *stats, const CatalogEntry *entry)
     if (entry->subject != SUBJECT_WORKLOAD)
         return;
     if (g_str_equal(name, "recovered"))
-        note_two_fates(stats, entry);
+        note_mixed_recovery(stats, entry);
     else if (g_str_equal(name, "success") && !timeline_has_events(&stats->variant->model.timeline))
         note_chance_collapse(stats, entry);
 }

@@ -36,7 +36,7 @@ static void note_missable_exception(VariantStats *stats, const Gate *gate)
             gate->text, unit_format(UNIT_COUNT, floor(1 / chance / digit) * digit).text, noun);
 }
 
-void gate_notes_too_little(VariantStats *stats, const CatalogEntry *entry)
+void gate_notes_too_few_trials(VariantStats *stats, const CatalogEntry *entry)
 {
     const Evidence *evidence = &entry->metric->evidence;
     if (evidence->remedy)
@@ -99,20 +99,20 @@ static void note_latency(VariantStats *stats, const Gate *gate, const GateRecord
 static void note_gate(VariantStats *stats, const Gate *gate, const Judgement *judgement)
 {
     const Verdict verdict = judgement->record.verdict;
-    if (judgement->ground == GROUND_MISSING_VALUE)
+    if (judgement->basis == BASIS_MISSING_VALUE)
         variant_stats_note(
             stats, "%s has no value %s, so its gate cannot pass.", gate->metric,
             gate->entry &&
                     estimate_mean(variant_stats_values(stats, gate->entry), stats->count).count > 0
                 ? "in some replications"
                 : "here");
-    else if (judgement->ground == GROUND_TOO_LITTLE)
-        gate_notes_too_little(stats, gate->entry);
-    else if (judgement->ground == GROUND_NO_EXCEPTION && verdict == VERDICT_PASS)
+    else if (judgement->basis == BASIS_TOO_FEW_TRIALS)
+        gate_notes_too_few_trials(stats, gate->entry);
+    else if (judgement->basis == BASIS_NO_EXCEPTION && verdict == VERDICT_PASS)
         note_missable_exception(stats, gate);
-    else if (judgement->ground == GROUND_EXTREME)
+    else if (judgement->basis == BASIS_EXTREME)
         note_extreme(stats, gate, judgement);
-    else if (judgement->ground == GROUND_INTERVAL && verdict == VERDICT_UNCLEAR)
+    else if (judgement->basis == BASIS_INTERVAL && verdict == VERDICT_UNCLEAR)
         variant_stats_note(stats,
                            "'%s' is still unclear after %zu replications. A larger count of "
                            "'replications', or a longer run, may settle it.",

@@ -7,4 +7,4 @@
 void gate_notes_add(VariantStats *stats, const VariantRecord *record);
 
 /* For a check that has had fewer trials than its metric's `evidence` asks for. */
-void gate_notes_too_little(VariantStats *stats, const CatalogEntry *entry);
+void gate_notes_too_few_trials(VariantStats *stats, const CatalogEntry *entry);

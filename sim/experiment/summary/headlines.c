@@ -2,13 +2,13 @@
 
 #include <string.h>
 
-typedef struct Chooser {
+typedef struct RowChooser {
     Arena *arena;
     const Model *model;
     GArray *rows;
-} Chooser;
+} RowChooser;
 
-static void add_name(Chooser *chooser, const char *name, bool is_optional)
+static void add_name(RowChooser *chooser, const char *name, bool is_optional)
 {
     const CatalogEntry *entry = catalog_find(&chooser->model->catalog, name);
     if (!entry)
@@ -28,12 +28,12 @@ static void add_name(Chooser *chooser, const char *name, bool is_optional)
     }
 }
 
-static void add(Chooser *chooser, const char *owner, const char *rest)
+static void add(RowChooser *chooser, const char *owner, const char *rest)
 {
     add_name(chooser, arena_printf(chooser->arena, "%s%s", owner, rest), true);
 }
 
-static void add_tier(Chooser *chooser, const TierSpec *tier)
+static void add_tier(RowChooser *chooser, const TierSpec *tier)
 {
     const bool has_many_nodes = tier->node_list.count > 1;
     for (const char *const *name = tier->kind->headlines; name && *name; name++)
@@ -68,7 +68,7 @@ static bool may_stay_down(const WorkloadSpec *spec)
     return false;
 }
 
-static void add_overload(Chooser *chooser, const WorkloadSpec *spec)
+static void add_overload(RowChooser *chooser, const WorkloadSpec *spec)
 {
     if (alters_attempts(&spec->calls))
         add(chooser, spec->name, ".amplification");
@@ -78,7 +78,7 @@ static void add_overload(Chooser *chooser, const WorkloadSpec *spec)
     add(chooser, spec->name, ".recovery_time");
 }
 
-static void add_defaults(Chooser *chooser)
+static void add_defaults(RowChooser *chooser)
 {
     static const char *const of_workloads[] = {".latency_mean", ".latency_p99", ".stale_reads"};
     const Model *model = chooser->model;
@@ -97,7 +97,7 @@ static void add_defaults(Chooser *chooser)
 
 const RowRecord *headlines_choose(Arena *arena, const Variant *variant, size_t *count)
 {
-    Chooser chooser = {arena, &variant->model, g_array_new(FALSE, FALSE, sizeof(RowRecord))};
+    RowChooser chooser = {arena, &variant->model, g_array_new(FALSE, FALSE, sizeof(RowRecord))};
     for (size_t i = 0; i < variant->gate_count; i++)
         add_name(&chooser, variant->gates[i].metric, false);
     for (size_t i = 0; variant->show && i < variant->show->count; i++)

@@ -8,21 +8,21 @@ static bool has_result(const Variant *point, void *metric)
 }
 
 /* A variant may lack a result, as one without the cache does, but some variant must have it. */
-static void check_known(Reader *reader, const Scenario *scenario, const Family *asker,
+static void check_known(Reader *reader, const Scenario *scenario, const VariantFamily *requester,
                         const char *metric, Location at)
 {
-    if (catalog_find(&asker->first.model.catalog, metric))
+    if (catalog_find(&requester->first.model.catalog, metric))
         return;
     for (size_t i = 0; i < scenario->family_count; i++)
         if (catalog_find(&scenario->families[i].first.model.catalog, metric) ||
             points_find_along_axes(scenario, &scenario->families[i], has_result, (void *)metric))
             return;
-    catalog_report_unknown(reader, at, &asker->first.model, metric);
+    catalog_report_unknown(reader, at, &requester->first.model, metric);
 }
 
-void asked_results_check(Reader *reader, const Scenario *scenario)
+void requested_results_check(Reader *reader, const Scenario *scenario)
 {
-    for (const Family *family = scenario->families;
+    for (const VariantFamily *family = scenario->families;
          reader->failures == 0 && family < scenario->families + scenario->family_count; family++) {
         const Variant *variant = &family->first;
         for (size_t i = 0; i < variant->gate_count; i++)

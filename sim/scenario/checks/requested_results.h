@@ -4,4 +4,4 @@
 #include "scenario/scenario.h"
 
 /* Reports those that no variant has. It does nothing once `reader` has a problem. */
-void asked_results_check(Reader *reader, const Scenario *scenario);
+void requested_results_check(Reader *reader, const Scenario *scenario);

@@ -39,7 +39,7 @@ static void check_gate(Reader *reader, const Value *written)
         gate_read(reader, written, &(Model){.catalog = {.entries = &entry, .count = 1}}, &gate);
 }
 
-void leftovers_check(Reader *reader, const Outline *outline)
+void unread_sections_check(Reader *reader, const Outline *outline)
 {
     event_list_check(reader, outline);
     const Value *gates = outline->gates ? value_as_list(reader->arena, outline->gates) : NULL;

@@ -5,4 +5,4 @@
 #include "scenario/outline.h"
 
 /* `outline` may be only partly read. */
-void leftovers_check(Reader *reader, const Outline *outline);
+void unread_sections_check(Reader *reader, const Outline *outline);

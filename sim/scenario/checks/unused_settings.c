@@ -7,16 +7,16 @@
 #include <assert.h>
 
 /* One place where a setting is written, as one variant uses it. */
-typedef struct Use {
+typedef struct SettingUse {
     const Value *written; /* shared by all the variants that inherit it */
     Location at;
     const char *problem; /* NULL if it has an effect */
-} Use;
+} SettingUse;
 
-typedef struct Survey {
+typedef struct UseCollector {
     Arena *arena;
     GArray *uses;
-} Survey;
+} UseCollector;
 
 /* What the setting at `path` is within the value of `prefix`, which is "" for the whole component.
  */
@@ -32,29 +32,30 @@ static const Item *find_within(const Item *item, const char *prefix, const char 
     return item && item->value->kind != VALUE_NULL ? item : NULL;
 }
 
-static void add_use(Survey *survey, const Item *item, const char *path, bool has_effect,
+static void add_use(UseCollector *collector, const Item *item, const char *path, bool has_effect,
                     const char *otherwise)
 {
     if (!item)
         return;
     assert(item->key);
-    Use use = {item->value, item->key->at, NULL};
+    SettingUse use = {item->value, item->key->at, NULL};
     if (!has_effect)
         use.problem =
-            arena_printf(survey->arena, "'%s' has no meaning %s; remove it", path, otherwise);
-    g_array_append_val(survey->uses, use);
+            arena_printf(collector->arena, "'%s' has no meaning %s; remove it", path, otherwise);
+    g_array_append_val(collector->uses, use);
 }
 
 /* Wherever the setting is written: in its component, or in `set` events. */
-static void add_uses(Survey *survey, const Value *source, Changes changes, const char *path,
-                     bool has_effect, const char *otherwise)
+static void add_uses(UseCollector *collector, const Value *source, Changes changes,
+                     const char *path, bool has_effect, const char *otherwise)
 {
-    add_use(survey, find_within(&(Item){.value = source}, "", path), path, has_effect, otherwise);
+    add_use(collector, find_within(&(Item){.value = source}, "", path), path, has_effect,
+            otherwise);
     const Item *last = NULL;
     for (size_t i = 0; i < changes.count; i++) {
         const Patch *patch = changes.list[i].patch;
         if (patch->written != last)
-            add_use(survey, find_within(patch->written, patch->setting, path), path, has_effect,
+            add_use(collector, find_within(patch->written, patch->setting, path), path, has_effect,
                     otherwise);
         last = patch->written;
     }
@@ -97,11 +98,12 @@ static bool is_written(const TierSpec *tier, const char *setting)
     return tier->changes.count > 0 || value_get(tier->source, setting);
 }
 
-static void survey_prerequisites(Survey *survey, const TierSpec *tier, const Prerequisite *rows)
+static void collect_prerequisites_uses(UseCollector *collector, const TierSpec *tier,
+                                       const Prerequisite *rows)
 {
     for (const Prerequisite *row = rows; row && row->setting; row++)
         if (is_written(tier, row->setting))
-            add_uses(survey, tier->source, tier->changes, row->setting,
+            add_uses(collector, tier->source, tier->changes, row->setting,
                      tier_spec_ever(tier, row->is_met), row->otherwise);
 }
 
@@ -120,31 +122,31 @@ static bool has_own_settings(const TierSpec *tier)
 static bool is_rerouted(const Model *model)
 {
     for (size_t i = 0; i < model->workload_count; i++)
-        if (assignment_gave(model->workloads[i].to_name))
+        if (value_is_from_assignment(model->workloads[i].to_name))
             return true;
     for (size_t i = 0; i < model->tier_count; i++)
-        if (model->tiers[i].next && assignment_gave(model->tiers[i].next_name))
+        if (model->tiers[i].next && value_is_from_assignment(model->tiers[i].next_name))
             return true;
     return false;
 }
 
 /* A raft holds elections even without clients. */
-static void survey_tier(Survey *survey, const TierSpec *tier, bool has_new_routes)
+static void collect_tier_uses(UseCollector *collector, const TierSpec *tier, bool has_new_routes)
 {
-    Use use = {value_get(tier->source, "kind"), tier->source->at, NULL};
-    const bool is_bypassed = has_new_routes && !assignment_gave(use.written);
+    SettingUse use = {value_get(tier->source, "kind"), tier->source->at, NULL};
+    const bool is_bypassed = has_new_routes && !value_is_from_assignment(use.written);
     if (tier->keys.demand_count == 0 && !tier->kind->idle_rate && !is_bypassed &&
         has_own_settings(tier))
-        use.problem = arena_printf(survey->arena,
+        use.problem = arena_printf(collector->arena,
                                    "no request reaches '%s', so its settings have no effect; name "
                                    "it in a workload's 'to' or a tier's 'next', or remove it",
                                    tier->name);
-    g_array_append_val(survey->uses, use);
-    survey_prerequisites(survey, tier, TIER_PREREQUISITES);
-    survey_prerequisites(survey, tier, tier->kind->prerequisites);
+    g_array_append_val(collector->uses, use);
+    collect_prerequisites_uses(collector, tier, TIER_PREREQUISITES);
+    collect_prerequisites_uses(collector, tier, tier->kind->prerequisites);
 }
 
-static void survey_workload(Survey *survey, const WorkloadSpec *workload)
+static void collect_workload_uses(UseCollector *collector, const WorkloadSpec *workload)
 {
     bool counts_tokens = false;
     bool hashes_text = false;
@@ -152,73 +154,74 @@ static void survey_workload(Survey *survey, const WorkloadSpec *workload)
         counts_tokens |= tier->kind->counts_tokens;
         hashes_text |= tier->placement.scheme->hash_texts != NULL;
     }
-    add_uses(survey, workload->source, workload->changes, "cost", counts_tokens,
+    add_uses(collector, workload->source, workload->changes, "cost", counts_tokens,
              "without a limiter on the workload's way");
-    add_uses(survey, workload->source, workload->changes, "keys.format", hashes_text,
+    add_uses(collector, workload->source, workload->changes, "keys.format", hashes_text,
              "unless a tier on the workload's way hashes the text of keys, as 'ketama' does");
 }
 
-static GArray *survey_model(Arena *arena, const Model *model)
+static GArray *collect_model_uses(Arena *arena, const Model *model)
 {
-    Survey survey = {arena, g_array_new(FALSE, FALSE, sizeof(Use))};
+    UseCollector collector = {arena, g_array_new(FALSE, FALSE, sizeof(SettingUse))};
     const bool has_new_routes = is_rerouted(model);
     for (size_t i = 0; i < model->tier_count; i++)
-        survey_tier(&survey, &model->tiers[i], has_new_routes);
+        collect_tier_uses(&collector, &model->tiers[i], has_new_routes);
     for (size_t i = 0; i < model->workload_count; i++)
-        survey_workload(&survey, &model->workloads[i]);
-    return survey.uses;
+        collect_workload_uses(&collector, &model->workloads[i]);
+    return collector.uses;
 }
 
 /* A setting may have several prerequisites, and has an effect only if it meets them all. */
 static void note_effective(GHashTable *effective, const GArray *uses)
 {
-    g_autoptr(GHashTable) idle = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) without_effect = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < uses->len; i++)
-        if (g_array_index(uses, Use, i).problem)
-            g_hash_table_add(idle, (gpointer)g_array_index(uses, Use, i).written);
+        if (g_array_index(uses, SettingUse, i).problem)
+            g_hash_table_add(without_effect, (gpointer)g_array_index(uses, SettingUse, i).written);
     for (guint i = 0; i < uses->len; i++)
-        if (!g_hash_table_contains(idle, g_array_index(uses, Use, i).written))
-            g_hash_table_add(effective, (gpointer)g_array_index(uses, Use, i).written);
+        if (!g_hash_table_contains(without_effect, g_array_index(uses, SettingUse, i).written))
+            g_hash_table_add(effective, (gpointer)g_array_index(uses, SettingUse, i).written);
 }
 
 static void drop_effective(GArray *uses, GHashTable *effective)
 {
     guint kept = 0;
     for (guint i = 0; i < uses->len; i++) {
-        const Use use = g_array_index(uses, Use, i);
+        const SettingUse use = g_array_index(uses, SettingUse, i);
         if (!g_hash_table_contains(effective, use.written))
-            g_array_index(uses, Use, kept++) = use;
+            g_array_index(uses, SettingUse, kept++) = use;
     }
     g_array_set_size(uses, kept);
 }
 
 /* Returns whether every suspect is now known to have an effect. */
-static bool clear_suspects(const Variant *point, void *suspects)
+static bool drop_used_at_point(const Variant *point, void *unused)
 {
     g_autoptr(Arena) arena = arena_create();
-    g_autoptr(GArray) uses = survey_model(arena, &point->model);
+    g_autoptr(GArray) uses = collect_model_uses(arena, &point->model);
     g_autoptr(GHashTable) effective = g_hash_table_new(NULL, NULL);
     note_effective(effective, uses);
-    drop_effective(suspects, effective);
-    return ((GArray *)suspects)->len == 0;
+    drop_effective(unused, effective);
+    return ((GArray *)unused)->len == 0;
 }
 
-void idle_settings_check(Reader *reader, const Scenario *scenario)
+void unused_settings_check(Reader *reader, const Scenario *scenario)
 {
     if (reader->failures > 0)
         return;
-    g_autoptr(GArray) suspects = g_array_new(FALSE, FALSE, sizeof(Use));
+    g_autoptr(GArray) unused = g_array_new(FALSE, FALSE, sizeof(SettingUse));
     g_autoptr(GHashTable) effective = g_hash_table_new(NULL, NULL);
     for (size_t i = 0; i < scenario->family_count; i++) {
-        g_autoptr(GArray) uses = survey_model(reader->arena, &scenario->families[i].first.model);
+        g_autoptr(GArray) uses =
+            collect_model_uses(reader->arena, &scenario->families[i].first.model);
         note_effective(effective, uses);
-        g_array_append_vals(suspects, uses->data, uses->len);
+        g_array_append_vals(unused, uses->data, uses->len);
     }
-    drop_effective(suspects, effective);
-    for (size_t i = 0; suspects->len > 0 && i < scenario->family_count; i++)
-        points_find_along_axes(scenario, &scenario->families[i], clear_suspects, suspects);
-    for (guint i = 0; i < suspects->len; i++) {
-        const Use *use = &g_array_index(suspects, Use, i);
+    drop_effective(unused, effective);
+    for (size_t i = 0; unused->len > 0 && i < scenario->family_count; i++)
+        points_find_along_axes(scenario, &scenario->families[i], drop_used_at_point, unused);
+    for (guint i = 0; i < unused->len; i++) {
+        const SettingUse *use = &g_array_index(unused, SettingUse, i);
         if (use->problem)
             reader_fail(reader, use->at, "%s", use->problem);
     }

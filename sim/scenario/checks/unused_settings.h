@@ -4,4 +4,4 @@
 
 #include "scenario/scenario.h"
 
-void idle_settings_check(Reader *reader, const Scenario *scenario);
+void unused_settings_check(Reader *reader, const Scenario *scenario);

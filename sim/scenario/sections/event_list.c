@@ -60,7 +60,7 @@ static EventSpec *read_events(Reader *reader, const Item *items, size_t count)
     return ok ? events : NULL;
 }
 
-static void plan_actions(Resolver resolver, const Item *items, size_t count, Span *spans)
+static void plan_actions(LiveSettingResolver resolver, const Item *items, size_t count, Span *spans)
 {
     Reader *reader = resolver.reader;
     Model *model = resolver.model;
@@ -176,7 +176,8 @@ bool event_list_read(Reader *reader, const Value *root, const Outline *outline, 
     *whole = (TimeRange){0, outline->duration};
     spans[0] = (Span){NULL, whole, 1};
     const size_t first_event = 1 + read_phases(reader, outline, spans + 1);
-    plan_actions((Resolver){reader, root, model}, events, event_count, spans + first_event);
+    plan_actions((LiveSettingResolver){reader, root, model}, events, event_count,
+                 spans + first_event);
     if (reader->failures > failures)
         return false;
 

@@ -43,49 +43,49 @@ void expectations_check(Reader *reader, const Scenario *scenario)
     }
 }
 
-typedef struct Candidate {
+typedef struct JudgedPoint {
     Arena *arena;
     const Scenario *scenario;
-    const Family *family;
+    const VariantFamily *family;
     const Value *tree;
-} Candidate;
+} JudgedPoint;
 
-static bool is_named(const Candidate *candidate, const Value *name)
+static bool is_named(const JudgedPoint *point, const Value *name)
 {
-    return g_ascii_strcasecmp(name->text, candidate->family->name) == 0 &&
-           scenario_family(candidate->scenario, name->text) == candidate->family;
+    return g_ascii_strcasecmp(name->text, point->family->name) == 0 &&
+           scenario_family(point->scenario, name->text) == point->family;
 }
 
-static bool meets(const Candidate *candidate, const Item *condition)
+static bool meets(const JudgedPoint *point, const Item *condition)
 {
-    Arena *arena = candidate->arena;
-    const Value *value = path_get(candidate->tree, condition->key->text);
+    Arena *arena = point->arena;
+    const Value *value = path_get(point->tree, condition->key->text);
     const char *written = value ? value_describe(arena, value) : "null";
     const Value *choices = value_as_list(arena, condition->value);
     for (const Item *choice = choices->items; choice < choices->items + choices->count; choice++)
         if (is_about_variants(condition)
-                ? is_named(candidate, choice->value)
+                ? is_named(point, choice->value)
                 : g_str_equal(written, value_describe(arena, choice->value)))
             return true;
     return false;
 }
 
-static bool covers(const Candidate *candidate, const Value *entry)
+static bool covers(const JudgedPoint *point, const Value *entry)
 {
     if (entry->kind != VALUE_MAP)
-        return is_named(candidate, entry);
+        return is_named(point, entry);
     for (size_t i = 0; i < entry->count; i++)
-        if (!meets(candidate, &entry->items[i]))
+        if (!meets(point, &entry->items[i]))
             return false;
     return true;
 }
 
-bool expectations_cover(Arena *arena, const Scenario *scenario, const Family *family,
+bool expectations_cover(Arena *arena, const Scenario *scenario, const VariantFamily *family,
                         const Value *tree)
 {
     const Value *list = entries(arena, scenario);
     for (size_t i = 0; i < list->count; i++)
-        if (covers(&(Candidate){arena, scenario, family, tree}, list->items[i].value))
+        if (covers(&(JudgedPoint){arena, scenario, family, tree}, list->items[i].value))
             return true;
     return false;
 }

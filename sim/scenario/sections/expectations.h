@@ -7,5 +7,5 @@
 void expectations_check(Reader *reader, const Scenario *scenario);
 
 /* Whether an entry covers `tree`, which is `family` at some point of the sweep. */
-bool expectations_cover(Arena *arena, const Scenario *scenario, const Family *family,
+bool expectations_cover(Arena *arena, const Scenario *scenario, const VariantFamily *family,
                         const Value *tree);

@@ -19,7 +19,7 @@ static bool check_group_exists(Reader *reader, const SettingTable *tables, const
 }
 
 static bool locate_live_setting(Reader *reader, const SettingTable *tables, const Value *original,
-                                Owner owner, const Value *path, Assignment *assignment)
+                                PathOwner owner, const Value *path, Assignment *assignment)
 {
     if (!check_group_exists(reader, tables, original, owner.rest, path->at))
         return false;
@@ -35,8 +35,8 @@ static bool locate_live_setting(Reader *reader, const SettingTable *tables, cons
                        path->text);
 }
 
-static bool resolve_tier(const Resolver *resolver, TierSpec *tier, Owner owner, const Value *path,
-                         Assignment *assignment)
+static bool resolve_tier(const LiveSettingResolver *resolver, TierSpec *tier, PathOwner owner,
+                         const Value *path, Assignment *assignment)
 {
     TierSpec *after = ARENA_NEW(resolver->reader->arena, TierSpec, 1);
     assignment->component = tier->index;
@@ -63,8 +63,8 @@ static bool check_fixed_keys(Reader *reader, const KeysSpec *before, KeysSpec *a
                        keeps_format ? "order" : "format");
 }
 
-static bool resolve_workload(const Resolver *resolver, WorkloadSpec *spec, Owner owner,
-                             const Value *path, Assignment *assignment)
+static bool resolve_workload(const LiveSettingResolver *resolver, WorkloadSpec *spec,
+                             PathOwner owner, const Value *path, Assignment *assignment)
 {
     WorkloadSpec *after = ARENA_NEW(resolver->reader->arena, WorkloadSpec, 1);
     assignment->component = model_workload_component(resolver->model, spec->index);
@@ -80,13 +80,13 @@ static bool resolve_workload(const Resolver *resolver, WorkloadSpec *spec, Owner
 
 bool live_setting_resolve(void *context, const Item *change, Assignment *assignment)
 {
-    const Resolver *resolver = context;
+    const LiveSettingResolver *resolver = context;
     Model *model = resolver->model;
     const Value *changed = path_set(resolver->reader, resolver->root, *change);
     if (!changed)
         return false;
     *assignment = (Assignment){.written = change};
-    const Owner owner = path_owner(changed, change->key->text);
+    const PathOwner owner = path_owner(changed, change->key->text);
     const bool is_of_component = owner.item && *owner.rest;
     for (size_t i = 0; is_of_component && i < model->tier_count; i++)
         if (g_str_equal(model->tiers[i].name, owner.item->key->text))

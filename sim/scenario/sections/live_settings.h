@@ -3,12 +3,12 @@
 
 #include "model/model.h"
 
-typedef struct Resolver {
+typedef struct LiveSettingResolver {
     Reader *reader;
     const Value *root;
     Model *model;
-} Resolver;
+} LiveSettingResolver;
 
-/* For Planner.resolve, with a Resolver as the context. It reads the component again with the new
- * value, which checks that as any other would be. */
+/* For Planner.resolve, with a LiveSettingResolver as the context. It reads the component again with
+ * the new value, which checks that as any other would be. */
 bool live_setting_resolve(void *context, const Item *change, Assignment *assignment);

@@ -9,13 +9,13 @@
 #include <inttypes.h>
 
 /* What one file has shown, kept for all the variants that read it in the same way. */
-typedef struct Memo {
+typedef struct FileMemo {
     bool is_surveyed;
     bool knows_end;
     TraceSurvey survey;
     const KeyList *keys;
     const RateCurve *curve;
-} Memo;
+} FileMemo;
 
 /* The path of the `file` in a trace's or a curve's settings. NULL after a problem. */
 static const char *find_file(Reader *reader, const Value *tree, const Value *settings,
@@ -34,22 +34,22 @@ static const char *find_file(Reader *reader, const Value *tree, const Value *set
     return NULL;
 }
 
-static Memo *memo_of(Reader *reader, const char *kind, const char *path, const Value *settings)
+static FileMemo *memo_of(Reader *reader, const char *kind, const char *path, const Value *settings)
 {
     if (settings->kind == VALUE_MAP)
         settings =
             value_without(reader->arena, value_without(reader->arena, settings, "speed"), "spread");
     g_autofree char *name =
         g_strjoin(" ", kind, path, value_describe(reader->arena, settings), NULL);
-    Memo *memo = g_hash_table_lookup(reader->memos, name);
+    FileMemo *memo = g_hash_table_lookup(reader->memos, name);
     if (!memo) {
-        memo = ARENA_NEW(reader->memo_arena, Memo, 1);
+        memo = ARENA_NEW(reader->memo_arena, FileMemo, 1);
         g_hash_table_insert(reader->memos, (gpointer)arena_copy(reader->memo_arena, name), memo);
     }
     return memo;
 }
 
-static Memo *memo_of_trace(Reader *reader, const WorkloadSpec *spec)
+static FileMemo *memo_of_trace(Reader *reader, const WorkloadSpec *spec)
 {
     return memo_of(reader, spec->trace.draws_sources ? "trace without sources" : "trace",
                    spec->trace.path, value_get(spec->source, "trace"));
@@ -103,7 +103,7 @@ static bool survey(Reader *reader, const Value *tree, WorkloadSpec *spec, bool n
     trace->source = &TRACE_FILES;
     if (!trace->path)
         return false;
-    Memo *memo = memo_of_trace(reader, spec);
+    FileMemo *memo = memo_of_trace(reader, spec);
     if (!memo->is_surveyed || (needs_end && !memo->knows_end)) {
         memo->is_surveyed = trace_survey(reader, trace, needs_end, &memo->survey);
         memo->knows_end = needs_end;
@@ -129,7 +129,7 @@ static bool load_curve(Reader *reader, const Value *tree, WorkloadSpec *spec)
     curve->path = find_file(reader, tree, settings, curve->file);
     if (!curve->path)
         return false;
-    Memo *memo = memo_of(reader, "rate curve", curve->path, settings);
+    FileMemo *memo = memo_of(reader, "rate curve", curve->path, settings);
     if (!memo->curve)
         memo->curve = rate_file_read(reader, reader->memo_arena, curve, NULL);
     curve->curve = memo->curve;
@@ -138,7 +138,7 @@ static bool load_curve(Reader *reader, const Value *tree, WorkloadSpec *spec)
 }
 
 /* The setting of a workload that names a file, or NULL. */
-static const char *recorded_setting(const Value *workload)
+static const char *file_setting_name(const Value *workload)
 {
     if (workload->kind != VALUE_MAP)
         return NULL;
@@ -157,7 +157,7 @@ const Value *traces_default_duration(Reader *reader, const Value *tree)
     Location at = tree->at;
     for (const Item *item = workloads->items; item < workloads->items + workloads->count; item++) {
         WorkloadSpec spec = {.name = item->key->text};
-        const char *setting = recorded_setting(item->value);
+        const char *setting = file_setting_name(item->value);
         if (!setting)
             continue;
         if (!workload_spec_read(reader, item->value, &spec) ||
@@ -196,7 +196,7 @@ static bool needs_keys(const Value *tree, const TierSpec *first)
 
 static void list_keys(Reader *reader, const Model *model, WorkloadSpec *spec)
 {
-    Memo *memo = memo_of_trace(reader, spec);
+    FileMemo *memo = memo_of_trace(reader, spec);
     if (!memo->keys)
         memo->keys = trace_census(reader, reader->memo_arena, &spec->trace, model->memory_limit,
                                   (RowWatcher){0});
@@ -213,7 +213,7 @@ static void check_rate_changes(Reader *reader, const Value *tree, const Workload
         const Value *changes = value_get(events->items[i].value, "set");
         for (size_t c = 0; changes && changes->kind == VALUE_MAP && c < changes->count; c++) {
             const Item change = changes->items[c];
-            const Owner owner = path_owner(tree, change.key->text);
+            const PathOwner owner = path_owner(tree, change.key->text);
             if (owner.item && owner.item->value == spec->source &&
                 g_ascii_strcasecmp(owner.rest, "rate") == 0 &&
                 (spec->rate_curve.file || change.value->kind == VALUE_MAP))

@@ -4,13 +4,13 @@
 #include "scenario/paths.h"
 #include "scenario/sections/expectations.h"
 
-char *point_name(const Scenario *scenario, const Family *family, size_t combination)
+char *point_name(const Scenario *scenario, const VariantFamily *family, size_t combination)
 {
     const bool is_implied = scenario->sweep.axis_count > 0 && !family->is_written;
     return sweep_name(&scenario->sweep, is_implied ? NULL : family->name, combination);
 }
 
-const Value *point_read_model(Reader *reader, const Scenario *scenario, const Family *family,
+const Value *point_read_model(Reader *reader, const Scenario *scenario, const VariantFamily *family,
                               size_t combination, Variant *variant)
 {
     const Value *overrides = family->overrides;
@@ -24,20 +24,20 @@ const Value *point_read_model(Reader *reader, const Scenario *scenario, const Fa
     return overrides;
 }
 
-const Value *point_read_variant(Reader *reader, const Scenario *scenario, const Family *family,
-                                size_t combination, Variant *variant)
+const Value *point_read_variant(Reader *reader, const Scenario *scenario,
+                                const VariantFamily *family, size_t combination, Variant *variant)
 {
     const Value *overrides = point_read_model(reader, scenario, family, combination, variant);
     return overrides && variant_read_results(reader, variant) ? overrides : NULL;
 }
 
-bool points_find_along_axes(const Scenario *scenario, const Family *family,
+bool points_find_along_axes(const Scenario *scenario, const VariantFamily *family,
                             bool (*matches)(const Variant *point, void *context), void *context)
 {
     const Sweep *sweep = &scenario->sweep;
     for (const SweepAxis *axis = sweep->axes; axis < sweep->axes + sweep->axis_count; axis++) {
         for (size_t i = 1; i < axis->values->count; i++) {
-            g_autoptr(Reader) reader = reader_create_within(scenario->reader);
+            g_autoptr(Reader) reader = reader_create_child(scenario->reader);
             Variant variant = {0};
             if (point_read_variant(reader, scenario, family, i * axis->stride, &variant) &&
                 matches(&variant, context))
@@ -47,15 +47,16 @@ bool points_find_along_axes(const Scenario *scenario, const Family *family,
     return false;
 }
 
-static Point *point_create(const Reader *elder, const Family *family, size_t combination)
+static SweepPoint *point_create(const Reader *parent, const VariantFamily *family,
+                                size_t combination)
 {
-    Point *point = g_rc_box_new(Point);
-    *point = (Point){
-        .reader = reader_create_within(elder), .family = family, .combination = combination};
+    SweepPoint *point = g_rc_box_new(SweepPoint);
+    *point = (SweepPoint){
+        .reader = reader_create_child(parent), .family = family, .combination = combination};
     return point;
 }
 
-static Point *checked(Point *point, GError **error)
+static SweepPoint *point_or_error(SweepPoint *point, GError **error)
 {
     if (point->reader->failures == 0)
         return point;
@@ -65,11 +66,11 @@ static Point *checked(Point *point, GError **error)
     return NULL;
 }
 
-Point *point_read(const Scenario *scenario, size_t index, GError **error)
+SweepPoint *point_read(const Scenario *scenario, size_t index, GError **error)
 {
-    const size_t place = scenario_place(scenario, index);
-    const Family *family = &scenario->families[place % scenario->family_count];
-    Point *point = point_create(scenario->reader, family, place / scenario->family_count);
+    const size_t grid_index = scenario_grid_index(scenario, index);
+    const VariantFamily *family = &scenario->families[grid_index % scenario->family_count];
+    SweepPoint *point = point_create(scenario->reader, family, grid_index / scenario->family_count);
     if (scenario->sweep.axis_count == 0) {
         point->overrides = family->overrides;
         point->variant = family->first;
@@ -77,12 +78,12 @@ Point *point_read(const Scenario *scenario, size_t index, GError **error)
     }
     point->overrides =
         point_read_variant(point->reader, scenario, family, point->combination, &point->variant);
-    return checked(point, error);
+    return point_or_error(point, error);
 }
 
-Point *point_change(const Point *point, const Item *changes, size_t count, GError **error)
+SweepPoint *point_change(const SweepPoint *point, const Item *changes, size_t count, GError **error)
 {
-    Point *changed = point_create(point->reader, point->family, point->combination);
+    SweepPoint *changed = point_create(point->reader, point->family, point->combination);
     changed->overrides = point->overrides;
     changed->variant.name = point->variant.name;
     changed->variant.is_one_of_many = true;
@@ -94,20 +95,20 @@ Point *point_change(const Point *point, const Item *changes, size_t count, GErro
     }
     if (tree)
         variant_read(changed->reader, tree, &changed->variant);
-    return checked(changed, error);
+    return point_or_error(changed, error);
 }
 
-Point *point_acquire(Point *point)
+SweepPoint *point_acquire(SweepPoint *point)
 {
     return g_rc_box_acquire(point);
 }
 
-static void clear(gpointer point)
+static void point_clear(gpointer point)
 {
-    reader_destroy(((Point *)point)->reader);
+    reader_destroy(((SweepPoint *)point)->reader);
 }
 
-void point_release(Point *point)
+void point_release(SweepPoint *point)
 {
-    g_rc_box_release_full(point, clear);
+    g_rc_box_release_full(point, point_clear);
 }

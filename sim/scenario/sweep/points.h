@@ -5,36 +5,37 @@
 #include "base/error.h"
 #include "scenario/scenario.h"
 
-typedef struct Point {
+typedef struct SweepPoint {
     Reader *reader; /* holds the rest */
-    const Family *family;
+    const VariantFamily *family;
     size_t combination;
     const Value *overrides; /* the variant's and the sweep's together */
     Variant variant;
-} Point;
+} SweepPoint;
 
 /* `index` is below `scenario->point_count`. NULL with the first problem as the error. */
-Point *point_read(const Scenario *scenario, size_t index, GError **error);
+SweepPoint *point_read(const Scenario *scenario, size_t index, GError **error);
 
 /* Another point that differs by these paths and values. It must not outlive `point`. */
-Point *point_change(const Point *point, const Item *changes, size_t count, GError **error);
+SweepPoint *point_change(const SweepPoint *point, const Item *changes, size_t count,
+                         GError **error);
 
 /* Points are counted by reference. */
-Point *point_acquire(Point *point);
-void point_release(Point *point);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Point, point_release)
+SweepPoint *point_acquire(SweepPoint *point);
+void point_release(SweepPoint *point);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SweepPoint, point_release)
 
 /* Whether `matches` holds for a point that differs from the family's first along one axis only.
  * That is enough to find what comes with one value, such as a count of nodes. */
-bool points_find_along_axes(const Scenario *scenario, const Family *family,
+bool points_find_along_axes(const Scenario *scenario, const VariantFamily *family,
                             bool (*matches)(const Variant *point, void *context), void *context);
 
 /* For the caller to g_free. */
-char *point_name(const Scenario *scenario, const Family *family, size_t combination);
+char *point_name(const Scenario *scenario, const VariantFamily *family, size_t combination);
 
 /* Reads into `reader`, and returns the overrides that it has applied; NULL after a problem. */
-const Value *point_read_variant(Reader *reader, const Scenario *scenario, const Family *family,
-                                size_t combination, Variant *variant);
+const Value *point_read_variant(Reader *reader, const Scenario *scenario,
+                                const VariantFamily *family, size_t combination, Variant *variant);
 /* The same, but for variant_read_results. */
-const Value *point_read_model(Reader *reader, const Scenario *scenario, const Family *family,
+const Value *point_read_model(Reader *reader, const Scenario *scenario, const VariantFamily *family,
                               size_t combination, Variant *variant);

@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* Up to here a count is found exactly, whatever the tolerance. */
-enum { LARGEST_EXACT_COUNT = 1000 };
+enum { MAX_EXACT_COUNT = 1000 };
 
 static void read_period(Reader *reader, Range *range)
 {
@@ -45,8 +45,8 @@ bool range_read(Reader *reader, const char *option, const char *text, double tol
     if (values[0] > values[1])
         return reader_fail(reader, at, "this range is empty, as %s is above %s; swap them", ends[0],
                            ends[1]);
-    range->low = (Mark){ends[0], values[0]};
-    range->high = (Mark){ends[1], values[1]};
+    range->low = (RangeValue){ends[0], values[0]};
+    range->high = (RangeValue){ends[1], values[1]};
     if (range->unit == UNIT_COUNT && (fmod(values[0], 1) != 0 || fmod(values[1], 1) != 0))
         range->unit = UNIT_NUMBER;
     if (range->unit == UNIT_RATE)
@@ -61,9 +61,9 @@ double range_resolution(const Range *range, double value)
 {
     const double span = range->high.value - range->low.value;
     /* Near zero, no share of the value would ever be reached. */
-    const double min = range->low.value > 0 ? 0 : span * 1e-4;
-    const double resolution = range->tolerance * fmin(fmax(value, min), span);
-    if (range->unit == UNIT_COUNT && value <= LARGEST_EXACT_COUNT)
+    const double min_magnitude = range->low.value > 0 ? 0 : span * 1e-4;
+    const double resolution = range->tolerance * fmin(fmax(value, min_magnitude), span);
+    if (range->unit == UNIT_COUNT && value <= MAX_EXACT_COUNT)
         return 1;
     if (range->unit == UNIT_COUNT || range->unit == UNIT_BYTES)
         return fmax(floor(resolution), 1);
@@ -84,7 +84,7 @@ static const char *label_of(Arena *arena, Unit unit, double value)
     return arena_adopt(arena, g_string_free(text, FALSE));
 }
 
-Mark range_mark(Arena *arena, const Range *range, double value)
+RangeValue range_round(Arena *arena, const Range *range, double value)
 {
     const bool is_rate = range->unit == UNIT_RATE;
     const double scale = is_rate ? range->period_seconds : 1;
@@ -92,13 +92,14 @@ Mark range_mark(Arena *arena, const Range *range, double value)
     if (range->unit == UNIT_COUNT || range->unit == UNIT_BYTES)
         step = fmax(step, 1);
     const double rounded = round(value * scale / step) * step;
-    Mark mark = {label_of(arena, is_rate ? UNIT_COUNT : range->unit, rounded), 0};
+    RangeValue position = {label_of(arena, is_rate ? UNIT_COUNT : range->unit, rounded), 0};
     if (is_rate)
-        mark.label = arena_printf(arena, "%s%s", mark.label, range->period);
-    unit_parse(range->unit, mark.label, &mark.value);
-    if (value <= range->low.value || mark.value <= range->low.value)
+        position.label = arena_printf(arena, "%s%s", position.label, range->period);
+    unit_parse(range->unit, position.label, &position.value);
+    if (value <= range->low.value || position.value <= range->low.value)
         return range->low;
-    return value >= range->high.value || mark.value >= range->high.value ? range->high : mark;
+    return value >= range->high.value || position.value >= range->high.value ? range->high
+                                                                             : position;
 }
 
 double range_between(double from, double to, double share)

@@ -5,15 +5,15 @@
 #include "schema/reader.h"
 
 /* A value, and the text that reads as exactly that. */
-typedef struct Mark {
+typedef struct RangeValue {
     const char *label;
     double value;
-} Mark;
+} RangeValue;
 
 typedef struct Range {
     const Value *path;
-    Mark low;
-    Mark high;
+    RangeValue low;
+    RangeValue high;
     Unit unit;        /* UNIT_COUNT for whole numbers only */
     double tolerance; /* how near is near enough, as a share of the value */
     /* Of a rate, as written: to a limiter, 120/min is not 2/s. */
@@ -29,7 +29,7 @@ bool range_read(Reader *reader, const char *option, const char *text, double tol
 double range_resolution(const Range *range, double value);
 
 /* A round value within the range, much nearer to `value` than the resolution. */
-Mark range_mark(Arena *arena, const Range *range, double value);
+RangeValue range_round(Arena *arena, const Range *range, double value);
 
 /* `share` of the way from one value to another, by ratio if they are far apart. */
 double range_between(double from, double to, double share);

@@ -79,10 +79,10 @@ bool sweep_read(Reader *reader, const Value *root, Sweep *sweep)
     return ok && check_order(reader, root, sweep) && count_combinations(reader, section->at, sweep);
 }
 
-void sweep_meet_variant(Sweep *sweep, const Value *tree)
+void sweep_note_variant(Sweep *sweep, const Value *tree)
 {
     for (SweepAxis *axis = sweep->axes; axis < sweep->axes + sweep->axis_count; axis++) {
-        const Owner owner = path_owner(tree, axis->path->text);
+        const PathOwner owner = path_owner(tree, axis->path->text);
         axis->is_in_some_variant |=
             owner.item && *owner.rest && owner.item->value->kind != VALUE_NULL;
     }

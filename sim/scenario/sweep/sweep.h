@@ -20,7 +20,7 @@ typedef struct Sweep {
 bool sweep_read(Reader *reader, const Value *root, Sweep *sweep);
 
 /* Call with every variant's tree, before sweep_apply. */
-void sweep_meet_variant(Sweep *sweep, const Value *tree);
+void sweep_note_variant(Sweep *sweep, const Value *tree);
 
 /* `tree` with the values of one combination, which are also added to `*overrides`; NULL after a
  * problem. A variant that lacks a swept component stays as it is. */

@@ -131,7 +131,7 @@ const Value *yaml_rejoin_number(Reader *reader, const Value *previous, Item item
     return value_text(reader->arena, previous->at, meant);
 }
 
-Item yaml_part_pair(Reader *reader, Item item)
+Item yaml_split_pair(Reader *reader, Item item)
 {
     const char *colon = is_lone_key(item) ? strchr(item.key->text, ':') : NULL;
     if (!colon)

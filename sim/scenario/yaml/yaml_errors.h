@@ -16,4 +16,4 @@ void yaml_explain(Reader *reader, Location origin, const yaml_parser_t *parser, 
 /* The whole number, if a comma has parted `item` from its start in `previous`; otherwise NULL. */
 const Value *yaml_rejoin_number(Reader *reader, const Value *previous, Item item);
 /* `item`, with its key and value apart if the space after its colon is missing. */
-Item yaml_part_pair(Reader *reader, Item item);
+Item yaml_split_pair(Reader *reader, Item item);

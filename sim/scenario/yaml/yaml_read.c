@@ -11,28 +11,28 @@
 enum { MAX_SIZE = 2 * YAML_MAX_BYTES };
 
 /* A value, with what it amounts to once its aliases are followed. */
-typedef struct Parsed {
+typedef struct ParsedValue {
     const Value *value;
     size_t size; /* one for each value, and for each byte of text */
     unsigned levels;
-} Parsed;
+} ParsedValue;
 
-typedef struct Parser {
+typedef struct YamlParser {
     Reader *reader;
     Location origin;
     yaml_parser_t yaml;
     yaml_event_t event;
     size_t previous_end; /* of the event before, in characters */
-    GHashTable *anchors; /* name → Parsed */
+    GHashTable *anchors; /* name → ParsedValue */
     unsigned depth;
-} Parser;
+} YamlParser;
 
-static Location here(const Parser *parser)
+static Location here(const YamlParser *parser)
 {
     return yaml_location(parser->origin, parser->event.start_mark);
 }
 
-static bool advance(Parser *parser)
+static bool advance(YamlParser *parser)
 {
     parser->previous_end = parser->event.end_mark.index;
     yaml_event_delete(&parser->event);
@@ -40,7 +40,7 @@ static bool advance(Parser *parser)
 }
 
 /* Within {} or []: whether this is text without quotes, with only a comma since the last value. */
-static bool touches_previous(const Parser *parser)
+static bool touches_previous(const YamlParser *parser)
 {
     const yaml_event_t *event = &parser->event;
     return event->type == YAML_SCALAR_EVENT &&
@@ -48,53 +48,53 @@ static bool touches_previous(const Parser *parser)
            event->start_mark.index == parser->previous_end + 1;
 }
 
-static Parsed parse_node(Parser *parser);
+static ParsedValue parse_node(YamlParser *parser);
 
-static Parsed parse_scalar(Parser *parser)
+static ParsedValue parse_scalar(YamlParser *parser)
 {
     static const char *const nulls[] = {"null", "Null", "NULL", "~", NULL};
     const char *text = (const char *)parser->event.data.scalar.value;
     Arena *arena = parser->reader->arena;
     if (strlen(text) != parser->event.data.scalar.length) {
         reader_fail(parser->reader, here(parser), "this text has a NUL character; remove it");
-        return (Parsed){0};
+        return (ParsedValue){0};
     }
     const bool is_null =
         parser->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE && g_strv_contains(nulls, text);
-    return (Parsed){is_null ? value_empty(arena, here(parser), VALUE_NULL)
-                            : value_text(arena, here(parser), text),
-                    1 + strlen(text), 0};
+    return (ParsedValue){is_null ? value_empty(arena, here(parser), VALUE_NULL)
+                                 : value_text(arena, here(parser), text),
+                         1 + strlen(text), 0};
 }
 
-static Parsed parse_alias(Parser *parser)
+static ParsedValue parse_alias(YamlParser *parser)
 {
     const char *name = (const char *)parser->event.data.alias.anchor;
-    const Parsed *anchored = g_hash_table_lookup(parser->anchors, name);
+    const ParsedValue *anchored = g_hash_table_lookup(parser->anchors, name);
     if (anchored)
         return *anchored;
     reader_fail(parser->reader, here(parser), "*%s refers to nothing; put &%s on a value before it",
                 name, name);
-    return (Parsed){0};
+    return (ParsedValue){0};
 }
 
 /* A map or list under construction. */
-typedef struct Collection {
+typedef struct YamlCollection {
     GArray *items;
     GHashTable *keys;    /* text → its Value */
     const Value *merged; /* what `<<` names, as a list */
     bool is_flow;        /* written in {} or [] */
-    Parsed parsed;
-} Collection;
+    ParsedValue parsed;
+} YamlCollection;
 
-static const Value *parse_child(Parser *parser, Collection *collection)
+static const Value *parse_child(YamlParser *parser, YamlCollection *collection)
 {
-    const Parsed child = parse_node(parser);
+    const ParsedValue child = parse_node(parser);
     collection->parsed.size += child.size;
     collection->parsed.levels = MAX(collection->parsed.levels, child.levels + 1);
     return child.value;
 }
 
-static bool add_pair(Reader *reader, Collection *map, Item item)
+static bool add_pair(Reader *reader, YamlCollection *map, Item item)
 {
     if (item.key->kind != VALUE_TEXT)
         return reader_fail(reader, item.key->at, "a key must be plain text; put it in quotes");
@@ -112,7 +112,7 @@ static bool add_pair(Reader *reader, Collection *map, Item item)
 }
 
 /* Merge keys: the map's own keys win, and then those of the earlier maps. */
-static bool merge(Reader *reader, Collection *map)
+static bool merge(Reader *reader, YamlCollection *map)
 {
     for (size_t i = 0; map->merged && i < map->merged->count; i++) {
         const Value *source = map->merged->items[i].value;
@@ -127,13 +127,13 @@ static bool merge(Reader *reader, Collection *map)
 }
 
 /* At a file's top level: a holder of anchors, or the schema's address for an editor. */
-static bool is_aside(const Parser *parser, Item item)
+static bool is_extension_key(const YamlParser *parser, Item item)
 {
     return parser->depth == 1 && parser->origin.line > 0 && item.key &&
            (g_str_has_prefix(item.key->text, "x-") || g_str_equal(item.key->text, "$schema"));
 }
 
-static void add_item(Reader *reader, Collection *collection, Item item, bool may_be_fragment)
+static void add_item(Reader *reader, YamlCollection *collection, Item item, bool may_be_fragment)
 {
     GArray *items = collection->items;
     Item *last = items->len > 0 ? &g_array_index(items, Item, items->len - 1) : NULL;
@@ -142,12 +142,12 @@ static void add_item(Reader *reader, Collection *collection, Item item, bool may
     if (rejoined)
         last->value = rejoined;
     else if (item.key)
-        add_pair(reader, collection, collection->is_flow ? yaml_part_pair(reader, item) : item);
+        add_pair(reader, collection, collection->is_flow ? yaml_split_pair(reader, item) : item);
     else
         g_array_append_vals(items, &item, 1);
 }
 
-static bool parse_items(Parser *parser, Collection *collection, bool is_map)
+static bool parse_items(YamlParser *parser, YamlCollection *collection, bool is_map)
 {
     while (advance(parser)) {
         if (parser->event.type == YAML_MAPPING_END_EVENT ||
@@ -160,13 +160,13 @@ static bool parse_items(Parser *parser, Collection *collection, bool is_map)
         item.value = parse_child(parser, collection);
         if (!item.value)
             return false;
-        if (!is_aside(parser, item))
+        if (!is_extension_key(parser, item))
             add_item(parser->reader, collection, item, may_be_fragment);
     }
     return false;
 }
 
-static bool check_size(Parser *parser, Location at, Parsed parsed)
+static bool check_size(YamlParser *parser, Location at, ParsedValue parsed)
 {
     if (parser->depth + parsed.levels > YAML_MAX_LEVELS)
         return reader_fail(parser->reader, at, "this is nested over %d levels deep; flatten it",
@@ -176,29 +176,30 @@ static bool check_size(Parser *parser, Location at, Parsed parsed)
                        unit_format(UNIT_BYTES, MAX_SIZE).text);
 }
 
-static Parsed parse_collection(Parser *parser, bool is_map, bool is_flow)
+static ParsedValue parse_collection(YamlParser *parser, bool is_map, bool is_flow)
 {
     Value *value = ARENA_NEW(parser->reader->arena, Value, 1);
     *value = (Value){.kind = is_map ? VALUE_MAP : VALUE_LIST, .at = here(parser), .text = ""};
     g_autoptr(GHashTable) keys = g_hash_table_new(g_str_hash, g_str_equal);
-    Collection collection = {.items = g_array_new(FALSE, FALSE, sizeof(Item)),
-                             .keys = keys,
-                             .is_flow = is_flow,
-                             .parsed = {value, 1, 1}};
+    YamlCollection collection = {.items = g_array_new(FALSE, FALSE, sizeof(Item)),
+                                 .keys = keys,
+                                 .is_flow = is_flow,
+                                 .parsed = {value, 1, 1}};
 
     bool ok = check_size(parser, value->at, collection.parsed);
     parser->depth++;
     ok = ok && parse_items(parser, &collection, is_map);
     parser->depth--;
     value->items = arena_adopt_array(parser->reader->arena, collection.items, &value->count);
-    return ok && check_size(parser, value->at, collection.parsed) ? collection.parsed : (Parsed){0};
+    return ok && check_size(parser, value->at, collection.parsed) ? collection.parsed
+                                                                  : (ParsedValue){0};
 }
 
-static Parsed parse_node(Parser *parser)
+static ParsedValue parse_node(YamlParser *parser)
 {
     const yaml_event_t *event = &parser->event;
     g_autofree char *anchor = NULL;
-    Parsed parsed;
+    ParsedValue parsed;
     if (event->type == YAML_ALIAS_EVENT)
         return parse_alias(parser);
     if (event->type == YAML_SCALAR_EVENT) {
@@ -222,7 +223,7 @@ static Parsed parse_node(Parser *parser)
 }
 
 /* An empty document, such as a closing "---" makes, is passed over. */
-static const Value *parse_stream(Parser *parser)
+static const Value *parse_stream(YamlParser *parser)
 {
     const Value *root = NULL;
     while (advance(parser)) {
@@ -259,7 +260,7 @@ const Value *yaml_read(Reader *reader, Location origin, const char *bytes, size_
         length = strlen(rewritten);
     }
     g_autoptr(GHashTable) anchors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    Parser parser = {.reader = reader, .origin = origin, .anchors = anchors};
+    YamlParser parser = {.reader = reader, .origin = origin, .anchors = anchors};
     yaml_parser_initialize(&parser.yaml);
     yaml_parser_set_input_string(&parser.yaml, (const unsigned char *)bytes, length);
     const Value *root = parse_stream(&parser);

@@ -12,13 +12,13 @@ typedef struct World {
     double fresh_shift; /* how much higher `from` is on new seeds */
 } World;
 
-static bool attempt(void *context, Attempt tried, ProbeRecord *probe, GError **error)
+static bool attempt(void *context, ProbeRequest tried, ProbeRecord *probe, GError **error)
 {
     (void)error;
     const World *world = context;
-    const double from = world->from + (tried.seeds > 0 ? world->fresh_shift : 0);
+    const double from = world->from + (tried.seed_offset > 0 ? world->fresh_shift : 0);
     const double outside = fmax(from - probe->value, probe->value - world->to);
-    probe->seed = tried.seeds;
+    probe->seed = tried.seed_offset;
     probe->verdict = outside <= 0             ? VERDICT_PASS
                      : outside <= world->haze ? VERDICT_UNCLEAR
                                               : VERDICT_FAIL;
@@ -30,7 +30,7 @@ static SolutionRecord search(Reader *reader, const char *text, bool is_max, Worl
     Range range;
     SolutionRecord solution;
     cr_assert(range_read(reader, "--min", text, 0.01, &range), "%s", text);
-    cr_assert(search_run(reader->arena, &(Search){&range, is_max, attempt, &world, false},
+    cr_assert(search_run(reader->arena, &(BoundarySearch){&range, is_max, attempt, &world, false},
                          &solution, NULL));
     return solution;
 }

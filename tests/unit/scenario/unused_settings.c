@@ -6,7 +6,7 @@ static const char CACHED[] = "duration: 5s\n"
                              "  c: {kind: cache, next: db}\n"
                              "  db: {kind: store, nodes: 4, service_time: 1ms}\n";
 
-Test(idle_settings, are_refused)
+Test(unused_settings, are_refused)
 {
     static const char *const cases[][2] = {
         {"db.discipline=lifo", "'discipline' has no meaning"},
@@ -23,7 +23,7 @@ Test(idle_settings, are_refused)
         EXPECT_REFUSED(cases[i][1], CACHED, cases[i][0]);
 }
 
-Test(idle_settings, an_unrelated_set_event_hides_none_of_them)
+Test(unused_settings, an_unrelated_set_event_hides_none_of_them)
 {
     g_autoptr(Reader) reader = reader_create();
     cr_expect_null(READ(reader, CACHED, "e={at: 1s, set: {c.service_time: 2ms}}",
@@ -32,7 +32,7 @@ Test(idle_settings, an_unrelated_set_event_hides_none_of_them)
     cr_expect_eq(reader->problems->len, 4);
 }
 
-Test(idle_settings, one_that_has_an_effect_somewhere_is_accepted)
+Test(unused_settings, one_that_has_an_effect_somewhere_is_accepted)
 {
     static const char *const cases[][2] = {
         {"c.xfetch=1", "e={at: 1s, set: {c.ttl: 1s}}"},

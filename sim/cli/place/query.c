@@ -1,4 +1,4 @@
-#include "cli/place/question.h"
+#include "cli/place/query.h"
 
 #include "cli/command.h"
 #include "scenario/yaml/yaml_read.h"
@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { LONGEST_LABEL = 60 };
+enum { MAX_LABEL_LENGTH = 60 };
 
 static const Location AT_SCHEME = {.file = "--scheme"};
 
@@ -103,16 +103,16 @@ static bool read_keys(Reader *reader, const PlaceOptions *options, KeySpace *spa
     return true;
 }
 
-static bool read_plan(Reader *reader, const PlaceOptions *options, Question *question)
+static bool read_plan(Reader *reader, const PlaceOptions *options, PlaceQuery *query)
 {
     static const Setting seed_row = {.name = "seed", .type = &TYPE_COUNT, .max = 0x1p64};
-    CensusPlan *plan = &question->plan;
+    CensusPlan *plan = &query->plan;
     uint64_t seed = 1;
     if (!command_read_option(reader, &seed_row, options->seed, &seed))
         return false;
     plan->side_count = options->to ? SIDES : 1;
     plan->layouts[SIDE_BEFORE] = plan->layouts[SIDE_AFTER] =
-        (Layout){.keys = &question->keys, .seed = seed};
+        (Layout){.keys = &query->keys, .seed = seed};
     if (!read_side(reader, "--nodes", options->nodes, &plan->layouts[SIDE_BEFORE]) ||
         (options->to && !read_side(reader, "--to", options->to, &plan->layouts[SIDE_AFTER])))
         return false;
@@ -120,7 +120,7 @@ static bool read_plan(Reader *reader, const PlaceOptions *options, Question *que
     return true;
 }
 
-static bool check_places_kept(Reader *reader, const CensusPlan *plan, const Scheme *scheme)
+static bool check_positions_kept(Reader *reader, const CensusPlan *plan, const Scheme *scheme)
 {
     for (uint32_t i = 0; i < plan->layouts[SIDE_AFTER].member_count; i++) {
         const uint32_t node = plan->indexes[SIDE_AFTER][i];
@@ -133,7 +133,7 @@ static bool check_places_kept(Reader *reader, const CensusPlan *plan, const Sche
     return true;
 }
 
-static bool check_contender(Reader *reader, Question *question, const PlacementSpec *spec)
+static bool check_scheme(Reader *reader, PlaceQuery *query, const PlacementSpec *spec)
 {
     const Scheme *scheme = spec->scheme;
     if (!scheme->owners)
@@ -142,18 +142,18 @@ static bool check_contender(Reader *reader, Question *question, const PlacementS
                            "such as load-balancing",
                            scheme->name);
     if (scheme->needs_keys && !scheme->hash_texts)
-        question->divider = scheme;
-    for (size_t side = 0; side < question->plan.side_count; side++) {
-        Layout layout = question->plan.layouts[side];
+        query->key_range_scheme = scheme;
+    for (size_t side = 0; side < query->plan.side_count; side++) {
+        Layout layout = query->plan.layouts[side];
         layout.spec = spec;
         if (!layout_check(reader, AT_SCHEME, &layout))
             return false;
     }
-    return !scheme->changes_at_end || check_places_kept(reader, &question->plan, scheme);
+    return !scheme->changes_at_end || check_positions_kept(reader, &query->plan, scheme);
 }
 
 /* Each option is the inside of a YAML list, so commas part both names and maps. */
-static bool read_contenders(Reader *reader, const PlaceOptions *options, Question *question)
+static bool read_schemes(Reader *reader, const PlaceOptions *options, PlaceQuery *query)
 {
     static const Setting row = {
         .name = "scheme", .type = &TYPE_PLACEMENT, .default_text = "ring", .shorthand = "scheme"};
@@ -166,25 +166,24 @@ static bool read_contenders(Reader *reader, const PlaceOptions *options, Questio
     if (list->kind != VALUE_LIST || list->count == 0)
         return reader_fail(reader, AT_SCHEME,
                            "this names no scheme; write ring, or '{scheme: ring, vnodes: 16}'");
-    question->contenders = ARENA_NEW(reader->arena, Contender, list->count);
-    question->contender_count = list->count;
+    query->schemes = ARENA_NEW(reader->arena, SchemeChoice, list->count);
+    query->scheme_count = list->count;
     for (size_t i = 0; i < list->count; i++) {
-        Contender *contender = &question->contenders[i];
-        contender->label = value_describe(reader->arena, list->items[i].value);
-        if (!setting_read(reader, &row, list->items[i].value, &contender->spec) ||
-            !check_contender(reader, question, &contender->spec))
+        SchemeChoice *choice = &query->schemes[i];
+        choice->label = value_describe(reader->arena, list->items[i].value);
+        if (!setting_read(reader, &row, list->items[i].value, &choice->spec) ||
+            !check_scheme(reader, query, &choice->spec))
             return false;
-        if (strlen(contender->label) > LONGEST_LABEL)
-            contender->label = contender->spec.scheme->name;
+        if (strlen(choice->label) > MAX_LABEL_LENGTH)
+            choice->label = choice->spec.scheme->name;
     }
     return true;
 }
 
-const Question *question_read(Reader *reader, const PlaceOptions *options)
+const PlaceQuery *place_query_read(Reader *reader, const PlaceOptions *options)
 {
-    Question *question = ARENA_NEW(reader->arena, Question, 1);
-    const bool ok = read_keys(reader, options, &question->keys) &&
-                    read_plan(reader, options, question) &&
-                    read_contenders(reader, options, question);
-    return ok ? question : NULL;
+    PlaceQuery *query = ARENA_NEW(reader->arena, PlaceQuery, 1);
+    const bool ok = read_keys(reader, options, &query->keys) && read_plan(reader, options, query) &&
+                    read_schemes(reader, options, query);
+    return ok ? query : NULL;
 }

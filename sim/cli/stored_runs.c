@@ -1,4 +1,4 @@
-#include "cli/stored.h"
+#include "cli/stored_runs.h"
 
 const char *stored_path(const char *db)
 {

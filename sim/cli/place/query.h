@@ -14,18 +14,18 @@ typedef struct PlaceOptions {
     const char *file; /* NULL for synthetic keys */
 } PlaceOptions;
 
-typedef struct Contender {
+typedef struct SchemeChoice {
     const char *label;
     PlacementSpec spec;
-} Contender;
+} SchemeChoice;
 
-typedef struct Question {
-    Contender *contenders;
-    size_t contender_count;
+typedef struct PlaceQuery {
+    SchemeChoice *schemes;
+    size_t scheme_count;
     CensusPlan plan;
-    KeySpace keys;         /* the synthetic ones */
-    const Scheme *divider; /* a contender that can place only those; or NULL */
-} Question;
+    KeySpace keys;                  /* the synthetic ones */
+    const Scheme *key_range_scheme; /* a contender that can place only those; or NULL */
+} PlaceQuery;
 
 /* NULL after a problem. */
-const Question *question_read(Reader *reader, const PlaceOptions *options);
+const PlaceQuery *place_query_read(Reader *reader, const PlaceOptions *options);

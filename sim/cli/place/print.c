@@ -1,4 +1,4 @@
-#include "cli/place/answer.h"
+#include "cli/place/print.h"
 
 #include "base/words.h"
 #include "report/format/json.h"
@@ -8,8 +8,8 @@
 
 enum { MAX_FLOWS_SHOWN = 20 };
 
-void answer_list(const Question *question, Census *const *censuses, const KeyText *keys,
-                 size_t count, bool to_terminal)
+void place_print_owners(const PlaceQuery *query, Census *const *censuses, const KeyText *keys,
+                        size_t count, bool to_terminal)
 {
     for (size_t i = 0; i < count; i++) {
         g_autofree char *raw = to_terminal ? g_strndup(keys[i].bytes, keys[i].length) : NULL;
@@ -18,10 +18,10 @@ void answer_list(const Question *question, Census *const *censuses, const KeyTex
             fputs_unlocked(printable, stdout);
         else
             fwrite_unlocked(keys[i].bytes, 1, keys[i].length, stdout);
-        for (size_t c = 0; c < question->contender_count; c++) {
-            for (size_t side = 0; side < question->plan.side_count; side++) {
+        for (size_t c = 0; c < query->scheme_count; c++) {
+            for (size_t side = 0; side < query->plan.side_count; side++) {
                 fputc_unlocked('\t', stdout);
-                fputs_unlocked(question->plan.nodes[censuses[c]->owners[side][i]].name, stdout);
+                fputs_unlocked(query->plan.nodes[censuses[c]->owners[side][i]].name, stdout);
             }
         }
         fputc_unlocked('\n', stdout);
@@ -33,17 +33,17 @@ static void add_share(Sheet *sheet, const Census *census, uint64_t keys)
     sheet_quantity(sheet, UNIT_SHARE, (double)keys / (double)census->keys);
 }
 
-static Sheet *scheme_sheet(const Question *question, Census *const *censuses)
+static Sheet *scheme_sheet(const PlaceQuery *query, Census *const *censuses)
 {
-    const bool changes = question->plan.side_count == SIDES;
+    const bool changes = query->plan.side_count == SIDES;
     Sheet *sheet = sheet_create((const char *const[]){
         "scheme", "imbalance", "spread", "hottest_share", changes ? "imbalance_after" : NULL,
         "remap_fraction", "remap_needless", NULL});
-    for (size_t i = 0; i < question->contender_count; i++) {
+    for (size_t i = 0; i < query->scheme_count; i++) {
         const Census *census = censuses[i];
         const Evenness evenness = census_evenness(census, SIDE_BEFORE);
         sheet_row(sheet);
-        sheet_text(sheet, "%s", question->contenders[i].label);
+        sheet_text(sheet, "%s", query->schemes[i].label);
         sheet_quantity(sheet, UNIT_FACTOR, evenness.imbalance);
         sheet_quantity(sheet, UNIT_SHARE, evenness.spread);
         sheet_quantity(sheet, UNIT_SHARE, evenness.hottest_share);
@@ -100,15 +100,15 @@ static Sheet *flow_sheet(const Census *census, guint max)
     return sheet;
 }
 
-static void print_json(const Question *question, Census *const *censuses, const char *source)
+static void print_json(const PlaceQuery *query, Census *const *censuses, const char *source)
 {
-    g_autoptr(Sheet) summary = scheme_sheet(question, censuses);
+    g_autoptr(Sheet) summary = scheme_sheet(query, censuses);
     json_t *schemes = sheet_as_json(summary);
-    for (size_t i = 0; i < question->contender_count; i++) {
+    for (size_t i = 0; i < query->scheme_count; i++) {
         g_autoptr(Sheet) nodes = node_sheet(censuses[i]);
         g_autoptr(Sheet) flows = flow_sheet(censuses[i], G_MAXUINT);
         json_object_set_new(json_array_get(schemes, i), "nodes", sheet_as_json(nodes));
-        if (question->plan.side_count == SIDES)
+        if (query->plan.side_count == SIDES)
             json_object_set_new(json_array_get(schemes, i), "moves", sheet_as_json(flows));
     }
     json_print(json_pack("{sI sb so}", "keys", (json_int_t)censuses[0]->keys, "synthetic", !source,
@@ -130,9 +130,9 @@ static void print_flows(const Census *census, Format format)
         prose_print(format, stdout, "These are the largest moves; --format json has the rest.");
 }
 
-static void print_remarks(const Question *question, const Census *census, Format format)
+static void print_remarks(const PlaceQuery *query, const Census *census, Format format)
 {
-    const Layout *layout = &question->plan.layouts[SIDE_BEFORE];
+    const Layout *layout = &query->plan.layouts[SIDE_BEFORE];
     const double noise = sqrt((layout->member_count - 1.0) / (double)census->keys);
     g_autofree char *text = g_strdup_printf(
         "A node's load is its keys ÷ what its weight calls for, and imbalance is the highest load. "
@@ -143,17 +143,16 @@ static void print_remarks(const Question *question, const Census *census, Format
     prose_print(format, stdout, text);
 }
 
-void answer_print(const Question *question, Census *const *censuses, const char *source,
-                  Format format)
+void place_print_summary(const PlaceQuery *query, Census *const *censuses, const char *source,
+                         Format format)
 {
-    const bool is_one = question->contender_count == 1;
+    const bool is_one = query->scheme_count == 1;
     if (format == FORMAT_JSON) {
-        print_json(question, censuses, source);
+        print_json(query, censuses, source);
         return;
     }
     if (format == FORMAT_CSV) {
-        g_autoptr(Sheet) sheet =
-            is_one ? node_sheet(censuses[0]) : scheme_sheet(question, censuses);
+        g_autoptr(Sheet) sheet = is_one ? node_sheet(censuses[0]) : scheme_sheet(query, censuses);
         sheet_print(sheet, format, stdout);
         return;
     }
@@ -165,6 +164,6 @@ void answer_print(const Question *question, Census *const *censuses, const char 
         print_after_gap(node_sheet(censuses[0]), format);
     if (is_one && censuses[0]->moved > 0)
         print_flows(censuses[0], format);
-    print_after_gap(scheme_sheet(question, censuses), format);
-    print_remarks(question, censuses[0], format);
+    print_after_gap(scheme_sheet(query, censuses), format);
+    print_remarks(query, censuses[0], format);
 }

@@ -6,8 +6,8 @@
 #include <jansson.h>
 
 /* A workload to paste into a scenario, with the rest as comments. */
-void fitted_print_yaml(const Fit *fit, const Likeness *likeness);
-json_t *fitted_as_json(const Fit *fit, const Likeness *likeness);
+void fitted_print_yaml(const Fit *fit, const FitQuality *quality);
+json_t *fitted_as_json(const Fit *fit, const FitQuality *quality);
 
 /* The same for a rate curve, which was read with these `settings`. */
 void fitted_print_curve(const RateCurve *curve, const Value *settings);

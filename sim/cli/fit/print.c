@@ -1,4 +1,4 @@
-#include "cli/fit/fitted.h"
+#include "cli/fit/print.h"
 
 #include "report/format/json.h"
 #include "scenario/yaml/yaml_write.h"
@@ -6,22 +6,22 @@
 #include <inttypes.h>
 #include <math.h>
 
-static bool is_match(const Likeness *likeness)
+static bool is_match(const FitQuality *quality)
 {
-    return likeness_keys_match(likeness) && likeness_arrivals_match(likeness);
+    return fit_quality_keys_match(quality) && fit_quality_arrivals_match(quality);
 }
 
-static void print_caches(const Likeness *likeness)
+static void print_caches(const FitQuality *quality)
 {
     printf("\n# Hit ratio of an LRU cache that starts cold and fills at once:\n");
     printf("# %12s %8s %8s\n", "entries", "trace", "fitted");
-    for (const CacheLikeness *cache = likeness->caches; cache < likeness->caches + LIKENESS_CACHES;
-         cache++)
+    for (const CacheFitQuality *cache = quality->caches;
+         cache < quality->caches + FIT_QUALITY_CACHES; cache++)
         printf("# %12" PRIu64 " %8s %8s\n", cache->entries,
                unit_format(UNIT_SHARE, cache->of_trace).text,
                unit_format(UNIT_SHARE, cache->of_fit).text);
-    const double gap = likeness_cache_gap(likeness);
-    if (!likeness_keys_match(likeness))
+    const double gap = fit_quality_cache_gap(quality);
+    if (!fit_quality_keys_match(quality))
         printf("# They are up to %.1f points apart: the order of the requests matters, or their\n"
                "# popularity is not Zipf's. To size a cache, play the trace itself.\n",
                100 * gap);
@@ -29,19 +29,19 @@ static void print_caches(const Likeness *likeness)
         printf("# The hit ratios are within %.1f points.\n", ceil(1000 * gap) / 10);
 }
 
-static void print_queues(const Fit *fit, const Likeness *likeness)
+static void print_queues(const Fit *fit, const FitQuality *quality)
 {
     printf("\n# p99 latency of one worker with a constant service time");
     if (fit->is_rounded)
         printf(", with the trace's rounded times spread");
     printf(":\n# %12s %8s %8s\n", "load", "trace", "fitted");
-    for (const QueueLikeness *queue = likeness->queues; queue < likeness->queues + LIKENESS_QUEUES;
-         queue++)
+    for (const QueueFitQuality *queue = quality->queues;
+         queue < quality->queues + FIT_QUALITY_QUEUES; queue++)
         printf("# %12s %8s %8s\n", unit_format(UNIT_SHARE, queue->load).text,
                unit_format(UNIT_SECONDS, queue->of_trace).text,
                unit_format(UNIT_SECONDS, queue->of_fit).text);
-    const double ratio = likeness_queue_ratio(likeness);
-    if (likeness_arrivals_match(likeness))
+    const double ratio = fit_quality_queue_ratio(quality);
+    if (fit_quality_arrivals_match(quality))
         printf("# The latencies are within a factor of %.2f.\n", ceil(100 * ratio) / 100);
     else
         printf("# They are up to %s apart: the trace's requests bunch in another way. To size\n"
@@ -49,16 +49,16 @@ static void print_queues(const Fit *fit, const Likeness *likeness)
                unit_format(UNIT_FACTOR, ratio).text);
 }
 
-static void print_likeness(const Fit *fit, const Likeness *likeness)
+static void print_quality(const Fit *fit, const FitQuality *quality)
 {
-    if (likeness->cache_count > 0)
-        print_caches(likeness);
-    if (likeness->queue_count > 0)
-        print_queues(fit, likeness);
-    const bool has_hits = !isnan(likeness_cache_gap(likeness));
-    if (!is_match(likeness))
+    if (quality->cache_count > 0)
+        print_caches(quality);
+    if (quality->queue_count > 0)
+        print_queues(fit, quality);
+    const bool has_hits = !isnan(fit_quality_cache_gap(quality));
+    if (!is_match(quality))
         printf("\n# The fitted workload differs from the trace.\n");
-    else if (likeness->queue_count > 0)
+    else if (quality->queue_count > 0)
         printf("\n# They match in arrivals%s.\n", has_hits ? " and in hit ratios" : "");
     else if (has_hits)
         printf("\n# They match in hit ratios. The trace has no arrivals to compare.\n");
@@ -91,15 +91,15 @@ static void print_summary(const Fit *fit)
                unit_format(UNIT_SECONDS, fit->mean_service_time).text);
 }
 
-void fitted_print_yaml(const Fit *fit, const Likeness *likeness)
+void fitted_print_yaml(const Fit *fit, const FitQuality *quality)
 {
     print_summary(fit);
     g_autofree char *workload = fit_as_yaml(fit, 4);
     printf("workloads:\n  fitted:\n    to: cache\n%s", workload);
-    print_likeness(fit, likeness);
+    print_quality(fit, quality);
 }
 
-json_t *fitted_as_json(const Fit *fit, const Likeness *likeness)
+json_t *fitted_as_json(const Fit *fit, const FitQuality *quality)
 {
     json_t *celebrities = json_array();
     for (size_t i = 0; i < fit->keys.celebrity_count; i++) {
@@ -110,15 +110,15 @@ json_t *fitted_as_json(const Fit *fit, const Likeness *likeness)
                                         (double)key->requests / (double)fit->requests));
     }
     json_t *hit_ratios = json_array();
-    for (const CacheLikeness *cache = likeness->caches;
-         cache < likeness->caches + likeness->cache_count; cache++)
+    for (const CacheFitQuality *cache = quality->caches;
+         cache < quality->caches + quality->cache_count; cache++)
         json_array_append_new(hit_ratios,
                               json_pack("{sI so so}", "entries", (json_int_t)cache->entries,
                                         "trace", json_from_number(cache->of_trace), "fitted",
                                         json_from_number(cache->of_fit)));
     json_t *queues = json_array();
-    for (const QueueLikeness *queue = likeness->queues;
-         queue < likeness->queues + likeness->queue_count; queue++)
+    for (const QueueFitQuality *queue = quality->queues;
+         queue < quality->queues + quality->queue_count; queue++)
         json_array_append_new(queues, json_pack("{sf so so}", "load", queue->load, "trace",
                                                 json_from_number(queue->of_trace), "fitted",
                                                 json_from_number(queue->of_fit)));
@@ -132,7 +132,7 @@ json_t *fitted_as_json(const Fit *fit, const Likeness *likeness)
                      (json_int_t)fit->distinct_keys, "key_count", (json_int_t)fit->keys.count,
                      "zipf", fit->keys.zipf, "celebrities", celebrities, "write_share",
                      fit->write_share, "delete_share", fit->delete_share + fit->invalidation_share,
-                     "hit_ratios", hit_ratios, "queue_p99", queues, "match", is_match(likeness),
+                     "hit_ratios", hit_ratios, "queue_p99", queues, "match", is_match(quality),
                      "read_as", fit->survey.description, "omissions", fit->omissions, "workload",
                      workload);
 }
