@@ -86,8 +86,8 @@ bool command_read_format(const char *text, Format *format)
 const Scenario *command_read_scenario(Reader *reader, const char *file, char **assignments,
                                       char **variants)
 {
-    const Choices choices = {.assignments = (const char *const *)assignments,
-                             .variants = (const char *const *)variants};
+    const ScenarioOptions choices = {.assignments = (const char *const *)assignments,
+                                     .variants = (const char *const *)variants};
     const EmbeddedFile *example =
         g_file_test(file, G_FILE_TEST_IS_REGULAR) ? NULL : builtin_find(file);
     if (example)

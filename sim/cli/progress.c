@@ -50,12 +50,12 @@ atomic_bool *interrupt_catch(void)
     return &interrupted;
 }
 
-PoolOptions progress_begin(unsigned jobs)
+ThreadPoolOptions progress_begin(unsigned jobs)
 {
     started_us = g_get_monotonic_time();
     if (!isatty(STDERR_FILENO))
-        return (PoolOptions){.jobs = jobs, .interrupt = interrupt_catch()};
-    return (PoolOptions){jobs, interrupt_catch(), draw, draw_step};
+        return (ThreadPoolOptions){.jobs = jobs, .interrupt = interrupt_catch()};
+    return (ThreadPoolOptions){jobs, interrupt_catch(), draw, draw_step};
 }
 
 void progress_end(void)

@@ -7,7 +7,7 @@
 atomic_bool *interrupt_catch(void);
 
 /* Catches interrupts too. */
-PoolOptions progress_begin(unsigned jobs);
+ThreadPoolOptions progress_begin(unsigned jobs);
 
 /* Wipes the bar. */
 void progress_end(void);

@@ -14,7 +14,7 @@ static const Scenario *read_again(Reader *reader, const RunRecord *run)
         variants[i] = run->variants[i].name;
     return scenario_read(reader, *run->file ? run->file : run->scenario, run->source,
                          strlen(run->source),
-                         (Choices){.variants = variants, .allows_unused_settings = true});
+                         (ScenarioOptions){.variants = variants, .allows_unused_settings = true});
 }
 
 static const char *describe(Arena *arena, const RunRecord *first, int64_t second,

@@ -50,7 +50,7 @@ static Status run_scenario(const Scenario *scenario, const RunOptions *options, 
                                      : NULL;
     if (!results)
         return command_fail(error);
-    const PoolOptions threads = progress_begin(options->jobs);
+    const ThreadPoolOptions threads = progress_begin(options->jobs);
     const int64_t id = part.count > 0 ? part_run(scenario, results, part, threads, &error)
                                       : experiment_run(scenario, results, threads, &error);
     progress_end();

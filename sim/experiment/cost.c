@@ -54,7 +54,7 @@ static bool sweeps_replications(const Sweep *sweep)
     return false;
 }
 
-Cost cost_guess(const Scenario *scenario)
+Cost cost_from_first_points(const Scenario *scenario)
 {
     Cost cost = {.model_memory = model_memory(scenario)};
     for (size_t i = 0; i < scenario->variant_count; i++)
@@ -65,7 +65,7 @@ Cost cost_guess(const Scenario *scenario)
 
 bool cost_of_all_points(const Scenario *scenario, bool is_forced, Cost *cost, GError **error)
 {
-    *cost = cost_guess(scenario);
+    *cost = cost_from_first_points(scenario);
     const double certain = sweeps_replications(&scenario->sweep) ? (double)scenario->point_count
                                                                  : cost->required_replications;
     if (!is_forced && certain > MAX_REPLICATIONS)

@@ -22,7 +22,7 @@ void cost_add(Cost *cost, const Variant *variant, double times);
 double cost_process_memory(Cost cost);
 
 /* At once, by taking every point of a sweep to cost what its first does. */
-Cost cost_guess(const Scenario *scenario);
+Cost cost_from_first_points(const Scenario *scenario);
 
 /* Reads every point, and so finds any fault in a sweep. Unless `is_forced`, one that is plainly
  * past the limit gets only the quick figure. */

@@ -64,7 +64,7 @@ int64_t experiment_begin(const Scenario *scenario, Results *results, GError **er
 }
 
 bool experiment_simulate(const Scenario *scenario, Results *results, int64_t run,
-                         PoolOptions options, GError **error)
+                         ThreadPoolOptions options, GError **error)
 {
     g_autoptr(Pipeline) pipeline = pipeline_create(scenario, (RunPart){1, 1}, options);
     g_autoptr(ResultWriter) writer = result_writer_create(scenario, pipeline, results, run);
@@ -97,7 +97,7 @@ int64_t experiment_end(Results *results, int64_t run, const char *status, GError
     return 0;
 }
 
-int64_t experiment_run(const Scenario *scenario, Results *results, PoolOptions options,
+int64_t experiment_run(const Scenario *scenario, Results *results, ThreadPoolOptions options,
                        GError **error)
 {
     const int64_t run = experiment_begin(scenario, results, error);

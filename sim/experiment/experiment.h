@@ -7,7 +7,7 @@
 #include "scenario/scenario.h"
 
 /* Returns the run's id, or 0 with an error. Whatever had finished by then is kept. */
-int64_t experiment_run(const Scenario *scenario, Results *results, PoolOptions options,
+int64_t experiment_run(const Scenario *scenario, Results *results, ThreadPoolOptions options,
                        GError **error);
 
 /* Its three steps, for runs of other kinds. */
@@ -15,7 +15,7 @@ int64_t experiment_run(const Scenario *scenario, Results *results, PoolOptions o
 int64_t experiment_begin(const Scenario *scenario, Results *results, GError **error);
 
 bool experiment_simulate(const Scenario *scenario, Results *results, int64_t run,
-                         PoolOptions options, GError **error);
+                         ThreadPoolOptions options, GError **error);
 
 /* Gives the run `status` unless there is a `failure`, which it takes over. Returns as
  * experiment_run does. */

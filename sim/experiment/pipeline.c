@@ -17,7 +17,7 @@ struct Pipeline {
     uint64_t next_job;
 };
 
-Pipeline *pipeline_create(const Scenario *scenario, RunPart part, PoolOptions options)
+Pipeline *pipeline_create(const Scenario *scenario, RunPart part, ThreadPoolOptions options)
 {
     Pipeline *pipeline = g_new(Pipeline, 1);
     *pipeline = (Pipeline){.scenario = scenario,

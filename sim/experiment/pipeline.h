@@ -9,7 +9,7 @@
 typedef struct Pipeline Pipeline;
 
 /* Simulates only the replications that fall to `part`. */
-Pipeline *pipeline_create(const Scenario *scenario, RunPart part, PoolOptions options);
+Pipeline *pipeline_create(const Scenario *scenario, RunPart part, ThreadPoolOptions options);
 void pipeline_destroy(Pipeline *pipeline);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pipeline, pipeline_destroy)
 

@@ -24,7 +24,7 @@ typedef struct JobSlot {
 } JobSlot;
 
 struct ThreadPool {
-    PoolOptions options;
+    ThreadPoolOptions options;
     WorkerThread *workers;
     unsigned worker_count;
     uint64_t machine_bytes; /* for all the replications that run at once */
@@ -100,7 +100,7 @@ static void *worker_main(void *argument)
     return NULL;
 }
 
-ThreadPool *thread_pool_create(PoolOptions options)
+ThreadPool *thread_pool_create(ThreadPoolOptions options)
 {
     ThreadPool *pool = g_new0(ThreadPool, 1);
     pool->options = options;

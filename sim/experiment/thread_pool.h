@@ -9,18 +9,18 @@ typedef struct ReplicationJob {
     double share; /* of all the work, for progress */
 } ReplicationJob;
 
-typedef struct PoolOptions {
+typedef struct ThreadPoolOptions {
     unsigned jobs;          /* 0 for one a core; fewer run if the machine lacks the memory */
     atomic_bool *interrupt; /* also set by thread_pool_destroy, if work remains */
     /* Called on the taker's thread about ten times a second, with the share done. Optional. */
     void (*on_progress)(double done);
     /* Called by a search, whose length is not known, with what it tries next. Optional. */
     void (*on_step)(const char *step);
-} PoolOptions;
+} ThreadPoolOptions;
 
 typedef struct ThreadPool ThreadPool;
 
-ThreadPool *thread_pool_create(PoolOptions options);
+ThreadPool *thread_pool_create(ThreadPoolOptions options);
 void thread_pool_destroy(ThreadPool *pool);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ThreadPool, thread_pool_destroy)
 

@@ -124,18 +124,18 @@ static const Value *with_name(Reader *reader, const Value *root, const char *fil
                               value_text(reader->arena, root->at, stem));
 }
 
-const Scenario *scenario_from_tree(Reader *reader, const Value *root, Choices choices)
+const Scenario *scenario_from_tree(Reader *reader, const Value *root, ScenarioOptions options)
 {
     Scenario *scenario = ARENA_NEW(reader->arena, Scenario, 1);
     scenario->root = root;
     scenario->reader = reader;
     if (!sweep_read(reader, root, &scenario->sweep) || !read_families(reader, scenario))
         return NULL;
-    if (!choices.allows_unused_settings)
+    if (!options.allows_unused_settings)
         unused_settings_check(reader, scenario);
     requested_results_check(reader, scenario);
     expectations_check(reader, scenario);
-    selection_make(reader, scenario, choices.variants);
+    selection_make(reader, scenario, options.variants);
     if (reader->failures > 0 || !reader_check_name(reader, value_get(root, "name")))
         return NULL;
     const Value *description = value_get(root, "description");
@@ -146,7 +146,7 @@ const Scenario *scenario_from_tree(Reader *reader, const Value *root, Choices ch
 }
 
 const Scenario *scenario_read(Reader *reader, const char *file, const char *bytes, size_t length,
-                              Choices choices)
+                              ScenarioOptions options)
 {
     const Value *root =
         yaml_read(reader, (Location){arena_copy(reader->arena, file), 1, 1}, bytes, length);
@@ -156,14 +156,14 @@ const Scenario *scenario_read(Reader *reader, const char *file, const char *byte
                     "'herdsim examples stampede' prints one to start from");
         return NULL;
     }
-    for (const char *const *each = choices.assignments; root && each && *each; each++)
+    for (const char *const *each = options.assignments; root && each && *each; each++)
         root = assignment_apply(reader, root, *each);
     if (!root)
         return NULL;
-    return scenario_from_tree(reader, with_name(reader, root, file), choices);
+    return scenario_from_tree(reader, with_name(reader, root, file), options);
 }
 
-const Scenario *scenario_read_file(Reader *reader, const char *file, Choices choices)
+const Scenario *scenario_read_file(Reader *reader, const char *file, ScenarioOptions options)
 {
     /* One byte past the limit shows that a file is too long, without reading it all. */
     g_autofree char *bytes = g_malloc(YAML_MAX_BYTES + 1);
@@ -173,7 +173,7 @@ const Scenario *scenario_read_file(Reader *reader, const char *file, Choices cho
     if (stream)
         (void)fclose(stream);
     if (failure == 0)
-        return scenario_read(reader, file, bytes, length, choices);
+        return scenario_read(reader, file, bytes, length, options);
     reader_fail(reader, (Location){.file = file}, "cannot read this file (%s); check its path",
                 g_strerror(failure));
     return NULL;

@@ -34,21 +34,21 @@ typedef struct Scenario {
 } Scenario;
 
 /* What the command line adds. Each list ends with NULL, or is NULL. */
-typedef struct Choices {
+typedef struct ScenarioOptions {
     const char *const *assignments; /* PATH=VALUE */
     const char *const *variants;    /* keep only these, or these points of a sweep */
     bool allows_unused_settings;    /* for settings without an effect, as before it was stored or
                                        changed */
-} Choices;
+} ScenarioOptions;
 
 /* NULL after problems, which are in `reader`. `file` names the text in messages. */
 const Scenario *scenario_read(Reader *reader, const char *file, const char *bytes, size_t length,
-                              Choices choices);
+                              ScenarioOptions options);
 
-const Scenario *scenario_read_file(Reader *reader, const char *file, Choices choices);
+const Scenario *scenario_read_file(Reader *reader, const char *file, ScenarioOptions options);
 
 /* The same from a tree that has a name, and any assignments already. */
-const Scenario *scenario_from_tree(Reader *reader, const Value *root, Choices choices);
+const Scenario *scenario_from_tree(Reader *reader, const Value *root, ScenarioOptions options);
 
 /* By name, in any letter case unless one matches exactly; NULL if there is none. */
 const VariantFamily *scenario_family(const Scenario *scenario, const char *name);

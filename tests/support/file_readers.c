@@ -60,7 +60,8 @@ static void read_file(const char *bytes, size_t length, const char *opening,
         "{kind: store}}",
         opening, file, choices[(unsigned char)(bytes[0] - '0') % g_strv_length((char **)choices)]);
     g_autoptr(Reader) reader = reader_create();
-    const Scenario *scenario = scenario_read(reader, "fuzz.yaml", text, strlen(text), (Choices){0});
+    const Scenario *scenario =
+        scenario_read(reader, "fuzz.yaml", text, strlen(text), (ScenarioOptions){0});
     if (!scenario) {
         fuzz_check_problems(reader);
         close(file);

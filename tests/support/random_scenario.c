@@ -25,7 +25,7 @@ static bool propose(Draft *draft, const char *const *assignments)
     g_autoptr(Reader) reader = reader_create();
     const Scenario *scenario =
         scenario_read(reader, "random.yaml", draft->source, strlen(draft->source),
-                      (Choices){.assignments = assignments});
+                      (ScenarioOptions){.assignments = assignments});
     if (!scenario || model_expected_requests(&scenario->variants[0].model) > MAX_REQUESTS)
         return false;
     draft->source = arena_copy(draft->dice.arena, scenario->source);

@@ -31,7 +31,8 @@ void fuzz_check_problems(const Reader *reader)
 
 static const Scenario *scenario_from(Reader *reader, const char *text)
 {
-    const Scenario *scenario = scenario_read(reader, FILE_NAME, text, strlen(text), (Choices){0});
+    const Scenario *scenario =
+        scenario_read(reader, FILE_NAME, text, strlen(text), (ScenarioOptions){0});
     if (!scenario)
         g_error("%s\nin:\n%s", (const char *)reader->problems->pdata[0], text);
     return scenario;
@@ -41,7 +42,8 @@ static const Scenario *scenario_from(Reader *reader, const char *text)
 static void read_scenario(const char *bytes, size_t length)
 {
     g_autoptr(Reader) reader = reader_create();
-    const Scenario *scenario = scenario_read(reader, FILE_NAME, bytes, length, (Choices){0});
+    const Scenario *scenario =
+        scenario_read(reader, FILE_NAME, bytes, length, (ScenarioOptions){0});
     if (!scenario) {
         fuzz_check_problems(reader);
         return;
@@ -49,8 +51,9 @@ static void read_scenario(const char *bytes, size_t length)
     g_assert_cmpuint(reader->problems->len, ==, 0);
     const Scenario *stored = scenario_from(reader, scenario->source);
     g_assert_cmpstr(stored->source, ==, scenario->source);
-    g_assert_cmpfloat(cost_guess(stored).requests, ==, cost_guess(scenario).requests);
-    g_assert_cmpfloat(cost_guess(scenario).memory, >=, 0);
+    g_assert_cmpfloat(cost_from_first_points(stored).requests, ==,
+                      cost_from_first_points(scenario).requests);
+    g_assert_cmpfloat(cost_from_first_points(scenario).memory, >=, 0);
 }
 
 static void add_scenarios(GPtrArray *seeds)

@@ -17,7 +17,7 @@ const Scenario *trial_read(Reader *reader, const char *const *scenario_and_assig
         text = builtin->text;
     }
     return scenario_read(reader, "test.yaml", text, strlen(text),
-                         (Choices){.assignments = scenario_and_assignments + 1});
+                         (ScenarioOptions){.assignments = scenario_and_assignments + 1});
 }
 
 static const Scenario *read_or_fail(Reader *reader, const char *const *scenario_and_assignments)
@@ -59,8 +59,9 @@ static Trial *try_to_run(const char *const *scenario_and_assignments, GError **e
     trial->results = results_open(path, ACCESS_WRITE, error);
     cr_assert_not_null(trial->results);
     atomic_bool interrupt = false;
-    const int64_t id = experiment_run(trial->scenario, trial->results,
-                                      (PoolOptions){.jobs = 1, .interrupt = &interrupt}, error);
+    const int64_t id =
+        experiment_run(trial->scenario, trial->results,
+                       (ThreadPoolOptions){.jobs = 1, .interrupt = &interrupt}, error);
     if (id == 0) {
         trial_destroy(trial);
         return NULL;

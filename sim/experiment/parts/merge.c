@@ -98,7 +98,7 @@ static const Scenario *read_scenario(Reader *reader, const PartRecord *part, GEr
     g_auto(GStrv) chosen = g_strsplit(part->chosen, "\n", -1);
     const Scenario *scenario = scenario_read(
         reader, part->file, part->source, strlen(part->source),
-        (Choices){.variants = (const char *const *)chosen, .allows_unused_settings = true});
+        (ScenarioOptions){.variants = (const char *const *)chosen, .allows_unused_settings = true});
     if (!scenario)
         g_set_error(error, HERDSIM_ERROR, STATUS_BAD_INPUT, "in the parts' scenario, %s",
                     (const char *)reader->problems->pdata[0]);

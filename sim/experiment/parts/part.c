@@ -49,8 +49,8 @@ static void simulate_part(Pipeline *pipeline, Results *results, int64_t run,
     store(results, run, pending);
 }
 
-int64_t part_run(const Scenario *scenario, Results *results, RunPart part, PoolOptions options,
-                 GError **error)
+int64_t part_run(const Scenario *scenario, Results *results, RunPart part,
+                 ThreadPoolOptions options, GError **error)
 {
     g_autofree char *chosen = g_strjoinv("\n", (char **)scenario->chosen);
     const int64_t run = experiment_begin(scenario, results, error);

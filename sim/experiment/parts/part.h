@@ -5,5 +5,5 @@
 #include "results/parts.h"
 
 /* Returns as experiment_run does. */
-int64_t part_run(const Scenario *scenario, Results *results, RunPart part, PoolOptions options,
-                 GError **error);
+int64_t part_run(const Scenario *scenario, Results *results, RunPart part,
+                 ThreadPoolOptions options, GError **error);

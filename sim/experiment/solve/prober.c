@@ -122,7 +122,7 @@ static bool simulate_probe(const Prober *prober, const Variant *variant, ProbeRe
 
     g_autoptr(VariantStats) stats = variant_stats_create(variant);
     g_autoptr(ThreadPool) pool = thread_pool_create(
-        (PoolOptions){.jobs = prober->options.jobs, .interrupt = prober->options.interrupt});
+        (ThreadPoolOptions){.jobs = prober->options.jobs, .interrupt = prober->options.interrupt});
     for (;; probe->replications = sequential_next_count(probe->replications, max)) {
         report_step(prober, probe, attempt);
         if (!sequential_replicate(pool, stats, probe->replications, error))

@@ -8,7 +8,7 @@
 typedef struct Prober {
     const SweepPoint *point;
     const SolveGoal *goal;
-    PoolOptions options;
+    ThreadPoolOptions options;
     Arena *arena; /* for what the probes keep */
 } Prober;
 

@@ -79,7 +79,8 @@ const Scenario *solve_prepare(Reader *reader, const Scenario *scenario, SolveGoa
         reader, scenario->root,
         (Item){range->path, value_text(reader->arena, range->path->at, safest.label)});
     scenario =
-        root ? scenario_from_tree(reader, root, (Choices){.variants = scenario->chosen}) : NULL;
+        root ? scenario_from_tree(reader, root, (ScenarioOptions){.variants = scenario->chosen})
+             : NULL;
     return scenario && check_points(scenario, goal, error) ? scenario : NULL;
 }
 
@@ -120,8 +121,8 @@ static const Scenario *scenario_of(const Answers *answers, const Scenario *asked
     root =
         value_with_setting(arena, root, "baseline", value_text(arena, root->at, asked->baseline));
     root = value_with_setting(arena, root, "variants", answers->variants);
-    const Scenario *scenario =
-        scenario_from_tree(answers->reader, root, (Choices){.allows_unused_settings = true});
+    const Scenario *scenario = scenario_from_tree(
+        answers->reader, root, (ScenarioOptions){.allows_unused_settings = true});
     if (!scenario)
         g_set_error_literal(error, HERDSIM_ERROR, STATUS_BAD_INPUT,
                             answers->reader->problems->pdata[0]);
@@ -129,7 +130,7 @@ static const Scenario *scenario_of(const Answers *answers, const Scenario *asked
 }
 
 static void solve_points(const Scenario *asked, const SolveGoal *goal, Results *results,
-                         int64_t run, PoolOptions options, GError **error)
+                         int64_t run, ThreadPoolOptions options, GError **error)
 {
     g_autoptr(Reader) reader = reader_create_child(asked->reader);
     g_autoptr(GPtrArray) points = g_ptr_array_new_with_free_func((GDestroyNotify)point_release);
@@ -160,7 +161,7 @@ static void solve_points(const Scenario *asked, const SolveGoal *goal, Results *
 }
 
 int64_t solve_run(const Scenario *scenario, const SolveGoal *goal, Results *results,
-                  PoolOptions options, GError **error)
+                  ThreadPoolOptions options, GError **error)
 {
     const int64_t run = experiment_begin(scenario, results, error);
     if (run == 0)

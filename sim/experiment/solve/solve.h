@@ -18,4 +18,4 @@ const Scenario *solve_prepare(Reader *reader, const Scenario *scenario, SolveGoa
 
 /* Takes what solve_prepare gave, and returns as experiment_run does. */
 int64_t solve_run(const Scenario *scenario, const SolveGoal *goal, Results *results,
-                  PoolOptions options, GError **error);
+                  ThreadPoolOptions options, GError **error);

@@ -21,7 +21,8 @@ Test(typing, utf16_of_either_order_is_read)
         g_autofree char *bytes =
             g_convert("\ufeff" PLAIN, -1, encodings[i], "UTF-8", NULL, &length, NULL);
         g_autoptr(Reader) reader = reader_create();
-        expect_plain(reader, scenario_read(reader, "test.yaml", bytes, length, (Choices){0}));
+        expect_plain(reader,
+                     scenario_read(reader, "test.yaml", bytes, length, (ScenarioOptions){0}));
     }
 }
 
