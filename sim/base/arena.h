@@ -1,4 +1,6 @@
-/* Allocations that live and die together, such as everything read from one scenario. */
+/* An arena (a memory region): allocations that are freed together, such as everything that is read
+ * from one scenario. Unlike the usual bump allocator it keeps a list of g_malloc blocks, so that it
+ * can also take over blocks that GLib has allocated. */
 #pragma once
 
 #include <glib.h>

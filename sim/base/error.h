@@ -1,4 +1,4 @@
-/* Failures that end a command. */
+/* The errors that end a command, and the exit status of each. They are passed up as GErrors. */
 #pragma once
 
 #include <glib.h>
@@ -14,5 +14,5 @@ typedef enum Status {
     STATUS_INTERRUPTED = 130,
 } Status;
 
-/* Sets the error, and is false. */
+/* Sets the error and evaluates to false, so that a function can `return FAIL(...)`. */
 #define FAIL(error, status, ...) (g_set_error(error, HERDSIM_ERROR, status, __VA_ARGS__), false)

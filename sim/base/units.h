@@ -1,4 +1,5 @@
-/* Quantities as people write them (8ms, 50k/s, 40%, 64MiB), to and from base units. */
+/* Parses and formats quantities as people write them (8ms, 50k/s, 40%, 64MiB). Inside the program,
+ * values are in base units: seconds, bytes, events per second and fractions of 1. */
 #pragma once
 
 typedef enum Unit {
@@ -16,13 +17,15 @@ typedef enum Unit {
 const char *unit_name(Unit unit);
 Unit unit_from_name(const char *name);
 
-/* What to write: "a time, such as 250us, 8ms, 1.5s or 5m". */
+/* Advice for an error message, such as "a time, such as 250us, 8ms, 1.5s or 5m". */
 const char *unit_example(Unit unit);
 
-/* Returns NULL on success, and otherwise the cause, to follow the text: "has no unit". */
+/* Returns NULL on success. Otherwise it returns the cause, as a phrase that can follow the text in
+ * a message: "has no unit". */
 const char *unit_parse(Unit unit, const char *text, double *value);
 
-/* As unit_parse for a rate, with its two sides apart: 120/min is 120 and 60. */
+/* Like unit_parse for a rate, but keeps the count and the period apart: 120/min gives 120 and 60.
+ */
 const char *unit_parse_rate(const char *text, double *count, double *seconds);
 
 typedef struct UnitText {

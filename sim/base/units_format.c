@@ -5,12 +5,13 @@
 #include <string.h>
 
 typedef struct UnitScale {
-    double from; /* the least magnitude that uses it */
+    double from; /* the smallest magnitude that uses this scale */
     double size;
     const char *suffix;
 } UnitScale;
 
-/* Each `from` is where three digits of the scale below would round up to it. */
+/* Scales are listed from the largest down. A `from` such as 0.9995 is the value at which three
+ * digits in the next smaller scale would round up to 1,000. */
 static const UnitScale TIME_SCALES[] = {
     {172800, 86400, "d"},    {7200, 3600, "h"},       {600, 60, "min"},    {0.9995, 1, "s"},
     {0.9995e-3, 1e-3, "ms"}, {0.9995e-6, 1e-6, "us"}, {1e-10, 1e-9, "ns"}, {0, 1, "s"},
@@ -57,7 +58,7 @@ static UnitText scaled(const UnitScale *scale, double value)
     return out;
 }
 
-/* Takes more digits near the top, so that only all of something prints as 100%. */
+/* Uses more digits close to 100%, so that 99.99% is not rounded up to 100%. */
 static UnitText percentage(double share)
 {
     const double shortfall = 1 - share;

@@ -9,9 +9,10 @@ enum { MAX_QUANTITY_LENGTH = 64 };
 
 static const char DIGITS[] = "0123456789";
 
-/* A scale is a quotient so that 8ms and 40% become the doubles nearest 0.008 and 0.4. */
+/* A suffix's scale is kept as a fraction, so that 8ms and 40% become the doubles nearest to 0.008
+ * and 0.4. Multiplying by 0.001 would round twice. */
 typedef struct UnitSuffix {
-    const char *spellings; /* each between spaces */
+    const char *spellings; /* with a space on both sides of each */
     double numerator;
     double denominator;
 } UnitSuffix;
@@ -89,7 +90,7 @@ static const char *take_number(const char **text, double *value)
 
 static const char *apply_suffix(Unit unit, const char *suffix, double *value)
 {
-    /* Letter case is free, except where it is all that tells a minute from a million. */
+    /* Letter case is ignored, except that it alone tells minutes (m) from millions (M). */
     if (strcmp(suffix, unit == UNIT_SECONDS ? "M" : "m") == 0)
         return "is ambiguous, as m is minutes and M is millions";
     g_autofree char *lower = g_ascii_strdown(suffix, -1);
@@ -103,7 +104,8 @@ static const char *apply_suffix(Unit unit, const char *suffix, double *value)
     return *suffix ? "has a unit that does not fit here" : "has no unit";
 }
 
-/* Without the blanks around it, and with a word processor's no-break spaces as plain ones. */
+/* Returns a copy without leading and trailing blanks, and with no-break spaces replaced by plain
+ * ones. */
 static char *normalize_spaces(const char *text)
 {
     GString *copy = g_string_new(text);
@@ -141,7 +143,7 @@ static const char *parse_simple(Unit unit, const char *text, double *value)
     return parse_normalized(unit, normalized, value);
 }
 
-/* With a slash for "per" or "rps", and without the word for what is counted. */
+/* Rewrites a rate as COUNT/PERIOD: "500 rps" and "500 requests per s" both become 500/s. */
 static GString *rate_with_slash(const char *text)
 {
     static const char *const rewrites[][2] = {

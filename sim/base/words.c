@@ -5,8 +5,9 @@
 
 enum { MAX_COMPARED_LENGTH = 64, MAX_LISTED = 32 };
 
-/* Insertions, deletions, replacements and swaps of neighbours that turn one into the other. It
- * gives up at `cutoff`, as there may be a million candidates. */
+/* The Damerau-Levenshtein distance in its restricted form (optimal string alignment): the number of
+ * insertions, deletions, substitutions and swaps of neighbours that turn one word into the other.
+ * It stops early at `cutoff`, because there may be a million candidates. */
 static size_t edit_distance(const char *a, const char *b, size_t cutoff)
 {
     const size_t a_length = strlen(a);

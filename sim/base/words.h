@@ -1,4 +1,5 @@
-/* Text for messages. Each function returns a string for the caller to g_free. */
+/* Builds pieces of messages: spelling suggestions, lists and escaped text. Each function returns a
+ * string for the caller to g_free. */
 #pragma once
 
 #include <glib.h>
@@ -9,5 +10,5 @@ char *words_suggest(const char *word, const GPtrArray *known);
 /* "a, b and c", with `conjunction` before the last. */
 char *words_join(const GPtrArray *words, const char *conjunction);
 
-/* Valid UTF-8 with control characters spelt out, so that a terminal shows it and obeys nothing. */
+/* Returns valid UTF-8 with control characters escaped, so that a terminal cannot interpret them. */
 char *words_printable(const char *text);

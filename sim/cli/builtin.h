@@ -6,8 +6,8 @@
 /* Named as in scenarios/, in order. */
 extern const EmbeddedFile SCENARIO_FILES[];
 
-/* The name without its ending, for the caller to g_free. */
+/* The file's name without ".yaml", for the caller to g_free. */
 char *builtin_name(const EmbeddedFile *file);
 
-/* By that name, or NULL. */
+/* The scenario of that name, or NULL. */
 const EmbeddedFile *builtin_find(const char *name);

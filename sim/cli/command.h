@@ -1,4 +1,5 @@
-/* A command is one file that defines a `const Command`. */
+/* The interface of a subcommand, and the option parsing and error reporting that all of them share.
+ * Each subcommand is one file that defines a `const Command`; the build lists them in COMMANDS. */
 #pragma once
 
 #include "base/error.h"
@@ -62,6 +63,6 @@ bool command_read_option(Reader *reader, const Setting *row, const char *text, v
 /* `text` may be NULL. False after it has reported an unknown one. */
 bool command_read_format(const char *text, Format *format);
 
-/* From a file, or else the built-in example of that name. */
+/* Reads a scenario from a file or, if there is no such file, the built-in example of that name. */
 const Scenario *command_read_scenario(Reader *reader, const char *file, char **assignments,
                                       char **variants);

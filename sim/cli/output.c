@@ -18,7 +18,7 @@ void output_options_clear(OutputOptions *options)
     g_free(options->format_name);
 }
 
-/* Only the terminal is ever brief. */
+/* Only the table format has a brief form. */
 static bool is_brief(const OutputOptions *options)
 {
     return options->format == FORMAT_TABLE && !options->is_verbose;

@@ -1,5 +1,5 @@
-/* Stored runs, printed to standard output. Each function that prints returns the exit status that
- * the verdicts call for. */
+/* Prints stored runs to standard output. Each function that prints returns the exit status that the
+ * verdicts call for. */
 #pragma once
 
 #include "cli/command.h"
@@ -26,8 +26,8 @@ void output_options_clear(OutputOptions *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OutputOptions, output_options_clear)
 
 Status output_run(Results *results, int64_t id, const OutputOptions *options);
-/* As JSON, it also has the members of `extra`. */
+/* The same, but JSON output also gets the members of `extra`. */
 Status output_run_with(Results *results, int64_t id, const OutputOptions *options, json_t *extra);
-/* Side by side, against the first one's baseline. */
+/* Prints several runs side by side, compared with the first run's baseline. */
 Status output_runs(Results *results, const int64_t *ids, size_t count,
                    const OutputOptions *options);

@@ -1,4 +1,4 @@
-/* What a person at a terminal needs while simulations run: a progress bar, and Ctrl-C. */
+/* Shows a progress bar on the terminal while simulations run, and catches Ctrl-C. */
 #pragma once
 
 #include "experiment/thread_pool.h"
@@ -6,11 +6,11 @@
 /* From now on, SIGINT and SIGTERM only set this flag. */
 atomic_bool *interrupt_catch(void);
 
-/* Catches interrupts too. */
+/* Returns options for the thread pool that draw the bar. It also calls interrupt_catch. */
 ThreadPoolOptions progress_begin(unsigned jobs);
 
-/* Wipes the bar. */
+/* Erases the bar. */
 void progress_end(void);
 
-/* Has the user told when the database is locked, or a run cannot be stored. */
+/* Registers callbacks that tell the user when the database is locked, or a run cannot be stored. */
 void progress_observe_results(void);

@@ -17,7 +17,8 @@ static char *default_folder(const RunRecord *run)
     return g_build_filename("plots", *name ? name : "unnamed", NULL);
 }
 
-/* A sweep's table and charts read what they need, so its first points will do for the rest. */
+/* A sweep's table and charts query the database themselves, so the rest of the report needs only
+ * the first points. */
 static const RunRecord *read_for_report(Results *results, Arena *arena, int64_t id, GError **error)
 {
     enum { POINTS = 100 };

@@ -13,7 +13,7 @@ typedef struct RunOptions {
     unsigned jobs; /* from run_options_read */
 } RunOptions;
 
-/* Those that say what is run, and those that say how. */
+/* SCENARIO_OPTIONS select what is run, and RUN_OPTIONS control how. */
 #define SCENARIO_OPTIONS(options)                                                                  \
     OPTION_SET(&(options).assignments), OPTION_VARIANT(&(options).variants)
 #define RUN_OPTIONS(options)                                                                       \

@@ -1,4 +1,4 @@
-/* Runs that the command line names, read from the database. */
+/* Finds and reads the stored runs that the command line names. */
 #pragma once
 
 #include "cli/command.h"

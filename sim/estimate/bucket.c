@@ -81,14 +81,14 @@ static void write_draft(ScenarioDraft *draft, const void *input)
     draft_line(draft, "workloads:\n  clients: {to: limiter, rate: %.9g/s}", offered(in));
     draft_line(draft, "tiers:\n  limiter: {kind: limiter, limit: %.9g/s, burst: %.0f}", in->rate,
                burst);
-    /* The bucket starts full, which the long run forgets. */
+    /* The bucket starts full, which adds a bias that shrinks with the length of the run. */
     draft_variant(draft, "steady", "%s", "");
     draft_band(draft, (GateBand){"limiter.admitted", UNIT_SHARE,
                                  bucket_admitted_share((unsigned)in->burst, in->rate, offered(in)),
                                  fmin(in->rate / offered(in) * 3, 1) / sqrt(arrivals),
                                  (burst + 1) / arrivals});
-    /* A flood loses what comes after its last request, and what a full bucket spills between two.
-     */
+    /* A flood falls short of the bound by the tokens that come after its last request, and by those
+     * that overflow a full bucket between two requests. */
     draft_variant(
         draft, "flood",
         "duration: %.9gs\nwindow: %.9gs\nclients.rate: %.9g/s\nclients.arrivals: constant", span,

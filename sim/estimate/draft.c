@@ -4,7 +4,8 @@
 #include <stdarg.h>
 #include <string.h>
 
-/* A gate needs its whole interval inside, which takes up to 3 of these standard errors. */
+/* The half-width of a band. A gate passes only if its whole confidence interval is inside the band,
+ * and that interval takes up to 3 of these standard errors. */
 static const double STANDARD_ERRORS = 7;
 static const double MIN_RUN_SECONDS = 1e-4;
 static const double MAX_RUN_SECONDS = 1000 * 86400;

@@ -1,4 +1,5 @@
-/* The text of a scenario whose gates are bands around an estimate's figures. */
+/* Writes the scenario that `herdsim estimate --scenario` prints. Its gates are tolerance bands
+ * around the estimate's figures, so it passes if the simulation agrees with the formulas. */
 #pragma once
 
 #include "base/units.h"
@@ -17,7 +18,7 @@ void draft_line(ScenarioDraft *draft, const char *format, ...) G_GNUC_PRINTF(2, 
 
 void draft_timing(ScenarioDraft *draft, double seconds, unsigned replications);
 
-/* Refuses the draft unless `is_met`. */
+/* Unless `is_met`, records `refusal` as the reason why no scenario can be written. */
 void draft_require(ScenarioDraft *draft, bool is_met, const char *refusal);
 
 /* Starts a variant and its list of gates. `overrides` is `PATH: VALUE` lines, and may be empty. */
@@ -32,5 +33,6 @@ typedef struct GateBand {
     double bias;      /* a bound on what the formula leaves out */
 } GateBand;
 
-/* Two gates for that variant, far enough apart that chance all but never fails them. */
+/* Adds a lower and an upper gate to the current variant, far enough apart that chance alone almost
+ * never fails them. */
 void draft_band(ScenarioDraft *draft, GateBand band);

@@ -76,7 +76,7 @@ static void write_draft(ScenarioDraft *draft, const void *input)
     const HotShardInputs *in = input;
     const double shards = (double)in->shards;
     const double share = hot_key_share(in->hot, shards);
-    /* A key that is barely hot may lose to the luckiest of the other shards. */
+    /* If the key is barely hot, another shard may be the busiest by chance. */
     const double luck = (sqrt(2 * log(shards) * REQUESTS / shards) + log(shards)) / REQUESTS;
     draft_timing(draft, REQUESTS / in->requests, 10);
     draft_line(draft,

@@ -59,7 +59,7 @@ static void decide(Worksheet *sheet, const QuorumInputs *in, QuorumSizes sizes)
     sheet->step = STEP_DECIDE;
     const bool overlaps = quorums_overlap(sizes.n, sizes.r, sizes.w);
     const bool is_available = meets_gate(in, sizes.n, MAX(sizes.r, sizes.w));
-    /* A majority of an even number bears no more failures than that of one node fewer. */
+    /* With majority quorums, an even N tolerates no more failures than N - 1 does. */
     const unsigned odd = sizes.n - 1;
     if (overlaps && is_available && sizes.n % 2 == 0 &&
         MAX(sizes.r, sizes.w) == quorum_majority(sizes.n)) {
@@ -120,7 +120,7 @@ static void calculate(Worksheet *sheet, const void *input)
     decide(sheet, in, sizes);
 }
 
-/* From the last node back, as requests enter at the first. */
+/* Crashes the last `down` nodes, because requests enter at the first node. */
 static void draft_outage(ScenarioDraft *draft, QuorumSizes sizes, unsigned down)
 {
     g_autofree char *name = g_strdup_printf("%u-down", down);
@@ -147,7 +147,8 @@ static void write_draft(ScenarioDraft *draft, const void *input)
         draft,
         "tiers:\n  db: {kind: quorum, nodes: %u, n: %u, r: %u, w: %u, network: {exponential: 2ms}}",
         sizes.n, sizes.n, sizes.r, sizes.w);
-    /* None down, and either side of where reads and writes stop. */
+    /* One variant has no node down. The others lie on both sides of the counts at which reads and
+     * writes stop. */
     for (unsigned down = 0; down <= sizes.n; down++) {
         const unsigned up = sizes.n - down;
         if (down == 0 || up == sizes.r || up + 1 == sizes.r || up == sizes.w || up + 1 == sizes.w)

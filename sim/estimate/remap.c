@@ -74,7 +74,8 @@ static void write_draft(ScenarioDraft *draft, const void *input)
                    "# The keys that move when nodes leave are those that moved when they joined.");
     draft_line(draft, "events:\n  grow: {at: 500ms, join: db, count: %.0f}",
                (double)(more - fewer));
-    /* The last cycle of keys is cut short, which can add as many that stay as there are nodes. */
+    /* The key count is not a multiple of the pattern's period, so up to `fewer` more keys may stay
+     * in place than the formula says. */
     draft_variant(draft, "modulo", "db.placement: modulo");
     draft_band(draft, (GateBand){"db.remap_fraction", UNIT_SHARE, modulo_remap(fewer, more), 0,
                                  (double)fewer / KEYS});

@@ -1,4 +1,5 @@
-/* Something that `estimate` can work out. A topic is one file, and a line in topics.c. */
+/* A topic of `herdsim estimate`: one back-of-the-envelope calculation, with its options. Each topic
+ * is one file, and is listed in topics.c. */
 #pragma once
 
 #include "estimate/draft.h"

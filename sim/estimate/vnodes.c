@@ -68,7 +68,8 @@ static void write_draft(ScenarioDraft *draft, const void *input)
     const double nodes = (double)in->nodes;
     const double vnodes = (double)in->vnodes;
     const double each = fmax(20 * vnodes, 500);
-    /* Counting only so many requests a node adds noise, as fewer points would. */
+    /* A finite number of requests per node adds sampling noise, which looks like a ring with fewer
+     * points. */
     const double apparent = 1 / (1 / vnodes + 1 / each);
     const double imbalance = ring_imbalance(nodes, vnodes);
     draft_require(draft, nodes * each <= 1e7, "the ring is too large; use fewer nodes or points");

@@ -1,4 +1,5 @@
-/* An estimate's working, in four steps. */
+/* Records the working of an estimate, as lines in four steps: compute, sanity-check, compare with
+ * the gate, and decide. */
 #pragma once
 
 #include "base/arena.h"
@@ -31,12 +32,12 @@ typedef struct Worksheet {
     GArray *lines;
 } Worksheet;
 
-/* Returns `value`. */
+/* Adds a figure with the text that explains it, and returns `value`. */
 double worksheet_figure(Worksheet *sheet, const char *name, Unit unit, double value,
                         const char *working, ...) G_GNUC_PRINTF(5, 6);
 void worksheet_say(Worksheet *sheet, const char *sentence, ...) G_GNUC_PRINTF(2, 3);
 
-/* For the arguments of those two. */
+/* These format quantities for the `%s` arguments of the two functions above. */
 #define AS_BYTES(value) unit_format(UNIT_BYTES, (double)(value)).text
 #define AS_COUNT(value) unit_format(UNIT_COUNT, (double)(value)).text
 #define AS_FACTOR(value) unit_format(UNIT_FACTOR, value).text
@@ -44,7 +45,7 @@ void worksheet_say(Worksheet *sheet, const char *sentence, ...) G_GNUC_PRINTF(2,
 #define AS_SHARE(value) unit_format(UNIT_SHARE, value).text
 #define AS_TIME(value) unit_format(UNIT_SECONDS, value).text
 
-/* Whether `value` keeps to `limit`, as it does if they differ only by rounding. */
+/* Whether `value` is at most `limit`, allowing for rounding error. */
 static inline bool is_within(double value, double limit)
 {
     return value <= limit * (1 + 1e-12);

@@ -1,4 +1,4 @@
-/* What a run would take, worked out before any of it. */
+/* Estimates the work and memory of a run before it starts, and refuses a run that is too large. */
 #pragma once
 
 #include "base/error.h"
@@ -7,9 +7,9 @@
 typedef struct Cost {
     double requests;
     double heartbeats;            /* each about as much work as a request */
-    double setup_steps;           /* likewise */
-    double replications;          /* that it starts with */
-    double required_replications; /* the same, with the least for each `auto` */
+    double setup_steps;           /* each about as much work as a request */
+    double replications;          /* before any are added for unclear gates */
+    double required_replications; /* the same, with the minimum for each `auto` */
     double memory;                /* of the largest replication */
     double model_memory;          /* for the models that are kept throughout */
     double variant_stats_memory;  /* for the figures of the largest variant */
@@ -21,16 +21,17 @@ void cost_add(Cost *cost, const Variant *variant, double times);
  * further job needs `memory` more. */
 double cost_process_memory(Cost cost);
 
-/* At once, by taking every point of a sweep to cost what its first does. */
+/* A quick estimate, which assumes that every point of a sweep costs as much as its variant's first.
+ */
 Cost cost_from_first_points(const Scenario *scenario);
 
-/* Reads every point, and so finds any fault in a sweep. Unless `is_forced`, one that is plainly
- * past the limit gets only the quick figure. */
+/* Reads every point, and so also finds any problem in a sweep. Unless `is_forced`, a sweep that is
+ * clearly over the limit gets only the quick estimate. */
 bool cost_of_all_points(const Scenario *scenario, bool is_forced, Cost *cost, GError **error);
 
-/* Fails for what cannot fit in this machine and, unless `is_forced`, for a run so large that it is
- * more likely a slip than meant. */
+/* Fails if the run cannot fit in this machine's memory. Unless `is_forced`, it also fails if the
+ * run is so large that it is probably a mistake. */
 bool cost_check(Cost cost, bool is_forced, GError **error);
 
-/* Both of those. */
+/* Calls cost_of_all_points and then cost_check. */
 bool cost_allows(const Scenario *scenario, bool is_forced, GError **error);

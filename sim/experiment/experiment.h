@@ -1,4 +1,5 @@
-/* A run: every replication of every variant, judged and stored. */
+/* Runs a scenario: simulates every replication of every variant, judges the gates and stores the
+ * results. */
 #pragma once
 
 #include "experiment/cost.h"
@@ -10,7 +11,7 @@
 int64_t experiment_run(const Scenario *scenario, Results *results, ThreadPoolOptions options,
                        GError **error);
 
-/* Its three steps, for runs of other kinds. */
+/* The three steps of experiment_run, which `solve`, `merge` and `run --part` use separately. */
 
 int64_t experiment_begin(const Scenario *scenario, Results *results, GError **error);
 
@@ -22,5 +23,5 @@ bool experiment_simulate(const Scenario *scenario, Results *results, int64_t run
 int64_t experiment_end(Results *results, int64_t run, const char *status, GError *failure,
                        GError **error);
 
-/* Makes a run that has no variants yet one of this scenario. */
+/* Stores the scenario's description and sweep axes in a run that has no variants yet. */
 void experiment_describe(const Scenario *scenario, Results *results, int64_t run);

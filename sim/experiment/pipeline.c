@@ -8,7 +8,7 @@ struct Pipeline {
     ThreadPool *pool;
 
     GQueue waiting;  /* a PipelineJob for each job in the pool, so far without its replication */
-    GQueue finished; /* earlier ones, taken from the pool to make way for pipeline_resolve_gates */
+    GQueue finished; /* earlier jobs, which have been taken from the pool */
     bool is_interrupted;
 
     SweepPoint *point; /* whose jobs are being added */

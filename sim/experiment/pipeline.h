@@ -1,4 +1,5 @@
-/* A scenario's points in order, each with its replications. It reads only a little way ahead. */
+/* Feeds a scenario's replications to the thread pool, and returns them in order. Points are read
+ * only as the pool has room for their jobs, which bounds the memory of a large sweep. */
 #pragma once
 
 #include "experiment/stats/variant_stats.h"
@@ -8,22 +9,22 @@
 
 typedef struct Pipeline Pipeline;
 
-/* Simulates only the replications that fall to `part`. */
+/* Simulates only the replications that belong to `part`. */
 Pipeline *pipeline_create(const Scenario *scenario, RunPart part, ThreadPoolOptions options);
 void pipeline_destroy(Pipeline *pipeline);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pipeline, pipeline_destroy)
 
 typedef struct PipelineJob {
-    SweepPoint *point;        /* a reference that the taker must release; NULL after the last */
-    Replication *replication; /* the taker's too; it finished, or was overloaded */
-    uint64_t job;             /* its place among all the replications of the whole run, from 0 */
+    SweepPoint *point;        /* the caller must release it; NULL after the last job */
+    Replication *replication; /* the caller owns it; it finished, or was overloaded */
+    uint64_t job;             /* its index among all the replications of the run */
 } PipelineJob;
 
 /* After an interrupt it delivers whatever had finished, and then fails. */
 bool pipeline_take(Pipeline *pipeline, PipelineJob *item, GError **error);
 
-/* Adds replications to a harvest that has its starting count, while a gate is unclear and the model
- * allows more. They go ahead of the later points. */
+/* Adds replications to a variant that has its initial count, while a gate is unclear and the model
+ * allows more. They run before the jobs of later points that have not yet been queued. */
 bool pipeline_resolve_gates(Pipeline *pipeline, VariantStats *stats, GError **error);
 
 /* Fails for a replication that ends the whole run, an interrupted one included. `replication` may

@@ -7,7 +7,7 @@
 #include "results/writing.h"
 #include "scenario/paths.h"
 
-/* A commit costs more than a short variant does, so those are stored several at a time. */
+/* A commit takes longer than simulating a short variant, so several variants share one. */
 enum { MAX_PENDING = 64, MAX_PENDING_BYTES = 4 << 20, MAX_PENDING_US = 1000000 };
 
 typedef struct PendingVariant {

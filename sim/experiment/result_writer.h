@@ -1,4 +1,5 @@
-/* Gathers replications into variants, judges them and stores them. */
+/* Collects replications into the statistics of their variants, judges each variant, and writes the
+ * results to the database in batches. */
 #pragma once
 
 #include "experiment/pipeline.h"
@@ -16,7 +17,7 @@ typedef struct ResultWriter ResultWriter;
 ResultWriter *result_writer_create(const Scenario *scenario, Pipeline *pipeline, Results *results,
                                    int64_t run);
 
-/* In order. It takes its own reference to `point`. */
+/* Replications must be added in order. The writer takes its own reference to `point`. */
 bool result_writer_add(ResultWriter *writer, SweepPoint *point, const Replication *replication,
                        GError **error);
 

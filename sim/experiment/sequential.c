@@ -3,7 +3,7 @@
 #include "experiment/pipeline.h"
 #include "experiment/stats/judge.h"
 
-/* On each side. It is about three standard errors. */
+/* The tail probability on each side for stopping early. It is about three standard errors. */
 static const double EARLY_TAIL = 0.001;
 
 typedef struct InterimAnalysis {
@@ -17,7 +17,7 @@ static InterimAnalysis analyze(VariantStats *stats)
     InterimAnalysis result = {0};
     for (size_t i = 0; i < stats->variant->gate_count; i++) {
         const Judgement early = judge_gate(stats, i, EARLY_TAIL);
-        /* Other grounds call for a change to the scenario, and not for more of the same. */
+        /* More replications cannot change a verdict that has any other basis. */
         const bool is_statistical = early.basis == BASIS_INTERVAL || early.basis == BASIS_EXTREME;
         result.has_open_gate |= is_statistical && early.record.verdict == VERDICT_UNCLEAR;
         result.has_failed |= early.record.verdict == VERDICT_FAIL;

@@ -6,8 +6,8 @@
 #include <pthread.h>
 #include <time.h>
 
-/* Jobs wait ahead of the threads, and replications behind a slow one or a busy taker: a few for
- * each thread, and more while they are small. */
+/* A ring buffer holds the jobs that have not started, and the results that have not been taken. It
+ * allows a few for each thread, and more if the results are small. */
 enum { MIN_SLOTS_PER_THREAD = 4, MAX_SLOTS_PER_THREAD = 64, WAITING_BYTES_PER_THREAD = 4 << 20 };
 enum { PROGRESS_INTERVAL_US = 100000 };
 
@@ -31,7 +31,7 @@ struct ThreadPool {
     size_t waiting_bytes;
     gint64 next_report_us;
 
-    pthread_mutex_t lock; /* for all below */
+    pthread_mutex_t lock; /* guards all the fields below */
     pthread_cond_t job_available;
     pthread_cond_t result_available;
     JobSlot *slots;
@@ -62,7 +62,7 @@ static bool can_start(const ThreadPool *pool)
                 pool->machine_bytes);
 }
 
-/* Called with the lock, which it gives up while it simulates. */
+/* The caller holds the lock. It is released during the simulation. */
 static void run_next(WorkerThread *worker)
 {
     ThreadPool *pool = worker->pool;
@@ -105,7 +105,8 @@ ThreadPool *thread_pool_create(ThreadPoolOptions options)
     ThreadPool *pool = g_new0(ThreadPool, 1);
     pool->options = options;
     pool->options.jobs = options.jobs > 0 ? options.jobs : machine_cores();
-    /* The rest is for the program itself and the figures, lest the kernel kill it. */
+    /* An eighth is left for the program and its statistics, so that the kernel does not kill the
+     * process for lack of memory. */
     pool->machine_bytes = machine_memory() / 8 * 7;
     pool->slot_count = (size_t)pool->options.jobs * MAX_SLOTS_PER_THREAD;
     pool->slots = g_new0(JobSlot, pool->slot_count);

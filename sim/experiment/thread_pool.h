@@ -1,4 +1,5 @@
-/* Replications on threads. They are handed back in order, so `--jobs` cannot change a result. */
+/* A thread pool that simulates replications. Results are returned in the order in which their jobs
+ * were added, so `--jobs` cannot change them. One thread adds the jobs and takes the results. */
 #pragma once
 
 #include "model/simulate.h"
@@ -10,9 +11,9 @@ typedef struct ReplicationJob {
 } ReplicationJob;
 
 typedef struct ThreadPoolOptions {
-    unsigned jobs;          /* 0 for one a core; fewer run if the machine lacks the memory */
+    unsigned jobs;          /* 0 for one per core; fewer run if memory is short */
     atomic_bool *interrupt; /* also set by thread_pool_destroy, if work remains */
-    /* Called on the taker's thread about ten times a second, with the share done. Optional. */
+    /* Called from thread_pool_take about ten times a second, with the share done. Optional. */
     void (*on_progress)(double done);
     /* Called by a search, whose length is not known, with what it tries next. Optional. */
     void (*on_step)(const char *step);
@@ -30,6 +31,6 @@ bool thread_pool_has_room(const ThreadPool *pool);
 /* Fails if no thread could start. */
 bool thread_pool_add(ThreadPool *pool, ReplicationJob job, GError **error);
 
-/* Waits for the oldest job's replication, which the caller then owns. NULL once an interrupt has
- * kept it from starting, as it has all after it. */
+/* Waits for the oldest job's replication, which the caller then owns. Returns NULL if an interrupt
+ * kept that job from starting, in which case no later job has started either. */
 Replication *thread_pool_take(ThreadPool *pool);

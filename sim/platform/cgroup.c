@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-/* A file that cannot be read has no parts. */
+/* Splits a file's text at `separator`. The list is empty if the file cannot be read. */
 static char **read_parts(const char *folder, const char *name, const char *separator)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
@@ -13,7 +13,8 @@ static char **read_parts(const char *folder, const char *name, const char *separ
     return g_strsplit(g_file_get_contents(path, &text, NULL, NULL) ? text : "", separator, -1);
 }
 
-/* The number at this place in a file. NaN if there is none, as for "max" or -1. */
+/* The number in the file's word at index `place`. NaN if it is not a positive number, as "max" and
+ * -1 are not. */
 static double read_number(const char *folder, const char *name, guint place)
 {
     g_auto(GStrv) words = read_parts(folder, name, " ");
@@ -21,7 +22,8 @@ static double read_number(const char *folder, const char *name, guint place)
     return number > 0 ? number : NAN;
 }
 
-/* A group has only the files of its own version and controllers, and fmin ignores the rest. */
+/* A group has only the files of its own version and controllers. A missing file reads as NaN, which
+ * fmin ignores. */
 static void apply_group(CgroupLimits *limits, const char *folder)
 {
     static const char *const MEMORY[] = {"memory.max", "memory.high", "memory.limit_in_bytes"};
@@ -33,7 +35,8 @@ static void apply_group(CgroupLimits *limits, const char *folder)
                                             read_number(folder, "cpu.cfs_period_us", 0));
 }
 
-/* A mount shows the groups from `root` down. Each on the way to the process's own limits it. */
+/* A mount shows the hierarchy from the group `root` down. The limits of every group between that
+ * and the process's own group apply to the process. */
 static void apply_groups(CgroupLimits *limits, const char *mount_point, const char *root,
                          const char *own)
 {

@@ -1,10 +1,12 @@
-/* What this process may use. */
+/* How many cores and how much memory this process may use. */
 #pragma once
 
 #include <stdint.h>
 
-/* The cores that it may run on, or its control groups' CPU quota, rounded up, if that is less. */
+/* The number of cores in the process's affinity mask, or its control groups' CPU quota, rounded up,
+ * if that is smaller. */
 unsigned machine_cores(void);
 
-/* In bytes: the least of the machine's memory, the process's limit and its control groups'. */
+/* The smallest of the physical memory, the address space limit and the control groups' limit, in
+ * bytes. */
 uint64_t machine_memory(void);

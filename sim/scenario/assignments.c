@@ -58,8 +58,8 @@ static const Value *repeat_in_variants(Arena *arena, const Value *root, Item cha
         value_of_items(arena, variants->at, VALUE_MAP, items, variants->count));
 }
 
-/* The change takes the place of the axes within it. Where one sets something larger, the change
- * follows as an axis of one value. */
+/* Removes the axes of the sweep that the change replaces. If an axis sets a map that contains the
+ * changed setting, the change is added after it, as an axis with one value. */
 static const Value *override_sweep(Arena *arena, const Value *root, Item change)
 {
     const Value *sweep = value_get(root, "sweep");
@@ -81,7 +81,7 @@ static const Value *override_sweep(Arena *arena, const Value *root, Item change)
     return value_with_setting(arena, root, "sweep", kept);
 }
 
-/* What follows "sweep." is one key, dots and all. */
+/* Everything after "sweep." is a single key, even if it has dots. */
 static const Value *set_axis(Arena *arena, const Value *root, Item change)
 {
     const Value *axis = value_text(arena, change.key->at, strchr(change.key->text, '.') + 1);
@@ -99,14 +99,15 @@ const Value *assignment_apply_item(Reader *reader, const Value *root, Item chang
     root = override_sweep(reader->arena, root, change);
     bool is_in_variants = false;
     root = repeat_in_variants(reader->arena, root, change, &is_in_variants);
-    /* A component that only some variants add is not in the file's own part. */
+    /* A component that only some variants add does not exist at the top level, so nothing is set
+     * there. */
     const bool is_top_level = path_setting(OUTLINE_TABLES, path, NULL) != NULL;
     if (is_in_variants && !has_owner && !is_top_level && strchr(path, '.'))
         return root;
     return path_set(reader, root, change);
 }
 
-/* Stands in place of a file's name, before the assignment itself. */
+/* The location of an assigned value has this prefix and the assignment in place of a file name. */
 static const char OPTION[] = "--set ";
 
 bool value_is_from_assignment(const Value *value)

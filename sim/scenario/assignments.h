@@ -1,10 +1,11 @@
-/* `--set PATH=VALUE`, written into the scenario so that the stored text reproduces the run. */
+/* Applies `--set PATH=VALUE` options. They are written into the scenario's tree, so that the stored
+ * text of the scenario reproduces the run. */
 #pragma once
 
 #include "schema/reader.h"
 
-/* A copy of `root` in which the assignment beats the file, its variants and its sweep; NULL after a
- * problem. */
+/* Returns a copy of `root` in which the assignment overrides the file's own value, its variants and
+ * its sweep. Returns NULL after a problem. */
 const Value *assignment_apply(Reader *reader, const Value *root, const char *assignment);
 
 /* The same for a path and a value that have been read already. */

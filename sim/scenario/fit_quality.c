@@ -9,11 +9,11 @@
 #include <inttypes.h>
 #include <math.h>
 
-/* Of the keys that were seen. */
+/* The cache sizes, as shares of the distinct keys in the trace. */
 static const double CACHE_SHARES[FIT_QUALITY_CACHES] = {0.01, 0.1, 0.3};
 static const double QUEUE_LOADS[FIT_QUALITY_QUEUES] = {0.5, 0.8};
 
-/* A small workload is run several times, so that chance does not pass for misfit. */
+/* A small workload is run several times, so that random variation is not taken for a poor fit. */
 enum { ENOUGH_REQUESTS = 500000, MAX_REPLICATIONS = 20 };
 
 typedef struct FitComparison {
@@ -59,7 +59,8 @@ static bool measure(Reader *reader, const Value *tree, TestBed bed, size_t count
     return true;
 }
 
-/* Rounded times are spread, as they would otherwise arrive in herds that the real ones did not. */
+/* Rounded timestamps are spread over their tick. Otherwise the requests would arrive in bursts that
+ * the real traffic did not have. */
 static bool measure_trace(const FitComparison *comparison, TestBed bed, double *value)
 {
     Arena *arena = comparison->reader->arena;

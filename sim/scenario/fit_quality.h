@@ -1,19 +1,20 @@
-/* How alike a trace and the workload fitted to it are. Both are run through LRU caches, which tests
- * their keys, and through a queue, which tests their arrivals. */
+/* Measures the goodness of fit of a synthetic workload to the trace that it was fitted to. Both are
+ * simulated through LRU caches, which tests their keys, and through a queue, which tests their
+ * arrivals. */
 #pragma once
 
 #include "trace/fit.h"
 
 enum { FIT_QUALITY_CACHES = 3, FIT_QUALITY_QUEUES = 2 };
 
-/* Hit ratios are NaN without reads, or if there was not the memory. */
+/* The hit ratios at one cache size. They are NaN without reads, or if memory ran out. */
 typedef struct CacheFitQuality {
     uint64_t entries;
     double of_trace;
     double of_fit;
 } CacheFitQuality;
 
-/* The p99 latency of one worker with a constant service time; NaN if there was not the memory. */
+/* The p99 latency of one worker with a constant service time, or NaN if memory ran out. */
 typedef struct QueueFitQuality {
     double load;
     double of_trace;

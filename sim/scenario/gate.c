@@ -5,7 +5,8 @@
 
 const char *const RELATION_SIGNS[] = {"<", "<=", ">", ">=", "==", NULL};
 
-/* At the last sign, as a name may hold one but a value cannot. */
+/* Splits the text at its last comparison operator, because a result's name may contain one but a
+ * limit cannot. */
 static bool split(Arena *arena, const char *written, Gate *gate)
 {
     g_autoptr(GString) text = g_string_new(written);
@@ -75,7 +76,7 @@ bool gate_read(Reader *reader, const Value *value, const Model *model, Gate *gat
 
 bool gate_holds(const Gate *gate, double value)
 {
-    /* A result that is the limit but for rounding counts as the limit. */
+    /* A result that differs from the limit only by rounding error counts as equal to it. */
     const bool is_equal = fabs(value - gate->limit) <= 1e-12 * fabs(gate->limit);
     switch (gate->relation) {
     case RELATION_BELOW:

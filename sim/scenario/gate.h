@@ -1,4 +1,5 @@
-/* A limit that a result must keep, such as `db.peak_rate < 3000/s`. */
+/* Parses and evaluates gates. A gate is a pass/fail condition on one result, such as `db.peak_rate
+ * < 3000/s`. */
 #pragma once
 
 #include "model/model.h"
@@ -21,7 +22,7 @@ typedef struct Gate {
     const char *limit_text;
     double limit;              /* in base units; NaN without an entry */
     const CatalogEntry *entry; /* NULL in a variant that has no such result */
-    bool only_needs_stability; /* in a run of another length: it fails only if a backlog grows */
+    bool only_needs_stability; /* in a longer run: only a growing backlog fails it */
 } Gate;
 
 bool gate_read(Reader *reader, const Value *value, const Model *model, Gate *gate);

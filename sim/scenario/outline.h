@@ -1,4 +1,5 @@
-/* The top level of a scenario, with its sections still as written. */
+/* Reads the top-level settings of a scenario. Sections such as `tiers` are left as trees, for the
+ * modules in sections/ to read. */
 #pragma once
 
 #include "engine/time.h"
@@ -32,7 +33,7 @@ typedef struct Outline {
     const Value *show;
 } Outline;
 
-/* Those that describe the comparison as a whole, which a variant cannot change. */
+/* The settings that apply to the whole scenario, and that a variant therefore cannot change. */
 extern const Setting SCENARIO_SETTINGS[];
 extern const SettingTable OUTLINE_TABLES[];
 
@@ -41,8 +42,8 @@ bool outline_read(Reader *reader, const Value *root, Outline *outline);
 /* Whether a path begins with one of SCENARIO_SETTINGS. */
 bool outline_is_scenario_wide(const char *path);
 
-/* Whether `path` can differ between variants. */
+/* Reports a problem, and returns false, if `path` cannot differ between variants. */
 bool outline_check_path(Reader *reader, const Value *root, const Value *path);
 
-/* Whether `value`, which may be NULL, is absent or a map, as the section `name` must be. */
+/* Reports a problem, and returns false, unless the section's `value` is NULL or a map. */
 bool outline_check_section(Reader *reader, const char *name, const Value *value);

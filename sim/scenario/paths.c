@@ -7,7 +7,8 @@
 
 #include <string.h>
 
-/* Each with the setting that marks a map as one of its components. */
+/* The sections that hold components. A map is recognised as a component of a section by the setting
+ * that all such components must have. */
 static const struct {
     const char *name;
     const char *required_setting;
@@ -137,7 +138,7 @@ static const Value *set_in_map(Reader *reader, const Value *map, const SettingTa
     g_autofree char *name = item ? g_strdup(item->key->text) : g_strndup(path, strcspn(path, "."));
     const Setting *row = settings_find(tables, name, NULL);
     const char *rest = path_after(path, strlen(name));
-    /* Removing a part of something that is not there must not bring it into being. */
+    /* Removing a member of a group that is absent must not create the group. */
     if (!item && row && *rest && change.value->kind == VALUE_NULL && !row->default_text &&
         path_setting(tables, path, NULL))
         return map;

@@ -1,5 +1,5 @@
-/* Paths such as `cache.ttl` or `duration`, which address a setting from variants, `--set` and
- * events. */
+/* Gets and sets values in a scenario's tree by dotted path, such as `cache.ttl` or `duration`.
+ * Variants, sweeps, `--set` and events all address settings in this way. */
 #pragma once
 
 #include "schema/setting.h"

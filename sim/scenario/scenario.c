@@ -111,7 +111,7 @@ const VariantFamily *scenario_find_family(Reader *reader, const Scenario *scenar
     return NULL;
 }
 
-/* Writes the name in, so that the stored text keeps it. */
+/* Adds the default name to the tree, so that the stored text keeps it. */
 static const Value *with_name(Reader *reader, const Value *root, const char *file)
 {
     if (value_get(root, "name"))

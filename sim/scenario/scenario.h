@@ -1,16 +1,17 @@
-/* A scenario, read and checked whole but for the later points of a sweep. It lives in the reader's
- * arena. */
+/* Reads and validates a scenario. Of a sweep, only each variant's first point is read here; see
+ * sweep/points.h for the others. The scenario is allocated in the reader's arena. */
 #pragma once
 
 #include "scenario/sweep/sweep.h"
 #include "scenario/variant.h"
 
-/* A variant as it is written, which a sweep makes into many. */
+/* A variant as it is written in the file. A sweep expands it into one point for each combination of
+ * values. */
 typedef struct VariantFamily {
     const char *name;
     bool is_written; /* unlike the `base` of a scenario without variants */
     const Value *overrides;
-    const Value *tree; /* with them, and before the sweep */
+    const Value *tree; /* with the overrides applied, but not the sweep */
     Variant first;     /* at the sweep's first combination */
 } VariantFamily;
 
@@ -24,7 +25,8 @@ typedef struct Scenario {
     size_t family_count;
     Sweep sweep;
 
-    /* What is to run; see points.h. A place is combination × family_count + family. */
+    /* The points to run. Among all points, one has the grid index combination × family_count +
+     * family. */
     size_t point_count;
     const size_t *chosen_indexes; /* NULL for all */
     const char *const *chosen;    /* the names that chose them, ended by NULL */
@@ -37,8 +39,7 @@ typedef struct Scenario {
 typedef struct ScenarioOptions {
     const char *const *assignments; /* PATH=VALUE */
     const char *const *variants;    /* keep only these, or these points of a sweep */
-    bool allows_unused_settings;    /* for settings without an effect, as before it was stored or
-                                       changed */
+    bool allows_unused_settings;    /* for a scenario that was checked before */
 } ScenarioOptions;
 
 /* NULL after problems, which are in `reader`. `file` names the text in messages. */

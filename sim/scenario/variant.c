@@ -58,7 +58,8 @@ bool variant_read_model(Reader *reader, const Value *tree, Variant *variant)
         return false;
     variant->tree = tree;
     if (!outline_read(reader, tree, &outline)) {
-        /* Faults in the components are worth reporting in the same go. */
+        /* The components are still read, so that their problems are reported in the same attempt.
+         */
         g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
         if (outline.workloads && outline.tiers)
             components_read(reader, tree, &outline, names, &variant->model);

@@ -1,4 +1,5 @@
-/* One column of the comparison: a model, and what is asked of it. */
+/* Reads one variant of a scenario: the model to simulate, its gates, and the metrics to show. A
+ * variant is one column of the table of results. */
 #pragma once
 
 #include "scenario/gate.h"
@@ -15,10 +16,10 @@ typedef struct Variant {
     const Value *show; /* a list of metrics' names, or NULL */
 } Variant;
 
-/* Fills in all from `tree` to `show`, but for the expectation. */
+/* Fills in every field but `name`, `is_one_of_many` and `expects_failure`. */
 bool variant_read(Reader *reader, const Value *tree, Variant *variant);
 
-/* Its two halves. The first only counts the model's results, as listing them may take seconds. The
- * second lists them, and reads the gates. */
+/* The two steps of variant_read. The first reads the model and only counts its results, because
+ * listing them may take seconds. The second lists them, and reads the gates. */
 bool variant_read_model(Reader *reader, const Value *tree, Variant *variant);
 bool variant_read_results(Reader *reader, Variant *variant);

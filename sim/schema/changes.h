@@ -34,6 +34,6 @@ static inline bool changes_come_later(Changes changes)
     return changes.count > 0 && changes.list[changes.count - 1].at > 0;
 }
 
-/* Steps `settings`, which begin as a copy of the first ones, to the next instant at which they
- * change. `*position` starts at 0. Returns false once no change is left. */
+/* Applies to `settings` all the changes of the next instant that has any. Begin with a copy of the
+ * initial settings and with `*position` at 0. Returns false when no change is left. */
 bool changes_step(Changes changes, size_t *position, void *settings);

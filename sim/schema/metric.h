@@ -6,10 +6,10 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* What a metric is asked about. */
+/* The argument of a metric's functions: which component to measure, and over what time. */
 typedef struct Reading {
     const void *subject; /* the component, of the type that the table's owner documents */
-    size_t scope;        /* the stretch of time; see measure/grid.h */
+    size_t scope;        /* the span of time; see measure/timeline.h */
     int which;           /* from the row, so that one function can serve several */
 } Reading;
 
@@ -27,7 +27,7 @@ enum MetricTrait {
         1 << 9, /* a count that is a mean, and so does not grow with the run's length */
 };
 
-/* How much a check must have seen before its gate can pass. */
+/* The number of trials that a check needs before its gate can pass. */
 typedef struct Evidence {
     const char *trials; /* what they are, in the plural; NULL for requests */
     double min;         /* in all the replications together */
@@ -44,7 +44,8 @@ typedef struct Metric {
     unsigned traits;
     double (*gated)(Reading reading);  /* what a gate judges, if that differs from `value` */
     bool (*at_least)(Reading reading); /* whether `value` is only a lower bound; optional */
-    /* How many things it is about, such as the requests that a share is of. Optional. */
+    /* The number of trials behind the value, such as the requests in a share's denominator.
+     * Optional. */
     double (*trials)(Reading reading);
     Evidence evidence;
     /* A percentile comes from these times, pooled over the replications. It needs a `value` only

@@ -1,4 +1,5 @@
-/* The context for reading users' input: where results are allocated, and what was wrong. */
+/* The context for reading users' input. It owns the memory of what is read, and collects the
+ * problems that are found, so that one attempt can report several. */
 #pragma once
 
 #include "schema/value.h"
@@ -7,13 +8,15 @@ typedef struct Reader {
     Arena *arena;
     GPtrArray *problems; /* "file:line:column: cause; remedy", each once */
     size_t failures;     /* repeats included, so that a caller can tell whether its part failed */
-    /* What is too costly to work out for each variant, by a text that names it. */
+    /* Memoized results that are too costly to compute again for each variant, such as a trace's
+     * survey. The key is a text that describes the computation. */
     GHashTable *memos;
     Arena *memo_arena; /* holds their names and values */
 } Reader;
 
 Reader *reader_create(void);
-/* One that shares the memos of `parent`, and so must not outlive it. */
+/* Creates a reader with its own arena and problems. It shares the memos of `parent`, and so must
+ * not outlive it. */
 Reader *reader_create_child(const Reader *parent);
 void reader_destroy(Reader *reader);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reader, reader_destroy)
@@ -21,7 +24,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reader, reader_destroy)
 /* Records a problem, and returns false for the caller to pass on. */
 bool reader_fail(Reader *reader, Location at, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
-/* Records that `word` is no known `noun`, with the nearest of `known` or else a list of them. */
+/* Records that `word` is an unknown `noun`. The message suggests the closest of `known`, or lists
+ * them. */
 bool reader_unknown(Reader *reader, Location at, const char *noun, const char *word,
                     const GPtrArray *known);
 

@@ -74,7 +74,7 @@ static const char *default_of(const Setting *row, const Setting *preset_row, con
     return row->default_text;
 }
 
-/* A fallback of "{}" gives a group the defaults of its members. */
+/* A default of "{}" gives a group the defaults of its members. */
 static const Value *default_value(Arena *arena, const char *default_text, Location at)
 {
     if (!default_text)

@@ -7,7 +7,8 @@
 
 #include <stdint.h>
 
-/* Of any time that a scenario gives. */
+/* The upper limit of any time in a scenario. It is far enough below the 292 years that an int64_t
+ * holds in nanoseconds that a few times can be added without overflow. */
 #define LONGEST_SECONDS (10000.0 * 86400)
 
 typedef struct Setting Setting;
@@ -17,7 +18,8 @@ typedef struct SettingType {
     size_t size;      /* of the field that it fills */
     Unit unit;        /* for quantities */
     bool (*read)(Reader *reader, const Setting *setting, const Value *value, void *field);
-    /* The value `progress` of the way between two others; false if there is none. Optional. */
+    /* Interpolates between two values, with `progress` from 0 to 1. Returns false if that is
+     * impossible, as when one of them is unlimited. Optional. */
     bool (*blend)(void *field, const void *from, const void *to, double progress);
 } SettingType;
 
@@ -28,7 +30,7 @@ enum SettingTrait {
     SETTING_LIVE = 1 << 3,      /* a `set` event may change it */
 };
 
-/* A default that one word of a choice gives to another setting of the same map. */
+/* Choosing `choice` for one setting changes the default of the setting `name` in the same map. */
 typedef struct Preset {
     const char *choice; /* NULL ends a list */
     const char *name;
@@ -86,7 +88,8 @@ bool settings_read_group(Reader *reader, const Setting *parent, const Value *val
 /* Reads one value by one row, into the field itself. */
 bool setting_read(Reader *reader, const Setting *setting, const Value *value, void *field);
 
-/* The row of that name, or NULL. Adds the field's place in the whole to any `offset`. */
+/* The row of that name in any letter case, or NULL. If `offset` is given, the field's offset within
+ * the whole struct is added to it. */
 const Setting *settings_find(const SettingTable *tables, const char *name, size_t *offset);
 
 void settings_list_names(const SettingTable *tables, GPtrArray *names);
@@ -94,12 +97,12 @@ void settings_list_names(const SettingTable *tables, GPtrArray *names);
 /* `value`, or the map that it stands for if it is the setting's shorthand. */
 const Value *setting_expand(Arena *arena, const Setting *setting, const Value *value);
 
-/* A registry lists structs that each begin with a `const char *name`, and ends with NULL. This is
- * the one of that name, or NULL. */
+/* A registry is a NULL-terminated array of pointers to structs that each begin with a `const char
+ * *name`. This returns the entry of that name in any letter case, or NULL. */
 const void *registry_find(const void *registry, const char *name);
 /* The same for what a user wrote, reporting an unknown `noun` if there is none. */
 const void *registry_read(Reader *reader, const void *registry, const char *noun,
                           const Value *value);
 
-/* Fails, naming both, if `map` has `name` although `condition` makes it meaningless. */
+/* Fails if `map` sets `name`. `condition` completes the message "'name' has no meaning ...". */
 bool settings_forbid(Reader *reader, const Value *map, const char *name, const char *condition);

@@ -3,8 +3,6 @@
 
 #include <math.h>
 
-/* Far enough below the 292 years of an int64_t that a few times can be added safely. */
-
 /* Up to here a double holds every whole number. */
 static const double MAX_WHOLE = 0x1p53;
 static const double MAX_REAL = 1e12;
@@ -147,7 +145,8 @@ static bool blend_real(void *field, const void *from, const void *to, double pro
     return isfinite(start) && isfinite(end);
 }
 
-/* For times too: they are never negative, and both kinds of "unlimited" lie above the bound. */
+/* This serves times too. They are never negative, and "unlimited" is at least INT64_MAX for both
+ * times and counts. */
 static bool blend_whole(void *field, const void *from, const void *to, double progress)
 {
     const uint64_t start = *(const uint64_t *)from;

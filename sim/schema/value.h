@@ -1,4 +1,6 @@
-/* What the user wrote, as a tree that remembers where. Trees are immutable and share branches. */
+/* The syntax tree of a scenario: maps, lists and text, each with its location in the source. Trees
+ * are persistent: a change returns a new tree that shares the unchanged branches with the old one.
+ */
 #pragma once
 
 #include "base/arena.h"
@@ -31,7 +33,7 @@ struct Value {
 
 const Value *value_text(Arena *arena, Location at, const char *text);
 const Value *value_empty(Arena *arena, Location at, ValueKind kind);
-/* A list or map that keeps `items` themselves. */
+/* A list or map that points to `items`, without copying them. */
 const Value *value_of_items(Arena *arena, Location at, ValueKind kind, const Item *items,
                             size_t count);
 
@@ -52,5 +54,5 @@ const Value *value_without(Arena *arena, const Value *map, const char *key);
 /* `value` if it is a list, and otherwise a list of it alone. */
 const Value *value_as_list(Arena *arena, const Value *value);
 
-/* On one line, for people: {exponential: 4ms}. */
+/* The value as one line of text for messages, such as {exponential: 4ms}. */
 const char *value_describe(Arena *arena, const Value *value);

@@ -92,8 +92,8 @@ static bool print_curve(Reader *reader, const Value *settings, const FitOptions 
     return true;
 }
 
-/* Returns false after a problem, and then `spec->survey` tells whether that was for want of keys.
- */
+/* Returns false after a problem. `spec->survey` then tells whether the problem was that the file
+ * has no keys. */
 static bool print_fit(Reader *reader, const Value *settings, const FitOptions *options,
                       TraceSpec *spec)
 {

@@ -1,4 +1,4 @@
-/* What `fit` prints. */
+/* Prints the result of `herdsim fit`, as YAML or JSON. */
 #pragma once
 
 #include "scenario/fit_quality.h"

@@ -1,4 +1,5 @@
-/* What `place` prints. There is a census for each of the question's contenders. */
+/* Prints the result of `herdsim place`. `censuses` has one element for each of the query's schemes.
+ */
 #pragma once
 
 #include "cli/place/query.h"

@@ -152,7 +152,7 @@ static bool check_scheme(Reader *reader, PlaceQuery *query, const PlacementSpec 
     return !scheme->changes_at_end || check_positions_kept(reader, &query->plan, scheme);
 }
 
-/* Each option is the inside of a YAML list, so commas part both names and maps. */
+/* The options are joined and parsed as a YAML list, so commas can separate both names and maps. */
 static bool read_schemes(Reader *reader, const PlaceOptions *options, PlaceQuery *query)
 {
     static const Setting row = {

@@ -1,4 +1,4 @@
-/* What `place` has been asked, read and checked. */
+/* Reads and validates the options of `herdsim place`. */
 #pragma once
 
 #include "placement/census.h"
@@ -24,7 +24,7 @@ typedef struct PlaceQuery {
     size_t scheme_count;
     CensusPlan plan;
     KeySpace keys;                  /* the synthetic ones */
-    const Scheme *key_range_scheme; /* a contender that can place only those; or NULL */
+    const Scheme *key_range_scheme; /* a scheme that can place only synthetic keys, or NULL */
 } PlaceQuery;
 
 /* NULL after a problem. */

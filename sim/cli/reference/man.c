@@ -1,7 +1,8 @@
 #include "cli/reference/pages.h"
 #include "cli/reference/usage.h"
 
-/* As a line of text in which roff finds no requests, and leaves hyphens and quotes as typed. */
+/* Prints a line of text, escaped so that roff finds no requests in it and keeps hyphens and quotes
+ * as typed. */
 static void print_text(const char *text)
 {
     fputs("\\&", stdout);

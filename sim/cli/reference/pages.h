@@ -1,4 +1,5 @@
-/* What `herdsim reference` prints, each from the tables that the program itself reads. */
+/* The pages that `herdsim reference` prints. Each is generated from the tables that the program
+ * itself reads. */
 #pragma once
 
 /* Markdown, for docs/. */

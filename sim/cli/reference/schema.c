@@ -44,7 +44,8 @@ static json_t *has_setting(const char *name, json_t *schema)
                      schema);
 }
 
-/* A type of a component's own may take more than its row tells, and is left open. */
+/* A type that a component defines may accept more than its row describes, so its schema is left
+ * open. */
 static json_t *value_schema(const Setting *row)
 {
     const SettingType *type = row->type;

@@ -1,4 +1,5 @@
-/* How the commands are called, learnt from the commands themselves. */
+/* Describes how each command is called, for the reference pages and shell completion. The options
+ * are collected from the commands themselves, so the pages cannot go out of date. */
 #pragma once
 
 #include "cli/command.h"
@@ -12,13 +13,13 @@ typedef struct Usage {
 /* Each command, followed by its topics. Ended by one without a command. */
 const Usage *usage_list(Arena *arena);
 
-/* Those of a registry's entries, between spaces. */
+/* The names of a registry's entries, separated by spaces. */
 const char *usage_names(Arena *arena, const void *registry);
 
 /* The words that a placeholder such as `a|b|c` offers, between spaces; NULL if it offers none. */
 const char *usage_alternatives(Arena *arena, const char *placeholder);
 
-/* `--db FILE` */
+/* An option with its placeholder, such as `--db FILE`. */
 const char *usage_option(Arena *arena, const GOptionEntry *option);
 
 /* What holds for every command, as paragraphs of plain text. Ended by NULL. */

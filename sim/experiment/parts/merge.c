@@ -1,3 +1,4 @@
+/* Merges the parts of a run into exactly what a single run would have stored. */
 #include "experiment/parts/merge.h"
 
 #include "experiment/cost.h"
@@ -57,7 +58,7 @@ static bool add_part(PartSet *parts, const char *path, const PartRecord *record,
                           record->part.number, record->part.count, other, path, record->run);
 }
 
-/* Each is open only in its turn, as there may be more of them than a process can hold open. */
+/* Opens one database at a time, because there may be more of them than a process can keep open. */
 static bool add_database(PartSet *parts, const char *path, GError **error)
 {
     g_autoptr(Results) results = results_open(path, ACCESS_READ, error);

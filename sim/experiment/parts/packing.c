@@ -3,14 +3,15 @@
 #include <string.h>
 #include <xxhash.h>
 
-/* The seal, the halt, its reason and time; samples, series, steps, distributions, happenings, notes
- * and curves. A step is five floats, which GVariant has no type for. */
+/* The GVariant type of a replication. It has the fingerprint; the halt's cause, reason and time;
+ * and then samples, series, steps, distributions, events, notes and curves. A step is five floats,
+ * which are stored as uint32s because GVariant has no float type. */
 #define LAYOUT "(tuayxa(dddb)a(ddd)a(uuuuu)a(a(ttd)ta(ttd)td)a(xay)aaya(aya(dd)))"
 #define PARTS "(tu^&ayx@a(dddb)@a(ddd)@a(uuuuu)@a(a(ttd)ta(ttd)td)@a(xay)@aay@a(aya(dd)))"
 #define DISTRIBUTIONS "(@a(ttd)t@a(ttd)td)"
 
-/* Ties the bytes to the traces, and to the names and order of the results, which another build may
- * change. */
+/* A hash of the replication's number, its traces, and the names and order of its results. It
+ * detects a part that comes from other traces or from another build. */
 static uint64_t fingerprint(const Model *model, uint64_t traces, uint64_t number)
 {
     uint64_t hash = number ^ traces;

@@ -1,3 +1,4 @@
+/* Simulates one part of a run, and stores its replications for a later merge. */
 #include "experiment/parts/part.h"
 
 #include "experiment/parts/packing.h"

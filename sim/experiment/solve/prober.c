@@ -116,7 +116,8 @@ static bool simulate_probe(const Prober *prober, const Variant *variant, ProbeRe
     const size_t max =
         asked > 0 ? asked : MAX(usual * REPLICATIONS_GROWTH, DEFAULT_REPLICATION_LIMIT);
     probe->replications = MIN(MAX(MAX(usual, MIN_REPLICATIONS), attempt.replications), max);
-    /* Beside a cliff, a few replications can all be lucky and show no spread at all. */
+    /* Close to a tipping point, a few replications can all pass by chance and show no variance, so
+     * a confirmation uses more. */
     if (attempt.seed_offset > 0)
         probe->replications = MAX(probe->replications, max / 2);
 

@@ -1,4 +1,5 @@
-/* Tries one value for a search: simulates it, adding replications while the verdict is unclear. */
+/* Evaluates one value for a search. This is called a probe: it simulates the variant with that
+ * value, and adds replications while the verdict is unclear. */
 #pragma once
 
 #include "experiment/solve/search.h"
@@ -12,7 +13,7 @@ typedef struct Prober {
     Arena *arena; /* for what the probes keep */
 } Prober;
 
-/* For BoundarySearch.attempt. */
+/* Implements BoundarySearch.attempt. */
 bool prober_attempt(void *prober, ProbeRequest attempt, ProbeRecord *probe, GError **error);
 
 /* The point as that probe simulates it. */
@@ -21,5 +22,5 @@ SweepPoint *prober_point(const Prober *prober, const ProbeRecord *probe, GError 
 /* The point at a value, with the count of replications that a probe of it starts with. */
 SweepPoint *prober_first_point(const Prober *prober, const char *label, GError **error);
 
-/* For BoundarySearch.is_steady. */
+/* Whether nothing in the scenario depends on the time, so that it can be run for longer. */
 bool prober_is_steady(const Prober *prober);

@@ -42,7 +42,8 @@ static bool is_better(const SearchState *state, double a, double b)
     return state->search->is_max ? a > b : a < b;
 }
 
-/* The nearest probe bolder than `value` that clearly fails; one with a NaN value if none does. */
+/* The nearest probe that would be a better answer than `value`, but clearly fails. Its value is NaN
+ * if there is none. */
 static ProbeRecord nearest_failure(const SearchState *state, double value)
 {
     ProbeRecord nearest = {.label = "", .value = NAN};
@@ -87,7 +88,7 @@ static void narrow(SearchState *state, ProbeRecord *passing, ProbeRecord beyond)
     bisect(state, VERDICT_FAIL, &failing, &beyond);
 }
 
-/* This many times the resolution from a value, towards the safe end. */
+/* Moves `steps` times the resolution from `value`, towards the safe end of the range. */
 static RangeValue back_off(const SearchState *state, double value, double steps)
 {
     const BoundarySearch *search = state->search;
@@ -95,8 +96,8 @@ static RangeValue back_off(const SearchState *state, double value, double steps)
     return range_round(state->arena, search->range, value + (search->is_max ? -step : step));
 }
 
-/* A short run can end before a queue has settled, or has shown that it never will. This finds the
- * boldest value, from the candidate's on, that passes in long runs too. */
+/* A short run can end before a queue has reached its steady state, or has shown that it never will.
+ * Starting from the candidate, this finds the best value that also passes in long runs. */
 static ProbeRecord verify_in_long_runs(SearchState *state, ProbeRecord candidate)
 {
     state->is_long = true;
@@ -116,8 +117,8 @@ static ProbeRecord verify_in_long_runs(SearchState *state, ProbeRecord candidate
     return probe;
 }
 
-/* The search picked the value that its seeds favour most, so new ones must agree. While they do
- * not, it retreats by growing steps. */
+/* The search is biased towards a value that passes by chance with its seeds, so the value must pass
+ * with new seeds too. While it does not, this backs off by growing steps. */
 static ProbeRecord confirm(SearchState *state, ProbeRecord candidate)
 {
     ProbeRequest attempt = {{candidate.label, candidate.value}, 1, candidate.replications, false};
@@ -153,7 +154,7 @@ static void probe_range(SearchState *state)
     }
 }
 
-/* Returns the probe that stands for the finding. */
+/* Fills in the finding, and returns the probe that it rests on. */
 static ProbeRecord find_boundary(SearchState *state, SolutionRecord *solution)
 {
     size_t first = 0;

@@ -1,4 +1,9 @@
-/* Finds the least or greatest value of a range that passes, given a way to try one. */
+/* Finds the smallest or largest value in a range that passes, by a grid search followed by
+ * bisection.
+ *
+ * Unlike in plain bisection, a probe is noisy, and may be unclear as well as pass or fail. So the
+ * result is verified in longer runs where the scenario allows it, and then confirmed with new
+ * seeds. If either check fails, the search backs off towards the safe end of the range. */
 #pragma once
 
 #include "results/studies.h"
@@ -22,7 +27,8 @@ typedef struct BoundarySearch {
     bool is_steady; /* nothing in the scenario depends on the time, so it can be run for longer */
 } BoundarySearch;
 
-/* The values that are tried first, from the end of the range that is most wanted. */
+/* The values of the initial grid, beginning at the end of the range that would be the best answer.
+ */
 RangeValue search_first_probe(Arena *arena, const BoundarySearch *search, size_t index);
 
 /* Fills in all of `solution` but its count of gates. The last probe is the one that it rests on. */

@@ -14,7 +14,7 @@ static BoundarySearch search_for(Prober *prober)
                             prober_is_steady(prober)};
 }
 
-/* Only the setting knows whether it takes a fraction. */
+/* Tries a fractional value, because only the setting's own reader knows whether it accepts one. */
 static bool takes_fractions(const Prober *prober)
 {
     const char *label = arena_printf(prober->arena, "%.1f", prober->goal->range.low.value + 0.5);
@@ -112,7 +112,8 @@ static const Value *without_setting(Arena *arena, const Value *root, const char 
     return old ? value_without(arena, root, old->key->text) : root;
 }
 
-/* An ordinary scenario, so that the stored run can be compared, reported and run again. */
+/* Builds an ordinary scenario from the answers, so that the stored run can be compared, reported
+ * and run again. */
 static const Scenario *scenario_of(const Answers *answers, const Scenario *asked, GError **error)
 {
     Arena *arena = answers->reader->arena;

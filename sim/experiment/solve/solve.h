@@ -1,4 +1,5 @@
-/* `solve`: a search for each point of a scenario, stored as a run of the answers. */
+/* Runs `herdsim solve`: one search for each point of a scenario. The answers are stored as an
+ * ordinary run, with a variant for each. */
 #pragma once
 
 #include "experiment/experiment.h"
@@ -11,8 +12,9 @@ typedef struct SolveGoal {
     bool is_forced;
 } SolveGoal;
 
-/* `scenario` without any sweep of the path, checked at each of the first probes. It also settles
- * whether the range is of whole numbers. NULL after problems in `reader`, or with an error. */
+/* Returns `scenario` without any sweep of the searched path, after validating it at each value of
+ * the initial grid. It also decides whether the range has only whole numbers. Returns NULL after
+ * problems in `reader`, or with an error. */
 const Scenario *solve_prepare(Reader *reader, const Scenario *scenario, SolveGoal *goal,
                               GError **error);
 

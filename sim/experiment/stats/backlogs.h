@@ -1,4 +1,6 @@
-/* Which queues are still growing when the arrivals end, and which results rest on them. */
+/* Finds the queues that are still growing when the arrivals end, and the results that depend on
+ * them. Such a result has no steady state, so a gate on it fails. The statistical tests for growth
+ * are in measure/backlog.c. */
 #pragma once
 
 #include "measure/trajectory.h"

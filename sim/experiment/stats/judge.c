@@ -19,7 +19,7 @@ static Verdict judge_interval(const Gate *gate, Estimate estimate)
     return low_holds ? VERDICT_PASS : VERDICT_FAIL;
 }
 
-/* How far a value is on the wrong side of the limit. */
+/* A score that rises as a value moves towards the failing side of the gate. */
 static double signed_excess(const Gate *gate, double value)
 {
     if (gate->relation == RELATION_EQUAL)
@@ -28,7 +28,8 @@ static double signed_excess(const Gate *gate, double value)
     return wants_less ? value : -value;
 }
 
-/* A promise such as linearizability has its worse side whatever the gate asks. */
+/* The same, except that a guarantee such as linearizability has a fixed worse direction, whatever
+ * the gate asks. */
 static double severity(const Gate *gate, double value)
 {
     const unsigned traits = gate->entry->metric->traits;

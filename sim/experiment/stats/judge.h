@@ -1,4 +1,5 @@
-/* Verdicts. A pass means that the evidence shows that the design keeps the limit. */
+/* Gives a verdict on each gate, and on a variant. A gate passes only if the evidence shows that its
+ * limit holds: for most metrics, the whole confidence interval must be on the right side of it. */
 #pragma once
 
 #include "experiment/stats/variant_stats.h"
@@ -20,10 +21,11 @@ typedef struct Judgement {
     size_t breaches; /* for an extreme: the replications that break the limit */
 } Judgement;
 
-/* After variant_stats_conclude. `tail` is the chance that an interval misses on each side. */
+/* Call variant_stats_conclude first. `tail` is the chance that an interval misses on each side. */
 Judgement judge_gate(const VariantStats *stats, size_t gate, double tail);
 
-/* One for each of the variant's gates, at 95%, living as long as the harvest. */
+/* Returns a record for each of the variant's gates, judged at 95% confidence. They last as long as
+ * `stats`. */
 const GateRecord *judge_gates(const VariantStats *stats);
 
 /* VERDICT_NONE without gates, unless it is overloaded. */

@@ -1,14 +1,15 @@
 /* The interval is Woodruff's (1952). It bounds the share of requests that are slower than the
  * estimate, and reads the times at those bounds off the pooled distribution.
  *
- * Slow requests come in spells, so that share is less certain than its count suggests. Its variance
- * is the jackknife's over the replications, and its interval is the binomial one for as many
- * independent requests as would have that variance (Korn and Graubard, 1998).
+ * Slow requests come in clusters, so that share is less certain than its count suggests. Its
+ * variance is estimated by the jackknife over the replications. Its interval is the binomial one
+ * for the effective sample size: the number of independent requests that would have that variance
+ * (Korn and Graubard, 1998).
  *
- * A sample with few spells has usually missed the long ones. Its tail is then too short, and its
- * variance too small, both at once. So the size of the spells and the slope of the tail are taken
- * from a lower percentile that many spells reach, and the tail is extended as an exponential one,
- * which is what queues have. */
+ * A sample with few clusters has usually missed the long ones, so its tail is too short and its
+ * variance is too small. The size of the clusters and the slope of the tail are therefore taken
+ * from a lower percentile that many clusters reach, and the tail is extrapolated as an exponential
+ * one, which is what queues have. */
 #include "experiment/stats/percentiles.h"
 
 #include <gsl/gsl_cdf.h>
@@ -18,8 +19,8 @@ static const double MANY_CLUSTERS = 100;
 static const double MIN_CLUSTERS = 0.6; /* for an upper end */
 static const double MAX_TAIL_SHARE = 0.2;
 
-/* Spells vary in size, and one that was missed is likely to be among the larger. It counts as this
- * many more than the binomial interval allows for. */
+/* Clusters vary in size, and one that was missed is likely to be a large one. The upper end allows
+ * for this many more clusters than the binomial interval does. */
 static const double MISSED_CLUSTERS = 1;
 
 static size_t group_count(const TimePool *pool)
@@ -63,7 +64,7 @@ static BucketSplit split_at(const Distribution *distribution, uint64_t index)
     return index == UINT64_MAX ? (BucketSplit){0, split.beyond} : split;
 }
 
-/* How many independent requests would tell the slowest `share` as well as the pool does. */
+/* The effective sample size for the slowest `share` of the requests. */
 static double effective_requests(const TimePool *pool, double share)
 {
     const Distribution *all = &pool->all;
@@ -97,8 +98,8 @@ typedef struct TailFit {
     double scale; /* the seconds in which it thins out by a factor of e; 0 if it is well sampled */
 } TailFit;
 
-/* Of three successive doublings of the share, the middle step in time. The median passes over a
- * single jump, such as that between hits and misses. */
+/* Doubles the tail's share three times, and takes the median of the steps in time. The median
+ * ignores a single jump, such as that between hits and misses. */
 static double tail_scale(const TimePool *pool, double level)
 {
     double steps[3];

@@ -1,11 +1,12 @@
-/* Percentiles of times that are pooled over the replications. A mean of each replication's own
- * percentile would be too low, as a short run seldom holds its share of the rare, long queues. */
+/* Estimates percentiles of times that are pooled over the replications, with Woodruff's confidence
+ * interval. The mean of the replications' own percentiles would be too low, because a short run
+ * seldom has its share of the rare, long queues. */
 #pragma once
 
 #include "measure/distribution.h"
 #include "theory/statistics.h"
 
-/* Replications beyond this many are dealt to the same groups again, which bounds the memory. */
+/* Replications are assigned round robin to at most this many groups, which bounds the memory. */
 enum { POOL_MAX_GROUPS = 64 };
 
 /* Starts zeroed. */

@@ -294,7 +294,8 @@ void variant_stats_conclude(VariantStats *stats)
     }
 }
 
-/* Of a metric that has one value in each replication, within the values that it can take. */
+/* Estimates a metric that has one value in each replication. The interval is clamped to the values
+ * that the metric can take. */
 static Estimate estimate_values(const VariantStats *stats, const CatalogEntry *entry,
                                 const double *values, double tail)
 {

@@ -1,4 +1,5 @@
-/* The replications of one variant, gathered as they finish. */
+/* Accumulates the replications of one variant, and estimates each metric from them with a
+ * confidence interval. */
 #pragma once
 
 #include "experiment/stats/backlogs.h"
@@ -64,14 +65,15 @@ VariantStats *variant_stats_create(const Variant *variant);
 void variant_stats_destroy(VariantStats *stats);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VariantStats, variant_stats_destroy)
 
-/* Takes one that finished or was overloaded. Add them in order: sums of doubles depend on it. */
+/* Adds a replication that finished or was overloaded. Add them in order, because floating-point
+ * sums depend on it. */
 void variant_stats_add(VariantStats *stats, const Replication *replication);
 
 /* Works out what needs all the replications so far: recoveries, and growing backlogs. Call it
  * before reading any result. More replications may be added afterwards. */
 void variant_stats_conclude(VariantStats *stats);
 
-/* Keeps a repeated note once. */
+/* Adds a note, unless the same text is there already. */
 void variant_stats_note(VariantStats *stats, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Marks the notes from this index on as details, which bear on no verdict. */
@@ -88,12 +90,13 @@ static inline const double *variant_stats_values(const VariantStats *stats,
     return stats->values + variant_stats_index(stats, entry) * stats->capacity;
 }
 
-/* Of the metric as the table shows it, with the 95% interval that suits it. */
+/* Estimates the metric as the table shows it, with the 95% interval that suits it. */
 Estimate variant_stats_estimate(const VariantStats *stats, const CatalogEntry *entry);
 
-/* Of what a gate judges. `tail` is the chance that the interval misses on each side. */
+/* Estimates the value that a gate judges. `tail` is the chance that the interval misses on each
+ * side. */
 Estimate variant_stats_gate_estimate(const VariantStats *stats, size_t gate, double tail);
 
-/* These live as long as the harvest. */
+/* The results of these two functions last as long as `stats`. */
 SeriesRecord variant_stats_series(const VariantStats *stats, const CatalogEntry *entry);
 Measurements variant_stats_measurements(const VariantStats *stats, bool has_series);

@@ -1,3 +1,4 @@
+/* Notes on the metrics that the table shows, and on the run as a whole. */
 #include "experiment/summary/caveats.h"
 
 #include "experiment/summary/gate_notes.h"
@@ -61,7 +62,8 @@ static const TierSpec *cold_cache_before(const Model *model, const TierSpec *tie
     return NULL;
 }
 
-/* The peak is the cold start's if the run's very beginning is clearly above all its later part. */
+/* A peak is put down to a cold start if the rate early in the run is clearly above all later rates.
+ */
 static void note_cold_start(VariantStats *stats, const CatalogEntry *peak)
 {
     const Model *model = &stats->variant->model;

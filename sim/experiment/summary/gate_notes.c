@@ -1,3 +1,4 @@
+/* Notes that explain what a gate's verdict rests on, where the table cannot show it. */
 #include "experiment/summary/gate_notes.h"
 
 #include "experiment/stats/judge.h"
@@ -63,8 +64,9 @@ static void note_extreme(VariantStats *stats, const Gate *gate, const Judgement 
             gate->text);
 }
 
-/* Names the tiers that a latency gate takes to have no queue. A cache's service time is mostly the
- * network's, so there it is only a detail, and none if the scenario says 'unlimited' itself. */
+/* Names the tiers with unlimited workers that a latency gate depends on. A cache's service time is
+ * mostly network time, so its note is only a detail, and is left out if the scenario sets 'workers'
+ * explicitly. */
 static void note_unlimited_workers(VariantStats *stats, const Gate *gate)
 {
     const Model *model = &stats->variant->model;
@@ -150,7 +152,8 @@ static void note_backlogs(VariantStats *stats)
                 model->tiers[i].name);
 }
 
-/* Of the gates that decide the variant's verdict, or of the others. */
+/* Adds the notes of the gates that decide the variant's verdict, or else those of the other gates.
+ */
 static void note_gates(VariantStats *stats, const VariantRecord *record, bool are_deciding)
 {
     for (size_t i = 0; i < record->gate_count; i++) {

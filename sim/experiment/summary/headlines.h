@@ -1,9 +1,10 @@
-/* Which metrics the table shows. */
+/* Chooses the metrics that the table of results shows. */
 #pragma once
 
 #include "results/records.h"
 #include "scenario/variant.h"
 
-/* Those of the gates, and then those of `show`, or else those that suit the scenario. A latency
- * always brings its owner's success with it. */
+/* Returns the gates' metrics, followed by those in `show` or else by defaults that suit the
+ * scenario. A latency is always followed by the same component's success, because failed requests
+ * can make it look good. */
 const RowRecord *headlines_choose(Arena *arena, const Variant *variant, size_t *count);

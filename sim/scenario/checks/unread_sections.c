@@ -7,7 +7,8 @@
 #include <math.h>
 #include <string.h>
 
-/* The metric that a result's name ends with, whoever has it. NULL if that is unknown or unclear. */
+/* The metric that a result's name ends with, whichever component has it. NULL if the metric is
+ * unknown or the name is ambiguous. */
 static const Metric *find_metric(Reader *reader, Location at, const char *result)
 {
     g_autofree char *plain = g_strndup(result, strcspn(result, "@"));
@@ -27,7 +28,8 @@ static const Metric *find_metric(Reader *reader, Location at, const char *result
     return NULL;
 }
 
-/* Once to learn the result's name, and again with that result alone, to check the limit's unit. */
+/* Reads the gate twice: first to learn the result's name, and then against a catalog of that result
+ * alone, to check the limit's unit. */
 static void check_gate(Reader *reader, const Value *written)
 {
     Gate gate;

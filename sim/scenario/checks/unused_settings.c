@@ -1,3 +1,5 @@
+/* Finds settings that are written but have no effect. Every variant's uses of each written setting
+ * are collected, and a setting is reported only if none of them has an effect. */
 #include "scenario/checks/unused_settings.h"
 
 #include "scenario/assignments.h"
@@ -18,8 +20,8 @@ typedef struct UseCollector {
     GArray *uses;
 } UseCollector;
 
-/* What the setting at `path` is within the value of `prefix`, which is "" for the whole component.
- */
+/* Finds the setting at `path` inside `item`, whose own path is `prefix`. The prefix is "" for a
+ * whole component. */
 static const Item *find_within(const Item *item, const char *prefix, const char *path)
 {
     const size_t length = strlen(prefix);
@@ -45,7 +47,7 @@ static void add_use(UseCollector *collector, const Item *item, const char *path,
     g_array_append_val(collector->uses, use);
 }
 
-/* Wherever the setting is written: in its component, or in `set` events. */
+/* Adds a use for each place where the setting is written: in its component, and in `set` events. */
 static void add_uses(UseCollector *collector, const Value *source, Changes changes,
                      const char *path, bool has_effect, const char *otherwise)
 {
@@ -130,7 +132,8 @@ static bool is_rerouted(const Model *model)
     return false;
 }
 
-/* A raft holds elections even without clients. */
+/* Reports a tier that no request reaches, unless it works without clients, as Raft does when it
+ * holds elections. */
 static void collect_tier_uses(UseCollector *collector, const TierSpec *tier, bool has_new_routes)
 {
     SettingUse use = {value_get(tier->source, "kind"), tier->source->at, NULL};
@@ -194,7 +197,7 @@ static void drop_effective(GArray *uses, GHashTable *effective)
     g_array_set_size(uses, kept);
 }
 
-/* Returns whether every suspect is now known to have an effect. */
+/* Drops the settings that have an effect at this point. Returns true once none is left. */
 static bool drop_used_at_point(const Variant *point, void *unused)
 {
     g_autoptr(Arena) arena = arena_create();

@@ -120,7 +120,7 @@ static void check_tier(Reader *reader, const Model *model, const TierSpec *tier)
     const size_t failures = reader->failures;
     if (tier->kind->check)
         tier->kind->check(reader, tier);
-    /* Its remedies could contradict the kind's. */
+    /* Routing is checked only if the kind found no problem, because their advice could conflict. */
     if (reader->failures == failures)
         routing_check(reader, tier);
     fanout_check(reader, tier->source, &tier->calls, tier->next);
@@ -134,8 +134,8 @@ static void check_tier(Reader *reader, const Model *model, const TierSpec *tier)
                     unit_format(UNIT_BYTES, (double)model->memory_limit).text);
 }
 
-/* A tier that is down refuses at once, so only their own pauses then hold a closed loop's clients
- * back. The other loops that run away are found as they run. */
+/* A tier that is down rejects requests instantly, so only think time then limits the rate of a
+ * closed loop. Other runaway loops are detected during the simulation. */
 static void check_loop_in_outage(Reader *reader, const Model *model, const WorkloadSpec *spec)
 {
     const TierSpec *to = spec->to;

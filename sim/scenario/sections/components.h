@@ -1,4 +1,5 @@
-/* The workloads and tiers of one variant: reading them, and linking them to each other. */
+/* Reads the workloads and tiers of one variant, links each to the tier that it calls, and validates
+ * them. */
 #pragma once
 
 #include "model/model.h"
@@ -12,5 +13,5 @@ const Item *components_in(Reader *reader, const char *section_name, const Value 
 bool components_read(Reader *reader, const Value *tree, const Outline *outline, GHashTable *taken,
                      Model *model);
 
-/* The checks that need everything, events included. */
+/* Makes the checks that need the whole model, including its events. */
 bool components_check(Reader *reader, Model *model);

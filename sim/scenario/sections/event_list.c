@@ -76,7 +76,8 @@ static void plan_actions(LiveSettingResolver resolver, const Item *items, size_t
         .actions = g_array_new(FALSE, FALSE, sizeof(Action)),
         .shared = shared,
     };
-    /* One event may rest on another, as the crash of a node does on its joining. */
+    /* Events are planned together because one may depend on another: a node can crash only after it
+     * has joined. */
     if (events)
         plan_events(&planner, events, count, spans);
     model->actions = arena_adopt_array(reader->arena, planner.actions, &model->action_count);
@@ -111,7 +112,7 @@ static void attach_changes(Arena *arena, Model *model)
             collect_changes(arena, model, model_workload_component(model, spec->index), spec);
 }
 
-/* Once for each event, as all its actions have one target. */
+/* Checks each event once, because all its actions have the same target. */
 static void check_actions(Reader *reader, const Model *model)
 {
     g_autoptr(GHashTable) checked = g_hash_table_new(NULL, NULL);

@@ -1,12 +1,12 @@
-/* The events and phases of one variant, and the grid that they cut. */
+/* Reads the events and phases of one variant, and builds the model's timeline from them. */
 #pragma once
 
 #include "model/model.h"
 #include "scenario/outline.h"
 
-/* Needs the model's components. `taken` holds their names. */
+/* The model's components must have been read. `taken` holds their names. */
 bool event_list_read(Reader *reader, const Value *root, const Outline *outline, GHashTable *taken,
                      Model *model);
 
-/* Finds the faults that show without the components. */
+/* Reports the problems that can be found without the components. */
 void event_list_check(Reader *reader, const Outline *outline);

@@ -1,4 +1,5 @@
-/* `expect_fail`: variants by their names, or points of a sweep by their settings. */
+/* Reads `expect_fail`, which lists the variants that are expected to fail. An entry is a variant's
+ * name, or a map of settings that selects points of a sweep. */
 #pragma once
 
 #include "scenario/scenario.h"

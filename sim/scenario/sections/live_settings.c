@@ -51,7 +51,8 @@ static bool resolve_tier(const LiveSettingResolver *resolver, TierSpec *tier, Pa
                                assignment);
 }
 
-/* For `keys` that are set whole. They keep their format if they do not name one. */
+/* The order and format of keys cannot change during a run. An event that replaces `keys` without
+ * giving a format keeps the old one. */
 static bool check_fixed_keys(Reader *reader, const KeysSpec *before, KeysSpec *after, Location at)
 {
     if (!after->format.text)

@@ -1,4 +1,5 @@
-/* From a path in a `set` event to the bytes of a component that it changes. */
+/* Resolves a path in a `set` event to the field that it changes in a component's settings. Only a
+ * setting that is marked SETTING_LIVE can change during a run. */
 #pragma once
 
 #include "model/model.h"
@@ -9,6 +10,6 @@ typedef struct LiveSettingResolver {
     Model *model;
 } LiveSettingResolver;
 
-/* For Planner.resolve, with a LiveSettingResolver as the context. It reads the component again with
- * the new value, which checks that as any other would be. */
+/* Implements Planner.resolve, with a LiveSettingResolver as the context. It reads the whole
+ * component again with the new value, so that the value is validated like any other. */
 bool live_setting_resolve(void *context, const Item *change, Assignment *assignment);

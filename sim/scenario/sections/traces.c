@@ -8,7 +8,8 @@
 
 #include <inttypes.h>
 
-/* What one file has shown, kept for all the variants that read it in the same way. */
+/* What has been read from one file. All the variants that read the file with the same settings
+ * share it. */
 typedef struct FileMemo {
     bool is_surveyed;
     bool knows_end;
@@ -83,8 +84,9 @@ static bool check_columns(Reader *reader, const WorkloadSpec *spec)
     return reader->failures == failures;
 }
 
-/* A count stands for requests over an interval. Those for a key are spaced evenly by default, as
- * the file does not say that any of them came together. Without keys they are Poisson arrivals. */
+/* A row with a count stands for that many requests during one tick. If rows have keys, their
+ * requests are evenly spaced by default, because the file does not say that any came together.
+ * Without keys they are Poisson arrivals. */
 static void spread_counts(WorkloadSpec *spec)
 {
     const TraceSurvey *survey = &spec->trace.survey;
@@ -117,7 +119,8 @@ static bool survey(Reader *reader, const Value *tree, WorkloadSpec *spec, bool n
         spec->keys.size = 1;
     if (!memo->is_surveyed || !check_columns(reader, spec))
         return false;
-    /* A stray time would move all the other rows, whatever the `duration`. */
+    /* The length is checked even if `duration` is given, because one outlying timestamp would shift
+     * all the other rows. */
     return !(needs_end || memo->survey.has[COLUMN_TIME]) ||
            trace_check_length(reader, value_locate(spec->source, "trace"), trace, spec->rate);
 }

@@ -1,11 +1,11 @@
-/* Workloads that play a trace or follow a rate curve: finding their files, and fitting them to the
- * rest of a scenario. */
+/* Prepares the workloads that replay a trace or follow a rate curve: finds and surveys their files,
+ * and checks them against the rest of the scenario. */
 #pragma once
 
 #include "model/model.h"
 
-/* `tree`, with the length of its longest trace or curve for a `duration` that it lacks. NULL after
- * a problem. */
+/* If `tree` has no `duration`, returns a copy with the length of its longest trace or curve as the
+ * duration. Otherwise it returns `tree`, or NULL after a problem. */
 const Value *traces_default_duration(Reader *reader, const Value *tree);
 
 /* Surveys the files of a model whose components are linked, and lists their keys where a tier

@@ -1,12 +1,13 @@
-/* What a run simulates: each variant at each combination of the sweep. A point is read when it is
- * needed and dropped afterwards, so that a sweep's memory does not grow with its size. */
+/* The points of a sweep: each variant at each combination of the swept values. A point is read when
+ * it is needed and freed afterwards, so that memory does not grow with the size of the sweep.
+ * Without a sweep, each variant is one point. */
 #pragma once
 
 #include "base/error.h"
 #include "scenario/scenario.h"
 
 typedef struct SweepPoint {
-    Reader *reader; /* holds the rest */
+    Reader *reader; /* owns the point's memory */
     const VariantFamily *family;
     size_t combination;
     const Value *overrides; /* the variant's and the sweep's together */
@@ -20,7 +21,7 @@ SweepPoint *point_read(const Scenario *scenario, size_t index, GError **error);
 SweepPoint *point_change(const SweepPoint *point, const Item *changes, size_t count,
                          GError **error);
 
-/* Points are counted by reference. */
+/* Points are reference counted. */
 SweepPoint *point_acquire(SweepPoint *point);
 void point_release(SweepPoint *point);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SweepPoint, point_release)
@@ -30,12 +31,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(SweepPoint, point_release)
 bool points_find_along_axes(const Scenario *scenario, const VariantFamily *family,
                             bool (*matches)(const Variant *point, void *context), void *context);
 
-/* For the caller to g_free. */
+/* Returns the point's name, for the caller to g_free. */
 char *point_name(const Scenario *scenario, const VariantFamily *family, size_t combination);
 
-/* Reads into `reader`, and returns the overrides that it has applied; NULL after a problem. */
+/* Reads the variant at one combination, and returns the overrides that were applied to it. Returns
+ * NULL after a problem. */
 const Value *point_read_variant(Reader *reader, const Scenario *scenario,
                                 const VariantFamily *family, size_t combination, Variant *variant);
-/* The same, but for variant_read_results. */
+/* The same, except that variant_read_results is left for the caller. */
 const Value *point_read_model(Reader *reader, const Scenario *scenario, const VariantFamily *family,
                               size_t combination, Variant *variant);

@@ -1,4 +1,5 @@
-/* Values whose unit must be told from their text, as those of a sweep or of a range to solve. */
+/* Parses quantities whose unit must be inferred from their text, such as the values of a sweep or
+ * the ends of a search range. */
 #pragma once
 
 #include "base/units.h"

@@ -60,7 +60,8 @@ bool range_read(Reader *reader, const char *option, const char *text, double tol
 double range_resolution(const Range *range, double value)
 {
     const double span = range->high.value - range->low.value;
-    /* Near zero, no share of the value would ever be reached. */
+    /* A relative tolerance can never be met at zero, so a range from zero has an absolute one too.
+     */
     const double min_magnitude = range->low.value > 0 ? 0 : span * 1e-4;
     const double resolution = range->tolerance * fmin(fmax(value, min_magnitude), span);
     if (range->unit == UNIT_COUNT && value <= MAX_EXACT_COUNT)
@@ -70,7 +71,8 @@ double range_resolution(const Range *range, double value)
     return fmax(resolution, range->unit == UNIT_SECONDS ? 1e-8 : 1e-12);
 }
 
-/* As results are printed if that loses nothing, but without commas, which YAML would split. */
+/* Formats the value as results are printed, or with more digits if that would round it. Commas are
+ * left out, because YAML would split the text at them. */
 static const char *label_of(Arena *arena, Unit unit, double value)
 {
     static const char *const suffixes[UNIT_YES_NO + 1] = {

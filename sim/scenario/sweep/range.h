@@ -1,10 +1,11 @@
-/* `PATH=LOW..HIGH`, the values that a search may try. */
+/* Parses `PATH=LOW..HIGH`, the range that `herdsim solve` searches, and picks round values within
+ * it. */
 #pragma once
 
 #include "base/units.h"
 #include "schema/reader.h"
 
-/* A value, and the text that reads as exactly that. */
+/* A value in a range, with a text that parses to exactly that value. */
 typedef struct RangeValue {
     const char *label;
     double value;
@@ -15,8 +16,9 @@ typedef struct Range {
     RangeValue low;
     RangeValue high;
     Unit unit;        /* UNIT_COUNT for whole numbers only */
-    double tolerance; /* how near is near enough, as a share of the value */
-    /* Of a rate, as written: to a limiter, 120/min is not 2/s. */
+    double tolerance; /* the precision of a search, as a share of the value */
+    /* A rate keeps the period that it was written with, because a limiter treats 120/min and 2/s
+     * differently. */
     const char *period;
     double period_seconds;
 } Range;
@@ -28,8 +30,8 @@ bool range_read(Reader *reader, const char *option, const char *text, double tol
 /* The distance near `value` below which a search need not tell values apart. */
 double range_resolution(const Range *range, double value);
 
-/* A round value within the range, much nearer to `value` than the resolution. */
+/* Rounds `value` to a step of at most half the resolution, and clamps it to the range. */
 RangeValue range_round(Arena *arena, const Range *range, double value);
 
-/* `share` of the way from one value to another, by ratio if they are far apart. */
+/* Interpolates between two values: geometrically if they are far apart, and otherwise linearly. */
 double range_between(double from, double to, double share);

@@ -1,4 +1,4 @@
-/* Which points of a scenario run, and which of them is the baseline. */
+/* Selects the points of a scenario that are to run, and the baseline among them. */
 #pragma once
 
 #include "scenario/scenario.h"

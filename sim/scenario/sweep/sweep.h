@@ -1,4 +1,6 @@
-/* `sweep`: paths with lists of values, crossed with each other. */
+/* Reads and applies `sweep`, a full factorial design: each axis is a path with a list of values,
+ * and every combination of them is run. Combinations are numbered with the last axis changing
+ * fastest. */
 #pragma once
 
 #include "schema/reader.h"

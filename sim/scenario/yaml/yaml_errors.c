@@ -20,7 +20,7 @@ static yaml_mark_t mark_at(const char *bytes, size_t offset)
     return mark;
 }
 
-/* What an editor or a copy from a page puts in, and a reader does not see. */
+/* Mistakes that come from an editor or from pasting, and that are easy to overlook. */
 static const struct {
     const char *pattern;
     const char *message;
@@ -33,11 +33,12 @@ static const struct {
     {"^ *//", "this is not a comment in YAML or JSON; begin it with #"},
 };
 
-/* Looks up to the line where the parser gave up, as the cause may lie before it. */
+/* Searches all the lines up to the one where the parser stopped, because the cause may be earlier.
+ */
 static bool explain_pitfall(Reader *reader, Location origin, const char *bytes, size_t length,
                             size_t last_line)
 {
-    /* Without its zero bytes, UTF-16 is near enough. */
+    /* Dropping zero bytes makes UTF-16 close enough to ASCII for these patterns. */
     g_autoptr(GString) text = g_string_new(NULL);
     for (size_t i = 0, line = 0; i < length && line <= last_line; line += bytes[i++] == '\n')
         if (bytes[i] != '\0')

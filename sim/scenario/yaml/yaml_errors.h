@@ -1,4 +1,4 @@
-/* YAML's pitfalls, explained in terms of what the user typed. */
+/* Turns libyaml's errors, and common mistakes in YAML, into messages that say what to change. */
 #pragma once
 
 #include "schema/reader.h"
@@ -11,9 +11,12 @@ Location yaml_location(Location origin, yaml_mark_t mark);
 void yaml_explain(Reader *reader, Location origin, const yaml_parser_t *parser, const char *bytes,
                   size_t length);
 
-/* Two slips inside {} or []. Each is reported, and what was meant is returned to read on with. */
+/* The next two functions detect mistakes inside {} or []. Each reports the mistake and returns what
+ * was meant, so that reading can continue. */
 
-/* The whole number, if a comma has parted `item` from its start in `previous`; otherwise NULL. */
+/* YAML splits a number such as 1,500 at its comma. Returns the rejoined number if `item` is the
+ * rest of the one in `previous`, and otherwise NULL. */
 const Value *yaml_rejoin_number(Reader *reader, const Value *previous, Item item);
-/* `item`, with its key and value apart if the space after its colon is missing. */
+/* YAML reads {a:1} as a key with no value. Returns such an item split at its colon, and any other
+ * item unchanged. */
 Item yaml_split_pair(Reader *reader, Item item);

@@ -7,10 +7,11 @@
 #include <string.h>
 #include <yaml.h>
 
-/* More than the largest file can spell out, so only aliases reach it. */
+/* Limits the expansion of aliases (the "billion laughs" input). A file without aliases cannot reach
+ * it. */
 enum { MAX_SIZE = 2 * YAML_MAX_BYTES };
 
-/* A value, with what it amounts to once its aliases are followed. */
+/* A value, with its size and depth after its aliases are expanded. */
 typedef struct ParsedValue {
     const Value *value;
     size_t size; /* one for each value, and for each byte of text */
@@ -126,7 +127,7 @@ static bool merge(Reader *reader, YamlCollection *map)
     return true;
 }
 
-/* At a file's top level: a holder of anchors, or the schema's address for an editor. */
+/* Top-level keys that are ignored: `x-...` holds anchors, and `$schema` is for editors. */
 static bool is_extension_key(const YamlParser *parser, Item item)
 {
     return parser->depth == 1 && parser->origin.line > 0 && item.key &&

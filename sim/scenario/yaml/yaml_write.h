@@ -1,4 +1,4 @@
-/* A tree of values to YAML that reads back as the same tree. */
+/* Writes a tree of values as YAML that reads back as the same tree. */
 #pragma once
 
 #include "schema/value.h"
