@@ -1,7 +1,7 @@
-#include "experiment/parts/merge.h"
 #include "cli/output.h"
 #include "cli/progress.h"
 #include "cli/stored_runs.h"
+#include "experiment/parts/parts.h"
 
 static Status merge(const Command *command, char **arguments)
 {

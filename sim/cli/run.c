@@ -3,7 +3,7 @@
 #include "cli/run_options.h"
 #include "cli/stored_runs.h"
 #include "experiment/cost.h"
-#include "experiment/parts/part.h"
+#include "experiment/parts/parts.h"
 #include "report/format/json.h"
 #include "report/format/prose.h"
 

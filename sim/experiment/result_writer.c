@@ -1,8 +1,8 @@
 #include "experiment/result_writer.h"
 
 #include "experiment/stats/judge.h"
-#include "experiment/summary/caveats.h"
 #include "experiment/summary/headlines.h"
+#include "experiment/summary/notes.h"
 #include "results/studies.h"
 #include "results/writing.h"
 #include "scenario/paths.h"

@@ -1,8 +1,7 @@
 #include "scenario/scenario.h"
 
 #include "scenario/assignments.h"
-#include "scenario/checks/requested_results.h"
-#include "scenario/checks/unused_settings.h"
+#include "scenario/checks/checks.h"
 #include "scenario/outline.h"
 #include "scenario/paths.h"
 #include "scenario/sections/expectations.h"

@@ -1,7 +1,7 @@
 #include "scenario/variant.h"
 
 #include "model/replications.h"
-#include "scenario/checks/unread_sections.h"
+#include "scenario/checks/checks.h"
 #include "scenario/sections/components.h"
 #include "scenario/sections/event_list.h"
 #include "scenario/sections/traces.h"

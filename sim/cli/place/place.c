@@ -1,13 +1,14 @@
 #include "cli/command.h"
-#include "cli/place/key_file.h"
 #include "cli/place/print.h"
+#include "trace/key_lines.h"
 
+#include <assert.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 typedef struct PlaceRun {
     const PlaceQuery *query;
-    KeyFile *file; /* NULL for synthetic keys */
+    Input *file; /* keys, one on each line; NULL for synthetic keys */
     bool file_is_named;
     bool lists_owners;
     Format format;
@@ -64,8 +65,10 @@ static void add_file_keys(PlaceRun *run, GError **error)
     KeyText keys[OWNERS_BATCH];
     size_t count = 0;
     do
-        count = key_file_read(run->file, keys, OWNERS_BATCH, error);
-    while (count > 0 && add_keys(run, keys, count, error));
+        count = key_lines_read(run->file, keys, OWNERS_BATCH);
+    while (!run->file->problem && count > 0 && add_keys(run, keys, count, error));
+    if (run->file->problem)
+        (void)FAIL(error, STATUS_BAD_INPUT, "%s", run->file->problem);
 }
 
 static void open_censuses(PlaceRun *run)
@@ -85,15 +88,16 @@ static void place_keys(PlaceRun *run, GError **error)
         add_file_keys(run, error);
     const bool is_synthetic = !*error && run->censuses[0]->keys == 0;
     if (is_synthetic && run->file_is_named) {
+        assert(run->file);
         (void)FAIL(error, STATUS_BAD_INPUT, "there are no keys in '%s'; put one on each line",
-                   key_file_name(run->file));
+                   run->file->name);
     } else if (is_synthetic) {
         run->file = NULL;
         add_synthetic_keys(run, error);
     }
     if (!*error && !run->lists_owners)
-        place_print_summary(run->query, run->censuses,
-                            is_synthetic ? NULL : key_file_name(run->file), run->format);
+        place_print_summary(run->query, run->censuses, run->file ? run->file->name : NULL,
+                            run->format);
 }
 
 static void place_keys_within_memory(PlaceRun *run, GError **error)
@@ -126,11 +130,16 @@ static Status run_query(PlaceOptions *options, PlaceRun *run)
     if (!path && !options->keys && !options->key_format && input_is_redirected())
         path = "-";
     g_autoptr(GError) error = NULL;
-    g_autoptr(KeyFile) file = path ? key_file_open(path, &error) : NULL;
-    run->file = file;
+    Input file;
+    if (path && !(input_open(&file, path) && input_start_text(&file)))
+        (void)FAIL(&error, STATUS_BAD_INPUT, "%s", file.problem);
+    run->file = path ? &file : NULL;
     run->file_is_named = options->file != NULL;
     if (!error)
         place_keys_within_memory(run, &error);
+    run->file = NULL;
+    if (path)
+        input_close(&file);
     return error ? command_fail(error) : STATUS_OK;
 }
 

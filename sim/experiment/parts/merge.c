@@ -1,10 +1,9 @@
 /* Merges the parts of a run into exactly what a single run would have stored. */
-#include "experiment/parts/merge.h"
+#include "experiment/parts/parts.h"
 
 #include "experiment/cost.h"
 #include "experiment/experiment.h"
 #include "experiment/parts/packing.h"
-#include "experiment/parts/trace_digest.h"
 #include "experiment/result_writer.h"
 #include "results/parts.h"
 

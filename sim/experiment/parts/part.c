@@ -1,8 +1,7 @@
 /* Simulates one part of a run, and stores its replications for a later merge. */
-#include "experiment/parts/part.h"
+#include "experiment/parts/parts.h"
 
 #include "experiment/parts/packing.h"
-#include "experiment/parts/trace_digest.h"
 #include "experiment/pipeline.h"
 #include "results/writing.h"
 

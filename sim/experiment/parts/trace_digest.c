@@ -1,4 +1,4 @@
-#include "experiment/parts/trace_digest.h"
+#include "experiment/parts/packing.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,7 +1,5 @@
 /* Notes on the metrics that the table shows, and on the run as a whole. */
-#include "experiment/summary/caveats.h"
-
-#include "experiment/summary/gate_notes.h"
+#include "experiment/summary/notes.h"
 
 #include <gsl/gsl_cdf.h>
 #include <math.h>

@@ -1,5 +1,5 @@
 /* Notes that explain what a gate's verdict rests on, where the table cannot show it. */
-#include "experiment/summary/gate_notes.h"
+#include "experiment/summary/notes.h"
 
 #include "experiment/stats/judge.h"
 

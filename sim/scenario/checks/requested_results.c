@@ -1,4 +1,4 @@
-#include "scenario/checks/requested_results.h"
+#include "scenario/checks/checks.h"
 
 #include "scenario/sweep/points.h"
 

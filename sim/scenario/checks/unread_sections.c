@@ -1,4 +1,4 @@
-#include "scenario/checks/unread_sections.h"
+#include "scenario/checks/checks.h"
 
 #include "model/metric_groups.h"
 #include "scenario/gate.h"

@@ -1,6 +1,6 @@
 /* Finds settings that are written but have no effect. Every variant's uses of each written setting
  * are collected, and a setting is reported only if none of them has an effect. */
-#include "scenario/checks/unused_settings.h"
+#include "scenario/checks/checks.h"
 
 #include "scenario/assignments.h"
 #include "scenario/sweep/points.h"

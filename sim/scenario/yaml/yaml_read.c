@@ -2,8 +2,8 @@
 
 #include "base/units.h"
 #include "scenario/yaml/yaml_errors.h"
-#include "scenario/yaml/yaml_json.h"
 
+#include <glib.h>
 #include <string.h>
 #include <yaml.h>
 
@@ -245,6 +245,33 @@ static const Value *parse_stream(YamlParser *parser)
         root = document;
     }
     return NULL;
+}
+
+static gboolean join_surrogates(const GMatchInfo *match, GString *out, gpointer unused)
+{
+    (void)unused;
+    g_autofree char *escape = g_match_info_fetch(match, 0);
+    if (escape[1] != 'u') {
+        g_string_append(out, escape);
+        return FALSE;
+    }
+    const guint64 high = g_ascii_strtoull(escape + strlen("\\u"), NULL, 16) & 0x3ff;
+    const guint64 low = g_ascii_strtoull(escape + strlen("\\uD800\\u"), NULL, 16) & 0x3ff;
+    g_string_append_printf(out, "\\U%08X", (unsigned)(0x10000 + (high << 10) + low));
+    return FALSE;
+}
+
+/* JSON is valid YAML, except that it escapes a character such as an emoji as a UTF-16 surrogate
+ * pair. Returns the text with each pair as one escape, for the caller to g_free, or NULL if `bytes`
+ * is not JSON. */
+static char *json_as_yaml(const char *bytes, size_t length)
+{
+    if (length == 0 || bytes[0] != '{' || memchr(bytes, '\0', length))
+        return NULL;
+    g_autoptr(GRegex) regex =
+        g_regex_new("\\\\\\\\|\\\\u[dD][89abAB][[:xdigit:]]{2}\\\\u[dD][c-fC-F][[:xdigit:]]{2}",
+                    G_REGEX_RAW, 0, NULL);
+    return g_regex_replace_eval(regex, bytes, (gssize)length, 0, 0, join_surrogates, NULL, NULL);
 }
 
 const Value *yaml_read(Reader *reader, Location origin, const char *bytes, size_t length)
