@@ -1,5 +1,6 @@
 #include "scenario/paths.h"
 
+#include "base/names.h"
 #include "control/event.h"
 #include "scenario/outline.h"
 #include "tiers/kinds.h"
@@ -19,36 +20,17 @@ static const char *path_after(const char *path, size_t length)
     return path + length + (path[length] == '.');
 }
 
-/* The item with the longest key that the path begins with: keys may hold dots themselves. */
-static const Item *leading_item(const Value *map, const char *path)
-{
-    const Item *best = NULL;
-    size_t best_score = 0;
-    for (size_t i = 0; map && map->kind == VALUE_MAP && i < map->count; i++) {
-        const char *key = map->items[i].key->text;
-        const size_t length = strlen(key);
-        if (g_ascii_strncasecmp(path, key, length) != 0 || !strchr(".", path[length]))
-            continue;
-        const size_t score = 2 * length + (strncmp(path, key, length) == 0);
-        if (score > best_score) {
-            best = &map->items[i];
-            best_score = score;
-        }
-    }
-    return best;
-}
-
 PathOwner path_owner(const Value *root, const char *path)
 {
     PathOwner owner = {.rest = path};
-    const Item *named_section = leading_item(root, path);
+    const Item *named_section = value_find_in_path(root, path);
     for (size_t i = 0; i < G_N_ELEMENTS(SECTIONS); i++) {
         const Item *section = value_find(root, SECTIONS[i].name);
         if (!section)
             continue;
         const char *within =
             section == named_section ? path_after(path, strlen(section->key->text)) : path;
-        const Item *item = leading_item(section->value, within);
+        const Item *item = value_find_in_path(section->value, within);
         if (item && (!owner.item || strlen(item->key->text) > strlen(owner.item->key->text)))
             owner = (PathOwner){section, item, path_after(within, strlen(item->key->text))};
     }
@@ -60,7 +42,7 @@ const Value *path_get(const Value *root, const char *path)
     const PathOwner owner = path_owner(root, path);
     const Value *value = owner.item ? owner.item->value : root;
     for (const char *rest = owner.rest; value && *rest;) {
-        const Item *item = leading_item(value, rest);
+        const Item *item = value_find_in_path(value, rest);
         value = item ? item->value : NULL;
         rest = item ? path_after(rest, strlen(item->key->text)) : rest;
     }
@@ -71,9 +53,8 @@ bool path_covers(const Value *root, const char *outer, const char *inner)
 {
     const PathOwner whole = path_owner(root, outer);
     const PathOwner part = path_owner(root, inner);
-    const size_t length = strlen(whole.rest);
-    return whole.item == part.item && g_ascii_strncasecmp(whole.rest, part.rest, length) == 0 &&
-           (length == 0 || strchr(".", part.rest[length]));
+    return whole.item == part.item &&
+           (!*whole.rest || name_begins_path(whole.rest, part.rest, '.'));
 }
 
 const Setting *path_setting(const SettingTable *tables, const char *rest, size_t *offset)
@@ -134,7 +115,7 @@ static const Value *set_in_list(Reader *reader, const Value *list, const char *p
 static const Value *set_in_map(Reader *reader, const Value *map, const SettingTable *tables,
                                const char *path, Item change)
 {
-    const Item *item = leading_item(map, path);
+    const Item *item = value_find_in_path(map, path);
     g_autofree char *name = item ? g_strdup(item->key->text) : g_strndup(path, strcspn(path, "."));
     const Setting *row = settings_find(tables, name, NULL);
     const char *rest = path_after(path, strlen(name));

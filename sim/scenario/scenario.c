@@ -1,5 +1,6 @@
 #include "scenario/scenario.h"
 
+#include "base/names.h"
 #include "scenario/assignments.h"
 #include "scenario/checks/checks.h"
 #include "scenario/outline.h"
@@ -87,14 +88,7 @@ static bool read_families(Reader *reader, Scenario *scenario)
 
 const VariantFamily *scenario_family(const Scenario *scenario, const char *name)
 {
-    const VariantFamily *other_case = NULL;
-    for (size_t i = 0; i < scenario->family_count; i++) {
-        if (strcmp(scenario->families[i].name, name) == 0)
-            return &scenario->families[i];
-        if (g_ascii_strcasecmp(scenario->families[i].name, name) == 0)
-            other_case = &scenario->families[i];
-    }
-    return other_case;
+    return NAME_FIND(name, scenario->families, scenario->family_count);
 }
 
 const VariantFamily *scenario_find_family(Reader *reader, const Scenario *scenario,

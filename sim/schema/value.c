@@ -1,5 +1,7 @@
 #include "schema/value.h"
 
+#include "base/names.h"
+
 #include <string.h>
 
 static Value *value_new(Arena *arena, Location at, ValueKind kind)
@@ -31,17 +33,23 @@ const Value *value_of_items(Arena *arena, Location at, ValueKind kind, const Ite
     return value;
 }
 
+static const char *item_key(const void *item)
+{
+    return ((const Item *)item)->key->text;
+}
+
 const Item *value_find(const Value *map, const char *key)
 {
-    const Item *other_case = NULL;
-    for (size_t i = 0; map && map->kind == VALUE_MAP && i < map->count; i++) {
-        const Item *item = &map->items[i];
-        if (strcmp(item->key->text, key) == 0)
-            return item;
-        if (g_ascii_strcasecmp(item->key->text, key) == 0)
-            other_case = item;
-    }
-    return other_case;
+    if (!map || map->kind != VALUE_MAP)
+        return NULL;
+    return name_find(key, map->items, map->count, sizeof(Item), item_key);
+}
+
+const Item *value_find_in_path(const Value *map, const char *path)
+{
+    if (!map || map->kind != VALUE_MAP)
+        return NULL;
+    return name_find_in_path(path, '.', map->items, map->count, sizeof(Item), item_key);
 }
 
 const Value *value_get(const Value *map, const char *key)

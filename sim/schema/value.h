@@ -39,7 +39,9 @@ const Value *value_of_items(Arena *arena, Location at, ValueKind kind, const Ite
 
 /* The item with this key, ignoring letter case unless a key matches exactly. `map` may be NULL. */
 const Item *value_find(const Value *map, const char *key);
-/* That item's value; NULL if it is absent or a literal null. */
+/* The item with the longest key that a dotted path begins with. Keys may contain dots. */
+const Item *value_find_in_path(const Value *map, const char *path);
+/* The value of the item that value_find gives; NULL if it is absent or a literal null. */
 const Value *value_get(const Value *map, const char *key);
 /* Where that item's key is written, or else where the map is. */
 Location value_locate(const Value *map, const char *key);

@@ -1,10 +1,13 @@
+#include "base/names.h"
 #include "cli/command.h"
 #include "cli/reference/pages.h"
 
-static const struct {
+typedef struct ReferencePage {
     const char *name;
     void (*print)(void);
-} PAGES[] = {
+} ReferencePage;
+
+static const ReferencePage PAGES[] = {
     {"settings", page_settings}, {"metrics", page_metrics}, {"commands", page_commands},
     {"schema", page_schema},     {"man", page_man},         {"bash", page_bash},
     {"zsh", page_zsh},
@@ -15,13 +18,11 @@ static Status reference(const Command *command, char **arguments)
     g_auto(GStrv) names = command_parse(command, arguments, (GOptionEntry[]){{0}}, 1, 1);
     if (!names)
         return STATUS_BAD_INPUT;
-    for (size_t i = 0; i < G_N_ELEMENTS(PAGES); i++) {
-        if (g_ascii_strcasecmp(PAGES[i].name, names[0]) == 0) {
-            PAGES[i].print();
-            return STATUS_OK;
-        }
-    }
-    return command_refuse("unknown page '%s'; use one of %s", names[0], command->arguments);
+    const ReferencePage *page = NAME_FIND(names[0], PAGES, G_N_ELEMENTS(PAGES));
+    if (!page)
+        return command_refuse("unknown page '%s'; use one of %s", names[0], command->arguments);
+    page->print();
+    return STATUS_OK;
 }
 
 const Command COMMAND_REFERENCE = {

@@ -2,6 +2,7 @@
  * are collected, and a setting is reported only if none of them has an effect. */
 #include "scenario/checks/checks.h"
 
+#include "base/names.h"
 #include "scenario/assignments.h"
 #include "scenario/sweep/points.h"
 #include "tiers/tier.h"
@@ -25,8 +26,7 @@ typedef struct UseCollector {
 static const Item *find_within(const Item *item, const char *prefix, const char *path)
 {
     const size_t length = strlen(prefix);
-    if (length > 0 &&
-        (g_ascii_strncasecmp(path, prefix, length) != 0 || !strchr(".", path[length])))
+    if (length > 0 && !name_begins_path(prefix, path, '.'))
         return NULL;
     g_auto(GStrv) names = g_strsplit(path + length + (path[length] == '.'), ".", -1);
     for (char **name = names; item && *name; name++)

@@ -1,5 +1,6 @@
 #include "scenario/sections/components.h"
 
+#include "base/names.h"
 #include "model/demand.h"
 #include "scenario/sections/traces.h"
 #include "tiers/kinds.h"
@@ -41,18 +42,14 @@ const Item *components_in(Reader *reader, const char *section_name, const Value 
 
 static const TierSpec *find_tier(Reader *reader, const Model *model, const Value *name)
 {
+    const TierSpec *tier = NAME_FIND(name->text, model->tiers, model->tier_count);
+    if (tier)
+        return tier;
     g_autoptr(GPtrArray) known = g_ptr_array_new();
-    const TierSpec *in_other_case = NULL;
-    for (const TierSpec *tier = model->tiers; tier < model->tiers + model->tier_count; tier++) {
-        if (strcmp(tier->name, name->text) == 0)
-            return tier;
-        if (g_ascii_strcasecmp(tier->name, name->text) == 0)
-            in_other_case = tier;
-        g_ptr_array_add(known, (gpointer)tier->name);
-    }
-    if (!in_other_case)
-        reader_unknown(reader, name->at, "tier", value_describe(reader->arena, name), known);
-    return in_other_case;
+    for (size_t i = 0; i < model->tier_count; i++)
+        g_ptr_array_add(known, (gpointer)model->tiers[i].name);
+    reader_unknown(reader, name->at, "tier", value_describe(reader->arena, name), known);
+    return NULL;
 }
 
 /* Links are made one at a time, so a cycle shows at the link that would close it. */
