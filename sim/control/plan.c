@@ -1,5 +1,7 @@
 #include "control/plan.h"
 
+#include "base/names.h"
+
 #include <string.h>
 
 enum { MAX_OCCURRENCES = 100000, MAX_ACTIONS = 1000000 };
@@ -11,20 +13,18 @@ typedef struct Occurrence {
 
 bool plan_tier(Planner *planner, const Value *text, EventTarget *target)
 {
-    *target = (EventTarget){0};
-    g_autoptr(GPtrArray) known = g_ptr_array_new();
-    for (TierSpec *tier = planner->tiers; tier < planner->tiers + planner->tier_count; tier++) {
-        const size_t length = strlen(tier->name);
-        const size_t so_far = target->tier ? strlen(target->tier->name) : 0;
-        const bool is_better =
-            length > so_far || (length == so_far && g_str_has_prefix(text->text, tier->name));
-        if (is_better && g_ascii_strncasecmp(text->text, tier->name, length) == 0 &&
-            strchr("/", text->text[length]))
-            *target = (EventTarget){tier, text->text[length] ? text->text + length + 1 : NULL, {0}};
-        g_ptr_array_add(known, (gpointer)tier->name);
-    }
-    if (target->tier)
+    TierSpec *tier =
+        (TierSpec *)name_find_in_path(text->text, '/', planner->tiers, planner->tier_count,
+                                      sizeof(TierSpec), name_in_first_member);
+    *target = (EventTarget){.tier = tier};
+    if (tier) {
+        const char *rest = text->text + strlen(tier->name);
+        target->node_name = *rest ? rest + 1 : NULL;
         return true;
+    }
+    g_autoptr(GPtrArray) known = g_ptr_array_new();
+    for (size_t i = 0; i < planner->tier_count; i++)
+        g_ptr_array_add(known, (gpointer)planner->tiers[i].name);
     const char *written = value_describe(planner->reader->arena, text);
     g_autofree char *name = g_strndup(written, strcspn(written, "/"));
     reader_unknown(planner->reader, text->at, "tier", name, known);

@@ -1,5 +1,6 @@
 #include "model/catalog.h"
 
+#include "base/names.h"
 #include "measure/request_stats.h"
 #include "model/model.h"
 #include "tiers/balance_metrics.h"
@@ -186,16 +187,7 @@ bool catalog_build(Reader *reader, Location at, Model *model)
 
 const CatalogEntry *catalog_find(const Catalog *catalog, const char *name)
 {
-    const CatalogEntry *other_case = NULL;
-    for (const CatalogEntry *entry = catalog->entries; entry < catalog->entries + catalog->count;
-         entry++) {
-        if (g_ascii_strcasecmp(entry->name, name) != 0)
-            continue;
-        if (strcmp(entry->name, name) == 0)
-            return entry;
-        other_case = entry;
-    }
-    return other_case;
+    return NAME_FIND(name, catalog->entries, catalog->count);
 }
 
 static bool report_unknown_span(Reader *reader, Location at, const Model *model, const char *name)
