@@ -1,5 +1,6 @@
 #include "base/units.h"
 
+#include <assert.h>
 #include <glib.h>
 #include <string.h>
 
@@ -19,6 +20,7 @@ static const struct {
 
 const char *unit_name(Unit unit)
 {
+    assert((size_t)unit < G_N_ELEMENTS(UNITS));
     return UNITS[unit].name;
 }
 
@@ -32,5 +34,6 @@ Unit unit_from_name(const char *name)
 
 const char *unit_example(Unit unit)
 {
+    assert((size_t)unit < G_N_ELEMENTS(UNITS));
     return UNITS[unit].example;
 }

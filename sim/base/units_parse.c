@@ -1,5 +1,6 @@
 #include "base/units.h"
 
+#include <assert.h>
 #include <glib.h>
 #include <math.h>
 #include <stdbool.h>
@@ -61,6 +62,7 @@ static bool is_thousands_separator(const char *number, const char *separator)
 /* Reads the leading number and moves `*text` past it. */
 static const char *take_number(const char **text, double *value)
 {
+    assert(strlen(*text) <= MAX_QUANTITY_LENGTH);
     const char *start = *text + (**text == '-' || **text == '+');
     const char *at = start;
     char digits[MAX_QUANTITY_LENGTH + 1] = {0};
@@ -90,6 +92,7 @@ static const char *take_number(const char **text, double *value)
 
 static const char *apply_suffix(Unit unit, const char *suffix, double *value)
 {
+    assert(SUFFIXES[unit]);
     /* Letter case is ignored, except that it alone tells minutes (m) from millions (M). */
     if (strcmp(suffix, unit == UNIT_SECONDS ? "M" : "m") == 0)
         return "is ambiguous, as m is minutes and M is millions";

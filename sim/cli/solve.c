@@ -31,8 +31,8 @@ static bool read_goal(Reader *reader, const SolveOptions *options, SolveGoal *go
     command_read_option(reader, &replications_row, options->max_replications,
                         &goal->max_replications);
     goal->is_max = options->max != NULL;
-    return range_read(reader, goal->is_max ? "--max" : "--min",
-                      *(goal->is_max ? options->max : options->min), tolerance, &goal->range) &&
+    const char *range = goal->is_max ? options->max[0] : options->min[0];
+    return range_read(reader, goal->is_max ? "--max" : "--min", range, tolerance, &goal->range) &&
            reader->failures == 0;
 }
 

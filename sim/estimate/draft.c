@@ -1,5 +1,6 @@
 #include "estimate/draft.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdarg.h>
 #include <string.h>
@@ -64,6 +65,7 @@ static void add_gate(ScenarioDraft *draft, GateBand band, const char *sign, doub
 
 void draft_band(ScenarioDraft *draft, GateBand band)
 {
+    assert(draft->replications > 0);
     const double rounding = 1e-5 * band.expected;
     const double half_width =
         STANDARD_ERRORS * band.deviation / sqrt(draft->replications) + band.bias + rounding;

@@ -1,5 +1,6 @@
 #include "estimate/worksheet.h"
 
+#include <assert.h>
 #include <stdarg.h>
 
 const char *const STEP_NAMES[STEP_COUNT] = {"Compute", "Sanity-check", "Compare with the gate",
@@ -8,6 +9,7 @@ const char *const STEP_NAMES[STEP_COUNT] = {"Compute", "Sanity-check", "Compare 
 double worksheet_figure(Worksheet *sheet, const char *name, Unit unit, double value,
                         const char *working, ...)
 {
+    assert(name && sheet->step < STEP_COUNT);
     va_list arguments;
     va_start(arguments, working);
     const WorksheetLine line = {sheet->step, name, unit, value,

@@ -2,6 +2,8 @@
 
 #include "experiment/sequential.h"
 
+#include <assert.h>
+
 struct Pipeline {
     const Scenario *scenario;
     RunPart part;
@@ -19,6 +21,7 @@ struct Pipeline {
 
 Pipeline *pipeline_create(const Scenario *scenario, RunPart part, ThreadPoolOptions options)
 {
+    assert(part.number >= 1 && part.number <= part.count);
     Pipeline *pipeline = g_new(Pipeline, 1);
     *pipeline = (Pipeline){.scenario = scenario,
                            .part = part,
@@ -101,6 +104,7 @@ bool replication_check(const Replication *replication, const Variant *variant, G
 /* Waits for the oldest job in the pool. False if an interrupt has kept it from starting. */
 static bool collect_next(Pipeline *pipeline)
 {
+    assert(pipeline->waiting.length > 0);
     Replication *replication = thread_pool_take(pipeline->pool);
     if (!replication)
         return false;

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "platform/machine.h"
 
+#include <assert.h>
 #include <pthread.h>
 #include <time.h>
 
@@ -65,6 +66,7 @@ static bool can_start(const ThreadPool *pool)
 /* The caller holds the lock. It is released during the simulation. */
 static void run_next(WorkerThread *worker)
 {
+    assert(can_start(worker->pool));
     ThreadPool *pool = worker->pool;
     JobSlot *slot = slot_of(pool, pool->started++);
     const ReplicationJob job = slot->job;
@@ -102,6 +104,7 @@ static void *worker_main(void *argument)
 
 ThreadPool *thread_pool_create(ThreadPoolOptions options)
 {
+    assert(options.interrupt);
     ThreadPool *pool = g_new0(ThreadPool, 1);
     pool->options = options;
     pool->options.jobs = options.jobs > 0 ? options.jobs : machine_cores();
@@ -164,6 +167,7 @@ static void start_worker(ThreadPool *pool)
 
 bool thread_pool_add(ThreadPool *pool, ReplicationJob job, GError **error)
 {
+    assert(pool->added - pool->taken < pool->slot_count);
     const uint64_t jobs_that_fit = MAX(pool->machine_bytes / job.model->memory_limit, 1);
     if (pool->worker_count < MIN(pool->options.jobs, jobs_that_fit))
         start_worker(pool);
@@ -194,6 +198,7 @@ static void report_progress(ThreadPool *pool)
 
 Replication *thread_pool_take(ThreadPool *pool)
 {
+    assert(pool->taken < pool->added);
     pthread_mutex_lock(&pool->lock);
     JobSlot *slot = slot_of(pool, pool->taken);
     report_progress(pool);

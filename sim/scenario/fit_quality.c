@@ -5,6 +5,7 @@
 #include "scenario/variant.h"
 #include "scenario/yaml/yaml_read.h"
 
+#include <assert.h>
 #include <gsl/gsl_statistics_double.h>
 #include <inttypes.h>
 #include <math.h>
@@ -42,6 +43,7 @@ static const Value *scenario_for(const FitComparison *comparison, TestBed bed, c
 
 static bool measure(Reader *reader, const Value *tree, TestBed bed, size_t count, double *values)
 {
+    assert(count <= MAX_REPLICATIONS);
     Variant variant = {0};
     if (!tree || !variant_read(reader, tree, &variant))
         return false;

@@ -1,5 +1,7 @@
 #include "schema/setting.h"
 
+#include <assert.h>
+
 const Setting *settings_find(const SettingTable *tables, const char *name, size_t *offset)
 {
     for (const SettingTable *table = tables; table->rows; table++) {
@@ -113,6 +115,7 @@ const Value *setting_expand(Arena *arena, const Setting *setting, const Value *v
 
 bool settings_read_group(Reader *reader, const Setting *parent, const Value *value, void *spec)
 {
+    assert(parent->group);
     const Value *map = setting_expand(reader->arena, parent, value);
     if (map->kind != VALUE_MAP)
         return reader_fail(reader, value->at, "'%s' takes a map of settings; write {%s: ...}",

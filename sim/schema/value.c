@@ -2,6 +2,7 @@
 
 #include "base/names.h"
 
+#include <assert.h>
 #include <string.h>
 
 static Value *value_new(Arena *arena, Location at, ValueKind kind)
@@ -27,6 +28,7 @@ const Value *value_empty(Arena *arena, Location at, ValueKind kind)
 const Value *value_of_items(Arena *arena, Location at, ValueKind kind, const Item *items,
                             size_t count)
 {
+    assert(kind == VALUE_LIST || kind == VALUE_MAP);
     Value *value = value_new(arena, at, kind);
     value->items = items;
     value->count = count;

@@ -1,5 +1,6 @@
 #include "experiment/parts/packing.h"
 
+#include <assert.h>
 #include <string.h>
 #include <xxhash.h>
 
@@ -156,6 +157,7 @@ bool packed_is_undamaged(GBytes *bytes)
 
 Replication *replication_unpack(const Model *model, uint64_t traces, uint64_t number, GBytes *bytes)
 {
+    assert(g_bytes_get_size(bytes) >= sizeof(uint64_t));
     g_autoptr(GBytes) body =
         g_bytes_new_from_bytes(bytes, 0, g_bytes_get_size(bytes) - sizeof(uint64_t));
     g_autoptr(GVariant) packed =

@@ -1,5 +1,6 @@
 #include "experiment/solve/search.h"
 
+#include <assert.h>
 #include <math.h>
 
 enum { MAX_CONFIRMATIONS = 10 };
@@ -14,6 +15,7 @@ typedef struct SearchState {
 
 RangeValue search_first_probe(Arena *arena, const BoundarySearch *search, size_t index)
 {
+    assert(index < SEARCH_FIRST_PROBES);
     const Range *range = search->range;
     const size_t step = search->is_max ? SEARCH_FIRST_PROBES - 1 - index : index;
     return range_round(arena, range,
@@ -33,6 +35,7 @@ static ProbeRecord run_probe(SearchState *state, ProbeRequest attempt)
 
 static ProbeRecord *probe_at(const SearchState *state, size_t index)
 {
+    assert(index < state->probes->len);
     return &g_array_index(state->probes, ProbeRecord, index);
 }
 
@@ -67,7 +70,10 @@ static void bisect(SearchState *state, Verdict verdict, ProbeRecord *with, Probe
         if (middle.value == with->value || middle.value == without->value)
             return;
         const ProbeRecord probe = run_probe(state, (ProbeRequest){.position = middle});
-        *(probe.verdict == verdict ? with : without) = probe;
+        if (probe.verdict == verdict)
+            *with = probe;
+        else
+            *without = probe;
     }
 }
 

@@ -1,5 +1,6 @@
 #include "experiment/stats/judge.h"
 
+#include <assert.h>
 #include <math.h>
 
 /* A gate on an extreme allows this share of the runs to break its limit. */
@@ -137,6 +138,7 @@ static Judgement overrule(Judgement judgement, Verdict verdict, VerdictBasis bas
 
 Judgement judge_gate(const VariantStats *stats, size_t gate, double tail)
 {
+    assert(gate < stats->variant->gate_count);
     const Gate *asked = &stats->variant->gates[gate];
     Judgement judgement = {.record = {asked->text,
                                       asked->metric,

@@ -12,6 +12,7 @@
  * one, which is what queues have. */
 #include "experiment/stats/percentiles.h"
 
+#include <assert.h>
 #include <gsl/gsl_cdf.h>
 #include <math.h>
 
@@ -67,6 +68,7 @@ static BucketSplit split_at(const Distribution *distribution, uint64_t index)
 /* The effective sample size for the slowest `share` of the requests. */
 static double effective_requests(const TimePool *pool, double share)
 {
+    assert(pool->replications >= 2);
     const Distribution *all = &pool->all;
     const size_t position = distribution_find(all, 1 - share);
     const uint64_t index = position < all->bin_count ? all->bins[position].index : UINT64_MAX;

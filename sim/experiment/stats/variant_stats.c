@@ -1,5 +1,6 @@
 #include "experiment/stats/variant_stats.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdarg.h>
 #include <string.h>
@@ -210,6 +211,7 @@ static void add_times_and_steps(VariantStats *stats, const Replication *replicat
 
 void variant_stats_add(VariantStats *stats, const Replication *replication)
 {
+    assert(replication->number > stats->count);
     const Model *model = &stats->variant->model;
     const Timeline *timeline = &model->timeline;
     add_samples(stats, replication);
@@ -337,6 +339,7 @@ Estimate variant_stats_estimate(const VariantStats *stats, const CatalogEntry *e
 
 Estimate variant_stats_gate_estimate(const VariantStats *stats, size_t gate, double tail)
 {
+    assert(gate < stats->variant->gate_count && stats->variant->gates[gate].entry);
     const CatalogEntry *entry = stats->variant->gates[gate].entry;
     const double *values = stats->gated[gate].values;
     return entry->times >= 0
@@ -366,6 +369,7 @@ static SeriesRecord defined_points(Arena *arena, SeriesRecord series, const Poin
 
 SeriesRecord variant_stats_series(const VariantStats *stats, const CatalogEntry *entry)
 {
+    assert(entry->series >= 0);
     const size_t count = stats->variant->model.timeline.point_count;
     const size_t start = (size_t)entry->series * count;
     return defined_points(

@@ -3,6 +3,7 @@
 
 #include "experiment/stats/judge.h"
 
+#include <assert.h>
 #include <math.h>
 
 static double trials_of(const VariantStats *stats, const CatalogEntry *entry)
@@ -69,6 +70,7 @@ static void note_extreme(VariantStats *stats, const Gate *gate, const Judgement 
  * explicitly. */
 static void note_unlimited_workers(VariantStats *stats, const Gate *gate)
 {
+    assert(gate->entry->subject == SUBJECT_WORKLOAD);
     const Model *model = &stats->variant->model;
     const WorkloadSpec *workload = &model->workloads[gate->entry->component - model->tier_count];
     for (const TierSpec *tier = workload->to; tier; tier = tier->next) {

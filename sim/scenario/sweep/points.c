@@ -4,6 +4,8 @@
 #include "scenario/paths.h"
 #include "scenario/sections/expectations.h"
 
+#include <assert.h>
+
 char *point_name(const Scenario *scenario, const VariantFamily *family, size_t combination)
 {
     const bool is_implied = scenario->sweep.axis_count > 0 && !family->is_written;
@@ -68,6 +70,7 @@ static SweepPoint *point_or_error(SweepPoint *point, GError **error)
 
 SweepPoint *point_read(const Scenario *scenario, size_t index, GError **error)
 {
+    assert(index < scenario->point_count);
     const size_t grid_index = scenario_grid_index(scenario, index);
     const VariantFamily *family = &scenario->families[grid_index % scenario->family_count];
     SweepPoint *point = point_create(scenario->reader, family, grid_index / scenario->family_count);

@@ -2,6 +2,7 @@
 
 #include "scenario/sweep/quantity.h"
 
+#include <assert.h>
 #include <math.h>
 #include <string.h>
 
@@ -88,6 +89,7 @@ static const char *label_of(Arena *arena, Unit unit, double value)
 
 RangeValue range_round(Arena *arena, const Range *range, double value)
 {
+    assert(range->low.value <= range->high.value);
     const bool is_rate = range->unit == UNIT_RATE;
     const double scale = is_rate ? range->period_seconds : 1;
     double step = pow(10, floor(log10(range_resolution(range, value) * scale / 2)));

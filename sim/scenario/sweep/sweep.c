@@ -5,6 +5,8 @@
 #include "scenario/outline.h"
 #include "scenario/paths.h"
 
+#include <assert.h>
+
 enum { MAX_COMBINATIONS = 10000000 };
 
 static bool read_axis(Reader *reader, const Value *root, const Item *item, SweepAxis *axis)
@@ -96,6 +98,7 @@ static size_t position(const SweepAxis *axis, size_t combination)
 const Value *sweep_apply(Reader *reader, const Sweep *sweep, size_t combination, const Value *tree,
                          const Value **overrides)
 {
+    assert(combination < sweep->combinations);
     for (const SweepAxis *axis = sweep->axes; tree && axis < sweep->axes + sweep->axis_count;
          axis++) {
         const Item *owner = path_owner(tree, axis->path->text).item;
@@ -110,6 +113,7 @@ const Value *sweep_apply(Reader *reader, const Sweep *sweep, size_t combination,
 
 char *sweep_name(const Sweep *sweep, const char *variant, size_t combination)
 {
+    assert(combination < sweep->combinations);
     GString *name = g_string_new(variant);
     for (const SweepAxis *axis = sweep->axes; axis < sweep->axes + sweep->axis_count; axis++)
         g_string_append_printf(name, "%s%s=%s", name->len > 0 ? ", " : "", axis->path->text,
