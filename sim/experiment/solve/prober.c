@@ -3,6 +3,7 @@
 #include "experiment/sequential.h"
 #include "experiment/stats/judge.h"
 #include "model/replications.h"
+#include "scenario/sections/event_list.h"
 
 #include <math.h>
 
@@ -57,8 +58,7 @@ static bool holds_for_any_length(const Gate *gate)
 static bool has_steady_traffic(const WorkloadSpec *workload)
 {
     const Bursts *bursts = &workload->arrivals.bursts;
-    return !workload->trace.file && !workload->rate_curve.file && workload->diurnal.peak <= 1 &&
-           workload->keys.order != ORDER_MONOTONIC &&
+    return !workload_has_varying_load(workload) && workload->keys.order != ORDER_MONOTONIC &&
            (bursts->size == 0 || bursts->every != TIME_NEVER);
 }
 

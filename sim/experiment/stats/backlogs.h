@@ -12,10 +12,10 @@ typedef struct Backlog {
     const TierSpec *queue;
 } Backlog;
 
-/* `trajectories` and `backlogs` have an element for each component. `is_overloaded` says of each
- * tier whether its offered load is clearly over 100%. */
-void backlogs_find(const Model *model, const Trajectories *trajectories, const bool *is_overloaded,
-                   Backlog *backlogs);
+/* `trajectories` and `backlogs` have an element for each component. `offered_loads` has the lower
+ * confidence bound of each tier's offered load. */
+void backlogs_find(const Model *model, const Trajectories *trajectories,
+                   const double *offered_loads, Backlog *backlogs);
 
 /* Whether a longer run would make this result worse. */
 bool backlogs_affect(const Model *model, const Backlog *backlogs, const CatalogEntry *entry);

@@ -259,11 +259,11 @@ static void set_recovery(VariantStats *stats, const CatalogEntry *entry, const d
     }
 }
 
-static bool is_offered_too_much(const VariantStats *stats, const TierSpec *tier)
+static double min_offered_load(const VariantStats *stats, const TierSpec *tier)
 {
     g_autofree char *name = g_strconcat(tier->name, ".offered_load", NULL);
     const CatalogEntry *entry = catalog_find(&stats->variant->model.catalog, name);
-    return estimate_mean(variant_stats_values(stats, entry), stats->count).low > 1;
+    return estimate_mean(variant_stats_values(stats, entry), stats->count).low;
 }
 
 void variant_stats_conclude(VariantStats *stats)
@@ -279,10 +279,10 @@ void variant_stats_conclude(VariantStats *stats)
             steps[i * count + k] =
                 (const Step *)stats->steps->pdata[k] + i * model->timeline.step_count;
     }
-    g_autofree bool *is_overloaded = g_new(bool, model->tier_count);
+    g_autofree double *offered_loads = g_new(double, model->tier_count);
     for (size_t i = 0; i < model->tier_count; i++)
-        is_overloaded[i] = is_offered_too_much(stats, &model->tiers[i]);
-    backlogs_find(model, trajectories, is_overloaded, stats->backlogs);
+        offered_loads[i] = min_offered_load(stats, &model->tiers[i]);
+    backlogs_find(model, trajectories, offered_loads, stats->backlogs);
 
     g_autofree double *seconds = g_new(double, count);
     const CatalogEntry *entry = model->catalog.entries;

@@ -123,6 +123,16 @@ static void check_actions(Reader *reader, const Model *model)
     }
 }
 
+bool workload_has_varying_load(const WorkloadSpec *spec)
+{
+    return spec->diurnal.peak > 1 || spec->rate_curve.file || spec->trace.file;
+}
+
+bool action_is_disturbance(const Action *action)
+{
+    return action->apply && !action->is_reaction;
+}
+
 static void note_cycle(Timeline *timeline, Time period)
 {
     if (period <= timeline->duration / 2)
@@ -139,8 +149,7 @@ static void find_period(Model *model)
         const OnOff *on_off = &spec->arrivals.on_off;
         if (on_off_is_regular(on_off))
             note_cycle(timeline, on_off->active.base + on_off->idle.base);
-        timeline->has_varying_load |=
-            spec->diurnal.peak > 1 || spec->rate_curve.file || spec->trace.file;
+        timeline->has_varying_load |= workload_has_varying_load(spec);
         if (spec->diurnal.peak > 1)
             note_cycle(timeline, spec->diurnal.period);
     }
@@ -159,7 +168,7 @@ static void complete_timeline(Arena *arena, Model *model)
     for (size_t i = 0; i < model->action_count; i++) {
         const Action *action = &model->actions[i];
         instants[i] = action->at;
-        if (action->apply && !action->is_reaction)
+        if (action_is_disturbance(action))
             timeline->events = (TimeRange){MIN(timeline->events.from, action->at), action->at};
     }
     timeline_complete(timeline, arena, instants, model->action_count);

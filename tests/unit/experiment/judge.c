@@ -105,6 +105,59 @@ Test(judge, long_random_bursts_neither_hide_a_backlog_nor_feign_one)
     expect_gates(trial, "over", "f");
 }
 
+/* A verdict that rests on noise would be right for some seeds, so these tests try several. */
+#define SEEDS "sweep={seed: [1, 2, 3, 4, 5, 6]}"
+#define FAR_TIER "far={kind: store, service_time: 1ms}"
+#define SHORT_BURSTS "{on_off: {active: {exponential: 1s}, idle: {exponential: 5s}}}"
+
+static void expect_gates_for_each_seed(const Trial *trial, const char *variant,
+                                       const char *verdicts)
+{
+    for (int seed = 1; seed <= 6; seed++) {
+        g_autofree char *name = g_strdup_printf("%s, seed=%d", variant, seed);
+        expect_gates(trial, name, verdicts);
+    }
+}
+
+/* At 150% of its capacity, db is overloaded whatever happens at another tier. */
+Test(judge, changes_on_another_chain_do_not_hide_a_bursty_backlog)
+{
+    g_autoptr(Trial) trial =
+        TRIAL(SERVER, "duration=600s", "replications=20", "gates=[w.success > 50%]", "w.rate=150/s",
+              "w.arrivals={on_off: {active: {exponential: 10s}, idle: {exponential: 50s}}}",
+              FAR_TIER, "other={to: far, rate: 1/s}", SEEDS,
+              "variants={diurnal: {other.diurnal: {peak: 1.5x, period: 1200s}},"
+              " event: {e: {at: 1s, slow: far, by: 2x, for: 1s}}}");
+    expect_gates_for_each_seed(trial, "diurnal", "f");
+    expect_gates_for_each_seed(trial, "event", "f");
+}
+
+/* Its queue can never hold more than its 500 clients, and the bursts add only 1% of load. */
+Test(judge, bursts_do_not_make_a_saturated_closed_loop_a_growing_backlog)
+{
+    g_autoptr(Trial) trial =
+        TRIAL(SERVER, "replications=20", "gates=[w.success > 50%]",
+              "w={to: db, clients: 500, think: {exponential: 1s}, keys: {count: 1}}", FAR_TIER,
+              ("other={to: far, rate: 1/s, arrivals: " SHORT_BURSTS "}"), SEEDS,
+              "variants={apart: {}, together: {other.to: db}}");
+    expect_gates_for_each_seed(trial, "apart", "p");
+    expect_gates_for_each_seed(trial, "together", "p");
+}
+
+Test(judge, bursts_do_not_fail_a_workload_that_never_waits_in_the_growing_queue)
+{
+    g_autoptr(Trial) trial = TRIAL(
+        SERVER, "replications=20", "gates=[w.success > 50%, db.wait_mean < 1h]",
+        "w={to: front, rate: 120/s, write_share: 100%, keys: {count: 1M}}",
+        "front={kind: cache, service_time: {exponential: 20ms}, write_policy: back, next: db}",
+        FAR_TIER, ("other={to: far, rate: 1/s, arrivals: " SHORT_BURSTS "}"), SEEDS,
+        "variants={apart: {}, together: {other.to: db}, own: {duration: 600s, w.rate: 150/s,"
+        " w.arrivals: {on_off: {active: {exponential: 10s}, idle: {exponential: 50s}}}}}");
+    expect_gates_for_each_seed(trial, "own", "pf");
+    expect_gates_for_each_seed(trial, "apart", "pf");
+    expect_gates_for_each_seed(trial, "together", "pf");
+}
+
 Test(judge, a_growing_queue_fails_all_that_wait_in_it_and_nothing_else)
 {
     g_autoptr(Trial) trial = TRIAL(
