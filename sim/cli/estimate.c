@@ -1,8 +1,8 @@
 #include "base/words.h"
 #include "cli/command.h"
 #include "estimate/topic.h"
-#include "report/json.h"
-#include "report/prose.h"
+#include "report/format/json.h"
+#include "report/format/prose.h"
 
 #include <math.h>
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "cli/place/query.h"
-#include "report/sheet.h"
+#include "report/format/sheet.h"
 
 /* A line for each key of the censuses' last batch, with its node in each. */
 void place_print_owners(const PlaceQuery *query, Census *const *censuses, const KeyText *keys,
