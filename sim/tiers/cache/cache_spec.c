@@ -122,17 +122,18 @@ const Setting CACHE_SETTINGS[] = {
      .help = "When `next` answers a fetch with an error, the entry is dropped. For this long, or "
              "until a fetch succeeds, each read of the key then fetches for itself."},
     {SETTING(CacheSpec, leases, "leases", TYPE_BOOL), .default_text = "false",
-     .help = "One misser fetches and the others wait. A write voids the lease, so that its fill is "
+     .help = "One reader that misses fetches and the others wait. A write voids the lease, so that "
+             "its fill is "
              "not stored."},
     {SETTING(CacheSpec, coalesce_expired, "coalesce_expired", TYPE_BOOL), .default_text = "true",
-     .help = "If false, `coalesce: node` and `leases` hold missers back only for a key with no "
+     .help = "If false, `coalesce: node` and `leases` hold readers back only for a key with no "
              "entry, and not for one that has expired."},
     {SETTING(CacheSpec, poll_every, "poll_every", TYPE_TIME), .default_text = "0s",
      .help = "Those whom `coalesce: node` or `leases` hold back look again this often. With 0s the "
              "fill wakes them."},
     {SETTING(CacheSpec, poll_for, "poll_for", TYPE_TIME), .default_text = "unlimited",
      .traits = SETTING_POSITIVE | SETTING_UNLIMITED,
-     .help = "After polling for this long, a misser fetches for itself."},
+     .help = "After polling for this long, a reader fetches for itself."},
     {SETTING(CacheSpec, like, "like", TYPE_CHOICE), .choices = PROGRAMS, .presets = PRESETS,
      .help = "Gives other settings the defaults that reproduce this program. `ttl` and "
              "`stale_while_revalidate` are left to you, and so is nginx's lock, `coalesce: node`."},
