@@ -147,6 +147,11 @@ void key_table_prefetch_records(const KeyTable *table, const uint64_t *keys,
         guesses[i] = bucket_guess(homes[i], hashes[i]);
         memory_prefetch(key_table_at(&copy, guesses[i]));
     }
+    /* A record that is no multiple of half a cache line often lies across two. */
+    enum { HALF_LINE_WORDS = CACHE_LINE / 2 / sizeof(uint64_t) };
+    const uint32_t last_word = MIN(copy.record_words - 1, HALF_LINE_WORDS);
+    for (size_t i = 0; copy.record_words % HALF_LINE_WORDS != 0 && i < count; i++)
+        memory_prefetch(key_table_at(&copy, guesses[i] + last_word));
 }
 
 void key_table_prefetch(const KeyTable *table, const uint64_t *keys, size_t count)

@@ -16,6 +16,7 @@ static inline bool version_is_missing(uint64_t key, Version version)
 typedef struct VersionRecord {
     Record record;
     Version version;
+    Version stored; /* see request/dataset.h */
 } VersionRecord;
 
 typedef struct Versions {

@@ -7,8 +7,8 @@
 
 #include <math.h>
 
-/* A written key is in the store's table of versions, and in that of the acknowledged ones. */
-enum { BYTES_A_VERSION = 96 };
+/* A written key's record of versions, and its slots in the table. */
+enum { BYTES_A_VERSION = 72 };
 /* The first frames, the clock, and tables that are still empty. */
 enum { BASE_BYTES = 256 << 10, BYTES_A_TIER = 16 << 10, ZIPF_BYTES = 32 << 10 };
 

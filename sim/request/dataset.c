@@ -17,7 +17,6 @@ Dataset *dataset_open(Memory *memory, const Timeline *timeline, DataSpec spec, c
         .seed = seed_derive(seed, "deleted keys"),
     };
     staleness_open(&dataset->staleness, memory, spec.has_stale_ages);
-    versions_open(&dataset->stored, memory);
     key_table_open(&dataset->overwritten, memory, sizeof(OverwrittenKey));
     return dataset;
 }
@@ -40,11 +39,11 @@ void dataset_write(Dataset *dataset, Request *request, Time now)
     if (!dataset->tracks_versions)
         return;
     dataset_assign_version(dataset, request);
-    KeyTable *table = &dataset->stored.table;
-    VersionRecord *stored = key_table_at(table, key_table_ensure(table, request->key, 0));
-    if (request->version < stored->version || dataset->overwritten.count > 0)
-        track_overwrite(dataset, request->key, stored->version, request->version, now);
-    stored->version = request->version;
+    KeyTable *table = &dataset->staleness.acknowledged.table;
+    VersionRecord *record = key_table_at(table, key_table_ensure(table, request->key, 0));
+    if (request->version < record->stored || dataset->overwritten.count > 0)
+        track_overwrite(dataset, request->key, record->stored, request->version, now);
+    record->stored = request->version;
 }
 
 /* In the long run a key is deleted if its last change was a delete. Without any writes there is no

@@ -20,8 +20,8 @@ typedef struct Dataset {
     uint64_t write_count;
     Staleness staleness;
 
-    /* For a tier that holds one copy. Replicated tiers keep their own. */
-    Versions stored;
+    /* For a tier that holds one copy; replicated tiers keep their own. A key's stored version is in
+     * its record among the acknowledged ones, so that one prefetch serves both. */
     KeyTable overwritten; /* the keys whose newest write was replaced by an older one */
     SpanSums lost_writes;
 
@@ -51,14 +51,10 @@ static inline void dataset_assign_version(Dataset *dataset, Request *request)
 
 static inline Version dataset_read(const Dataset *dataset, uint64_t key)
 {
-    return dataset->tracks_versions ? versions_get(&dataset->stored, key) : 0;
-}
-
-/* The key is soon to be read or written. */
-static inline void dataset_prefetch(const Dataset *dataset, uint64_t key)
-{
-    if (dataset->tracks_versions)
-        key_table_prefetch_bucket(&dataset->stored.table, key, 0);
+    if (!dataset->tracks_versions)
+        return 0;
+    const VersionRecord *found = key_table_get(&dataset->staleness.acknowledged.table, key, 0);
+    return found ? found->stored : 0;
 }
 
 /* Stores a write or a delete. The last to arrive stays, even if a write-back cache had acknowledged

@@ -137,10 +137,8 @@ __attribute__((noinline, flatten)) static bool search(Cache *cache, const Reques
         return look_at_entry(cache, request, service, id);
     service->note = NO_ENTRY;
     if (!is_plain_miss(cache, service->caller) ||
-        !tier_call_inline(cache->tier, request, &service->version)) {
-        dataset_prefetch(cache->tier->dataset, request->key);
+        !tier_call_inline(cache->tier, request, &service->version))
         return false;
-    }
     cache_count_miss(cache, request);
     cache_end_instant_fetch(cache, request, service->node, service->version);
     return true;
