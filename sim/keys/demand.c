@@ -5,18 +5,18 @@
 /* Ranks are summed in bands of this relative width, in which their shares are nearly equal. */
 static const double BAND_WIDTH = 0.1;
 
-/* An entry is filled by a read, and ends by expiry, invalidation or eviction. Taking both for
- * Poisson processes gives the standard hit ratios for a TTL alone and for LRU alone. */
+/* A read fills an entry, and expiry, invalidation or eviction removes it. Treating fills and
+ * removals as Poisson processes gives the standard hit ratios for a TTL alone and for LRU alone. */
 double thinning_miss_ratio(const Thinning *cache, double reads, double share)
 {
     /* A cache that never misses again has still fetched its keys once, in order of popularity. */
     static const double MIN_MISS_RATIO = 1e-9;
-    const double fills = reads * cache->crowd / cache->copies;
+    const double fills = reads * cache->read_multiplier / cache->copies;
     if (!(fills > 0))
         return 1;
-    const double endings = cache->expiry_rate + share * cache->invalidations / cache->copies +
-                           fills / expm1(fills * cache->eviction_time);
-    return fmax(endings / (fills + endings), MIN_MISS_RATIO);
+    const double removal_rate = cache->expiry_rate + share * cache->invalidations / cache->copies +
+                                fills / expm1(fills * cache->eviction_time);
+    return fmax(removal_rate / (fills + removal_rate), MIN_MISS_RATIO);
 }
 
 static double reads_after(const Thinning *thinning, double sent, double share)
@@ -36,7 +36,8 @@ double demand_key_reads(const Demand *demand, double share)
     return reads_after(demand->thinning, demand->sent_reads * share, share);
 }
 
-/* The band that starts at a rank, counting from 1. Returns the weight of each key in it. */
+/* Finds the width of the band that starts at `rank`, which counts from 1. Returns the weight of
+ * each key in the band. */
 static double band_at(const KeysSpec *keys, double rank, double *width)
 {
     const double left = (double)keys->count - rank + 1;
@@ -69,17 +70,17 @@ static double key_reads(const void *demand, double share)
     return demand_key_reads(demand, share);
 }
 
-typedef struct Exposure {
+typedef struct RequestWindow {
     const Demand *demand;
     double read_seconds;
     double writes;
-} Exposure;
+} RequestWindow;
 
 static double chance_of_request(const void *context, double share)
 {
-    const Exposure *exposure = context;
-    return -expm1(-demand_key_reads(exposure->demand, share) * exposure->read_seconds -
-                  share * exposure->writes);
+    const RequestWindow *window = context;
+    return -expm1(-demand_key_reads(window->demand, share) * window->read_seconds -
+                  share * window->writes);
 }
 
 double demand_distinct_keys(const Demand *demand, double read_seconds, double write_seconds)
@@ -89,8 +90,9 @@ double demand_distinct_keys(const Demand *demand, double read_seconds, double wr
         return 0;
     /* Each write then makes a new key. */
     if (demand->keys->order == ORDER_MONOTONIC)
-        return writes + demand_sum(demand, chance_of_request, &(Exposure){demand, read_seconds, 0});
-    return demand_sum(demand, chance_of_request, &(Exposure){demand, read_seconds, writes});
+        return writes +
+               demand_sum(demand, chance_of_request, &(RequestWindow){demand, read_seconds, 0});
+    return demand_sum(demand, chance_of_request, &(RequestWindow){demand, read_seconds, writes});
 }
 
 void demand_thin(Arena *arena, Demand *demand, Thinning thinning)

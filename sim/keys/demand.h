@@ -1,4 +1,6 @@
-/* One workload's traffic as it is expected to reach one tier. model/demand.h works it out. */
+/* The traffic that one workload is expected to send to one tier, computed before a run by
+ * model/demand.h. Each tier on the way thins the workload's Poisson stream of reads, at a rate that
+ * can depend on the key's popularity. */
 #pragma once
 
 #include "keys/key_list.h"
@@ -9,26 +11,27 @@ typedef struct KeyRange {
     uint64_t count;
 } KeyRange;
 
-/* Keys that a `set` event brings. */
+/* A range of keys that a `set` event adds during the run. */
 typedef struct LaterKeys {
     KeyRange range;
     int64_t since; /* in nanoseconds */
 } LaterKeys;
 
-/* What one tier on the way does to the reads of each key. A popular key loses a larger share of
- * them than a rare one does at a cache, or at a limit for each key. */
+/* How one upstream tier reduces the reads of each key. At a cache, or at a limiter with a limit for
+ * each key, a popular key loses a larger share of its reads than a rare key does. */
 typedef struct Thinning {
     const struct Thinning *earlier; /* the tier before; NULL for the first */
     double factor;                  /* for every key alike */
     double max_rate;                /* for one key; 0 for no limit */
     double flight_time; /* in seconds, for which further reads of a key join the one that is sent */
 
-    /* For a cache, whose nodes each hold a key apart if there are several `copies`: */
-    double copies;        /* 0 for any other tier */
-    double crowd;         /* the reads of these keys from all workloads ÷ this one's */
-    double expiry_rate;   /* 1 ÷ the TTL */
-    double invalidations; /* per second, for all the keys together */
-    double eviction_time; /* Che's characteristic time; infinite if nothing is evicted */
+    /* These describe a cache. If `copies` is above 1, that many nodes each cache a key
+     * separately. */
+    double copies;          /* 0 for any other tier */
+    double read_multiplier; /* all workloads' reads of these keys ÷ this workload's */
+    double expiry_rate;     /* 1 ÷ the TTL */
+    double invalidations;   /* per second, for all the keys together */
+    double eviction_time;   /* Che's characteristic time; infinite if nothing is evicted */
 } Thinning;
 
 /* Rates are per second, at the start of the run. */
@@ -43,7 +46,7 @@ typedef struct Demand {
     double writes; /* deletes included */
     double deletes;
     double sent_reads;        /* by the workload itself */
-    const Thinning *thinning; /* from those to `reads`; the last tier's comes first */
+    const Thinning *thinning; /* leads from `sent_reads` to `reads`; last tier first */
 
     double cost; /* in a limiter's tokens */
     double sources;
@@ -57,18 +60,19 @@ static inline double demand_requests(const Demand *demand)
     return demand->reads + demand->absent_reads + demand->writes;
 }
 
-/* The reads a second of a key that has this share of the workload's requests. */
+/* Returns the reads per second of a key that has this share of the workload's requests. */
 double demand_key_reads(const Demand *demand, double share);
 
-/* The sum over all its keys of `term`, which is given each key's share of the requests. */
+/* Returns the sum of `term` over all the keys. `term` is given a key's share of the requests. */
 double demand_sum(const Demand *demand, double (*term)(const void *context, double share),
                   const void *context);
 
-/* About how many different keys are among so many seconds of its reads and of its writes. */
+/* Estimates the number of distinct keys in `read_seconds` of reads and `write_seconds` of
+ * writes. */
 double demand_distinct_keys(const Demand *demand, double read_seconds, double write_seconds);
 
 /* The share of a key's reads that miss at a cache, given their rate and the key's share. */
 double thinning_miss_ratio(const Thinning *cache, double reads, double share);
 
-/* Passes the demand through one more tier. Writes and absent reads follow its `factor` alone. */
+/* Applies one more tier's thinning. Writes and reads of absent keys are only scaled by `factor`. */
 void demand_thin(Arena *arena, Demand *demand, Thinning thinning);

@@ -1,5 +1,7 @@
-/* Half a cache line of a key table's index: six record ids, each tagged with a byte of its hash.
- * All six tags are compared at once within a word, so that no branch depends on where a key is. */
+/* One bucket of a key table's index, in the style of Swiss tables and F14. It fills half a cache
+ * line, and has six slots (ways), each with a record id and a one-byte tag from the key's hash. All
+ * six tags are compared at once within a 64-bit word (SWAR), so that no branch depends on which way
+ * holds the key. */
 #pragma once
 
 #include <stdbool.h>
@@ -11,8 +13,8 @@ enum { NO_RECORD = 0 };
 enum { BUCKET_WAYS = 6 };
 
 typedef struct KeyBucket {
-    /* A byte for each way, 0 if it is free. Above them, a count of the records that found this
-     * bucket full and lie in a later one. */
+    /* The low six bytes are the ways' tags, 0 for a free way. The top two bytes are the overflow
+     * count: the number of records that found this bucket full and are stored in a later one. */
     uint64_t tags;
     RecordId ids[BUCKET_WAYS];
 } KeyBucket;
@@ -22,7 +24,7 @@ typedef uint64_t Ways;
 
 #define WAYS_LOW_BITS UINT64_C(0x010101010101)
 #define WAYS_ALL UINT64_C(0x808080808080)
-#define BUCKET_ONE_PASSED (UINT64_C(1) << 8 * BUCKET_WAYS)
+#define BUCKET_OVERFLOW_UNIT (UINT64_C(1) << 8 * BUCKET_WAYS)
 
 static inline unsigned ways_first(Ways ways)
 {
@@ -34,32 +36,35 @@ static inline uint64_t bucket_tag(uint64_t hash)
     return (uint8_t)hash | 0x80U;
 }
 
-/* The ways that have this hash's tag, and now and then one more after such a way. */
+/* Returns the ways that have this hash's tag. The first is always a true match, but the
+ * subtraction's borrow can add a false one after it. */
 static inline Ways bucket_matches(const KeyBucket *bucket, uint64_t hash)
 {
     const uint64_t differences = bucket->tags ^ bucket_tag(hash) * WAYS_LOW_BITS;
     return (differences - WAYS_LOW_BITS) & ~differences & WAYS_ALL;
 }
 
-/* The first id with the hash's tag, or else that of the last way, which is usually free. */
-static inline RecordId bucket_guess(const KeyBucket *bucket, uint64_t hash)
+/* Returns the first id that has the hash's tag, or else the last way's, which is usually
+ * NO_RECORD. */
+static inline RecordId bucket_likely_id(const KeyBucket *bucket, uint64_t hash)
 {
-    return bucket->ids[ways_first(bucket_matches(bucket, hash) | BUCKET_ONE_PASSED / 2)];
+    return bucket->ids[ways_first(bucket_matches(bucket, hash) | BUCKET_OVERFLOW_UNIT / 2)];
 }
 
-static inline bool bucket_was_passed(const KeyBucket *bucket)
+static inline bool bucket_has_overflowed(const KeyBucket *bucket)
 {
-    return bucket->tags >= BUCKET_ONE_PASSED;
+    return bucket->tags >= BUCKET_OVERFLOW_UNIT;
 }
 
-/* A count that has reached its top stays there, as it is no longer exact. */
-static inline void bucket_count_passing(KeyBucket *bucket, int change)
+/* The count saturates: once it has reached its maximum it is no longer exact, and so never
+ * falls. */
+static inline void bucket_count_overflow(KeyBucket *bucket, int change)
 {
-    if (bucket->tags < -BUCKET_ONE_PASSED)
-        bucket->tags += (uint64_t)change * BUCKET_ONE_PASSED;
+    if (bucket->tags < -BUCKET_OVERFLOW_UNIT)
+        bucket->tags += (uint64_t)change * BUCKET_OVERFLOW_UNIT;
 }
 
-/* False if it is full. */
+/* Returns false if the bucket is full. */
 static inline bool bucket_add(KeyBucket *bucket, uint64_t hash, RecordId id)
 {
     const Ways free = ~bucket->tags & WAYS_ALL;

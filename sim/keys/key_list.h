@@ -1,4 +1,4 @@
-/* Keys that are known one by one, as those of a trace are. */
+/* An explicit, sorted list of keys with their request counts, such as the keys of a trace. */
 #pragma once
 
 #include <stddef.h>
@@ -7,7 +7,7 @@
 typedef struct ListedKey {
     uint64_t key;
     uint64_t requests;
-    const char *text; /* NULL if that is the key's number in decimal */
+    const char *text; /* NULL if the text is the key's number in decimal */
 } ListedKey;
 
 typedef struct KeyList {

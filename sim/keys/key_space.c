@@ -1,5 +1,7 @@
 #include "keys/key_space.h"
 
+#include "base/checks.h"
+
 #include <stdlib.h>
 
 static int by_first(const void *a, const void *b)
@@ -53,6 +55,7 @@ KeySpace key_space_make(Arena *arena, const Demand *demands, size_t count)
 
 uint64_t key_space_key(const KeySpace *space, uint64_t position)
 {
+    assert_costly(position < space->key_count);
     size_t range = 0;
     for (size_t span = space->range_count; span > 1; span -= span / 2)
         range += space->positions[range + span / 2] <= position ? span / 2 : 0;

@@ -1,4 +1,5 @@
-/* The keys that reach a tier, and the traffic that is expected for them before a run. */
+/* The set of keys that reach a tier, and the traffic that is expected for them. The set is stored
+ * as sorted, disjoint ranges. A key's position is its index within the set, counting from 0. */
 #pragma once
 
 #include "keys/demand.h"
@@ -14,18 +15,19 @@ typedef struct KeySpace {
     uint64_t key_count;
 } KeySpace;
 
-/* Keeps `demands`. */
+/* The result points to `demands`, which must outlive it. */
 KeySpace key_space_make(Arena *arena, const Demand *demands, size_t count);
 
 /* The key at a position below `key_count`. */
 uint64_t key_space_key(const KeySpace *space, uint64_t position);
 
-/* Whether a key that is in the space has been so by this time, in nanoseconds. */
+/* Whether a key of the space exists yet at this time, in nanoseconds. A `set` event can add
+ * keys. */
 bool key_space_has_by(const KeySpace *space, uint64_t key, int64_t time);
 
-/* The reverse of key_space_key. False, leaving `position` alone, for a key that is not in the
- * space. */
+/* The inverse of key_space_key. For a key that is not in the space, it returns false and leaves
+ * `position` unchanged. */
 bool key_space_find(const KeySpace *space, uint64_t key, uint64_t *position);
 
-/* About how many different keys are written in so many seconds. */
+/* Estimates the number of distinct keys that are written in this many seconds. */
 double key_space_written(const KeySpace *space, double seconds);

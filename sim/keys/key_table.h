@@ -1,10 +1,13 @@
-/* Per-key state, in memory that follows the keys touched. A record is found by its key and a
- * holder (a node, a source), so that one key can live in several places.
+/* A hash table for per-key state, whose memory is proportional to the number of keys in use. It is
+ * an open-addressing index with linear probing over buckets (key_bucket.h), which refers to a
+ * separate array of fixed-size records. Overflow counts take the place of tombstones.
  *
- * Records have ids that stay valid until they are removed. Pointers to them last only until the
- * next record is added. */
+ * A record is found by its key and a holder, such as a node or a source, so that one key can have
+ * several records. A record's id stays valid until it is removed. A pointer to it is valid only
+ * until the next record is added. */
 #pragma once
 
+#include "base/checks.h"
 #include "engine/memory.h"
 #include "engine/random.h"
 #include "keys/key_bucket.h"
@@ -22,13 +25,13 @@ typedef struct Record {
 typedef struct KeyTable {
     KeyBucket *buckets;
     size_t bucket_count;
-    uint64_t *words; /* a record's id is the index of its first */
+    uint64_t *words; /* the records; an id is the index of a record's first word */
     size_t count;
     RecordId first_free;
     RecordId end; /* past the highest id ever given */
     uint32_t record_words;
-    size_t capacity; /* in records */
-    size_t max;      /* the count that it will stop at, if its user knows; 0 if not */
+    size_t capacity;  /* in records */
+    size_t max_count; /* the most records that its user will add; 0 if unknown */
     Memory *memory;
 } KeyTable;
 
@@ -39,7 +42,8 @@ static inline void *key_table_at(const KeyTable *table, RecordId id)
     return table->words + id;
 }
 
-/* Any id that the table has ever given may be asked about, and so may NO_RECORD. */
+/* Whether `id` is the record of this key and holder. `id` may be NO_RECORD, or any id that the
+ * table has ever returned, even if that record has been removed. */
 static inline bool key_table_is(const KeyTable *table, RecordId id, uint64_t key, uint32_t holder)
 {
     const Record *record = key_table_at(table, id);
@@ -57,11 +61,11 @@ static inline KeyBucket *key_table_home(const KeyTable *table, uint64_t hash)
     return &table->buckets[scale_bits(hash, table->bucket_count)];
 }
 
-/* The rare halves of the functions below. */
+/* The slow paths of the inline functions below. */
 RecordId key_table_search(const KeyTable *table, uint64_t key, uint32_t holder);
 void key_table_make_room(KeyTable *table);
-void key_table_spill(KeyTable *table, uint64_t hash, RecordId id);
-void key_table_unspill(KeyTable *table, uint64_t hash, RecordId id);
+void key_table_probe_insert(KeyTable *table, uint64_t hash, RecordId id);
+void key_table_probe_remove(KeyTable *table, uint64_t hash, RecordId id);
 
 static inline RecordId key_table_find(const KeyTable *table, uint64_t key, uint32_t holder)
 {
@@ -69,28 +73,31 @@ static inline RecordId key_table_find(const KeyTable *table, uint64_t key, uint3
     const KeyBucket *home = key_table_home(table, hash);
     const Ways ways = bucket_matches(home, hash);
     if (ways == 0)
-        return bucket_was_passed(home) ? key_table_search(table, key, holder) : NO_RECORD;
+        return bucket_has_overflowed(home) ? key_table_search(table, key, holder) : NO_RECORD;
     const RecordId id = home->ids[ways_first(ways)];
     return key_table_is(table, id, key, holder) ? id : key_table_search(table, key, holder);
 }
 
-/* The same, given a guess from key_table_prefetch_records, however old. */
-static inline RecordId key_table_confirm(const KeyTable *table, RecordId guess, uint64_t key,
+/* Like key_table_find, but it first tries a hint from key_table_prefetch_records. The hint may be
+ * out of date. */
+static inline RecordId key_table_confirm(const KeyTable *table, RecordId hint, uint64_t key,
                                          uint32_t holder)
 {
-    return key_table_is(table, guess, key, holder) ? guess : key_table_find(table, key, holder);
+    return key_table_is(table, hint, key, holder) ? hint : key_table_find(table, key, holder);
 }
 
-/* The record, or NULL. */
+/* Returns the record, or NULL if there is none. */
 static inline void *key_table_get(const KeyTable *table, uint64_t key, uint32_t holder)
 {
     const RecordId id = key_table_find(table, key, holder);
     return id == NO_RECORD ? NULL : key_table_at(table, id);
 }
 
-/* Adds a record that is known to be absent. All after its Record is for the caller to fill in. */
+/* Adds a record, which must not exist yet. The caller initializes the fields after its Record. */
 static inline RecordId key_table_claim(KeyTable *table, uint64_t key, uint32_t holder)
 {
+    assert_costly(holder != FREE_HOLDER);
+    assert_costly(key_table_find(table, key, holder) == NO_RECORD);
     if (__builtin_expect(table->first_free == NO_RECORD, 0))
         key_table_make_room(table);
     const RecordId id = table->first_free;
@@ -100,11 +107,11 @@ static inline RecordId key_table_claim(KeyTable *table, uint64_t key, uint32_t h
     *record = (Record){.key = key, .holder = holder};
     const uint64_t hash = key_table_hash(key, holder);
     if (__builtin_expect(!bucket_add(key_table_home(table, hash), hash, id), 0))
-        key_table_spill(table, hash, id);
+        key_table_probe_insert(table, hash, id);
     return id;
 }
 
-/* The same, zeroed. */
+/* Like key_table_claim, but it sets those fields to zero. */
 RecordId key_table_add(KeyTable *table, uint64_t key, uint32_t holder);
 
 /* Finds the record, or else adds it. */
@@ -116,6 +123,7 @@ static inline RecordId key_table_ensure(KeyTable *table, uint64_t key, uint32_t 
 
 static inline void key_table_remove(KeyTable *table, RecordId id)
 {
+    assert_costly(((const Record *)key_table_at(table, id))->holder != FREE_HOLDER);
     Record *record = key_table_at(table, id);
     const uint64_t hash = key_table_hash(record->key, record->holder);
     *record = (Record){.key = table->first_free, .holder = FREE_HOLDER};
@@ -123,13 +131,14 @@ static inline void key_table_remove(KeyTable *table, RecordId id)
     table->count--;
     KeyBucket *home = key_table_home(table, hash);
     if (__builtin_expect(!bucket_remove_first(home, bucket_matches(home, hash), id), 0))
-        key_table_unspill(table, hash, id);
+        key_table_probe_remove(table, hash, id);
 }
 
-/* The first record after `id` (NO_RECORD to begin), or NO_RECORD. Removing meanwhile is safe. */
+/* Iterates over the records: pass NO_RECORD to begin, and stop when it returns NO_RECORD. Records
+ * may be removed during the iteration. */
 RecordId key_table_next(const KeyTable *table, RecordId id);
 
-/* The id given before this one, or before `end`, where no record has been removed. */
+/* Iterates backwards from `end`, in a table from which no record has been removed. */
 static inline RecordId key_table_before(const KeyTable *table, RecordId id)
 {
     return id - table->record_words;
@@ -145,9 +154,10 @@ bool key_table_is_large(const KeyTable *table);
 
 enum { KEY_TABLE_PREFETCH_BATCH = 128 };
 
-/* Brings up to that many keys' records near the processor, and guesses their ids. */
+/* Prefetches the records of up to KEY_TABLE_PREFETCH_BATCH keys, and writes their likely ids to
+ * `hints`. */
 void key_table_prefetch_records(const KeyTable *table, const uint64_t *keys,
-                                const uint32_t *holders, RecordId *guesses, size_t count);
+                                const uint32_t *holders, RecordId *hints, size_t count);
 
-/* The first of those, for any number of keys whose holder is 0. */
+/* Prefetches the records of any number of keys whose holder is 0, if the table is large. */
 void key_table_prefetch(const KeyTable *table, const uint64_t *keys, size_t count);

@@ -4,7 +4,7 @@
 
 enum { MAX_DIGITS = 20 };
 
-static const KeyFormat BARE = {.text = "{}", .length = 2};
+static const KeyFormat PLAIN_NUMBER = {.text = "{}", .length = 2};
 
 static const ListedKey *find_listed(const KeySpace *space, uint64_t key)
 {
@@ -20,8 +20,8 @@ static bool covers(const KeysSpec *keys, uint64_t number)
            (number - keys->first < keys->count || keys->order == ORDER_MONOTONIC);
 }
 
-/* A key outside every range, such as a celebrity or one that a `set` event brings, takes the first
- * format that there is. */
+/* A key that is outside every range, such as a celebrity or a key that a `set` event adds, takes
+ * the first format that any workload has. */
 static const KeyFormat *format_of(const KeySpace *space, uint64_t number)
 {
     const KeyFormat *first = NULL;
@@ -34,19 +34,20 @@ static const KeyFormat *format_of(const KeySpace *space, uint64_t number)
         if (keys->format.text && !first)
             first = &keys->format;
     }
-    return first && !is_covered ? first : &BARE;
+    return first && !is_covered ? first : &PLAIN_NUMBER;
 }
 
-/* The number goes in a fixed place, from its last digit back, and the format around it. */
-KeyText key_text(const KeySpace *space, uint64_t key, char *room)
+/* Writes the digits backwards from a fixed offset, and then copies the format's text around
+ * them. */
+KeyText key_text(const KeySpace *space, uint64_t key, char *buffer)
 {
     const ListedKey *listed = find_listed(space, key);
     if (listed && listed->text)
         return (KeyText){listed->text, strlen(listed->text)};
     uint64_t number = key_number(key);
-    const KeyFormat *format = listed ? &BARE : format_of(space, number);
-    const size_t after = format->length - format->hole - 2;
-    char *const end = room + format->hole + MAX_DIGITS;
+    const KeyFormat *format = listed ? &PLAIN_NUMBER : format_of(space, number);
+    const size_t after = format->length - format->placeholder - 2;
+    char *const end = buffer + format->placeholder + MAX_DIGITS;
     char *start = end;
     do {
         *--start = (char)('0' + number % 10);
@@ -54,10 +55,10 @@ KeyText key_text(const KeySpace *space, uint64_t key, char *room)
     } while (number > 0);
     if (key_is_absent(key))
         *--start = '~';
-    start -= format->hole;
+    start -= format->placeholder;
     if (format->length > 2) {
-        memcpy(start, format->text, format->hole);
-        memcpy(end, format->text + format->hole + 2, after);
+        memcpy(start, format->text, format->placeholder);
+        memcpy(end, format->text + format->placeholder + 2, after);
     }
     return (KeyText){start, (size_t)(end - start) + after};
 }

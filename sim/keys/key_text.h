@@ -1,4 +1,4 @@
-/* The text of a key, which is what the hash functions of real programs see. */
+/* Converts between a key's number and its text, which is what the schemes of real programs hash. */
 #pragma once
 
 #include "keys/key_space.h"
@@ -9,14 +9,14 @@ typedef struct KeyText {
     size_t length;
 } KeyText;
 
-/* For a format and a number. */
+/* The size of a buffer that holds any format and any number. */
 enum { KEY_TEXT_ROOM = KEY_FORMAT_MAX_BYTES + 24 };
 
-/* Written into `room`, which has KEY_TEXT_ROOM bytes, unless the key came with a text. An
- * absent key has a `~` before its number. */
-KeyText key_text(const KeySpace *space, uint64_t key, char *room);
+/* Returns a listed key's own text, or else formats the key into `buffer`, which has KEY_TEXT_ROOM
+ * bytes. An absent key has a `~` before its number. */
+KeyText key_text(const KeySpace *space, uint64_t key, char *buffer);
 
-/* False unless they are all digits, at least one, and the number fits. */
+/* Parses a decimal number. Returns false if it is empty, has anything but digits, or overflows. */
 static inline bool digits_parse(const char *digits, size_t length, uint64_t *number)
 {
     uint64_t sum = 0;

@@ -42,14 +42,14 @@ static const SettingType TYPE_CELEBRITIES = {
 
 static bool read_format(Reader *reader, const Setting *setting, const Value *value, void *field)
 {
-    const char *hole = strstr(value->text, "{}");
-    if (!hole || strstr(hole + 2, "{}") || strlen(value->text) > KEY_FORMAT_MAX_BYTES)
+    const char *placeholder = strstr(value->text, "{}");
+    if (!placeholder || strstr(placeholder + 2, "{}") || strlen(value->text) > KEY_FORMAT_MAX_BYTES)
         return reader_fail(reader, value->at,
                            "'%s' takes up to %d bytes of text with one {} for the key's number; "
                            "write \"user:{}\", in quotes",
                            setting->name, KEY_FORMAT_MAX_BYTES);
     *(KeyFormat *)field =
-        (KeyFormat){value->text, strlen(value->text), (size_t)(hole - value->text)};
+        (KeyFormat){value->text, strlen(value->text), (size_t)(placeholder - value->text)};
     return true;
 }
 

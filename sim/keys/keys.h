@@ -1,4 +1,4 @@
-/* The `keys` of a workload, as settings. */
+/* The `keys` settings of a workload: how many keys there are, and how popular each is. */
 #pragma once
 
 #include "schema/setting.h"
@@ -21,7 +21,7 @@ enum { KEY_FORMAT_MAX_BYTES = 200 };
 typedef struct KeyFormat {
     const char *text; /* NULL if none was given */
     size_t length;
-    size_t hole; /* where its `{}` is */
+    size_t placeholder; /* where its `{}` is */
 } KeyFormat;
 
 typedef struct KeysSpec {
@@ -35,7 +35,8 @@ typedef struct KeysSpec {
     KeyFormat format;
 } KeysSpec;
 
-/* Each key has a twin that never exists, marked by this bit, which `absent` reads ask for. */
+/* `absent` reads ask for keys that never exist. Such a key is an ordinary number with this bit
+ * set. */
 #define ABSENT_KEY (UINT64_C(1) << 63)
 
 static inline bool key_is_absent(uint64_t key)

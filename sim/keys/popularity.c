@@ -1,5 +1,6 @@
 #include "keys/popularity.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static bool is_skewed(const Popularity *popularity)
@@ -9,7 +10,7 @@ static bool is_skewed(const Popularity *popularity)
 
 void popularity_open(Popularity *popularity, Memory *memory, const KeysSpec *spec, uint64_t seed)
 {
-    *popularity = (Popularity){.first_count = spec->count, .seed = seed};
+    *popularity = (Popularity){.initial_count = spec->count, .seed = seed};
     popularity_change(popularity, memory, spec);
 }
 
@@ -18,8 +19,8 @@ void popularity_change(Popularity *popularity, Memory *memory, const KeysSpec *s
     popularity_close(popularity, memory);
     popularity->spec = *spec;
     popularity->zipf = (Zipf){0};
-    popularity->scatter = scatter_make(popularity->first_count, popularity->seed);
-    if (spec->count < popularity->first_count)
+    popularity->scatter = scatter_make(popularity->initial_count, popularity->seed);
+    if (spec->count < popularity->initial_count)
         popularity->scatter = scatter_shrink(&popularity->scatter, spec->count, popularity->seed);
     if (is_skewed(popularity))
         zipf_open(&popularity->zipf, memory, spec->count, spec->zipf);
@@ -113,4 +114,87 @@ double popularity_key_share(const Popularity *popularity, uint64_t key)
         if (spec->celebrities.list[i].key == key)
             share += spec->celebrities.list[i].share;
     return share;
+}
+
+typedef struct KeyRate {
+    uint64_t key;
+    double rate;
+} KeyRate;
+
+typedef struct KeyRanking {
+    const KeySpace *space;
+    Memory *memory;
+    Popularity *popularities; /* one for each demand that is not listed */
+    KeyRate *candidates;
+    size_t count;
+    size_t capacity;
+} KeyRanking;
+
+static double share_of(const KeyRanking *ranking, size_t demand, uint64_t key)
+{
+    const KeyList *list = ranking->space->demands[demand].listed;
+    if (!list)
+        return popularity_key_share(&ranking->popularities[demand], key);
+    const ListedKey *listed = key_list_find(list, key);
+    return listed ? (double)listed->requests / (double)list->requests : 0;
+}
+
+static void add_candidate(KeyRanking *ranking, uint64_t key)
+{
+    /* This ranks the keys of a workload whose rate is still 0 at the start. */
+    const double min_rate = 1e-9;
+    KeyRate candidate = {.key = key};
+    for (size_t i = 0; i < ranking->space->demand_count; i++) {
+        const Demand *demand = &ranking->space->demands[i];
+        const double share = share_of(ranking, i, key);
+        candidate.rate +=
+            MAX(demand_key_reads(demand, share) + share * demand->writes, share * min_rate);
+    }
+    ranking->candidates = memory_reserve(ranking->memory, ranking->candidates, &ranking->capacity,
+                                         ranking->count, sizeof candidate);
+    ranking->candidates[ranking->count++] = candidate;
+}
+
+static void add_candidates_of(KeyRanking *ranking, size_t demand, size_t count)
+{
+    const KeyList *list = ranking->space->demands[demand].listed;
+    const KeysSpec *spec = &ranking->popularities[demand].spec;
+    for (size_t i = 0; list && i < list->count; i++)
+        add_candidate(ranking, list->keys[i].key);
+    for (size_t i = 0; i < spec->celebrities.count; i++)
+        add_candidate(ranking, spec->celebrities.list[i].key);
+    for (uint64_t rank = 0; rank < MIN(count, spec->count); rank++)
+        add_candidate(ranking, popularity_key(&ranking->popularities[demand], rank));
+}
+
+static int by_rate(const void *a, const void *b)
+{
+    const KeyRate *first = a;
+    const KeyRate *second = b;
+    if (first->rate != second->rate)
+        return first->rate > second->rate ? -1 : 1;
+    return (first->key > second->key) - (first->key < second->key);
+}
+
+size_t top_keys(const KeySpace *space, Memory *memory, uint64_t seed, uint64_t *keys, size_t count)
+{
+    KeyRanking ranking = {.space = space, .memory = memory};
+    ranking.popularities = MEMORY_NEW(memory, Popularity, space->demand_count);
+    for (size_t i = 0; i < space->demand_count; i++)
+        if (!space->demands[i].listed)
+            popularity_open(&ranking.popularities[i], memory, space->demands[i].keys, seed);
+    for (size_t i = 0; i < space->demand_count; i++)
+        add_candidates_of(&ranking, i, count);
+    if (ranking.count > 1)
+        qsort(ranking.candidates, ranking.count, sizeof(KeyRate), by_rate);
+
+    size_t found = 0;
+    for (size_t i = 0; i < ranking.count && found < count; i++)
+        if (found == 0 || keys[found - 1] != ranking.candidates[i].key)
+            keys[found++] = ranking.candidates[i].key;
+    for (size_t i = 0; i < space->demand_count; i++)
+        popularity_close(&ranking.popularities[i], memory);
+    memory_free(memory, ranking.popularities);
+    memory_free(memory, ranking.candidates);
+    return found;
 }

@@ -1,7 +1,8 @@
-/* Each round is a bijection on the enclosing power of two. Repeating the whole until the result is
- * in range ("cycle walking") makes it one on [0, count). */
+/* Each round is a bijection on the smallest power of two that holds `count`. Applying the rounds
+ * again until the result is in range (cycle walking) makes a bijection on [0, count). */
 #include "keys/scatter.h"
 
+#include "base/checks.h"
 #include "engine/random.h"
 
 #include <glib.h>
@@ -19,6 +20,7 @@ Scatter scatter_make(uint64_t count, uint64_t seed)
 
 Scatter scatter_shrink(const Scatter *scatter, uint64_t count, uint64_t seed)
 {
+    assert(count <= scatter->count);
     /* A draw walks about mask ÷ count steps. */
     enum { LONGEST_WALK = 32 };
     Scatter shrunk = *scatter;
@@ -39,7 +41,8 @@ static inline uint64_t forward(const Scatter *scatter, uint64_t x)
     return x;
 }
 
-/* Modulo 2^64, by Newton's iteration, which doubles the correct bits each time. */
+/* Returns the multiplicative inverse modulo 2^64. Each step of Newton's iteration doubles the
+ * number of correct bits. */
 static uint64_t reciprocal(uint64_t odd)
 {
     uint64_t inverse = odd;
@@ -59,6 +62,7 @@ static uint64_t backward(const Scatter *scatter, uint64_t x)
 
 uint64_t scatter_apply(const Scatter *scatter, uint64_t rank)
 {
+    assert_costly(rank < scatter->count);
     do
         rank = forward(scatter, rank);
     while (rank >= scatter->count);
@@ -67,14 +71,16 @@ uint64_t scatter_apply(const Scatter *scatter, uint64_t rank)
 
 uint64_t scatter_invert(const Scatter *scatter, uint64_t number)
 {
+    assert_costly(number < scatter->count);
     do
         number = backward(scatter, number);
     while (number >= scatter->count);
     return number;
 }
 
-/* Those that must walk on are marked in a word, as a branch for each would be a coin toss. */
-static void apply_some(const Scatter *shared, uint64_t *ranks, size_t count)
+/* Permutes up to 64 ranks. A bit mask records those that are still out of range, because a branch
+ * for each rank would often be mispredicted. */
+static void apply_batch(const Scatter *shared, uint64_t *ranks, size_t count)
 {
     const Scatter scatter = *shared;
     uint64_t walking = 0;
@@ -95,5 +101,5 @@ void scatter_apply_all(const Scatter *scatter, uint64_t *ranks, size_t count)
 {
     enum { AT_ONCE = 64 };
     for (size_t done = 0; done < count; done += AT_ONCE)
-        apply_some(scatter, ranks + done, MIN(count - done, AT_ONCE));
+        apply_batch(scatter, ranks + done, MIN(count - done, AT_ONCE));
 }

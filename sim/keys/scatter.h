@@ -1,4 +1,5 @@
-/* A seeded permutation of [0, count), in no memory: it scatters ranks over key numbers. */
+/* A seeded pseudorandom permutation of [0, count), which spreads popularity ranks over key numbers.
+ * It is computed by rounds of multiply and xorshift with cycle walking, and so needs no table. */
 #pragma once
 
 #include <stddef.h>
@@ -16,12 +17,13 @@ typedef struct Scatter {
 
 Scatter scatter_make(uint64_t count, uint64_t seed);
 
-/* A permutation of fewer numbers, in which each rank that still fits keeps its number. Once nearly
- * none would fit, it is a new one from `seed`. */
+/* Returns a permutation of a smaller range, in which a rank keeps its number if both are still in
+ * range. If the range is so small that cycle walking would be slow, it makes a new one from
+ * `seed`. */
 Scatter scatter_shrink(const Scatter *scatter, uint64_t count, uint64_t seed);
 
 uint64_t scatter_apply(const Scatter *scatter, uint64_t rank);
 uint64_t scatter_invert(const Scatter *scatter, uint64_t number);
 
-/* In place. */
+/* Applies the permutation to each rank, in place. */
 void scatter_apply_all(const Scatter *scatter, uint64_t *ranks, size_t count);

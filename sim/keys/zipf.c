@@ -1,14 +1,16 @@
 #include "keys/zipf.h"
 
+#include "base/checks.h"
+
 #include <math.h>
 
-/* A band is this fraction of its first rank wide, or one rank. */
+/* A band's width is its first rank divided by BAND_FRACTION, and at least one rank. */
 enum { BAND_FRACTION = 64, ACCEPT_BITS = 20 };
 
 struct ZipfBand {
     uint64_t first;
     uint64_t width;
-    uint64_t surely_below; /* accepts any of its ranks without the exact test */
+    uint64_t squeeze_threshold; /* a draw below this is accepted without the exact test */
 };
 
 struct ZipfColumn {
@@ -31,10 +33,10 @@ static uint64_t band_width(uint64_t first, uint64_t count)
 static double band_weight(double exponent, uint64_t first, uint64_t width)
 {
     const double middle = (double)first + (double)(width - 1) / 2;
-    const double reach = sqrt(((double)width * (double)width - 1) / 4);
+    const double node_offset = sqrt(((double)width * (double)width - 1) / 4);
     return (double)width / 6 *
-           (weight_of(exponent, middle - reach) + 4 * weight_of(exponent, middle) +
-            weight_of(exponent, middle + reach));
+           (weight_of(exponent, middle - node_offset) + 4 * weight_of(exponent, middle) +
+            weight_of(exponent, middle + node_offset));
 }
 
 /* Walker's alias method: tops up each light column from a heavy one. `heights` average 1. */
@@ -62,6 +64,7 @@ static void build_columns(Zipf *zipf, Memory *memory, double *heights)
 
 void zipf_open(Zipf *zipf, Memory *memory, uint64_t count, double exponent)
 {
+    assert(count > 0 && exponent >= 0);
     *zipf = (Zipf){.exponent = exponent};
     for (uint64_t first = 0; first < count; first += band_width(first, count))
         zipf->band_count++;
@@ -74,8 +77,8 @@ void zipf_open(Zipf *zipf, Memory *memory, uint64_t count, double exponent)
     for (size_t i = 0; i < zipf->band_count; i++) {
         const uint64_t width = band_width(first, count);
         const double lightest = pow((double)(first + 1) / (double)(first + width), exponent);
-        const uint64_t surely = (uint64_t)(lightest * ((1 << ACCEPT_BITS) - 1));
-        zipf->bands[i] = (ZipfBand){first, width, surely << (64 - ACCEPT_BITS)};
+        const uint64_t squeeze = (uint64_t)(lightest * ((1 << ACCEPT_BITS) - 1));
+        zipf->bands[i] = (ZipfBand){first, width, squeeze << (64 - ACCEPT_BITS)};
         total_height += heights[i] = (double)width * weight_of(exponent, (double)first);
         zipf->total_weight += band_weight(exponent, first, width);
         first += width;
@@ -102,7 +105,8 @@ __attribute__((noinline, cold)) static bool accepts(double exponent, const ZipfB
 static inline uint64_t draw_rank(const Zipf *zipf, Random *random)
 {
     for (;;) {
-        /* The high half of each product picks, and the low half is left over as fresh bits. */
+        /* The high half of each 128-bit product makes the choice, and the low half is reused as
+         * further random bits. */
         const uint64_t pick = random_bits(random);
         const ZipfColumn *column = &zipf->columns[scale_bits(pick, zipf->band_count)];
         const ZipfBand *band = column->bands[pick * zipf->band_count < column->keep_below];
@@ -110,13 +114,14 @@ static inline uint64_t draw_rank(const Zipf *zipf, Random *random)
         const uint64_t within = random_bits(random);
         const uint64_t rank = band->first + scale_bits(within, band->width);
         const uint64_t left_over = within * band->width;
-        if (left_over < band->surely_below || accepts(zipf->exponent, band, rank, left_over))
+        if (left_over < band->squeeze_threshold || accepts(zipf->exponent, band, rank, left_over))
             return rank;
     }
 }
 
 void zipf_draw(const Zipf *zipf, Random *random, uint64_t *ranks, size_t count)
 {
+    assert_costly(zipf->band_count > 0);
     /* Copies, which the compiler can keep in registers while `ranks` is written. */
     const Zipf table = *zipf;
     Random stream = *random;

@@ -1,8 +1,10 @@
-/* Exact Zipf sampling from a table that fits in the processor's cache, for any number of keys.
+/* Exact Zipf sampling, by Walker's alias method and rejection sampling. The table fits in the
+ * processor's cache for any number of keys.
  *
- * Ranks are grouped into bands so narrow that weights within one barely differ. An alias table
- * picks a band as if all its ranks weighed as much as its first, a rank is picked evenly within
- * it, and a rejection step, which is rarely needed, removes the excess. Ranks count from 0. */
+ * Ranks are grouped into bands so narrow that the weights within one barely differ. The alias table
+ * picks a band as if all its ranks weighed as much as its first. A rank is then picked uniformly
+ * within the band, and a rejection step, which rarely rejects, corrects the weight. Ranks count
+ * from 0. */
 #pragma once
 
 #include "engine/memory.h"

@@ -1,14 +1,15 @@
 #include "placement/allocator.h"
 
+#include "base/checks.h"
 #include "placement/tokens.h"
 #include "placement/tournament.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-/* Weighing every arc for every node would take time in the square of the nodes. So a node considers
- * about this many arcs for each of its points, spread evenly over all the arcs. */
-enum { CANDIDATES_A_POINT = 16, MIN_CANDIDATES = 2048 };
+/* Scoring every arc for every node would take quadratic time. So a node considers about this many
+ * arcs for each of its points, spread evenly over all the arcs. */
+enum { CANDIDATES_PER_POINT = 16, MIN_CANDIDATES = 2048 };
 
 typedef struct Token {
     uint64_t position;
@@ -18,59 +19,61 @@ typedef struct Token {
     double owned; /* the share of the circle that its node replicates through it */
 } Token;
 
-typedef struct Owner {
+typedef struct NodeOwnership {
     double owned;
     double tokens;
-    uint64_t met_on; /* the last walk that met it */
-    uint32_t bit;    /* of its place in the trail that find_reaches is using; otherwise 0 */
-} Owner;
+    uint64_t last_walk; /* the number of the last walk that visited it */
+    uint32_t bit;       /* within find_altered_ranges, 1 << its index in `behind`; otherwise 0 */
+} NodeOwnership;
 
-/* What a newcomer's token in the middle of an arc would replicate. It would also alter the reach of
- * the first token of each of the next few nodes, and of no other. */
-typedef struct Survey {
-    double reach;
-    double reaches[TOKENS_MAX_REPLICAS];
+/* The effect of adding a token in the middle of an arc. `range` is the share of the circle that the
+ * token would replicate. It would also change the range of the first token of each of the next few
+ * nodes, and of no other token: `altered` lists those, and `ranges` has their new ranges. */
+typedef struct SplitEffect {
+    double range;
+    double ranges[TOKENS_MAX_REPLICAS];
     uint32_t altered[TOKENS_MAX_REPLICAS];
     bool is_current;
-} Survey;
+} SplitEffect;
 
 typedef struct Allocator {
-    Token *tokens;   /* linked in a circle */
-    Survey *surveys; /* of the arc that ends at each */
+    Token *tokens;        /* linked in a circle */
+    SplitEffect *effects; /* of splitting the arc that ends at each token; a cache */
     uint32_t count;
-    Owner *owners; /* by node */
+    NodeOwnership *owners; /* by node */
     uint32_t owner_count;
     uint32_t replicas;
-    double fair; /* for a token to own, once the present node has all of its own */
+    double target_share; /* what a token should own, once the joining node has all its tokens */
     uint64_t walks;
-    uint32_t *candidates; /* the arcs that the present node considers */
+    uint32_t *candidates; /* the arcs that the joining node considers */
     uint32_t allocated_nodes;
     void *tournament_block;
     Halt *halt;
 } Allocator;
 
 /* The first token of each node that a walk round the circle meets. */
-typedef struct Trail {
+typedef struct DistinctNodes {
     Token *firsts[TOKENS_MAX_REPLICAS];
-} Trail;
+} DistinctNodes;
 
-typedef enum Direction { BACKWARD, FORWARD } Direction;
+typedef enum WalkDirection { BACKWARD, FORWARD } WalkDirection;
 
-/* Goes on until the trail has `length` nodes. It has no branch but that, as chance decides which
- * nodes are new. */
-static inline Trail walk(Allocator *allocator, Token *token, Direction direction, uint32_t length)
+/* Walks round the circle until it has found `length` distinct nodes. The loop's body has no branch,
+ * because whether a node is new is unpredictable. */
+static inline DistinctNodes walk(Allocator *allocator, Token *token, WalkDirection direction,
+                                 uint32_t length)
 {
     const uint64_t number = ++allocator->walks;
-    Trail trail = {0};
+    DistinctNodes distinct = {0};
     uint32_t count = 0;
     while (count < length) {
-        Owner *owner = &allocator->owners[token->node];
-        trail.firsts[count] = token;
-        count += owner->met_on != number;
-        owner->met_on = number;
+        NodeOwnership *owner = &allocator->owners[token->node];
+        distinct.firsts[count] = token;
+        count += owner->last_walk != number;
+        owner->last_walk = number;
         token = &allocator->tokens[direction == FORWARD ? token->after : token->before];
     }
-    return trail;
+    return distinct;
 }
 
 static double share_between(const Token *start, const Token *end)
@@ -78,10 +81,11 @@ static double share_between(const Token *start, const Token *end)
     return (double)(int64_t)((end->position - start->position) >> 1) * 0x1p-63;
 }
 
-/* A token replicates back to its node's previous one, or until enough other nodes come first. */
-static double reach_of(Allocator *allocator, const Token *token)
+/* Returns the share of the circle that a token replicates. That extends back to its node's previous
+ * token, or until `replicas` other nodes have been passed, whichever comes first. */
+static double replicated_range(Allocator *allocator, const Token *token)
 {
-    const Trail behind =
+    const DistinctNodes behind =
         walk(allocator, &allocator->tokens[token->before], BACKWARD, allocator->replicas);
     uint32_t stop = 0;
     while (stop + 1 < allocator->replicas && behind.firsts[stop]->node != token->node)
@@ -106,108 +110,114 @@ static Token *link_midpoint(Allocator *allocator, uint32_t end, uint32_t node)
     return &tokens[allocator->count];
 }
 
-/* Does as reach_of for all the tokens that a new one alters, with one walk back. Each would pass
- * the nodes before it in the trail ahead, and then go on along the trail behind: to its own node if
- * that is still needed to make up the replicas, and otherwise to the last that is. */
-static void find_reaches(Allocator *allocator, Token *added, Survey *survey)
+/* Computes replicated_range for all the tokens that a new one alters, with a single backward walk.
+ * The walk from each of them would first pass the nodes that precede it in `ahead`, and then follow
+ * `behind`. It would stop at its own node if that is among the replicas still needed, and otherwise
+ * at the last node that is needed. */
+static void find_altered_ranges(Allocator *allocator, Token *added, SplitEffect *effect)
 {
     const uint32_t replicas = allocator->replicas;
-    const Trail ahead = walk(allocator, &allocator->tokens[added->after], FORWARD, replicas);
-    const Trail behind = walk(allocator, added, BACKWARD, replicas);
+    const DistinctNodes ahead =
+        walk(allocator, &allocator->tokens[added->after], FORWARD, replicas);
+    const DistinctNodes behind = walk(allocator, added, BACKWARD, replicas);
     for (uint32_t i = 0; i < replicas; i++)
         allocator->owners[behind.firsts[i]->node].bit = 1U << i;
     uint32_t needed = (1U << replicas) - 1;
     for (uint32_t i = 0; i < replicas; i++) {
         const uint32_t own = allocator->owners[ahead.firsts[i]->node].bit & needed;
         const int stop = 31 - __builtin_clz(own ? own : needed);
-        survey->reaches[i] = share_between(behind.firsts[stop], ahead.firsts[i]);
-        survey->altered[i] = (uint32_t)(ahead.firsts[i] - allocator->tokens);
+        effect->ranges[i] = share_between(behind.firsts[stop], ahead.firsts[i]);
+        effect->altered[i] = (uint32_t)(ahead.firsts[i] - allocator->tokens);
         needed &= ~(1U << stop);
     }
     for (uint32_t i = 0; i < replicas; i++)
         allocator->owners[behind.firsts[i]->node].bit = 0;
 }
 
-static const Survey *survey_arc(Allocator *allocator, uint32_t end, uint32_t node)
+static const SplitEffect *effect_of_split(Allocator *allocator, uint32_t end, uint32_t node)
 {
-    Survey *survey = &allocator->surveys[end];
-    if (survey->is_current)
-        return survey;
+    SplitEffect *effect = &allocator->effects[end];
+    if (effect->is_current)
+        return effect;
     Token *added = link_midpoint(allocator, end, node);
-    find_reaches(allocator, added, survey);
-    survey->reach = reach_of(allocator, added);
-    survey->is_current = true;
+    find_altered_ranges(allocator, added, effect);
+    effect->range = replicated_range(allocator, added);
+    effect->is_current = true;
     allocator->tokens[added->before].after = end;
     allocator->tokens[end].before = added->before;
-    return survey;
+    return effect;
 }
 
-/* Of the arcs from which a walk may meet this token. */
-static void forget_surveys_near(Allocator *allocator, const Token *added)
+/* Invalidates the cached effects of the arcs from which a walk may reach this token. */
+static void invalidate_effects_near(Allocator *allocator, const Token *added)
 {
     Token *tokens = allocator->tokens;
     const uint32_t replicas = allocator->replicas;
-    const Trail behind = walk(allocator, &tokens[added->before], BACKWARD, replicas);
-    const Trail ahead = walk(allocator, &tokens[added->after], FORWARD, replicas);
+    const DistinctNodes behind = walk(allocator, &tokens[added->before], BACKWARD, replicas);
+    const DistinctNodes ahead = walk(allocator, &tokens[added->after], FORWARD, replicas);
     for (const Token *token = added; token != behind.firsts[replicas - 1];
          token = &tokens[token->before])
-        allocator->surveys[token - tokens].is_current = false;
+        allocator->effects[token - tokens].is_current = false;
     for (const Token *token = added; token != ahead.firsts[replicas - 1];
          token = &tokens[token->after])
-        allocator->surveys[token->after].is_current = false;
+        allocator->effects[token->after].is_current = false;
 }
 
-/* The change in unevenness if `node` split this arc. Evenness among tokens counts too, as it leaves
- * good arcs for the nodes to come. */
-static double weigh(Allocator *allocator, uint32_t end, uint32_t node)
+/* Returns the change in the sum of squared deviations from even ownership if `node` split this arc;
+ * lower is better. The tokens' deviations count as well as the nodes', because even tokens leave
+ * good arcs for later nodes. */
+static double score_split(Allocator *allocator, uint32_t end, uint32_t node)
 {
     halt_if_interrupted(allocator->halt);
-    const Survey *survey = survey_arc(allocator, end, node);
-    const Owner *newcomer = &allocator->owners[node];
-    const double fair = allocator->fair;
-    const double excess = newcomer->owned - newcomer->tokens * fair;
-    double gained = survey->reach;
-    double change = squared(survey->reach - fair) - squared(excess);
+    const SplitEffect *effect = effect_of_split(allocator, end, node);
+    const NodeOwnership *joining = &allocator->owners[node];
+    const double target_share = allocator->target_share;
+    const double excess = joining->owned - joining->tokens * target_share;
+    double gained = effect->range;
+    double change = squared(effect->range - target_share) - squared(excess);
     for (uint32_t i = 0; i < allocator->replicas; i++) {
-        const Token *token = &allocator->tokens[survey->altered[i]];
-        const Owner *owner = &allocator->owners[token->node];
-        const double step = survey->reaches[i] - token->owned;
-        change += step * (step + 2 * (token->owned - fair));
-        if (owner == newcomer)
+        const Token *token = &allocator->tokens[effect->altered[i]];
+        const NodeOwnership *owner = &allocator->owners[token->node];
+        const double step = effect->ranges[i] - token->owned;
+        change += step * (step + 2 * (token->owned - target_share));
+        if (owner == joining)
             gained += step;
         else
-            change += step * (step + 2 * (owner->owned - owner->tokens * fair));
+            change += step * (step + 2 * (owner->owned - owner->tokens * target_share));
     }
-    return change + squared(excess + gained - fair);
+    return change + squared(excess + gained - target_share);
 }
 
 /* Returns the new token, at which the arc's first half ends. */
 static uint32_t split(Allocator *allocator, uint32_t end, uint32_t node)
 {
-    const Survey *survey = survey_arc(allocator, end, node);
-    double gained = survey->reach;
+    const SplitEffect *effect = effect_of_split(allocator, end, node);
+    double gained = effect->range;
     for (uint32_t i = 0; i < allocator->replicas; i++) {
-        Token *token = &allocator->tokens[survey->altered[i]];
-        const double step = survey->reaches[i] - token->owned;
+        Token *token = &allocator->tokens[effect->altered[i]];
+        const double step = effect->ranges[i] - token->owned;
         token->owned += step;
-        *(token->node == node ? &gained : &allocator->owners[token->node].owned) += step;
+        if (token->node == node)
+            gained += step;
+        else
+            allocator->owners[token->node].owned += step;
     }
     allocator->owners[node].owned += gained;
     allocator->owners[node].tokens++;
     Token *added = link_midpoint(allocator, end, node);
-    added->owned = survey->reach;
-    forget_surveys_near(allocator, added);
+    added->owned = effect->range;
+    invalidate_effects_near(allocator, added);
     return allocator->count++;
 }
 
-/* Weighs only the leading candidate again, until it keeps its lead. */
+/* A lazy greedy search: only the leading candidate is scored again, until one keeps its lead. */
 static uint32_t best_arc(Allocator *allocator, Tournament *arcs, uint32_t node)
 {
     for (;;) {
         const uint32_t leader = tournament_winner(arcs);
         const uint32_t end = allocator->candidates[leader];
         const double before = tournament_best_score(arcs);
-        tournament_set(arcs, leader, weigh(allocator, end, node));
+        tournament_set(arcs, leader, score_split(allocator, end, node));
         if (tournament_winner(arcs) == leader || tournament_best_score(arcs) == before)
             return end;
     }
@@ -215,16 +225,17 @@ static uint32_t best_arc(Allocator *allocator, Tournament *arcs, uint32_t node)
 
 static double max_candidates(double points_of_node)
 {
-    return fmax(CANDIDATES_A_POINT * points_of_node, MIN_CANDIDATES);
+    return fmax(CANDIDATES_PER_POINT * points_of_node, MIN_CANDIDATES);
 }
 
-/* Each point changes the newcomer's scores, so that more arcs are weighed again the more it has. */
+/* Each new point changes the joining node's scores, so the number of arcs that are scored again
+ * grows with the square of its points. */
 static double steps_for_node(double candidates, double points_of_node)
 {
     return candidates + points_of_node * points_of_node;
 }
 
-/* Takes one arc from each of equal stretches of them, at a place that differs from node to node. */
+/* Systematic sampling: takes arcs at equal intervals, from an offset that differs for each node. */
 static uint32_t choose_candidates(Allocator *allocator, size_t points_of_node)
 {
     const uint64_t arcs = allocator->count;
@@ -237,22 +248,22 @@ static uint32_t choose_candidates(Allocator *allocator, size_t points_of_node)
 
 static void allocate(Allocator *allocator, uint32_t node, size_t count)
 {
-    allocator->fair = allocator->replicas / (double)(allocator->count + count);
+    allocator->target_share = allocator->replicas / (double)(allocator->count + count);
     uint32_t candidates = choose_candidates(allocator, count);
     halt_count_setup(allocator->halt, steps_for_node(candidates, (double)count));
     Tournament *arcs = tournament_open(allocator->tournament_block, candidates + count);
     for (uint32_t i = 0; i < candidates; i++)
-        tournament_enter(arcs, i, weigh(allocator, allocator->candidates[i], node));
-    tournament_play(arcs);
+        tournament_set_leaf(arcs, i, score_split(allocator, allocator->candidates[i], node));
+    tournament_rebuild(arcs);
     const uint32_t first = allocator->count;
     for (size_t i = 0; i < count; i++, candidates++) {
         const uint32_t half = split(allocator, best_arc(allocator, arcs, node), node);
         allocator->candidates[candidates] = half;
-        tournament_set(arcs, candidates, weigh(allocator, half, node));
+        tournament_set(arcs, candidates, score_split(allocator, half, node));
     }
-    /* The other surveys never met this node, and so hold for the next. */
+    /* The other cached effects do not involve this node, and so stay valid for the next one. */
     for (uint32_t token = first; token < allocator->count; token++)
-        forget_surveys_near(allocator, &allocator->tokens[token]);
+        invalidate_effects_near(allocator, &allocator->tokens[token]);
 }
 
 static int by_position(const void *a, const void *b)
@@ -262,7 +273,7 @@ static int by_position(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-static void keep(Allocator *allocator, Point point)
+static void keep(Allocator *allocator, CirclePoint point)
 {
     allocator->tokens[allocator->count++] = (Token){.position = point.position, .node = point.node};
     allocator->owner_count += allocator->owners[point.node].tokens++ == 0;
@@ -281,12 +292,12 @@ static void link_kept(Allocator *allocator)
     if (allocator->owner_count < allocator->replicas)
         return;
     for (Token *token = tokens; token < tokens + count; token++) {
-        token->owned = reach_of(allocator, token);
+        token->owned = replicated_range(allocator, token);
         allocator->owners[token->node].owned += token->owned;
     }
 }
 
-static size_t run_length(const Point *points, const Point *end)
+static size_t run_length(const CirclePoint *points, const CirclePoint *end)
 {
     size_t length = 1;
     while (points + length < end && points[length].node == points->node)
@@ -294,8 +305,8 @@ static size_t run_length(const Point *points, const Point *end)
     return length;
 }
 
-static void keep_settled(Allocator *allocator, const Layout *layout, const Point *points,
-                         const Point *end)
+static void keep_existing_tokens(Allocator *allocator, const PlacementLayout *layout,
+                                 const CirclePoint *points, const CirclePoint *end)
 {
     const Circle *previous = layout->previous ? layout->previous->state : NULL;
     for (size_t i = 0; previous && i < previous->count; i++)
@@ -310,17 +321,19 @@ static void keep_settled(Allocator *allocator, const Layout *layout, const Point
     }
 }
 
-void allocator_improve(const Placement *placement, uint32_t replicas, Point *points, size_t count)
+void allocator_improve(const Placement *placement, uint32_t replicas, CirclePoint *points,
+                       size_t count)
 {
+    assert(count > 0 && replicas > 0 && replicas <= TOKENS_MAX_REPLICAS);
     Memory *memory = placement->memory;
-    const Layout *layout = &placement->layout;
+    const PlacementLayout *layout = &placement->layout;
     Allocator allocator = {.replicas = replicas, .halt = memory->halt};
     allocator.tokens = MEMORY_NEW(memory, Token, count + 1);
-    allocator.surveys = MEMORY_NEW(memory, Survey, count);
-    allocator.owners = MEMORY_NEW(memory, Owner, points[count - 1].node + 1);
+    allocator.effects = MEMORY_NEW(memory, SplitEffect, count);
+    allocator.owners = MEMORY_NEW(memory, NodeOwnership, points[count - 1].node + 1);
     allocator.candidates = MEMORY_NEW(memory, uint32_t, count);
     allocator.tournament_block = memory_alloc(memory, 1, tournament_bytes(count));
-    keep_settled(&allocator, layout, points, points + count);
+    keep_existing_tokens(&allocator, layout, points, points + count);
     link_kept(&allocator);
     for (size_t first = 0, run = 0; first < count; first += run) {
         run = run_length(points + first, points + count);
@@ -328,20 +341,20 @@ void allocator_improve(const Placement *placement, uint32_t replicas, Point *poi
             allocate(&allocator, points[first].node, run);
     }
     for (size_t i = 0; i < count; i++)
-        points[i] =
-            (Point){.position = allocator.tokens[i].position, .node = allocator.tokens[i].node};
+        points[i] = (CirclePoint){.position = allocator.tokens[i].position,
+                                  .node = allocator.tokens[i].node};
     memory_free(memory, allocator.tournament_block);
     memory_free(memory, allocator.candidates);
     memory_free(memory, allocator.owners);
-    memory_free(memory, allocator.surveys);
+    memory_free(memory, allocator.effects);
     memory_free(memory, allocator.tokens);
 }
 
-void allocator_add_cost(LayoutCost *cost, const Layout *layout, double points)
+void allocator_add_cost(LayoutCost *cost, const PlacementLayout *layout, double points)
 {
     const double points_of_node = points / layout->member_count;
     const double candidates = fmin(points, max_candidates(points_of_node));
-    cost->peak_bytes += points * (sizeof(Token) + sizeof(Survey) + sizeof(uint32_t)) +
+    cost->peak_bytes += points * (sizeof(Token) + sizeof(SplitEffect) + sizeof(uint32_t)) +
                         (double)tournament_bytes((size_t)points);
     /* The first nodes have fewer arcs to consider. */
     const double mean_candidates = candidates * (1 - candidates / points / 2);

@@ -1,14 +1,15 @@
-/* Token allocation in the manner of Cassandra's: nodes join one at a time, and each of their
- * points goes to the middle of whichever arc most evens out what the nodes own, replicas included.
- */
+/* Greedy token allocation, modelled on Cassandra's replication-aware allocator. Nodes join one at a
+ * time. Each new point goes to the middle of the arc whose split best evens out what the nodes own,
+ * including replicas. */
 #pragma once
 
 #include "placement/circle.h"
 
-/* Moves `points`, which come drawn at random and grouped by node. The first `replicas` nodes keep
- * theirs, and a node of the previous layout, if its weight is the same, gets back those that it had
- * there. */
-void allocator_improve(const Placement *placement, uint32_t replicas, Point *points, size_t count);
+/* Replaces the positions of `points`, which must be random and grouped by node. The first
+ * `replicas` nodes keep their random points. A node that had the same weight in the previous layout
+ * gets the points that it had there. */
+void allocator_improve(const Placement *placement, uint32_t replicas, CirclePoint *points,
+                       size_t count);
 
-/* Adds what that takes, for this many points, to the cost of a circle of them. */
-void allocator_add_cost(LayoutCost *cost, const Layout *layout, double points);
+/* Adds the cost of allocator_improve to the cost of a circle with this many points. */
+void allocator_add_cost(LayoutCost *cost, const PlacementLayout *layout, double points);

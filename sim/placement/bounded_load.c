@@ -19,14 +19,14 @@ typedef struct BoundedRing {
     double *allowances; /* by node: `factor` times its share of the weight */
 } BoundedRing;
 
-static bool check(Reader *reader, Location at, const Layout *layout)
+static bool check(Reader *reader, Location at, const PlacementLayout *layout)
 {
     return tokens_check(reader, at, layout, TOKENS_UNSIGNED);
 }
 
 static void *build(Placement *placement)
 {
-    const Layout *layout = &placement->layout;
+    const PlacementLayout *layout = &placement->layout;
     const BoundedOptions *options = placement_options(placement);
     const Member *last = &layout->members[layout->member_count - 1];
     BoundedRing *ring = placement_alloc(placement, 1, sizeof *ring);
@@ -49,7 +49,7 @@ static inline bool has_room(const Placement *placement, uint32_t node, const Bal
 static uint32_t choose(Placement *placement, uint64_t key, const Balancer *balancer)
 {
     const Circle *circle = placement->state;
-    for (const Point *point = circle_successor(circle, hash_number(key));; point++) {
+    for (const CirclePoint *point = circle_successor(circle, hash_number(key));; point++) {
         if (point == circle->points + circle->count)
             point = circle->points;
         if (circle_uses(circle, point) && has_room(placement, point->node, balancer))

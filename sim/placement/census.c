@@ -1,11 +1,13 @@
 #include "placement/census.h"
 
+#include "base/checks.h"
 #include "schema/metric.h"
 
 #include <math.h>
 
-/* A scheme that builds on the layout before must see each node under the index that it had. */
-static Placement *create_after(Memory *memory, const Census *census, Layout layout)
+/* A scheme that builds on the previous layout must see each node under the same index as before. */
+static Placement *create_after(Memory *memory, const PlacementCensus *census,
+                               PlacementLayout layout)
 {
     const CensusPlan *plan = census->plan;
     Member *members = MEMORY_NEW(memory, Member, layout.member_count);
@@ -18,13 +20,13 @@ static Placement *create_after(Memory *memory, const Census *census, Layout layo
     return placement_create(memory, &layout);
 }
 
-Census *census_open(Memory *memory, const CensusPlan *plan, const PlacementSpec *spec)
+PlacementCensus *census_open(Memory *memory, const CensusPlan *plan, const PlacementSpec *spec)
 {
-    Census *census = MEMORY_NEW(memory, Census, 1);
+    PlacementCensus *census = MEMORY_NEW(memory, PlacementCensus, 1);
     census->plan = plan;
-    key_table_open(&census->flows, memory, sizeof(Flow));
+    key_table_open(&census->flows, memory, sizeof(KeyFlow));
     for (size_t side = 0; side < plan->side_count; side++) {
-        Layout layout = plan->layouts[side];
+        PlacementLayout layout = plan->layouts[side];
         layout.spec = spec;
         const bool keeps_indexes = side == SIDE_AFTER && spec->scheme->ignores_order;
         census->placements[side] = keeps_indexes ? create_after(memory, census, layout)
@@ -35,7 +37,7 @@ Census *census_open(Memory *memory, const CensusPlan *plan, const PlacementSpec 
     return census;
 }
 
-static void place_by_load(Census *census, size_t side, const KeyText *keys, size_t count)
+static void place_by_load(PlacementCensus *census, size_t side, const KeyText *keys, size_t count)
 {
     Placement *placement = census->placements[side];
     Balancer balancer = {.loads = census->counts[side], .total_load = census->keys};
@@ -46,7 +48,7 @@ static void place_by_load(Census *census, size_t side, const KeyText *keys, size
     }
 }
 
-static void place_by_key(Census *census, size_t side, const KeyText *keys, size_t count)
+static void place_by_key(PlacementCensus *census, size_t side, const KeyText *keys, size_t count)
 {
     uint32_t *owners = census->owners[side];
     owners_of_texts(census->placements[side], keys, owners, count);
@@ -61,37 +63,41 @@ static bool is_unchanged(const CensusNode *node)
     return node->weights[SIDE_BEFORE] == node->weights[SIDE_AFTER];
 }
 
-static void count_move(Census *census, uint32_t from, uint32_t to)
+static void count_move(PlacementCensus *census, uint32_t from, uint32_t to)
 {
     census->moved++;
     census->needless +=
         is_unchanged(&census->plan->nodes[from]) && is_unchanged(&census->plan->nodes[to]);
-    Flow *flow = key_table_get(&census->flows, from, to);
+    KeyFlow *flow = key_table_get(&census->flows, from, to);
     if (!flow && census->flows.count < CENSUS_MAX_FLOWS)
         flow = key_table_at(&census->flows, key_table_add(&census->flows, from, to));
     if (flow)
         flow->keys++;
 }
 
-void census_add(Census *census, const KeyText *keys, size_t count)
+void census_add(PlacementCensus *census, const KeyText *keys, size_t count)
 {
-    for (size_t side = 0; side < census->plan->side_count; side++)
-        (census->placements[side]->scheme->choose ? place_by_load : place_by_key)(census, side,
-                                                                                  keys, count);
+    assert_costly(count <= OWNERS_BATCH);
+    for (size_t side = 0; side < census->plan->side_count; side++) {
+        if (census->placements[side]->scheme->choose)
+            place_by_load(census, side, keys, count);
+        else
+            place_by_key(census, side, keys, count);
+    }
     census->keys += count;
     for (size_t i = 0; census->plan->side_count == SIDES && i < count; i++)
         if (census->owners[SIDE_BEFORE][i] != census->owners[SIDE_AFTER][i])
             count_move(census, census->owners[SIDE_BEFORE][i], census->owners[SIDE_AFTER][i]);
 }
 
-double census_load(const Census *census, Side side, uint32_t node)
+double census_load(const PlacementCensus *census, CensusSide side, uint32_t node)
 {
     const double due = (double)census->keys * census->plan->nodes[node].weights[side] /
                        census->plan->total_weights[side];
     return ratio((double)census->counts[side][node], due);
 }
 
-Evenness census_evenness(const Census *census, Side side)
+Evenness census_evenness(const PlacementCensus *census, CensusSide side)
 {
     Evenness evenness = {0};
     double squares = 0;

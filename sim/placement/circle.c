@@ -1,16 +1,18 @@
 #include "placement/circle.h"
 
+#include "base/checks.h"
 #include "placement/owners.h"
 
-/* Small circles get spare sectors, which cost little and make a second step rare. */
+/* A small circle gets extra sectors. They cost little, and make it rare for a lookup to take a
+ * second step. */
 enum { SPARE_SECTOR_BITS = 2, SPARE_BELOW_BITS = 16 };
 enum { PREFETCHED_FROM = 1 << 14 };
-enum { SLIVER_BITS_A_POINT = 4, MAX_SLIVER_BITS = 17, NO_SOLE_OWNER = UINT16_MAX };
+enum { EXTRA_TABLE_BITS = 4, MAX_TABLE_BITS = 17, NO_SOLE_OWNER = UINT16_MAX };
 
-static void sort_within_sectors(Point *points, size_t count)
+static void sort_within_sectors(CirclePoint *points, size_t count)
 {
     for (size_t i = 1; i < count; i++) {
-        const Point point = points[i];
+        const CirclePoint point = points[i];
         size_t at = i;
         for (; at > 0 && points[at - 1].position > point.position; at--)
             points[at] = points[at - 1];
@@ -18,8 +20,9 @@ static void sort_within_sectors(Point *points, size_t count)
     }
 }
 
-/* A counting sort by sector leaves little to do, and its counts are the index. */
-static void sort_and_index(Circle *circle, const Point *points, size_t sectors, Halt *halt)
+/* A counting sort by sector builds the index. It leaves the points nearly in order, so an insertion
+ * sort finishes quickly. */
+static void sort_and_index(Circle *circle, const CirclePoint *points, size_t sectors, Halt *halt)
 {
     enum { AHEAD = 16, FAR_AHEAD = 32 };
     uint32_t *first = circle->first_in_sector;
@@ -41,20 +44,21 @@ static void sort_and_index(Circle *circle, const Point *points, size_t sectors, 
     sort_within_sectors(circle->points, count);
 }
 
-static void cut_slivers(Placement *placement, Circle *circle)
+static void build_owner_table(Placement *placement, Circle *circle)
 {
-    const unsigned bits = g_bit_storage(circle->count) + SLIVER_BITS_A_POINT;
-    if (bits > MAX_SLIVER_BITS || !placement->layout.keys_recur)
+    const unsigned bits = g_bit_storage(circle->count) + EXTRA_TABLE_BITS;
+    if (bits > MAX_TABLE_BITS || !placement->layout.keys_recur)
         return;
-    circle->sliver_owners = placement_alloc(placement, (size_t)1 << bits, sizeof(uint16_t));
-    circle->sliver_shift = 64 - bits;
-    size_t sliver = 0;
-    for (const Point *point = circle->points; point <= circle->points + circle->count; point++) {
-        const size_t own = point->position >> circle->sliver_shift;
-        for (; sliver < own; sliver++)
-            circle->sliver_owners[sliver] = (uint16_t)MIN(point->node, NO_SOLE_OWNER);
-        circle->sliver_owners[own] = NO_SOLE_OWNER;
-        sliver = own + 1;
+    circle->owner_table = placement_alloc(placement, (size_t)1 << bits, sizeof(uint16_t));
+    circle->owner_table_shift = 64 - bits;
+    size_t cell = 0;
+    for (const CirclePoint *point = circle->points; point <= circle->points + circle->count;
+         point++) {
+        const size_t own = point->position >> circle->owner_table_shift;
+        for (; cell < own; cell++)
+            circle->owner_table[cell] = (uint16_t)MIN(point->node, NO_SOLE_OWNER);
+        circle->owner_table[own] = NO_SOLE_OWNER;
+        cell = own + 1;
     }
 }
 
@@ -66,43 +70,44 @@ bool circle_check_size(Reader *reader, Location at, double points, const char *r
                        unit_format(UNIT_COUNT, CIRCLE_MAX_POINTS).text, remedy);
 }
 
-Circle *circle_create(Placement *placement, const Point *points, size_t count)
+Circle *circle_create(Placement *placement, const CirclePoint *points, size_t count)
 {
+    assert(count > 0 && count <= UINT32_MAX);
     unsigned bits = g_bit_storage(count);
     if (bits < SPARE_BELOW_BITS)
         bits += SPARE_SECTOR_BITS;
     const size_t sectors = (size_t)1 << bits;
 
     Circle *circle = placement_alloc(placement, 1, sizeof *circle);
-    circle->points = placement_alloc(placement, count + 1, sizeof(Point));
+    circle->points = placement_alloc(placement, count + 1, sizeof(CirclePoint));
     circle->first_in_sector = placement_alloc(placement, sectors, sizeof(uint32_t));
     circle->count = count;
     circle->length = 0x1p64;
-    circle->writer = placement;
+    circle->points_owner = placement;
     circle->node_end = layout_node_end(&placement->layout);
     circle->sector_shift = 64 - bits;
     sort_and_index(circle, points, sectors, placement->memory->halt);
     circle->points[count] = circle->points[0];
     circle->points[count].position = UINT64_MAX;
-    cut_slivers(placement, circle);
+    build_owner_table(placement, circle);
     return circle;
 }
 
 LayoutCost circle_cost(double points)
 {
     /* There are one or two sectors a point. The points are sorted from a list of their own. */
-    const double bytes = points * (sizeof(Point) + 1.5 * sizeof(uint32_t));
-    return (LayoutCost){bytes + points * sizeof(Point), bytes, points, points, points};
+    const double bytes = points * (sizeof(CirclePoint) + 1.5 * sizeof(uint32_t));
+    return (LayoutCost){bytes + points * sizeof(CirclePoint), bytes, points, points, points};
 }
 
-const Point *circle_skip_unused(const Circle *circle, const Point *point)
+const CirclePoint *circle_skip_unused(const Circle *circle, const CirclePoint *point)
 {
     while (!circle_uses(circle, point))
         point = point == circle->points + circle->count ? circle->points : point + 1;
     return point;
 }
 
-/* Distinct nodes. A long list keeps a mark for each node, and a short one is searched. */
+/* Collects distinct nodes. A long list has a flag for each node, and a short one is searched. */
 typedef struct Walk {
     uint32_t *nodes;
     uint32_t found;
@@ -122,14 +127,15 @@ static inline void add_if_new(Walk *walk, uint32_t node)
 
 void circle_walk(const Placement *placement, uint64_t position, uint32_t *nodes, uint32_t count)
 {
+    assert_costly(count <= placement->layout.member_count);
     enum { LONGEST_SEARCHED = 32 };
     const Circle *circle = placement->state;
-    const Layout *layout = &placement->layout;
+    const PlacementLayout *layout = &placement->layout;
     Walk walk = {0};
     walk.nodes = nodes;
     if (count > LONGEST_SEARCHED)
         walk.is_found = MEMORY_NEW(placement->memory, bool, layout_node_end(layout));
-    const Point *point = circle_successor(circle, position);
+    const CirclePoint *point = circle_successor(circle, position);
     for (size_t steps = 0; walk.found < count && steps < circle->count; steps++, point++) {
         if (point == circle->points + circle->count)
             point = circle->points;
@@ -156,9 +162,9 @@ void circle_locate(const Placement *placement, const uint64_t *positions, uint32
                    size_t count)
 {
     const Circle circle = *(const Circle *)placement->state;
-    if (circle.sliver_owners) {
+    if (circle.owner_table) {
         for (size_t i = 0; i < count; i++) {
-            const uint32_t sole = circle.sliver_owners[positions[i] >> circle.sliver_shift];
+            const uint32_t sole = circle.owner_table[positions[i] >> circle.owner_table_shift];
             nodes[i] = __builtin_expect(sole != NO_SOLE_OWNER, 1)
                            ? sole
                            : circle_successor(&circle, positions[i])->node;
@@ -173,13 +179,13 @@ void circle_locate(const Placement *placement, const uint64_t *positions, uint32
 
 void circle_owners(const Placement *placement, const uint64_t *keys, uint32_t *nodes, size_t count)
 {
-    enum { AT_ONCE = 128 };
-    uint64_t positions[AT_ONCE];
-    for (size_t done = 0; done < count; done += AT_ONCE) {
-        const size_t some = MIN(count - done, AT_ONCE);
-        for (size_t i = 0; i < some; i++)
+    enum { BATCH_SIZE = 128 };
+    uint64_t positions[BATCH_SIZE];
+    for (size_t done = 0; done < count; done += BATCH_SIZE) {
+        const size_t batch_count = MIN(count - done, BATCH_SIZE);
+        for (size_t i = 0; i < batch_count; i++)
             positions[i] = hash_number(keys[done + i]);
-        circle_locate(placement, positions, nodes + done, some);
+        circle_locate(placement, positions, nodes + done, batch_count);
     }
 }
 

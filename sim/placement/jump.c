@@ -14,7 +14,7 @@ static uint32_t bucket_of(uint64_t state, uint32_t buckets)
 
 static void locate(const Placement *placement, const uint64_t *keys, uint32_t *nodes, size_t count)
 {
-    const Layout *layout = &placement->layout;
+    const PlacementLayout *layout = &placement->layout;
     for (size_t i = 0; i < count; i++)
         nodes[i] = layout->members[bucket_of(keys[i], layout->member_count)].node;
 }
@@ -24,6 +24,6 @@ const Scheme SCHEME_JUMP = {
     .help = "Jump consistent hash of the key's number. It is even and needs no table, but only the "
             "last node can leave.",
     .changes_at_end = true,
-    .owners = owners_remembered,
+    .owners = owners_cached,
     .locate = locate,
 };

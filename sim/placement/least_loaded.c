@@ -1,3 +1,4 @@
+/* Least-outstanding-requests balancing, with the nodes' loads in a tournament tree. */
 #include "placement/placement.h"
 #include "placement/tournament.h"
 

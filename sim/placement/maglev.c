@@ -1,6 +1,6 @@
 /* Maglev hashing (Eisenbud and others): nodes take turns to claim the entries of a table, each in
  * its own order of preference. */
-#include "placement/turns.h"
+#include "placement/round_robin.h"
 
 typedef struct MaglevOptions {
     uint64_t entries;
@@ -20,7 +20,7 @@ static bool is_prime(uint64_t number)
     return true;
 }
 
-static bool check(Reader *reader, Location at, const Layout *layout)
+static bool check(Reader *reader, Location at, const PlacementLayout *layout)
 {
     const MaglevOptions *options = (const void *)layout->spec->options;
     uint64_t fitting = MAX(options->entries, layout->member_count);
@@ -40,7 +40,7 @@ typedef struct Preference {
 
 static void *build(Placement *placement)
 {
-    const Layout *layout = &placement->layout;
+    const PlacementLayout *layout = &placement->layout;
     const uint32_t size = (uint32_t)((const MaglevOptions *)placement_options(placement))->entries;
     Preference *preferences = MEMORY_NEW(placement->memory, Preference, layout->member_count);
     for (uint32_t i = 0; i < layout->member_count; i++) {
@@ -50,9 +50,9 @@ static void *build(Placement *placement)
     }
     uint32_t *table = placement_alloc(placement, size, sizeof *table);
     bool *is_taken = MEMORY_NEW(placement->memory, bool, size);
-    Turns *turns = turns_create(placement);
+    RoundRobin *rotation = round_robin_create(placement);
     for (uint32_t left = size; left > 0; left--) {
-        const uint32_t member = turns_take(turns);
+        const uint32_t member = round_robin_next(rotation);
         Preference next = preferences[member];
         while (is_taken[next.entry]) {
             next.entry += next.skip;
@@ -68,7 +68,7 @@ static void *build(Placement *placement)
     return table;
 }
 
-static LayoutCost cost(const Layout *layout)
+static LayoutCost cost(const PlacementLayout *layout)
 {
     const double entries =
         (double)((const MaglevOptions *)(const void *)layout->spec->options)->entries;

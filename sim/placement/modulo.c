@@ -1,14 +1,16 @@
+/* Modulo placement, of the key's number or of its hash. */
 #include "placement/placement.h"
 
 static void modulo_owners(const Placement *placement, const uint64_t *keys, uint32_t *nodes,
                           size_t count)
 {
-    const Layout *layout = &placement->layout;
+    const PlacementLayout *layout = &placement->layout;
     for (size_t i = 0; i < count; i++)
         nodes[i] = layout->members[keys[i] % layout->member_count].node;
 }
 
-/* With it, two multiplications give the exact remainder of 32 bits (Lemire, Kaser and Kurz). */
+/* With this reciprocal, two multiplications give the exact remainder of a 32-bit number (Lemire,
+ * Kaser and Kurz). */
 static void *build_reciprocal(Placement *placement)
 {
     uint64_t *reciprocal = placement_alloc(placement, 1, sizeof *reciprocal);
@@ -18,7 +20,7 @@ static void *build_reciprocal(Placement *placement)
 
 static inline uint32_t hash_modulo_owner(const Placement *placement, uint64_t key)
 {
-    const Layout *layout = &placement->layout;
+    const PlacementLayout *layout = &placement->layout;
     const uint64_t *reciprocal = placement->state;
     return layout->members[scale_bits((hash_number(key) >> 32) * *reciprocal, layout->member_count)]
         .node;

@@ -16,18 +16,18 @@ static const Setting SETTINGS[] = {
 
 static void *build(Placement *placement)
 {
-    const Layout *layout = &placement->layout;
-    Point *points = MEMORY_NEW(placement->memory, Point, layout->member_count);
+    const PlacementLayout *layout = &placement->layout;
+    CirclePoint *points = MEMORY_NEW(placement->memory, CirclePoint, layout->member_count);
     for (uint32_t i = 0; i < layout->member_count; i++)
-        points[i] = (Point){.position = seed_derive(layout->seed, layout->members[i].name),
-                            .node = layout->members[i].node};
+        points[i] = (CirclePoint){.position = seed_derive(layout->seed, layout->members[i].name),
+                                  .node = layout->members[i].node};
     Circle *circle = circle_create(placement, points, layout->member_count);
     memory_free(placement->memory, points);
     halt_count_setup(placement->memory->halt, layout->member_count);
     return circle;
 }
 
-static LayoutCost cost(const Layout *layout)
+static LayoutCost cost(const PlacementLayout *layout)
 {
     return circle_cost(layout->member_count);
 }
@@ -36,15 +36,15 @@ static void locate(const Placement *placement, const uint64_t *keys, uint32_t *n
 {
     const MultiProbeOptions *options = placement_options(placement);
     const Circle circle = *(const Circle *)placement->state;
-    const Point *const past_end = circle.points + circle.count;
+    const CirclePoint *const past_end = circle.points + circle.count;
     for (size_t i = 0; i < count; i++) {
         uint64_t nearest = UINT64_MAX;
-        const Point *winner = circle.points;
+        const CirclePoint *winner = circle.points;
         uint64_t probe = hash_number(keys[i]);
         for (uint64_t left = options->probes; left > 0; left--) {
             /* A congruential step is enough, as its high bits are the ones that count. */
             probe = probe * UINT64_C(0xd1342543de82ef95) + 1;
-            const Point *point = circle_successor(&circle, probe);
+            const CirclePoint *point = circle_successor(&circle, probe);
             point -= (size_t)(point == past_end) * circle.count;
             const uint64_t distance = point->position - probe;
             winner = distance < nearest ? point : winner;
@@ -61,6 +61,6 @@ const Scheme SCHEME_MULTI_PROBE = {
     .settings = SETTINGS,
     .build = build,
     .cost = cost,
-    .owners = owners_remembered,
+    .owners = owners_cached,
     .locate = locate,
 };

@@ -1,41 +1,43 @@
-/* A key's low bits pick its slot among those remembered. The slot holds the key's other bits, and
- * in place of the low ones its owner plus one. */
+/* The owner cache is direct-mapped. A key's low bits select a slot. The slot holds the key's high
+ * bits as a tag, and the owner plus one in place of the low bits, so that 0 means empty. */
 #include "placement/owners.h"
 
+#include "base/checks.h"
 #include "keys/key_text.h"
 
 #include <xxhash.h>
 
-/* The least leaves room for any node's index. */
+/* MIN_SLOT_BITS is enough bits for any node's index. */
 enum { MIN_SLOT_BITS = 17, MAX_SLOT_BITS = 20 };
 
-size_t owners_slot_count(const Layout *layout)
+size_t owners_slot_count(const PlacementLayout *layout)
 {
     const unsigned wanted = g_bit_storage(layout->keys->key_count);
     return (size_t)1 << CLAMP(wanted, MIN_SLOT_BITS, MAX_SLOT_BITS);
 }
 
-void owners_start_remembering(Placement *placement)
+void owners_open_cache(Placement *placement)
 {
     const size_t slots = owners_slot_count(&placement->layout);
-    placement->remembered = placement_alloc(placement, slots, sizeof(uint64_t));
-    placement->remembered_mask = slots - 1;
+    placement->owner_cache = placement_alloc(placement, slots, sizeof(uint64_t));
+    placement->owner_cache_mask = slots - 1;
 }
 
 void owners_hash_keys(const Placement *placement, const uint64_t *keys, uint64_t *hashes,
                       size_t count)
 {
-    char rooms[OWNERS_BATCH][KEY_TEXT_ROOM];
+    assert_costly(count <= OWNERS_BATCH);
+    char buffers[OWNERS_BATCH][KEY_TEXT_ROOM];
     KeyText texts[OWNERS_BATCH];
     if (count == 0)
         return;
     for (size_t i = 0; i < count; i++)
-        texts[i] = key_text(placement->layout.keys, keys[i], rooms[i]);
+        texts[i] = key_text(placement->layout.keys, keys[i], buffers[i]);
     placement->scheme->hash_texts(placement, texts, hashes, count);
 }
 
-static void work_out(const Placement *placement, const uint64_t *keys, uint32_t *nodes,
-                     size_t count)
+static void locate_uncached(const Placement *placement, const uint64_t *keys, uint32_t *nodes,
+                            size_t count)
 {
     uint64_t hashes[OWNERS_BATCH];
     if (placement->scheme->hash_texts) {
@@ -45,10 +47,11 @@ static void work_out(const Placement *placement, const uint64_t *keys, uint32_t 
     placement->scheme->locate(placement, keys, nodes, count);
 }
 
-static void recall(const Placement *placement, const uint64_t *keys, uint32_t *nodes, size_t count)
+static void locate_cached(const Placement *placement, const uint64_t *keys, uint32_t *nodes,
+                          size_t count)
 {
-    uint64_t *slots = placement->remembered;
-    const uint64_t mask = placement->remembered_mask;
+    uint64_t *slots = placement->owner_cache;
+    const uint64_t mask = placement->owner_cache_mask;
     for (size_t i = 0; i < count; i++)
         memory_prefetch(&slots[keys[i] & mask]);
 
@@ -67,19 +70,22 @@ static void recall(const Placement *placement, const uint64_t *keys, uint32_t *n
     uint32_t owners[OWNERS_BATCH];
     for (size_t i = 0; i < unknown; i++)
         new_keys[i] = keys[places[i]];
-    work_out(placement, new_keys, owners, unknown);
+    locate_uncached(placement, new_keys, owners, unknown);
     for (size_t i = 0; i < unknown; i++) {
         nodes[places[i]] = owners[i];
         slots[new_keys[i] & mask] = (new_keys[i] & ~mask) | (owners[i] + 1);
     }
 }
 
-void owners_remembered(const Placement *placement, const uint64_t *keys, uint32_t *nodes,
-                       size_t count)
+void owners_cached(const Placement *placement, const uint64_t *keys, uint32_t *nodes, size_t count)
 {
-    for (size_t done = 0; done < count; done += OWNERS_BATCH)
-        (placement->remembered ? recall : work_out)(placement, keys + done, nodes + done,
-                                                    MIN(count - done, OWNERS_BATCH));
+    for (size_t done = 0; done < count; done += OWNERS_BATCH) {
+        const size_t batch_count = MIN(count - done, OWNERS_BATCH);
+        if (placement->owner_cache)
+            locate_cached(placement, keys + done, nodes + done, batch_count);
+        else
+            locate_uncached(placement, keys + done, nodes + done, batch_count);
+    }
 }
 
 uint64_t owners_number_of(KeyText text)
@@ -91,6 +97,7 @@ uint64_t owners_number_of(KeyText text)
 void owners_of_texts(const Placement *placement, const KeyText *texts, uint32_t *nodes,
                      size_t count)
 {
+    assert_costly(count <= OWNERS_BATCH);
     const Scheme *scheme = placement->scheme;
     uint64_t numbers[OWNERS_BATCH];
     if (scheme->hash_texts) {

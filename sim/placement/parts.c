@@ -6,24 +6,25 @@
 #include <stdio.h>
 #include <string.h>
 
-/* KEY#0, KEY#1 and so on. */
+/* Places the sub-keys KEY#0, KEY#1 and so on. */
 static void place_suffixed(const Placement *placement, uint64_t key, uint32_t *nodes,
                            uint32_t count)
 {
-    enum { SUFFIX_ROOM = 12 };
-    char room[KEY_TEXT_ROOM];
-    const KeyText stem = key_text(placement->layout.keys, key, room);
-    char *bytes = memcpy(MEMORY_NEW(placement->memory, char, stem.length + SUFFIX_ROOM), stem.bytes,
-                         stem.length);
+    enum { SUFFIX_BYTES = 12 };
+    char buffer[KEY_TEXT_ROOM];
+    const KeyText prefix = key_text(placement->layout.keys, key, buffer);
+    char *bytes = memcpy(MEMORY_NEW(placement->memory, char, prefix.length + SUFFIX_BYTES),
+                         prefix.bytes, prefix.length);
     for (uint32_t part = 0; part < count; part++) {
-        const int suffix = snprintf(bytes + stem.length, SUFFIX_ROOM, "#%u", part);
-        owners_of_texts(placement, &(KeyText){bytes, stem.length + (size_t)suffix}, &nodes[part],
+        const int suffix = snprintf(bytes + prefix.length, SUFFIX_BYTES, "#%u", part);
+        owners_of_texts(placement, &(KeyText){bytes, prefix.length + (size_t)suffix}, &nodes[part],
                         1);
     }
     memory_free(placement->memory, bytes);
 }
 
-/* Where neighbours share a node a salt goes in front, which spaces the parts over all the keys. */
+/* If the placement keeps neighbouring keys together, adjacent sub-keys would share a node. They are
+ * then spaced evenly over the key space, as a salt at the front of the key would do. */
 static uint64_t number_of_part(const Placement *placement, uint64_t key, uint32_t part,
                                uint32_t count)
 {

@@ -1,4 +1,5 @@
-/* Where the parts of a hot key lie, under a placement by key. */
+/* Places the parts of a hot key that is split into sub-keys or replicated, under a placement by
+ * key. */
 #pragma once
 
 #include "placement/placement.h"

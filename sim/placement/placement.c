@@ -1,14 +1,14 @@
 #include "placement/placement.h"
 
+#include "base/checks.h"
 #include "placement/owners.h"
 
-#include <assert.h>
 #include <string.h>
 
-/* Going through the list of members takes a step of set-up for every so many. */
-static const double MEMBERS_A_STEP = 8;
+/* Copying this many members counts as one step of set-up (see halt_count_setup). */
+static const double MEMBERS_PER_STEP = 8;
 
-static bool remembers_owners(const Layout *layout)
+static bool caches_owners(const PlacementLayout *layout)
 {
     return layout->spec->scheme->locate && layout->keys_recur && layout->member_count > 1;
 }
@@ -21,8 +21,11 @@ void *placement_alloc(Placement *placement, size_t count, size_t size)
     return block;
 }
 
-Placement *placement_create(Memory *memory, const Layout *layout)
+Placement *placement_create(Memory *memory, const PlacementLayout *layout)
 {
+    assert(layout->member_count > 0);
+    for (uint32_t i = 1; i < layout->member_count; i++)
+        assert_costly(layout->members[i - 1].node < layout->members[i].node);
     Placement *placement = MEMORY_NEW(memory, Placement, 1);
     *placement = (Placement){
         .scheme = layout->spec->scheme, .layout = *layout, .references = 1, .memory = memory};
@@ -32,9 +35,9 @@ Placement *placement_create(Memory *memory, const Layout *layout)
     if (placement->scheme->build)
         placement->state = placement->scheme->build(placement);
     placement->layout.previous = NULL;
-    if (remembers_owners(layout))
-        owners_start_remembering(placement);
-    halt_count_setup(memory->halt, layout->member_count / MEMBERS_A_STEP);
+    if (caches_owners(layout))
+        owners_open_cache(placement);
+    halt_count_setup(memory->halt, layout->member_count / MEMBERS_PER_STEP);
     return placement;
 }
 
@@ -47,9 +50,10 @@ Placement *placement_retain(Placement *placement)
 
 void placement_release(Placement *placement)
 {
+    assert_costly(!placement || placement->references > 0);
     if (!placement || --placement->references > 0)
         return;
-    placement_release(placement->lender);
+    placement_release(placement->shared_from);
     for (size_t i = 0; i < placement->block_count; i++)
         memory_free(placement->memory, placement->blocks[i]);
     memory_free(placement->memory, placement);
@@ -57,7 +61,8 @@ void placement_release(Placement *placement)
 
 void placement_replicas(const Placement *placement, uint64_t key, uint32_t *nodes, uint32_t count)
 {
-    const Layout *layout = &placement->layout;
+    assert_costly(count <= placement->layout.member_count);
+    const PlacementLayout *layout = &placement->layout;
     if (placement->scheme->replicas) {
         placement->scheme->replicas(placement, key, nodes, count);
         return;
@@ -67,7 +72,7 @@ void placement_replicas(const Placement *placement, uint64_t key, uint32_t *node
         nodes[i] = layout->members[(first + i) % layout->member_count].node;
 }
 
-bool layout_check(Reader *reader, Location at, const Layout *layout)
+bool layout_check(Reader *reader, Location at, const PlacementLayout *layout)
 {
     const Scheme *scheme = layout->spec->scheme;
     if (!scheme->weighted && layout_is_weighted(layout))
@@ -80,27 +85,28 @@ bool layout_check(Reader *reader, Location at, const Layout *layout)
     return !scheme->check || scheme->check(reader, at, layout);
 }
 
-LayoutCost layout_cost(const Layout *layout)
+LayoutCost layout_cost(const PlacementLayout *layout)
 {
     const Scheme *scheme = layout->spec->scheme;
     const LayoutCost own = scheme->cost ? scheme->cost(layout) : (LayoutCost){0};
-    const size_t slots = remembers_owners(layout) ? owners_slot_count(layout) : 0;
+    const size_t slots = caches_owners(layout) ? owners_slot_count(layout) : 0;
     const double bytes = (double)(layout->member_count * sizeof(Member) + slots * sizeof(uint64_t));
-    const double steps = layout->member_count / MEMBERS_A_STEP;
+    const double steps = layout->member_count / MEMBERS_PER_STEP;
     return (LayoutCost){own.peak_bytes + bytes, own.outgoing_bytes + bytes, own.steps + steps,
                         own.steps_to_join + steps, own.steps_to_leave + steps};
 }
 
-bool layout_keeps(const Layout *layout, uint32_t node)
+bool layout_keeps(const PlacementLayout *layout, uint32_t node)
 {
-    const Layout *before = &layout->previous->layout;
+    assert_costly(layout->previous);
+    const PlacementLayout *before = &layout->previous->layout;
     const int64_t place = layout_find(layout, node);
     const int64_t place_before = layout_find(before, node);
     return place >= 0 && place_before >= 0 &&
            layout->members[place].weight == before->members[place_before].weight;
 }
 
-bool layout_is_weighted(const Layout *layout)
+bool layout_is_weighted(const PlacementLayout *layout)
 {
     for (uint32_t i = 1; i < layout->member_count; i++)
         if (layout->members[i].weight != layout->members[0].weight)
@@ -108,7 +114,7 @@ bool layout_is_weighted(const Layout *layout)
     return false;
 }
 
-int64_t layout_find(const Layout *layout, uint32_t node)
+int64_t layout_find(const PlacementLayout *layout, uint32_t node)
 {
     if (node < layout->member_count && layout->members[node].node == node)
         return node;
@@ -118,7 +124,7 @@ int64_t layout_find(const Layout *layout, uint32_t node)
     return layout->members[last].node == node ? (int64_t)last : -1;
 }
 
-double layout_total_weight(const Layout *layout)
+double layout_total_weight(const PlacementLayout *layout)
 {
     double total = 0;
     for (uint32_t i = 0; i < layout->member_count; i++)

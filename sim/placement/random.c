@@ -1,10 +1,11 @@
-/* Schemes that draw nodes at random, by weight. */
+/* Weighted random balancing, and the power of two choices. */
 #include "placement/placement.h"
 
-/* The state is each member's running share of the weight, or NULL if they are all equal. */
+/* The state is the cumulative share of the weight before each member, or NULL if the weights are
+ * equal. */
 static void *build(Placement *placement)
 {
-    const Layout *layout = &placement->layout;
+    const PlacementLayout *layout = &placement->layout;
     if (!layout_is_weighted(layout))
         return NULL;
 
@@ -30,7 +31,7 @@ static inline uint32_t draw_member(const Placement *placement, Random *random)
                             : (uint32_t)random_below(random, placement->layout.member_count);
 }
 
-/* Any but `first`, if there is another. */
+/* Draws a member other than `first`, unless that is the only one. */
 static inline uint32_t draw_other(const Placement *placement, Random *random, uint32_t first)
 {
     const uint32_t count = placement->layout.member_count;

@@ -1,3 +1,4 @@
+/* Range partitioning: each node owns one run of consecutive keys. */
 #include "placement/placement.h"
 
 #include <math.h>
@@ -5,7 +6,7 @@
 /* The state is the first key of each member. */
 static void *build(Placement *placement)
 {
-    const Layout *layout = &placement->layout;
+    const PlacementLayout *layout = &placement->layout;
     const uint64_t key_count = layout->keys->key_count;
     const double total_weight = layout_total_weight(layout);
     uint64_t *starts = placement_alloc(placement, layout->member_count, sizeof *starts);

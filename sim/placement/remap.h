@@ -1,4 +1,4 @@
-/* Which keys change owner between two placements by key. */
+/* Measures the share of keys that change owner between two placements by key. */
 #pragma once
 
 #include "placement/placement.h"
@@ -11,6 +11,7 @@ typedef struct Remap {
 
 enum { REMAP_MAX_KEYS = 1 << 20 };
 
-/* If there are over `max_keys`, `random` picks that many. A node has the same weight in both. */
+/* If there are more than `max_keys` keys, it samples that many with `random`. A node that is in
+ * both placements must have the same weight in both. */
 Remap remap_measure(const Placement *before, const Placement *after, uint64_t max_keys,
                     Random *random);

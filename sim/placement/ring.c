@@ -27,7 +27,7 @@ static const Setting SETTINGS[] = {
     {0},
 };
 
-static bool check(Reader *reader, Location at, const Layout *layout)
+static bool check(Reader *reader, Location at, const PlacementLayout *layout)
 {
     const RingOptions *options = (const void *)layout->spec->options;
     if (options->points.tokens && options->hash != HASH_NONE)
@@ -49,7 +49,7 @@ static PlainRing *build_plain(Placement *placement)
 {
     PlainRing *ring = placement_alloc(placement, 1, sizeof *ring);
     size_t count = 0;
-    Point *points = tokens_list(placement, TOKENS_UNSIGNED, &count);
+    CirclePoint *points = tokens_list(placement, TOKENS_UNSIGNED, &count);
     for (size_t i = 0; i < count; i++)
         ring->last_token = MAX(ring->last_token, points[i].position);
     ring->stretch = 64 - g_bit_storage(ring->last_token);

@@ -2,12 +2,13 @@
 
 #include <math.h>
 
-/* A smaller circle is quick to build, and quicker to search with no points to pass over. */
+/* A smaller circle is not shared: it is quick to rebuild, and quicker to search without unused
+ * points. */
 enum { SHARED_FROM_POINTS = 8192 };
 /* A circle is built anew once fewer than one point in this many is in use. */
 enum { MAX_POINTS_PER_USED = 8 };
 
-size_t rule_count_points(const Layout *layout, const PointRule *rule)
+size_t rule_count_points(const PlacementLayout *layout, const PointRule *rule)
 {
     const double total_weight = layout_total_weight(layout);
     size_t total = 0;
@@ -17,8 +18,8 @@ size_t rule_count_points(const Layout *layout, const PointRule *rule)
 }
 
 /* Returns the end of the points that it has added. */
-static Point *add_points(const Placement *placement, const PointRule *rule, const Member *node,
-                         Point *points, size_t count)
+static CirclePoint *add_points(const Placement *placement, const PointRule *rule,
+                               const Member *node, CirclePoint *points, size_t count)
 {
     rule->draw(&placement->layout, node, points, count);
     for (size_t i = 0; i < count; i++) {
@@ -29,13 +30,13 @@ static Point *add_points(const Placement *placement, const PointRule *rule, cons
     return points + count;
 }
 
-Point *rule_list_points(const Placement *placement, const PointRule *rule, size_t *count)
+CirclePoint *rule_list_points(const Placement *placement, const PointRule *rule, size_t *count)
 {
-    const Layout *layout = &placement->layout;
+    const PlacementLayout *layout = &placement->layout;
     const double total_weight = layout_total_weight(layout);
     *count = rule_count_points(layout, rule);
-    Point *points = MEMORY_NEW(placement->memory, Point, *count);
-    Point *end = points;
+    CirclePoint *points = MEMORY_NEW(placement->memory, CirclePoint, *count);
+    CirclePoint *end = points;
     for (const Member *member = layout->members; member < layout->members + layout->member_count;
          member++)
         end = add_points(placement, rule, member, end, rule->count(layout, member, total_weight));
@@ -43,7 +44,7 @@ Point *rule_list_points(const Placement *placement, const PointRule *rule, size_
 }
 
 /* The previous layout's circle, if it is worth sharing with this many of its points in use. */
-static const Circle *circle_to_share(const Layout *layout, double used)
+static const Circle *circle_to_share(const PlacementLayout *layout, double used)
 {
     const Circle *circle = layout->previous ? layout->previous->state : NULL;
     const bool is_worth_it = circle && circle->count >= SHARED_FROM_POINTS &&
@@ -64,11 +65,11 @@ static Circle *borrow(Placement *placement, const Circle *original)
 {
     Circle *circle = placement_alloc(placement, 1, sizeof *circle);
     *circle = *original;
-    placement->lender = placement_retain(original->writer);
+    placement->shared_from = placement_retain(original->points_owner);
     return circle;
 }
 
-static bool has_enough(const Circle *circle, const Layout *layout, const PointRule *rule)
+static bool has_enough(const Circle *circle, const PlacementLayout *layout, const PointRule *rule)
 {
     const double total_weight = layout_total_weight(layout);
     for (const Member *member = layout->members; member < layout->members + layout->member_count;
@@ -83,10 +84,11 @@ static size_t with_spares(const PointRule *rule, size_t count)
     return rule->count_varies ? count + count / 8 + 4 : count;
 }
 
-/* For the members, and for as many of the next nodes to join as have `used` points between them. */
+/* Creates a circle with points for the members, and for the next nodes to join until those have
+ * `used` points between them. */
 static Circle *create_with_spares(Placement *placement, const PointRule *rule, size_t used)
 {
-    const Layout *layout = &placement->layout;
+    const PlacementLayout *layout = &placement->layout;
     const double total_weight = layout_total_weight(layout);
     uint32_t *drawn = placement_alloc(placement, layout->node_list_count, sizeof *drawn);
     size_t count = 0;
@@ -99,8 +101,8 @@ static Circle *create_with_spares(Placement *placement, const PointRule *rule, s
             drawn[node] = (uint32_t)with_spares(rule, own);
         count += drawn[node];
     }
-    Point *points = MEMORY_NEW(placement->memory, Point, count);
-    Point *end = points;
+    CirclePoint *points = MEMORY_NEW(placement->memory, CirclePoint, count);
+    CirclePoint *end = points;
     for (uint32_t node = 0; node < layout->node_list_count; node++)
         end = add_points(placement, rule, &layout->node_list[node], end, drawn[node]);
     Circle *circle = circle_create(placement, points, count);
@@ -112,7 +114,7 @@ static Circle *create_with_spares(Placement *placement, const PointRule *rule, s
 
 Circle *circle_by_rule(Placement *placement, const PointRule *rule)
 {
-    const Layout *layout = &placement->layout;
+    const PlacementLayout *layout = &placement->layout;
     const size_t used = rule_count_points(layout, rule);
     const Circle *original = circle_to_share(layout, (double)used);
     Circle *circle = NULL;
@@ -122,7 +124,7 @@ Circle *circle_by_rule(Placement *placement, const PointRule *rule)
         circle = create_with_spares(placement, rule, used);
     } else {
         size_t count = 0;
-        Point *points = rule_list_points(placement, rule, &count);
+        CirclePoint *points = rule_list_points(placement, rule, &count);
         circle = circle_create(placement, points, count);
         memory_free(placement->memory, points);
     }
@@ -138,7 +140,7 @@ Circle *circle_by_rule(Placement *placement, const PointRule *rule)
     return circle;
 }
 
-LayoutCost circle_cost_by_rule(const Layout *layout, const PointRule *rule)
+LayoutCost circle_cost_by_rule(const PlacementLayout *layout, const PointRule *rule)
 {
     const double points = (double)rule_count_points(layout, rule);
     const LayoutCost cost = circle_cost(points);
@@ -149,11 +151,11 @@ LayoutCost circle_cost_by_rule(const Layout *layout, const PointRule *rule)
 
 Circle *circle_without_leavers(Placement *placement)
 {
-    const Layout *layout = &placement->layout;
+    const PlacementLayout *layout = &placement->layout;
     const Circle *previous = layout->previous ? layout->previous->state : NULL;
     if (!previous)
         return NULL;
-    const double share = (double)layout->member_count / previous->writer->layout.member_count;
+    const double share = (double)layout->member_count / previous->points_owner->layout.member_count;
     if (!circle_to_share(layout, share * (double)previous->count))
         return NULL;
     for (uint32_t i = 0; i < layout->member_count; i++)

@@ -1,7 +1,13 @@
-/* Where a ring's points come from: drawn, allocated for balance, or given by the user. */
+/* The points (tokens, or virtual nodes) of a consistent-hashing ring. They are drawn at random,
+ * allocated for balance (allocator.h), or given by the user as a map from node names to tokens. */
 #pragma once
 
-#include "placement/given_tokens.h"
+#include "placement/circle.h"
+
+typedef enum TokenRange {
+    TOKENS_UNSIGNED,
+    TOKENS_SIGNED, /* from -2^63, which is position 0 */
+} TokenRange;
 
 typedef struct TokenOptions {
     uint64_t vnodes;       /* 0 if not given */
@@ -27,13 +33,13 @@ typedef struct TokenOptions {
 
 enum { TOKENS_MAX_REPLICAS = 9 };
 
-bool tokens_check(Reader *reader, Location at, const Layout *layout, TokenRange range);
+bool tokens_check(Reader *reader, Location at, const PlacementLayout *layout, TokenRange range);
 
 /* The members' points, in no order, for the caller to memory_free. */
-Point *tokens_list(const Placement *placement, TokenRange range, size_t *count);
+CirclePoint *tokens_list(const Placement *placement, TokenRange range, size_t *count);
 
-/* A `build`, for a circle of those points as they are. */
+/* Builds the circle of those points, as a scheme's state. */
 Circle *tokens_circle(Placement *placement, TokenRange range);
 
-/* The `cost` that goes with it. */
-LayoutCost tokens_cost(const Layout *layout);
+/* Implements Scheme.cost for a scheme that uses tokens_circle. */
+LayoutCost tokens_cost(const PlacementLayout *layout);

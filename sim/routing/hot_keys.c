@@ -1,6 +1,6 @@
 #include "routing/hot_keys.h"
 
-#include "keys/top_keys.h"
+#include "keys/popularity.h"
 #include "placement/parts.h"
 #include "request/gather.h"
 

@@ -19,11 +19,11 @@ static bool has_changes(const RouterSpec *spec)
 
 TierLayoutCost membership_expected_cost(RouterSpec spec)
 {
-    const LayoutCost each = layout_cost(&(Layout){.spec = spec.placement,
-                                                  .members = spec.node_list.nodes,
-                                                  .member_count = spec.node_list.count,
-                                                  .keys = spec.keys,
-                                                  .keys_recur = true});
+    const LayoutCost each = layout_cost(&(PlacementLayout){.spec = spec.placement,
+                                                           .members = spec.node_list.nodes,
+                                                           .member_count = spec.node_list.count,
+                                                           .keys = spec.keys,
+                                                           .keys_recur = true});
     const double compared = spec.placement->scheme->owners ? (double)keys_to_compare(&spec) : 0;
     return (TierLayoutCost){
         .bytes = each.peak_bytes + (has_changes(&spec) ? each.outgoing_bytes : 0),
@@ -41,7 +41,7 @@ static Placement *lay_out(const Router *router, bool for_callers)
     Memory *memory = station->cluster->memory;
     const NodeList *node_list = &router->spec.node_list;
     Member *members = MEMORY_NEW(memory, Member, node_list->count);
-    Layout layout = {
+    PlacementLayout layout = {
         .spec = router->spec.placement,
         .members = members,
         .keys = router->spec.keys,

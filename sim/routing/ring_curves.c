@@ -16,7 +16,8 @@ void ring_curves_record(const Router *router, const char *name)
     CurvePoint *arcs = MEMORY_NEW(cluster->memory, CurvePoint, MAX_ARCS + 1);
     size_t arc_count = 0;
     double start = 0;
-    for (const Point *point = circle->points; point <= circle->points + circle->count; point++) {
+    for (const CirclePoint *point = circle->points; point <= circle->points + circle->count;
+         point++) {
         const double end = MIN((double)point->position / circle->length, 1);
         const uint32_t node = circle_skip_unused(circle, point)->node;
         const bool is_new = arc_count == 0 || arcs[arc_count - 1].y != node;

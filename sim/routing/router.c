@@ -51,7 +51,7 @@ static void watch_load(Router *router)
 
 static void update_routing_rules(Router *router)
 {
-    const Layout *layout = &router->placement->layout;
+    const PlacementLayout *layout = &router->placement->layout;
     const bool only_routes = !router->load_releases && !router->outgoing;
     router->sole_node =
         only_routes && layout->member_count == 1 ? layout->members[0].node : NO_OWNER;
@@ -182,7 +182,7 @@ PrefetchBatch router_prepare(Router *router, uint16_t first_hint, const uint64_t
 uint32_t router_entry_node(Router *router, const Request *request)
 {
     const Origin *origin = cluster_origin(router->layer.cluster, request);
-    const Layout *layout = &router->placement->layout;
+    const PlacementLayout *layout = &router->placement->layout;
     if (origin->to == router->station->component && origin->via_count > 0)
         return origin->via[random_below(&router->random, origin->via_count)];
     return layout->members[random_below(&router->random, layout->member_count)].node;

@@ -3,7 +3,7 @@
  * arrivals. */
 #pragma once
 
-#include "trace/fit.h"
+#include "trace/fit/fit.h"
 
 enum { FIT_QUALITY_CACHES = 3, FIT_QUALITY_QUEUES = 2 };
 

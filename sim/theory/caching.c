@@ -1,5 +1,7 @@
 #include "theory/caching.h"
 
+#include "theory/roots.h"
+
 #include <math.h>
 
 double stampede_herd(double rate, double refill)
@@ -18,14 +20,15 @@ double ttl_hit_ratio(double rate, double ttl, double refill, bool single_fill)
     return rate * fresh / (1 + rate * fresh + rate * refill);
 }
 
-typedef struct Occupancy {
+typedef struct LruOccupancy {
     double entries;
     double hit_ratio;
-} Occupancy;
+} LruOccupancy;
 
-/* When a key stays for `time` after its last read, and rank k is read at the rate k^-exponent.
- * Ranks are taken in bands a thousandth of their rank wide, so a billion cost little. */
-static Occupancy occupancy(double exponent, uint64_t keys, double time)
+/* Che's approximation: a key stays for the characteristic `time` after its last read, and rank k is
+ * read at the rate k^-exponent. Ranks are summed in bands whose width is a thousandth of their
+ * rank, so that even a billion keys take little time. */
+static LruOccupancy occupancy(double exponent, uint64_t keys, double time)
 {
     double entries = 0;
     double hits = 0;
@@ -38,33 +41,42 @@ static Occupancy occupancy(double exponent, uint64_t keys, double time)
         hits += rate * present;
         reads += rate * (double)width;
     }
-    return (Occupancy){entries, hits / reads};
+    return (LruOccupancy){entries, hits / reads};
 }
 
-/* At the time for which either the entries or the hit ratio first reach their goal. */
-static Occupancy occupancy_reaching(double exponent, uint64_t keys, Occupancy goal)
+typedef struct CheProblem {
+    double exponent;
+    uint64_t keys;
+    LruOccupancy goal;
+} CheProblem;
+
+static bool is_short_of_goal(double log_time, const void *context)
 {
-    double low = -50;
-    double high = 700;
-    for (int i = 0; i < 50; i++) {
-        const double middle = (low + high) / 2;
-        const Occupancy reached = occupancy(exponent, keys, exp(middle));
-        *(reached.entries < goal.entries && reached.hit_ratio < goal.hit_ratio ? &low : &high) =
-            middle;
-    }
-    return occupancy(exponent, keys, exp(low));
+    const CheProblem *problem = context;
+    const LruOccupancy reached = occupancy(problem->exponent, problem->keys, exp(log_time));
+    return reached.entries < problem->goal.entries && reached.hit_ratio < problem->goal.hit_ratio;
+}
+
+/* Returns the occupancy at the characteristic time at which either the entries or the hit ratio
+ * first reach their goal. It errs low, so that rounding the entries up never adds one too many. */
+static LruOccupancy occupancy_reaching(double exponent, uint64_t keys, LruOccupancy goal)
+{
+    enum { STEPS = 50 };
+    const Bracket log_time = bisect_bracket(is_short_of_goal, &(CheProblem){exponent, keys, goal},
+                                            (Bracket){-50, 700}, STEPS);
+    return occupancy(exponent, keys, exp(log_time.low));
 }
 
 double lru_hit_ratio(double exponent, uint64_t keys, uint64_t entries)
 {
     if (entries >= keys)
         return 1;
-    return occupancy_reaching(exponent, keys, (Occupancy){(double)entries, INFINITY}).hit_ratio;
+    return occupancy_reaching(exponent, keys, (LruOccupancy){(double)entries, INFINITY}).hit_ratio;
 }
 
 double lru_entries_for(double exponent, uint64_t keys, double hit_ratio)
 {
     if (hit_ratio >= 1)
         return (double)keys;
-    return occupancy_reaching(exponent, keys, (Occupancy){INFINITY, hit_ratio}).entries;
+    return occupancy_reaching(exponent, keys, (LruOccupancy){INFINITY, hit_ratio}).entries;
 }

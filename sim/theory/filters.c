@@ -26,7 +26,8 @@ double bloom_bits_per_item(double false_positives)
                 bloom_bits_with_hashes(false_positives, below + 1));
 }
 
-/* A lookup compares the fingerprints in two buckets. Zero marks an empty slot, so it is not one. */
+/* A lookup compares the fingerprints in two buckets. Zero marks an empty slot, so there are 2^bits
+ * - 1 different fingerprints. */
 double cuckoo_false_positives(unsigned fingerprint_bits, double load)
 {
     return -expm1(-2 * CUCKOO_BUCKET_SLOTS * load / (exp2(fingerprint_bits) - 1));

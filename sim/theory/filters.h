@@ -1,4 +1,5 @@
-/* Bloom and cuckoo filters. `false_positives` is the share of absent keys that a filter passes. */
+/* Closed forms for Bloom and cuckoo filters. `false_positives` is the share of absent keys that a
+ * filter reports as present. */
 #pragma once
 
 /* A counting Bloom filter has a counter of this many bits in place of each bit. */
@@ -10,13 +11,13 @@ enum { CUCKOO_BUCKET_SLOTS = 4 };
 /* (1 - e^(-kn/m))^k, where m/n is `bits_per_item`. */
 double bloom_false_positives(double bits_per_item, unsigned hashes);
 
-/* The whole number of hashes that passes the fewest: (m/n) ln 2, rounded the better way. */
+/* The number of hashes with the fewest false positives: (m/n) ln 2, rounded the better way. */
 unsigned bloom_best_hashes(double bits_per_item);
 
 /* The fewest bits that meet a target, with the best whole number of hashes. */
 double bloom_bits_per_item(double false_positives);
 
-/* When the share `load` of the slots is in use. */
+/* The false positive rate when the share `load` of the slots is in use. */
 double cuckoo_false_positives(unsigned fingerprint_bits, double load);
 
 /* The shortest fingerprint that meets a target at CUCKOO_LOAD. */

@@ -16,8 +16,8 @@ double bucket_time_to_empty(double burst, double rate, double offered)
     return offered > rate ? burst / (offered - rate) : INFINITY;
 }
 
-/* The tokens that are missing are the work in an M/D/1 queue with room for `burst` customers. Its
- * lengths at departures follow from the flows across each level, which are sums of positive terms
+/* The missing tokens behave as the work in an M/D/1/K queue with K = `burst`. The distribution of
+ * its length at departures follows from the level-crossing equations, whose terms are all positive
  * and so lose no precision. */
 double bucket_admitted_share(unsigned burst, double rate, double offered)
 {

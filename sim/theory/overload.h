@@ -1,4 +1,5 @@
-/* Limiters, fan-out and retries. Rates are per second, and times in seconds. */
+/* Closed forms for token buckets, fan-out and retries. Rates are per second, and times are in
+ * seconds. */
 #pragma once
 
 /* The most that a token bucket admits in any span of this length: C + R·t. */
@@ -16,5 +17,6 @@ double fanout_slow_share(double slow_share, double calls);
 /* The mean of the longest of `calls` exponential times. */
 double fanout_mean_exponential(double mean, unsigned calls);
 
-/* Mean attempts a request, when each fails with this chance and up to `attempts` are made. */
+/* The mean attempts per request, when each fails with this chance and at most `attempts` are
+ * made. */
 double retry_amplification(double failure, unsigned attempts);

@@ -1,6 +1,6 @@
 #include "theory/queueing.h"
 
-/* By its recurrence, which needs no factorials. */
+/* The Erlang B blocking probability, by its recurrence, which needs no factorials. */
 static double erlang_b(unsigned servers, double load)
 {
     double blocked = 1;
@@ -9,7 +9,8 @@ static double erlang_b(unsigned servers, double load)
     return blocked;
 }
 
-/* The chance of waiting, for `load` = rate × mean service, below `servers`. */
+/* The Erlang C probability of waiting. `load` is rate × mean service time, and is below
+ * `servers`. */
 static double erlang_c(unsigned servers, double load)
 {
     const double blocked = erlang_b(servers, load);

@@ -1,4 +1,4 @@
-/* Queues in their steady state. Rates are per second, and times in seconds. */
+/* Steady-state results of queueing theory. Rates are per second, and times are in seconds. */
 #pragma once
 
 /* Mean time in an M/M/c system, waiting and service together. */

@@ -1,4 +1,5 @@
-/* Quorums of `n` replicas, of which a read asks `r` and a write `w`. Both are from 1 to `n`. */
+/* Closed forms for quorums of `n` replicas, of which a read needs `r` and a write needs `w`. Both
+ * are from 1 to `n`. */
 #pragma once
 
 #include <stdbool.h>
@@ -17,7 +18,7 @@ static inline bool quorums_overlap(unsigned n, unsigned r, unsigned w)
 /* The chance that at least `needed` of the replicas are up, if each is so independently. */
 double quorum_availability(unsigned n, unsigned needed, double node_availability);
 
-/* 1 minus that, without losing the digits of a small chance. */
+/* 1 - quorum_availability, computed directly so that a small chance keeps its precision. */
 double quorum_unavailability(unsigned n, unsigned needed, double node_availability);
 
 /* The chance that `r` random replicas include none of the `w` that a write has reached. It bounds

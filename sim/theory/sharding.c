@@ -1,5 +1,7 @@
 #include "theory/sharding.h"
 
+#include "theory/roots.h"
+
 #include <gsl/gsl_cdf.h>
 #include <math.h>
 
@@ -14,15 +16,15 @@ double hot_key_share(double hot, double nodes)
     return hot + (1 - hot) / nodes;
 }
 
-static uint64_t common_divisor(uint64_t a, uint64_t b)
+static uint64_t greatest_common_divisor(uint64_t a, uint64_t b)
 {
-    return b == 0 ? a : common_divisor(b, a % b);
+    return b == 0 ? a : greatest_common_divisor(b, a % b);
 }
 
 /* In each cycle of lcm(from, to) keys, only the first min(from, to) stay. */
 double modulo_remap(uint64_t from, uint64_t to)
 {
-    return 1 - (double)common_divisor(from, to) / fmax((double)from, (double)to);
+    return 1 - (double)greatest_common_divisor(from, to) / fmax((double)from, (double)to);
 }
 
 double ring_remap(uint64_t from, uint64_t to)
@@ -49,15 +51,26 @@ double ring_imbalance(double nodes, double vnodes)
     return nodes > 1 ? largest / vnodes : 1;
 }
 
-/* One node's share is a Beta variable, and the nodes' chances add up to a close upper bound. */
+typedef struct ImbalanceProblem {
+    double nodes;
+    double vnodes;
+    double chance;
+} ImbalanceProblem;
+
+/* One node's share has a beta distribution. The sum of the nodes' chances of exceeding the
+ * imbalance (the union bound) is a close upper bound on the chance that any of them does. */
+static bool is_exceeded_too_often(double imbalance, const void *context)
+{
+    const ImbalanceProblem *ring = context;
+    const double chance_for_node =
+        gsl_cdf_beta_Q(imbalance / ring->nodes, ring->vnodes, (ring->nodes - 1) * ring->vnodes);
+    return ring->nodes * chance_for_node > ring->chance;
+}
+
 double ring_unlucky_imbalance(double nodes, double vnodes, double chance)
 {
-    double low = 1;
-    double high = fmin(1 + (10 * sqrt(vnodes) + 30) / vnodes, nodes);
-    for (int i = 0; nodes > 1 && i < 40; i++) {
-        const double middle = (low + high) / 2;
-        const double beyond = gsl_cdf_beta_Q(middle / nodes, vnodes, (nodes - 1) * vnodes);
-        *(nodes * beyond > chance ? &low : &high) = middle;
-    }
-    return high;
+    enum { STEPS = 40 };
+    const ImbalanceProblem problem = {nodes, vnodes, chance};
+    const Bracket possible = {1, fmin(1 + (10 * sqrt(vnodes) + 30) / vnodes, nodes)};
+    return bisect_bracket(is_exceeded_too_often, &problem, possible, STEPS).high;
 }

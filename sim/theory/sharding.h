@@ -1,4 +1,5 @@
-/* How keys and load fall on equal nodes. */
+/* Closed forms for how keys and load are spread over equal nodes, under modulo placement and under
+ * consistent hashing. */
 #pragma once
 
 #include <stdint.h>
@@ -19,5 +20,5 @@ double ring_spread(double nodes, double vnodes);
 /* The mean over such rings of the busiest node ÷ the mean node. */
 double ring_imbalance(double nodes, double vnodes);
 
-/* An imbalance that no more than the share `chance` of such rings pass. */
+/* An imbalance that at most the share `chance` of such rings exceed. */
 double ring_unlucky_imbalance(double nodes, double vnodes, double chance);

@@ -28,7 +28,8 @@ static void add(Moments *moments, double value)
     moments->squares += step * (value - moments->mean);
 }
 
-/* The inverse is slow, and nearly every call asks for the same count as the last. */
+/* The last result is cached, as the inverse CDF is slow and nearly every call repeats the one
+ * before. */
 double t_quantile(size_t count, double tail)
 {
     static _Thread_local size_t last_count;
@@ -68,8 +69,8 @@ static Estimate interval(Moments moments, double tail)
     const double mean = mean_of(moments);
     if (moments.count < 2)
         return (Estimate){mean, NAN, NAN, moments.count};
-    const double reach = t_quantile(moments.count, tail) * sqrt(squared_error(moments));
-    return (Estimate){mean, mean - reach, mean + reach, moments.count};
+    const double half_width = t_quantile(moments.count, tail) * sqrt(squared_error(moments));
+    return (Estimate){mean, mean - half_width, mean + half_width, moments.count};
 }
 
 Estimate estimate_mean(const double *values, size_t count)
@@ -90,10 +91,10 @@ double standard_deviation(const double *values, size_t count)
 
 Estimate estimate_skewed_mean(const double *values, size_t count, double tail)
 {
-    enum { MIN_TO_TELL = 20 };
+    enum { MIN_COUNT_FOR_SKEWNESS = 20 };
     Estimate estimate = estimate_mean_at(values, count, tail);
     const double deviation = standard_deviation(values, count);
-    if (estimate.count < MIN_TO_TELL || !isfinite(estimate.mean) || deviation == 0)
+    if (estimate.count < MIN_COUNT_FOR_SKEWNESS || !isfinite(estimate.mean) || deviation == 0)
         return estimate;
     const double n = (double)estimate.count;
     double skewness = 0;
@@ -106,9 +107,9 @@ Estimate estimate_skewed_mean(const double *values, size_t count, double tail)
     /* A sample that lacks the long tail's values understates the skewness too. */
     const double size = fabs(skewness) + skewness_error;
     const double t = t_quantile(estimate.count, tail);
-    const double reach = 3 / size * (1 - cbrt(1 - size * (t / sqrt(n) + size / (6 * n))));
-    estimate.low = fmin(estimate.low, estimate.mean + copysign(reach * deviation, skewness));
-    estimate.high = fmax(estimate.high, estimate.mean + copysign(reach * deviation, skewness));
+    const double half_width = 3 / size * (1 - cbrt(1 - size * (t / sqrt(n) + size / (6 * n))));
+    estimate.low = fmin(estimate.low, estimate.mean + copysign(half_width * deviation, skewness));
+    estimate.high = fmax(estimate.high, estimate.mean + copysign(half_width * deviation, skewness));
     return estimate;
 }
 
@@ -123,33 +124,35 @@ static double excess_risk(double factor, void *context)
 {
     enum { POINTS = 400, DEVIATIONS = 8 };
     const ToleranceProblem *problem = context;
-    const double freedom = problem->count - 1;
+    const double degrees_of_freedom = problem->count - 1;
     const double percentile = gsl_cdf_ugaussian_Pinv(0.95);
-    const double reach = DEVIATIONS / sqrt(2 * freedom);
-    const double first = fmax(1 - reach, 0);
-    const double last = fmin(1 + reach, (percentile + DEVIATIONS / sqrt(problem->count)) / factor);
+    const double half_width = DEVIATIONS / sqrt(2 * degrees_of_freedom);
+    const double first = fmax(1 - half_width, 0);
+    const double last =
+        fmin(1 + half_width, (percentile + DEVIATIONS / sqrt(problem->count)) / factor);
     const double width = fmax(last - first, 0) / POINTS;
     double risk = 0;
     for (int i = 0; width > 0 && i < POINTS; i++) {
         const double s = first + (i + 0.5) * width;
-        const double density = 2 * freedom * s * gsl_ran_chisq_pdf(freedom * s * s, freedom);
+        const double density = 2 * degrees_of_freedom * s *
+                               gsl_ran_chisq_pdf(degrees_of_freedom * s * s, degrees_of_freedom);
         risk +=
             width * density * gsl_cdf_ugaussian_P((percentile - factor * s) * sqrt(problem->count));
     }
     return risk - problem->risk;
 }
 
-/* Each takes about a millisecond to find, and a run asks for the same few again and again. */
+/* Factors are cached, as each takes about a millisecond to find and a run needs only a few. */
 static double tolerance_factor(ToleranceProblem problem)
 {
-    enum { REMEMBERED = 8, LARGEST = 10000 };
-    static _Thread_local ToleranceProblem problems[REMEMBERED];
-    static _Thread_local double factors[REMEMBERED];
+    enum { CACHE_SIZE = 8, LARGEST = 10000 };
+    static _Thread_local ToleranceProblem problems[CACHE_SIZE];
+    static _Thread_local double factors[CACHE_SIZE];
     static _Thread_local size_t found;
-    for (size_t i = 0; i < REMEMBERED; i++)
+    for (size_t i = 0; i < CACHE_SIZE; i++)
         if (problems[i].count == problem.count && problems[i].risk == problem.risk)
             return factors[i];
-    const size_t slot = found++ % REMEMBERED;
+    const size_t slot = found++ % CACHE_SIZE;
     problems[slot] = problem;
     factors[slot] = find_root(excess_risk, &problem, 1, LARGEST);
     return factors[slot];
@@ -162,11 +165,11 @@ Estimate estimate_tolerance_bounds(const double *values, size_t count, double ri
     if (moments.count < 2)
         return (Estimate){mean, NAN, NAN, moments.count};
     const double deviation = standard_deviation(values, count);
-    const double reach =
+    const double half_width =
         deviation > 0
             ? deviation * tolerance_factor((ToleranceProblem){(double)moments.count, risk})
             : 0;
-    return (Estimate){mean, mean - reach, mean + reach, moments.count};
+    return (Estimate){mean, mean - half_width, mean + half_width, moments.count};
 }
 
 Estimate estimate_difference_of(Estimate value, Estimate baseline, double correlation)
@@ -209,11 +212,13 @@ Estimate estimate_unpaired_difference(const double *values, size_t count, const 
         return (Estimate){mean, NAN, NAN, fewer};
     const double a = squared_error(first);
     const double b = squared_error(second);
-    const double freedom = (a + b) * (a + b) /
-                           (a * a / ((double)first.count - 1) + b * b / ((double)second.count - 1));
-    const double reach =
-        isfinite(freedom) ? gsl_cdf_tdist_Qinv(TAIL_OF_95, freedom) * sqrt(a + b) : 0;
-    return (Estimate){mean, mean - reach, mean + reach, fewer};
+    const double degrees_of_freedom =
+        (a + b) * (a + b) /
+        (a * a / ((double)first.count - 1) + b * b / ((double)second.count - 1));
+    const double half_width = isfinite(degrees_of_freedom)
+                                  ? gsl_cdf_tdist_Qinv(TAIL_OF_95, degrees_of_freedom) * sqrt(a + b)
+                                  : 0;
+    return (Estimate){mean, mean - half_width, mean + half_width, fewer};
 }
 
 Estimate estimate_paired_difference(const double *values, const double *baseline, size_t count)

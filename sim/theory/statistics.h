@@ -1,4 +1,5 @@
-/* 95% confidence intervals. NaN stands for a value that is missing, in and out. */
+/* Estimates with confidence intervals, which are at 95% unless a function takes a `tail`. NaN
+ * stands for a missing value, in both arguments and results. */
 #pragma once
 
 #include <stdbool.h>
@@ -17,36 +18,38 @@ typedef struct Estimate {
 /* Student's t interval. One infinite value makes the mean and both bounds infinite. */
 Estimate estimate_mean(const double *values, size_t count);
 
-/* The same with another chance of missing on each side. */
+/* Like estimate_mean, with the chance `tail` of missing on each side. */
 Estimate estimate_mean_at(const double *values, size_t count, double tail);
 
-/* The same, lengthened on the side of the long tail if the values are clearly skewed, by Hall's
- * transformation (1992). Student's t alone misses on that side far too often. */
+/* Like estimate_mean_at, but if the values are clearly skewed, Hall's transformation (1992)
+ * lengthens the interval on the side of the long tail. Student's t alone misses on that side far
+ * too often. */
 Estimate estimate_skewed_mean(const double *values, size_t count, double tail);
 
 double standard_deviation(const double *values, size_t count);
 
-/* The value that Student's t for a mean of this many exceeds with that chance. */
+/* The upper `tail` quantile of Student's t with count - 1 degrees of freedom. */
 double t_quantile(size_t count, double tail);
 
-/* Bounds that each have 95% of a normal population on their inner side, but for this chance. These
- * are the one-sided tolerance bounds. `mean` is the mean of the values. */
+/* One-sided normal tolerance bounds. Each has 95% of the population on its inner side, with
+ * confidence 1 - `risk`. The result's `mean` is the mean of the values. */
 Estimate estimate_tolerance_bounds(const double *values, size_t count, double risk);
 
 /* Clopper and Pearson's exact interval for a share. The counts need not be whole. */
 Estimate estimate_binomial(double counted, double trials, double tail);
 
-/* Of two estimates whose intervals need not be symmetric, and that have this correlation. It is the
- * method of variance estimates recovery (Zou and Donner, 2008). An end that is NaN stays so. */
+/* The difference of two correlated estimates whose intervals need not be symmetric, by the method
+ * of variance estimates recovery (Zou and Donner, 2008). A bound that is NaN stays NaN. */
 Estimate estimate_difference_of(Estimate value, Estimate baseline, double correlation);
 
-/* Pearson's, over the pairs that have both; 0 if either side never varies. */
+/* Pearson's correlation, over the pairs that have both values. It is 0 if either side is
+ * constant. */
 double paired_correlation(const double *values, const double *baseline, size_t count);
 
-/* Of `values[i] - baseline[i]`, over the pairs that have both. */
+/* The paired t interval of `values[i] - baseline[i]`, over the pairs that have both values. */
 Estimate estimate_paired_difference(const double *values, const double *baseline, size_t count);
 
-/* Of the means of values that do not come in pairs, with Welch's interval. */
+/* Welch's interval for the difference between the means of two independent samples. */
 Estimate estimate_unpaired_difference(const double *values, size_t count, const double *baseline,
                                       size_t baseline_count);
 

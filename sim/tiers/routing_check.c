@@ -41,10 +41,10 @@ void routing_check(Reader *reader, const TierSpec *tier)
 {
     const Location at =
         value_locate(tier->source, value_get(tier->source, "placement") ? "placement" : "nodes");
-    const Layout layout = {.spec = &tier->placement,
-                           .members = tier->node_list.nodes,
-                           .member_count = tier->node_list.count,
-                           .keys = &tier->keys};
+    const PlacementLayout layout = {.spec = &tier->placement,
+                                    .members = tier->node_list.nodes,
+                                    .member_count = tier->node_list.count,
+                                    .keys = &tier->keys};
     layout_check(reader, at, &layout);
     if (tier->kind->is_replicated && tier->placement.scheme->watches_load)
         reader_fail(reader, at, "a %s does not route by load, as '%s' would; use 'ring'",

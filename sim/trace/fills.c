@@ -6,16 +6,17 @@
 #include <math.h>
 
 /* The longest that a client takes to fill the cache after a miss. */
-static const Time LONGEST_FILL = 5 * TIME_SECOND;
+static const Time MAX_FILL_DELAY = 5 * TIME_SECOND;
 
 /* The longest between two commands that build one value, as a round trip to the server takes. */
-static const Time LONGEST_PAUSE_IN_FILL = TIME_SECOND / 10;
+static const Time MAX_GAP_IN_FILL = TIME_SECOND / 10;
 
-/* These bound its memory. The keys are kept in a set-associative table, which doubles when a set is
- * full. At its largest, it forgets the set's least recently used key instead. */
+/* These bound the matcher's memory. The keys are kept in a set-associative table, which doubles
+ * when a set is full. At its largest size, it evicts the set's least recently used key instead. */
 enum { MAX_HELD_ROWS = 1 << 20, FIRST_KEY_SETS = 16, MAX_KEY_SETS = 1 << 17, KEY_WAYS = 8 };
 
-/* How far the key's last misses have been told of their value. */
+/* The progress of a key's latest misses: they await a fill, have their fill's size and TTL, or have
+ * also had the EXPIRE that followed the fill. */
 typedef enum MissState { MISSES_OPEN, MISSES_FILLED, MISSES_CLOSED } MissState;
 
 /* What the log has shown of a key. Rows are numbered from 1. */
@@ -25,14 +26,14 @@ typedef struct KeyState {
     uint64_t last_request; /* its last row that is played */
     uint64_t last_miss;    /* the head of a list, through HeldRow.earlier_miss */
     Time last_read;
-    Time fill_goes_on_until; /* a part that is stored before this time belongs to the last fill */
-    Time expires;            /* at the real server; 0 if it is not known to be there */
+    Time fill_continues_until; /* a part that is stored before this time belongs to the last fill */
+    Time expires;              /* at the real server; 0 if it is not known to be there */
     uint32_t size;
     float ttl; /* 0 until the log shows it */
     uint32_t unfilled_misses;
     uint8_t miss_state;
-    bool was_read;        /* since it was last set */
-    bool has_lone_expiry; /* which its next read is to play */
+    bool was_read;           /* since it was last set */
+    bool has_pending_expiry; /* an EXPIRE that the key's next read must apply */
 } KeyState;
 
 typedef struct HeldRow {
@@ -50,7 +51,7 @@ struct FillMatcher {
     size_t key_sets; /* a power of two */
     GArray *held;
     uint64_t first_held; /* its number */
-    GArray *settled;
+    GArray *released;
     /* Their mean size stands for that of a key that was cached before the log began. */
     uint64_t sets;
     uint64_t set_bytes;
@@ -77,7 +78,7 @@ FillMatcher *fill_matcher_open(TraceFile *file)
         .key_sets = FIRST_KEY_SETS,
         .held = g_array_new(FALSE, FALSE, sizeof(HeldRow)),
         .first_held = 1,
-        .settled = g_array_new(FALSE, FALSE, sizeof(TraceRow)),
+        .released = g_array_new(FALSE, FALSE, sizeof(TraceRow)),
     };
     return matcher;
 }
@@ -86,7 +87,7 @@ void fill_matcher_close(FillMatcher *matcher)
 {
     g_free(matcher->keys);
     g_array_unref(matcher->held);
-    g_array_unref(matcher->settled);
+    g_array_unref(matcher->released);
     g_free(matcher);
 }
 
@@ -149,10 +150,10 @@ static void note_ttl(KeyState *key, Time now, float ttl)
 {
     key->ttl = ttl;
     key->expires = time_add(now, time_of_recorded(ttl));
-    key->has_lone_expiry = false;
+    key->has_pending_expiry = false;
 }
 
-/* Has the row keep the value for as long as the real server is to. */
+/* Sets the row's TTL so that the simulated entry expires when the real one did. */
 static void play_expiry(const KeyState *key, TraceRow *row)
 {
     row->ttl = (float)time_seconds(key->expires - row->time);
@@ -166,12 +167,12 @@ static void take_read_ttl(const FillMatcher *matcher, KeyState *key, TraceRow *r
         read->renews_ttl = true;
         if (!missed)
             note_ttl(key, read->time, read->ttl);
-    } else if (key->has_lone_expiry && read->time < key->expires) {
+    } else if (key->has_pending_expiry && read->time < key->expires) {
         play_expiry(key, read);
     } else if (read->ttl == 0) {
         read->ttl = key->ttl;
     }
-    key->has_lone_expiry = false;
+    key->has_pending_expiry = false;
 }
 
 static void note_read(FillMatcher *matcher, KeyState *key, HeldRow *held)
@@ -184,7 +185,7 @@ static void note_read(FillMatcher *matcher, KeyState *key, HeldRow *held)
         read->size = key->size;
     take_read_ttl(matcher, key, read, missed);
     key->was_read = true;
-    if (read->time - key->last_read > LONGEST_FILL)
+    if (read->time - key->last_read > MAX_FILL_DELAY)
         key->unfilled_misses = 0;
     key->last_read = read->time;
     if (!missed)
@@ -200,7 +201,8 @@ static void note_read(FillMatcher *matcher, KeyState *key, HeldRow *held)
         key->unfilled_misses = 0;
     key->last_miss = key->last_row;
     key->miss_state = MISSES_OPEN;
-    /* Hits cannot be told from misses under that rule, so they earn one fill in all. */
+    /* Under FILLS_AFTER_READ, hits cannot be told from misses, so a run of reads explains only one
+     * fill. */
     key->unfilled_misses = matcher->rule == FILLS_AFTER_READ ? 1 : key->unfilled_misses + 1;
 }
 
@@ -210,12 +212,13 @@ static HeldRow *recent_row(const FillMatcher *matcher, uint64_t number, Time now
     if (number < matcher->first_held || number - matcher->first_held >= matcher->held->len)
         return NULL;
     HeldRow *held = &g_array_index(matcher->held, HeldRow, number - matcher->first_held);
-    return now - held->row.time <= LONGEST_FILL ? held : NULL;
+    return now - held->row.time <= MAX_FILL_DELAY ? held : NULL;
 }
 
-/* Gives the key's size and TTL to its last misses, as far as they are recent. If the TTL was not
- * known before, the simulated cache may hold the key without one, so a hit must take it too. */
-static void tell_misses(FillMatcher *matcher, const KeyState *key, Time now, bool is_first_ttl)
+/* Copies the key's size and TTL to its recent misses. If the TTL was not known before, the
+ * simulated cache may hold the key without one, so the read must set it even if it hits there. */
+static void update_recent_misses(FillMatcher *matcher, const KeyState *key, Time now,
+                                 bool is_first_ttl)
 {
     for (HeldRow *miss = recent_row(matcher, key->last_miss, now); miss;
          miss = recent_row(matcher, miss->earlier_miss, now)) {
@@ -231,7 +234,7 @@ static void note_further_part(FillMatcher *matcher, KeyState *key, const TraceRo
     matcher->omissions->fills++;
     matcher->set_bytes += part->size;
     key->size = (uint32_t)MIN((uint64_t)key->size + part->size, UINT32_MAX);
-    key->fill_goes_on_until = time_add(part->time, LONGEST_PAUSE_IN_FILL);
+    key->fill_continues_until = time_add(part->time, MAX_GAP_IN_FILL);
     HeldRow *miss = recent_row(matcher, key->last_miss, part->time);
     if (miss)
         miss->row.size = key->size;
@@ -242,12 +245,12 @@ static void note_further_part(FillMatcher *matcher, KeyState *key, const TraceRo
 static bool note_store(FillMatcher *matcher, KeyState *key, const TraceRow *set)
 {
     const bool is_part = set->role == ROLE_STORE_PART;
-    if (is_part && set->time < key->fill_goes_on_until) {
+    if (is_part && set->time < key->fill_continues_until) {
         note_further_part(matcher, key, set);
         return true;
     }
     const bool is_first_ttl = key->ttl == 0;
-    const bool follows_read = set->time - key->last_read <= LONGEST_FILL;
+    const bool follows_read = set->time - key->last_read <= MAX_FILL_DELAY;
     const bool is_fill = follows_read && key->unfilled_misses > 0;
     matcher->omissions->fills += is_fill;
     matcher->omissions->doubtful_writes +=
@@ -255,11 +258,11 @@ static bool note_store(FillMatcher *matcher, KeyState *key, const TraceRow *set)
     matcher->sets++;
     matcher->set_bytes += set->size;
     key->size = set->size;
-    key->fill_goes_on_until = is_fill && is_part ? time_add(set->time, LONGEST_PAUSE_IN_FILL) : 0;
+    key->fill_continues_until = is_fill && is_part ? time_add(set->time, MAX_GAP_IN_FILL) : 0;
     if (!is_part || set->ttl > 0 || set->time >= key->expires)
         note_ttl(key, set->time, set->ttl > 0 ? set->ttl : INFINITY);
     if (is_fill && key->miss_state == MISSES_OPEN) {
-        tell_misses(matcher, key, set->time, is_first_ttl);
+        update_recent_misses(matcher, key, set->time, is_first_ttl);
         key->miss_state = MISSES_FILLED;
     }
     key->unfilled_misses -= is_fill;
@@ -271,7 +274,7 @@ static bool note_store(FillMatcher *matcher, KeyState *key, const TraceRow *set)
  * delete, it would make the key absent, and no cache would hold it again. */
 static void note_delete(FillMatcher *matcher, KeyState *key, TraceRow *row)
 {
-    key->expires = key->fill_goes_on_until = 0;
+    key->expires = key->fill_continues_until = 0;
     if (!matcher->takes_fills)
         return;
     matcher->omissions->invalidations++;
@@ -291,11 +294,11 @@ static void note_expire(FillMatcher *matcher, KeyState *key, const TraceRow *exp
     HeldRow *last = recent_row(matcher, key->last_request, expire->time);
     const bool ends_fill = last && key->miss_state == MISSES_FILLED;
     if (ends_fill) {
-        tell_misses(matcher, key, expire->time, false);
+        update_recent_misses(matcher, key, expire->time, false);
         key->miss_state = MISSES_CLOSED;
     }
     if (!last) {
-        key->has_lone_expiry = true;
+        key->has_pending_expiry = true;
         matcher->omissions->lone_expiries++;
     } else if (!ends_fill || key->last_request != key->last_miss) {
         play_expiry(key, &last->row);
@@ -327,20 +330,20 @@ static bool note_row(FillMatcher *matcher, HeldRow *held)
     return true;
 }
 
-/* Moves the rows that no later one can tell anything to `settled`, or all of them. */
-static void settle(FillMatcher *matcher, bool is_end)
+/* Moves the rows that no later row can change to `released`. At the end, it moves all of them. */
+static void release_rows(FillMatcher *matcher, bool is_end)
 {
     const HeldRow *held = (const void *)matcher->held->data;
     const guint count = matcher->held->len;
     guint taken = 0;
     while (taken < count && (is_end || count - taken > MAX_HELD_ROWS ||
-                             held[count - 1].row.time - held[taken].row.time > LONGEST_FILL))
+                             held[count - 1].row.time - held[taken].row.time > MAX_FILL_DELAY))
         taken++;
     const uint32_t mean_size =
         (uint32_t)MIN(matcher->set_bytes / MAX(matcher->sets, 1), UINT32_MAX);
-    g_array_set_size(matcher->settled, taken);
+    g_array_set_size(matcher->released, taken);
     for (guint i = 0; i < taken; i++) {
-        TraceRow *row = &g_array_index(matcher->settled, TraceRow, i);
+        TraceRow *row = &g_array_index(matcher->released, TraceRow, i);
         *row = held[i].row;
         if (matcher->is_server_log && row->size == 0)
             row->size = mean_size;
@@ -360,8 +363,8 @@ TraceBlock fill_matcher_pass(FillMatcher *matcher, TraceBlock block)
         if (note_row(matcher, &held))
             g_array_append_val(matcher->held, held);
     }
-    settle(matcher, block.count == 0);
-    block.rows = (const void *)matcher->settled->data;
-    block.count = matcher->settled->len;
+    release_rows(matcher, block.count == 0);
+    block.rows = (const void *)matcher->released->data;
+    block.count = matcher->released->len;
     return block;
 }

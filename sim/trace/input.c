@@ -20,7 +20,7 @@ enum { BLOCK_BYTES = 1 << 16 };
 /* A line of Redis's MONITOR holds a whole value, and a Prometheus reply is one line. */
 enum { LONGEST_LINE = 64 << 20 };
 
-bool input_fail(Input *input, const char *where, const char *format, ...)
+bool input_fail(InputFile *input, const char *where, const char *format, ...)
 {
     if (input->problem)
         return false;
@@ -38,7 +38,7 @@ bool input_fail(Input *input, const char *where, const char *format, ...)
     return false;
 }
 
-bool input_check_text(Input *input, Text text)
+bool input_check_text(InputFile *input, Text text)
 {
     const char *zero = memchr(text.start, '\0', text.length);
     return !zero || input_fail(input, zero,
@@ -46,7 +46,7 @@ bool input_check_text(Input *input, Text text)
                                "file to UTF-8 text");
 }
 
-bool input_stop(Input *input)
+bool input_stop(InputFile *input)
 {
     assert(input->problem);
     input->is_stopped = input->is_drained = true;
@@ -54,7 +54,7 @@ bool input_stop(Input *input)
     return false;
 }
 
-bool input_recover(Input *input)
+bool input_recover(InputFile *input)
 {
     if (!input->problem || input->is_stopped)
         return false;
@@ -62,21 +62,21 @@ bool input_recover(Input *input)
     return true;
 }
 
-static bool fail_to_unpack(Input *input, const char *cause)
+static bool fail_to_unpack(InputFile *input, const char *cause)
 {
     input_fail(input, NULL, "the file is truncated or damaged (%s); get a whole copy",
                cause ? cause : "it cannot be decompressed");
     return input_stop(input);
 }
 
-static bool fail_to_read(Input *input, int error)
+static bool fail_to_read(InputFile *input, int error)
 {
     input_fail(input, NULL, "cannot read this file (%s); check its path", g_strerror(error));
     return input_stop(input);
 }
 
 /* Whether `unread` has bytes, after fetching the next block if it had none. */
-static bool has_unread(Input *input)
+static bool has_unread(InputFile *input)
 {
     while (input->unread.length == 0) {
         const void *block = NULL;
@@ -92,10 +92,10 @@ static bool has_unread(Input *input)
     return true;
 }
 
-static size_t copy_block(Input *input, char *to)
+static size_t copy_block(InputFile *input, char *to)
 {
     if (!has_unread(input)) {
-        /* libarchive stops without a word at a bzip2 stream that is cut within its header. */
+        /* libarchive reports no error for a bzip2 stream that is truncated within its header. */
         if (input->is_compressed &&
             (uint64_t)archive_filter_bytes(input->archive, -1) < input->file_bytes)
             fail_to_unpack(input, "its last bytes are not a whole stream");
@@ -108,7 +108,7 @@ static size_t copy_block(Input *input, char *to)
 }
 
 /* libarchive does not check gzip's CRC, so zlib decompresses that format. */
-static size_t inflate_block(Input *input, char *to)
+static size_t inflate_block(InputFile *input, char *to)
 {
     z_stream *gzip = input->gzip;
     gzip->next_out = (Bytef *)to;
@@ -129,7 +129,7 @@ static size_t inflate_block(Input *input, char *to)
     return BLOCK_BYTES - gzip->avail_out;
 }
 
-static void close_archive(Input *input)
+static void close_archive(InputFile *input)
 {
     archive_read_free(input->archive);
     if (input->gzip)
@@ -137,7 +137,7 @@ static void close_archive(Input *input)
     g_clear_pointer(&input->gzip, g_free);
 }
 
-bool input_seek(Input *input, uint64_t offset)
+bool input_seek(InputFile *input, uint64_t offset)
 {
     enum { GZIP_WINDOW_BITS = 16 + MAX_WBITS };
     if (input->is_stopped)
@@ -177,14 +177,14 @@ const char *input_name(const char *path)
 }
 
 /* Takes over the descriptor, which is -1 if opening it has failed with `errno`. */
-static bool open_descriptor(Input *input, const char *path, int descriptor, bool must_seek)
+static bool open_descriptor(InputFile *input, const char *path, int descriptor, bool must_seek)
 {
     const int error = errno;
-    *input = (Input){.name = input_name(path),
-                     .descriptor = descriptor,
-                     .capacity = 2 * (size_t)BLOCK_BYTES,
-                     .line_end = '\n',
-                     .longest_line = LONGEST_LINE};
+    *input = (InputFile){.name = input_name(path),
+                         .descriptor = descriptor,
+                         .capacity = 2 * (size_t)BLOCK_BYTES,
+                         .line_end = '\n',
+                         .longest_line = LONGEST_LINE};
     input->next = input->end = input->buffer = g_malloc0(input->capacity);
     struct stat status;
     if (descriptor < 0 || fstat(descriptor, &status) != 0)
@@ -201,7 +201,7 @@ static bool open_descriptor(Input *input, const char *path, int descriptor, bool
     return input_seek(input, 0);
 }
 
-bool input_open(Input *input, const char *path)
+bool input_open(InputFile *input, const char *path)
 {
     const int descriptor =
         g_str_equal(path, "-") ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
@@ -226,12 +226,12 @@ static gpointer copy_standard_input(gpointer unused)
     return GINT_TO_POINTER(ok ? descriptor : -errno); /* NOLINT(performance-no-int-to-ptr) */
 }
 
-static bool open_standard_input(Input *input)
+static bool open_standard_input(InputFile *input)
 {
     static GOnce once = G_ONCE_INIT;
     const int copy = GPOINTER_TO_INT(g_once(&once, copy_standard_input, NULL));
     if (copy < 0) {
-        *input = (Input){.name = input_name("-"), .descriptor = -1};
+        *input = (InputFile){.name = input_name("-"), .descriptor = -1};
         input_fail(input, NULL, "cannot copy it to %s (%s); set TMPDIR, or name a file",
                    g_get_tmp_dir(), g_strerror(-copy));
         return input_stop(input);
@@ -241,7 +241,7 @@ static bool open_standard_input(Input *input)
     return open_descriptor(input, "-", open(path, O_RDONLY | O_CLOEXEC), true);
 }
 
-bool input_open_seekable(Input *input, const char *path)
+bool input_open_seekable(InputFile *input, const char *path)
 {
     if (g_str_equal(path, "-"))
         return open_standard_input(input);
@@ -249,7 +249,7 @@ bool input_open_seekable(Input *input, const char *path)
     return open_descriptor(input, path, open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK), true);
 }
 
-void input_close(Input *input)
+void input_close(InputFile *input)
 {
     close_archive(input);
     if (input->descriptor >= 0)
@@ -259,7 +259,7 @@ void input_close(Input *input)
 }
 
 /* Moves what is still needed to the start of the buffer, with room for a block after it. */
-static void make_room(Input *input)
+static void make_room(InputFile *input)
 {
     const char *first = input->mark ? input->mark : input->next;
     const size_t kept = (size_t)(input->end - first);
@@ -275,7 +275,7 @@ static void make_room(Input *input)
     input->end = input->buffer + kept;
 }
 
-bool input_fill(Input *input)
+bool input_fill(InputFile *input)
 {
     if (input->is_drained)
         return false;
@@ -287,7 +287,7 @@ bool input_fill(Input *input)
     return !input->is_drained;
 }
 
-void input_look_for_damage(Input *input)
+void input_look_for_damage(InputFile *input)
 {
     if (!input->is_compressed)
         return;
@@ -301,16 +301,17 @@ void input_look_for_damage(Input *input)
         input->problem = problem;
 }
 
-double input_progress(const Input *input)
+double input_progress(const InputFile *input)
 {
     const double used = (double)archive_filter_bytes(input->archive, -1);
     return used / (double)input->file_bytes;
 }
 
-/* One binary record. A NUL further on is reported with its line. */
+/* A zero byte within the length of one binary record marks a binary file. One that comes later is
+ * reported with its line. */
 enum { SNIFFED_BYTES = 24 };
 
-bool input_start_text(Input *input)
+bool input_start_text(InputFile *input)
 {
     if (!input_fill(input))
         return !input->problem;
@@ -330,7 +331,7 @@ bool input_start_text(Input *input)
     return true;
 }
 
-bool input_rewind(Input *input, uint64_t lines)
+bool input_rewind(InputFile *input, uint64_t lines)
 {
     bool ok = input_seek(input, 0) && input_start_text(input);
     while (ok && input->line_number < lines)
@@ -338,7 +339,7 @@ bool input_rewind(Input *input, uint64_t lines)
     return !input->problem;
 }
 
-bool input_finish_line(Input *input)
+bool input_finish_line(InputFile *input)
 {
     for (;;) {
         const size_t searched = (size_t)(input->end - input->next);

@@ -1,4 +1,4 @@
-/* The words by which a trace says read, write or delete. */
+/* Maps the words in a trace's operation column, such as GET or HSET, to read, write and delete. */
 #pragma once
 
 #include "trace/input.h"
@@ -13,5 +13,5 @@ typedef struct OperationWord {
 /* The scenario's words and then the usual ones, for the caller to g_array_unref. */
 GArray *operations_list(const TraceSpec *spec, TraceFormat format);
 
-/* Whatever the word's letter case. NULL if it is unknown. */
+/* Looks up a word, ignoring case. Returns NULL if it is unknown. */
 const OperationWord *operations_find(const GArray *words, Text word);

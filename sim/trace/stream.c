@@ -1,7 +1,10 @@
 #include "trace/stream.h"
 
+#include "base/checks.h"
+
 TraceStream *trace_stream_open(const TraceSpec *spec)
 {
+    assert(spec->reorder > 0);
     TraceStream *stream = g_new0(TraceStream, 1);
     stream->rows = g_new(TraceRow, 2 * spec->reorder);
     trace_file_open(&stream->file, spec);
@@ -26,10 +29,11 @@ static int by_time(const void *a, const void *b, void *unused)
     return (first > second) - (first < second);
 }
 
-/* Insertion is quickest for a log that is nearly in order. Both ways are stable. */
+/* Insertion sort is quickest for a log that is nearly in order. If it makes too many moves, GLib's
+ * merge sort takes over. Both are stable. */
 static void sort(TraceRow *rows, size_t count)
 {
-    enum { MAX_MOVES_A_ROW = 64 };
+    enum { MAX_MOVES_PER_ROW = 64 };
     size_t moves = 0;
     for (size_t i = 1; i < count; i++) {
         const TraceRow row = rows[i];
@@ -38,7 +42,7 @@ static void sort(TraceRow *rows, size_t count)
             rows[place] = rows[place - 1];
         rows[place] = row;
         moves += i - place;
-        if (moves > MAX_MOVES_A_ROW * count) {
+        if (moves > MAX_MOVES_PER_ROW * count) {
             g_qsort_with_data(rows, (gint)count, sizeof *rows, by_time, NULL);
             return;
         }
@@ -49,12 +53,12 @@ static void sort(TraceRow *rows, size_t count)
  * processor's cache. */
 static size_t read_half(TraceFile *file, TraceRow *rows, Time since, bool *is_in_order)
 {
-    enum { AT_ONCE = 512 };
+    enum { BATCH_SIZE = 512 };
     const size_t half = file->spec->reorder;
     size_t count = 0;
     bool ok = true;
     for (size_t added = 0;
-         (added = trace_file_read(file, rows + count, MIN(half - count, AT_ONCE))) > 0;) {
+         (added = trace_file_read(file, rows + count, MIN(half - count, BATCH_SIZE))) > 0;) {
         for (const size_t end = count + added; count < end; count++) {
             ok &= rows[count].time >= since;
             since = rows[count].time;
@@ -99,7 +103,7 @@ static TraceBlock read_sorted(TraceStream *stream)
 
     const TraceBlock block = {stream->rows + stream->held_at, stream->held, NULL, &file->omissions};
     if (block.count > 0)
-        file->floor = block.rows[block.count - 1].time;
+        file->min_time = block.rows[block.count - 1].time;
     stream->held_at = half - stream->held_at;
     stream->held = added;
     stream->rows_sorted += block.count;

@@ -4,27 +4,29 @@
 #include "request/request.h"
 #include "trace/stream.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <math.h>
 
-/* A file of up to this size is checked whole before a run, which takes no time to speak of. */
+/* A file of up to SMALL_BYTES is checked whole before a run, which takes negligible time. */
 enum { SMALL_BYTES = 8 << 20, TAIL_BATCH = 1024, HEAD_ROWS = 100000 };
 
 bool trace_report(Reader *reader, const char *problem)
 {
     /* It begins with its own location. */
     const char *cause = strstr(problem, ": ");
+    assert(cause);
     g_autofree char *location = g_strndup(problem, (size_t)(cause - problem));
     return reader_fail(reader, (Location){.file = location}, "%s", cause + 2);
 }
 
 /* Counts are totals over an interval, which is taken to be the least gap between two times. */
-static Time min_gap(TraceBlock block, Time min)
+static Time min_gap(TraceBlock block, Time shortest)
 {
     for (const TraceRow *row = block.rows + 1; row < block.rows + block.count; row++)
         if (row->time != row[-1].time)
-            min = MIN(min, row->time - row[-1].time);
-    return min;
+            shortest = MIN(shortest, row->time - row[-1].time);
+    return shortest;
 }
 
 static void add_block(TraceSurvey *survey, TraceBlock block, Time step)
@@ -63,7 +65,7 @@ static Time latest_in_tail(const TraceSpec *spec, double share)
 /* Completes the survey from the rows so far, if that can be done. */
 static bool extrapolate(const TraceStream *stream, bool needs_end, TraceSurvey *survey)
 {
-    const Input *input = &stream->file.input;
+    const InputFile *input = &stream->file.input;
     if (input->is_drained || input->file_bytes <= SMALL_BYTES || !survey->has[COLUMN_TIME] ||
         (input->is_compressed && needs_end))
         return false;
@@ -79,13 +81,15 @@ static bool extrapolate(const TraceStream *stream, bool needs_end, TraceSurvey *
     return true;
 }
 
-typedef struct Progress {
+typedef struct SurveyProgress {
     bool is_whole;
     Time count_interval; /* TIME_NEVER until there are two times */
-} Progress;
+} SurveyProgress;
 
-/* Reads as much as it must. False after a problem, which is then in the stream's input. */
-static bool read_rows(TraceStream *stream, bool needs_end, TraceSurvey *survey, Progress *progress)
+/* Reads rows until the rest can be extrapolated, or to the end. Returns false after a problem,
+ * which is then in the stream's input. */
+static bool read_rows(TraceStream *stream, bool needs_end, TraceSurvey *survey,
+                      SurveyProgress *progress)
 {
     bool has_passed_head = false;
     for (TraceBlock block; (block = trace_stream_read(stream)).count > 0;) {
@@ -108,8 +112,9 @@ static bool check_time_unit(Reader *reader, const TraceFile *file, const TraceSu
     const TraceTimeRange range = {survey->first, survey->last, has_fractions,
                                   .is_sparse =
                                       !has_fractions && trace_requests_per_tick(survey) < 0.5};
-    const char *doubt = survey->has[COLUMN_TIME] ? time_parser_doubt(&file->times, range) : NULL;
-    return !doubt || reader_fail(reader, (Location){.file = file->input.name}, "%s", doubt);
+    const char *ambiguity =
+        survey->has[COLUMN_TIME] ? time_parser_check_unit(&file->times, range) : NULL;
+    return !ambiguity || reader_fail(reader, (Location){.file = file->input.name}, "%s", ambiguity);
 }
 
 /* As "time from 'ts' (in seconds)". */
@@ -124,8 +129,8 @@ static char *describe_column(const TraceFile *file, TraceColumn column)
         g_string_append_printf(text, column == COLUMN_KEY ? " and any '%.40s'" : " and '%.40s'",
                                (const char *)layout->names->pdata[joined]);
     if (column == COLUMN_TIME) {
-        g_autofree char *spelling = time_parser_describe(&file->times);
-        g_string_append_printf(text, " (%s)", spelling);
+        g_autofree char *notation = time_parser_describe(&file->times);
+        g_string_append_printf(text, " (%s)", notation);
     } else if (column == COLUMN_TTL || column == COLUMN_DURATION) {
         g_autofree char *unit =
             time_unit_describe(column == COLUMN_TTL ? file->ttl_unit : file->duration_unit);
@@ -169,7 +174,7 @@ bool trace_survey(Reader *reader, const TraceSpec *spec, bool needs_end, TraceSu
     for (TraceColumn column = 0; column < TRACE_COLUMNS; column++)
         survey->has[column] = trace_file_has(file, column);
 
-    Progress progress = {.count_interval = TIME_NEVER};
+    SurveyProgress progress = {.count_interval = TIME_NEVER};
     if (!read_rows(stream, needs_end, survey, &progress)) {
         if (file->input.file_bytes <= SMALL_BYTES)
             input_look_for_damage(&file->input);

@@ -1,4 +1,5 @@
-/* What must be known of a trace before a run, from as little of it as will do. */
+/* Finds what must be known of a trace before a run, such as its columns, length and number of
+ * requests, while reading as little of it as possible. */
 #pragma once
 
 #include "workload/trace_spec.h"

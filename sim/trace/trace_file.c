@@ -4,13 +4,14 @@
 #include "keys/key_text.h"
 #include "request/request.h"
 #include "trace/operations.h"
+#include "trace/time/numbers.h"
 
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <xxhash.h>
 
-/* The rows are written to a buffer that is too large for the processor's cache. */
+/* Rows are prefetched this far ahead, as their buffer is too large for the processor's cache. */
 enum { ROWS_AHEAD = 256 };
 
 typedef struct __attribute__((packed)) OracleRecord {
@@ -241,7 +242,7 @@ static bool fail_as_late(TraceFile *file, const char *where, const char *what, T
     return input_fail(&file->input, where,
                       "%s is %s before that of a row over %" PRIu64
                       " rows above; sort the file by time, or raise 'reorder'",
-                      what, unit_format(UNIT_SECONDS, time_seconds(file->floor - time)).text,
+                      what, unit_format(UNIT_SECONDS, time_seconds(file->min_time - time)).text,
                       file->spec->reorder);
 }
 
@@ -250,7 +251,7 @@ static inline bool read_time(TraceFile *file, Time *time)
     const Text text = joined_text(file, COLUMN_TIME, ' ');
     const char *cause = time_parse(&file->times, text, time);
     if (!cause)
-        return *time >= file->floor || fail_as_late(file, text.start, "this time", *time);
+        return *time >= file->min_time || fail_as_late(file, text.start, "this time", *time);
     input_fail(&file->input, text.start, "'%.*s' %s", TEXT_SHOWN(text), cause);
     return file->times.is_ambiguous && input_stop(&file->input);
 }
@@ -317,7 +318,7 @@ static bool check_width(TraceFile *file)
                                     : "quote any field that holds the delimiter");
 }
 
-/* Files that were joined have their header again, perhaps with a byte order mark. */
+/* Concatenated files repeat their header, perhaps with a byte order mark. */
 static inline bool is_header_again(const TraceFile *file)
 {
     const Text line = file->input.line;
@@ -331,7 +332,7 @@ static inline bool is_header_again(const TraceFile *file)
 /* False for a header or a comment, and after a problem. */
 static inline bool is_data_row(TraceFile *file)
 {
-    Input *input = &file->input;
+    InputFile *input = &file->input;
     if (is_header_again(file) ||
         (file->late_fields && !late_fields_check(file->late_fields, &file->fields, input)))
         return false;
@@ -369,7 +370,7 @@ static inline bool read_fields(TraceFile *file, TraceRow *row)
 /* Returns whether the file goes on after the row that has a problem. */
 static bool skip_bad_row(TraceFile *file)
 {
-    Input *input = &file->input;
+    InputFile *input = &file->input;
     if (input->is_stopped)
         return false;
     if (!file->spec->skip_bad_rows) {
@@ -399,7 +400,7 @@ static size_t read_text(TraceFile *file, TraceRow *rows, size_t max)
 
 static bool fill_record(TraceFile *file)
 {
-    Input *input = &file->input;
+    InputFile *input = &file->input;
     while ((size_t)(input->end - input->next) < sizeof(OracleRecord))
         if (!input_fill(input))
             return input->next < input->end &&
@@ -424,14 +425,14 @@ static size_t convert_records(TraceFile *file, TraceRow *rows, size_t max)
     const OracleRecord *records = (const void *)file->input.next;
     const size_t available = (size_t)(file->input.end - file->input.next) / sizeof *records;
     const size_t taken = MIN(available, max);
-    const Time floor = file->floor;
+    const Time min_time = file->min_time;
     TraceRow *row = rows;
     for (const OracleRecord *record = records; record < records + taken; record++) {
         const Time time = GUINT32_FROM_LE(record->seconds) * TIME_SECOND;
         __builtin_prefetch(row + ROWS_AHEAD, 1);
         if (record->size == 0)
             continue;
-        if (time < floor)
+        if (time < min_time)
             return fail_at_record(file, (size_t)(record - records), time);
         *row++ = (TraceRow){time, key_of_number(file, GUINT64_FROM_LE(record->id)),
                             GUINT32_FROM_LE(record->size), .count = 1, .operation = OPERATION_READ};

@@ -1,10 +1,10 @@
-/* A trace's rows, in the order of the file. */
+/* Parses a trace of any format into TraceRows, in the order of the file. stream.h sorts them. */
 #pragma once
 
-#include "trace/json_lines.h"
-#include "trace/row_layout.h"
+#include "trace/formats/json_lines.h"
+#include "trace/layout/row_layout.h"
 
-/* Is told the text of each key that is not its own number. */
+/* A callback that receives the text of each key that is not simply its own number. */
 typedef struct KeyNamer {
     void (*name)(void *context, uint64_t key, Text text);
     void *context;
@@ -12,9 +12,9 @@ typedef struct KeyNamer {
 
 typedef struct TraceFile {
     const TraceSpec *spec;
-    Input input;
+    InputFile input;
     RowLayout layout;
-    Time floor; /* an earlier row is refused, as it is too late to sort into place */
+    Time min_time; /* an earlier row is refused, as it is too late to sort into place */
     uint64_t records;
     TraceOmissions omissions;
     KeyNamer namer; /* optional */
@@ -40,6 +40,6 @@ static inline bool trace_file_has(const TraceFile *file, TraceColumn column)
 /* Returns fewer than `max` only at the end, or after a problem. */
 size_t trace_file_read(TraceFile *file, TraceRow *rows, size_t max);
 
-/* Goes on to a row near this byte of a file that is not compressed. Problems from there on are not
- * to be believed: lines are miscounted, and it may have landed within quotes. */
+/* Skips to a row near this offset in an uncompressed file. Problems after that are unreliable,
+ * because lines are miscounted and the offset may be within quotes. */
 void trace_file_skip_to(TraceFile *file, uint64_t offset);

@@ -1,21 +1,20 @@
 #include "workload/diurnal.h"
 
+#include "theory/roots.h"
+
 #include <gsl/gsl_sf_bessel.h>
 #include <math.h>
 
 /* The curve's mean is I0(k) and its top e^k, so their ratio rises with k. */
+static bool is_too_flat(double sharpness, const void *peak)
+{
+    return gsl_sf_bessel_I0_scaled(sharpness) * *(const double *)peak > 1;
+}
+
 static double sharpness_for(double peak)
 {
-    double low = 0;
-    double high = peak * peak;
-    for (int i = 0; i < 60; i++) {
-        const double middle = (low + high) / 2;
-        if (gsl_sf_bessel_I0_scaled(middle) * peak > 1)
-            low = middle;
-        else
-            high = middle;
-    }
-    return low;
+    enum { STEPS = 60 };
+    return bisect_bracket(is_too_flat, &peak, (Bracket){0, peak * peak}, STEPS).low;
 }
 
 void diurnal_levels(double peak, double levels[DIURNAL_STEPS])

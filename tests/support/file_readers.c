@@ -242,7 +242,7 @@ void fuzz_gzip(const char *bytes, size_t length)
 
     const int file = file_with(packed->data, is_cut ? at : packed->len);
     g_autofree char *path = g_strdup_printf("/dev/fd/%d", file);
-    Input input;
+    InputFile input;
     for (bool ok = input_open(&input, path); ok;)
         ok = input_fill(&input);
     if (!input.problem)

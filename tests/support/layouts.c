@@ -44,20 +44,20 @@ Placement *layouts_place(Layouts *layouts, const char *scheme, const char *nodes
     read_yaml(reader,
               settings_find((SettingTable[]){{TIER_SETTINGS, 0}, {0}}, "nodes", &(size_t){0}),
               nodes, &node_list);
-    const Layout layout = {.spec = spec,
-                           .members = node_list.nodes,
-                           .member_count = node_list.count,
-                           .keys = &layouts->keys,
-                           .seed = hash_number(layouts->seed)};
+    const PlacementLayout layout = {.spec = spec,
+                                    .members = node_list.nodes,
+                                    .member_count = node_list.count,
+                                    .keys = &layouts->keys,
+                                    .seed = hash_number(layouts->seed)};
     cr_assert(layout_check(reader, (Location){.file = "test"}, &layout), "%s is refused", scheme);
     return placement_create(&layouts->memory, &layout);
 }
 
 static Placement *change(const Placement *placement, uint32_t leaver, const char *joiner)
 {
-    const Layout *before = &placement->layout;
+    const PlacementLayout *before = &placement->layout;
     g_autofree Member *members = g_new(Member, before->member_count + 1);
-    Layout layout = *before;
+    PlacementLayout layout = *before;
     layout.previous = placement;
     layout.members = members;
     layout.member_count = 0;
@@ -82,7 +82,7 @@ Placement *layouts_with(const Placement *placement, const char *name)
 
 double *placement_shares(const Placement *placement, uint64_t keys)
 {
-    const Layout *layout = &placement->layout;
+    const PlacementLayout *layout = &placement->layout;
     double *shares = g_new0(double, layout->members[layout->member_count - 1].node + 1);
     for (uint64_t key = 0; key < keys; key++)
         shares[placement_owner(placement, key)] += 1 / (double)keys;

@@ -3,7 +3,7 @@
 #include "platform/machine.h"
 #include "report/format/json.h"
 #include "scenario/yaml/yaml_read.h"
-#include "trace/rate_file.h"
+#include "trace/rates/rate_file.h"
 #include "trace/survey.h"
 
 #include <string.h>

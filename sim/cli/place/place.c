@@ -1,6 +1,6 @@
 #include "cli/command.h"
 #include "cli/place/print.h"
-#include "trace/key_lines.h"
+#include "trace/formats/key_lines.h"
 
 #include <assert.h>
 #include <sys/stat.h>
@@ -8,13 +8,13 @@
 
 typedef struct PlaceRun {
     const PlaceQuery *query;
-    Input *file; /* keys, one on each line; NULL for synthetic keys */
+    InputFile *file; /* keys, one on each line; NULL for synthetic keys */
     bool file_is_named;
     bool lists_owners;
     Format format;
     Halt halt;
     Memory memory;
-    Census **censuses;
+    PlacementCensus **censuses;
     bool needs_numbers;
 } PlaceRun;
 
@@ -74,7 +74,7 @@ static void add_file_keys(PlaceRun *run, GError **error)
 static void open_censuses(PlaceRun *run)
 {
     const PlaceQuery *query = run->query;
-    run->censuses = MEMORY_NEW(&run->memory, Census *, query->scheme_count);
+    run->censuses = MEMORY_NEW(&run->memory, PlacementCensus *, query->scheme_count);
     for (size_t i = 0; i < query->scheme_count; i++) {
         run->censuses[i] = census_open(&run->memory, &query->plan, &query->schemes[i].spec);
         run->needs_numbers |= run->censuses[i]->placements[SIDE_BEFORE]->keeps_order;
@@ -130,7 +130,7 @@ static Status run_query(PlaceOptions *options, PlaceRun *run)
     if (!path && !options->keys && !options->key_format && input_is_redirected())
         path = "-";
     g_autoptr(GError) error = NULL;
-    Input file;
+    InputFile file;
     if (path && !(input_open(&file, path) && input_start_text(&file)))
         (void)FAIL(&error, STATUS_BAD_INPUT, "%s", file.problem);
     run->file = path ? &file : NULL;

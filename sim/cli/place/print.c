@@ -8,8 +8,8 @@
 
 enum { MAX_FLOWS_SHOWN = 20 };
 
-void place_print_owners(const PlaceQuery *query, Census *const *censuses, const KeyText *keys,
-                        size_t count, bool to_terminal)
+void place_print_owners(const PlaceQuery *query, PlacementCensus *const *censuses,
+                        const KeyText *keys, size_t count, bool to_terminal)
 {
     for (size_t i = 0; i < count; i++) {
         g_autofree char *raw = to_terminal ? g_strndup(keys[i].bytes, keys[i].length) : NULL;
@@ -28,19 +28,19 @@ void place_print_owners(const PlaceQuery *query, Census *const *censuses, const 
     }
 }
 
-static void add_share(Sheet *sheet, const Census *census, uint64_t keys)
+static void add_share(Sheet *sheet, const PlacementCensus *census, uint64_t keys)
 {
     sheet_quantity(sheet, UNIT_SHARE, (double)keys / (double)census->keys);
 }
 
-static Sheet *scheme_sheet(const PlaceQuery *query, Census *const *censuses)
+static Sheet *scheme_sheet(const PlaceQuery *query, PlacementCensus *const *censuses)
 {
     const bool changes = query->plan.side_count == SIDES;
     Sheet *sheet = sheet_create((const char *const[]){
         "scheme", "imbalance", "spread", "hottest_share", changes ? "imbalance_after" : NULL,
         "remap_fraction", "remap_needless", NULL});
     for (size_t i = 0; i < query->scheme_count; i++) {
-        const Census *census = censuses[i];
+        const PlacementCensus *census = censuses[i];
         const Evenness evenness = census_evenness(census, SIDE_BEFORE);
         sheet_row(sheet);
         sheet_text(sheet, "%s", query->schemes[i].label);
@@ -56,7 +56,7 @@ static Sheet *scheme_sheet(const PlaceQuery *query, Census *const *censuses)
     return sheet;
 }
 
-static Sheet *node_sheet(const Census *census)
+static Sheet *node_sheet(const PlacementCensus *census)
 {
     const CensusPlan *plan = census->plan;
     Sheet *sheet = sheet_create((const char *const[]){
@@ -65,7 +65,7 @@ static Sheet *node_sheet(const Census *census)
     for (uint32_t node = 0; node < plan->node_count; node++) {
         sheet_row(sheet);
         sheet_text(sheet, "%s", plan->nodes[node].name);
-        for (Side side = 0; side < plan->side_count; side++) {
+        for (CensusSide side = 0; side < plan->side_count; side++) {
             sheet_quantity(sheet, UNIT_COUNT, (double)census->counts[side][node]);
             add_share(sheet, census, census->counts[side][node]);
             sheet_quantity(sheet, UNIT_FACTOR, census_load(census, side, node));
@@ -76,21 +76,21 @@ static Sheet *node_sheet(const Census *census)
 
 static gint by_size(gconstpointer a, gconstpointer b)
 {
-    const uint64_t first = ((const Flow *)a)->keys;
-    const uint64_t second = ((const Flow *)b)->keys;
+    const uint64_t first = ((const KeyFlow *)a)->keys;
+    const uint64_t second = ((const KeyFlow *)b)->keys;
     return (first < second) - (first > second);
 }
 
 /* The largest first. */
-static Sheet *flow_sheet(const Census *census, guint max)
+static Sheet *flow_sheet(const PlacementCensus *census, guint max)
 {
-    g_autoptr(GArray) flows = g_array_new(FALSE, FALSE, sizeof(Flow));
+    g_autoptr(GArray) flows = g_array_new(FALSE, FALSE, sizeof(KeyFlow));
     for (RecordId id = NO_RECORD; (id = key_table_next(&census->flows, id)) != NO_RECORD;)
         g_array_append_vals(flows, key_table_at(&census->flows, id), 1);
     g_array_sort(flows, by_size);
     Sheet *sheet = sheet_create((const char *const[]){"from", "to", "keys", "share", NULL});
     for (guint i = 0; i < MIN(flows->len, max); i++) {
-        const Flow *flow = &g_array_index(flows, Flow, i);
+        const KeyFlow *flow = &g_array_index(flows, KeyFlow, i);
         sheet_row(sheet);
         sheet_text(sheet, "%s", census->plan->nodes[flow->record.key].name);
         sheet_text(sheet, "%s", census->plan->nodes[flow->record.holder].name);
@@ -100,7 +100,8 @@ static Sheet *flow_sheet(const Census *census, guint max)
     return sheet;
 }
 
-static void print_json(const PlaceQuery *query, Census *const *censuses, const char *source)
+static void print_json(const PlaceQuery *query, PlacementCensus *const *censuses,
+                       const char *source)
 {
     g_autoptr(Sheet) summary = scheme_sheet(query, censuses);
     json_t *schemes = sheet_as_json(summary);
@@ -123,16 +124,16 @@ static void print_after_gap(Sheet *sheet, Format format)
     sheet_destroy(sheet);
 }
 
-static void print_flows(const Census *census, Format format)
+static void print_flows(const PlacementCensus *census, Format format)
 {
     print_after_gap(flow_sheet(census, MAX_FLOWS_SHOWN), format);
     if (census->flows.count > MAX_FLOWS_SHOWN)
         prose_print(format, stdout, "These are the largest moves; --format json has the rest.");
 }
 
-static void print_remarks(const PlaceQuery *query, const Census *census, Format format)
+static void print_remarks(const PlaceQuery *query, const PlacementCensus *census, Format format)
 {
-    const Layout *layout = &query->plan.layouts[SIDE_BEFORE];
+    const PlacementLayout *layout = &query->plan.layouts[SIDE_BEFORE];
     const double noise = sqrt((layout->member_count - 1.0) / (double)census->keys);
     g_autofree char *text = g_strdup_printf(
         "A node's load is its keys ÷ what its weight calls for, and imbalance is the highest load. "
@@ -143,8 +144,8 @@ static void print_remarks(const PlaceQuery *query, const Census *census, Format 
     prose_print(format, stdout, text);
 }
 
-void place_print_summary(const PlaceQuery *query, Census *const *censuses, const char *source,
-                         Format format)
+void place_print_summary(const PlaceQuery *query, PlacementCensus *const *censuses,
+                         const char *source, Format format)
 {
     const bool is_one = query->scheme_count == 1;
     if (format == FORMAT_JSON) {

@@ -39,7 +39,7 @@ static const Value *nodes_as_value(Arena *arena, Location at, const char *text)
     return map;
 }
 
-static bool read_side(Reader *reader, const char *option, const char *text, Layout *layout)
+static bool read_side(Reader *reader, const char *option, const char *text, PlacementLayout *layout)
 {
     const Location at = {.file = option};
     NodeList node_list = {0};
@@ -64,7 +64,7 @@ static void match_nodes(Arena *arena, CensusPlan *plan)
                                       plan->layouts[SIDE_AFTER].member_count);
     plan->nodes = nodes;
     for (size_t side = 0; side < plan->side_count; side++) {
-        const Layout *layout = &plan->layouts[side];
+        const PlacementLayout *layout = &plan->layouts[side];
         uint32_t *indexes = ARENA_NEW(arena, uint32_t, layout->member_count);
         plan->indexes[side] = indexes;
         plan->total_weights[side] = layout_total_weight(layout);
@@ -112,7 +112,7 @@ static bool read_plan(Reader *reader, const PlaceOptions *options, PlaceQuery *q
         return false;
     plan->side_count = options->to ? SIDES : 1;
     plan->layouts[SIDE_BEFORE] = plan->layouts[SIDE_AFTER] =
-        (Layout){.keys = &query->keys, .seed = seed};
+        (PlacementLayout){.keys = &query->keys, .seed = seed};
     if (!read_side(reader, "--nodes", options->nodes, &plan->layouts[SIDE_BEFORE]) ||
         (options->to && !read_side(reader, "--to", options->to, &plan->layouts[SIDE_AFTER])))
         return false;
@@ -144,7 +144,7 @@ static bool check_scheme(Reader *reader, PlaceQuery *query, const PlacementSpec 
     if (scheme->needs_keys && !scheme->hash_texts)
         query->key_range_scheme = scheme;
     for (size_t side = 0; side < query->plan.side_count; side++) {
-        Layout layout = query->plan.layouts[side];
+        PlacementLayout layout = query->plan.layouts[side];
         layout.spec = spec;
         if (!layout_check(reader, AT_SCHEME, &layout))
             return false;

@@ -59,7 +59,8 @@ static ProbeRecord nearest_failure(const SearchState *state, double value)
     return nearest;
 }
 
-/* Narrows the gap between two probes, keeping `verdict` at the end that has it. */
+/* Narrows the gap between two probes, keeping `verdict` at the end that has it. This cannot use
+ * bisect_bracket, as each midpoint must be rounded to a value that the setting can take. */
 static void bisect(SearchState *state, Verdict verdict, ProbeRecord *with, ProbeRecord *without)
 {
     const Range *range = state->search->range;

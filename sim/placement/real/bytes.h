@@ -1,4 +1,4 @@
-/* Little-endian words, whatever the processor's order. */
+/* Reads little-endian words for the hash functions, whatever the processor's byte order. */
 #pragma once
 
 #include <glib.h>

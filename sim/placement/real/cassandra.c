@@ -15,17 +15,17 @@ static const Setting SETTINGS[] = {
     {0},
 };
 
-static uint64_t stir_first(uint64_t word)
+static uint64_t mix_k1(uint64_t word)
 {
     return rotate_left(word * FIRST_MULTIPLIER, 31) * SECOND_MULTIPLIER;
 }
 
-static uint64_t stir_second(uint64_t word)
+static uint64_t mix_k2(uint64_t word)
 {
     return rotate_left(word * SECOND_MULTIPLIER, 33) * FIRST_MULTIPLIER;
 }
 
-static uint64_t avalanche(uint64_t half)
+static uint64_t fmix64(uint64_t half)
 {
     half = (half ^ half >> 33) * UINT64_C(0xff51afd7ed558ccd);
     half = (half ^ half >> 33) * UINT64_C(0xc4ceb9fe1a85ec53);
@@ -48,15 +48,14 @@ static uint64_t murmur3(const uint8_t *bytes, size_t length)
     uint64_t second = 0;
     size_t left = length;
     for (; left >= 16; bytes += 16, left -= 16) {
-        first = (rotate_left(first ^ stir_first(read_le64(bytes)), 27) + second) * 5 + 0x52dce729;
-        second =
-            (rotate_left(second ^ stir_second(read_le64(bytes + 8)), 31) + first) * 5 + 0x38495ab5;
+        first = (rotate_left(first ^ mix_k1(read_le64(bytes)), 27) + second) * 5 + 0x52dce729;
+        second = (rotate_left(second ^ mix_k2(read_le64(bytes + 8)), 31) + first) * 5 + 0x38495ab5;
     }
-    first ^= stir_first(tail_word(bytes, 0, MIN(left, 8))) ^ length;
-    second ^= stir_second(tail_word(bytes, 8, left)) ^ length;
+    first ^= mix_k1(tail_word(bytes, 0, MIN(left, 8))) ^ length;
+    second ^= mix_k2(tail_word(bytes, 8, left)) ^ length;
     first += second;
     second += first;
-    return avalanche(first) + avalanche(second);
+    return fmix64(first) + fmix64(second);
 }
 
 /* Tokens are signed, and the circle starts at the lowest. */
@@ -67,7 +66,7 @@ static uint64_t position_of(const uint8_t *bytes, size_t length)
 
 HASH_EACH_TEXT(hash_texts, position_of)
 
-static bool check(Reader *reader, Location at, const Layout *layout)
+static bool check(Reader *reader, Location at, const PlacementLayout *layout)
 {
     return tokens_check(reader, at, layout, TOKENS_SIGNED);
 }
@@ -88,7 +87,7 @@ const Scheme SCHEME_CASSANDRA = {
     .check = check,
     .build = build,
     .cost = tokens_cost,
-    .owners = owners_remembered,
+    .owners = owners_cached,
     .locate = circle_locate,
     .hash_texts = hash_texts,
     .replicas = circle_replicas_by_text,

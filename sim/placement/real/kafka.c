@@ -52,7 +52,7 @@ static void hash_texts(const Placement *placement, const KeyText *texts, uint64_
 static void locate(const Placement *placement, const uint64_t *hashes, uint32_t *nodes,
                    size_t count)
 {
-    const Layout *layout = &placement->layout;
+    const PlacementLayout *layout = &placement->layout;
     for (size_t i = 0; i < count; i++)
         nodes[i] = layout->members[(uint32_t)hashes[i] % layout->member_count].node;
 }
@@ -63,7 +63,7 @@ const Scheme SCHEME_KAFKA = {
     .settings = SETTINGS,
     .changes_at_end = true,
     .needs_keys = true,
-    .owners = owners_remembered,
+    .owners = owners_cached,
     .locate = locate,
     .hash_texts = hash_texts,
 };

@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { POINTS_A_SERVER = 160, POINTS_A_DIGEST = 4, LABEL_ROOM = 224 };
+enum { POINTS_PER_SERVER = 160, POINTS_PER_DIGEST = 4, LABEL_BYTES = 224 };
 
 typedef enum KetamaHash { KETAMA_MD5, KETAMA_FNV1A_64 } KetamaHash;
 
@@ -26,56 +26,58 @@ static const Setting SETTINGS[] = {
 };
 
 /* The original rounds each step to a float, which gives 25 equal servers 39 digests, not 40. */
-static size_t count_points(const Layout *layout, const Member *member, double total_weight)
+static size_t count_points(const PlacementLayout *layout, const Member *member, double total_weight)
 {
     const float share = (float)member->weight / (float)total_weight;
-    return POINTS_A_DIGEST *
-           (size_t)floorf(share * POINTS_A_SERVER / POINTS_A_DIGEST * (float)layout->member_count);
+    return POINTS_PER_DIGEST * (size_t)floorf(share * POINTS_PER_SERVER / POINTS_PER_DIGEST *
+                                              (float)layout->member_count);
 }
 
 /* What a server's labels begin with: its name, without the usual port. */
-static KeyText stem_of(const Member *member)
+static KeyText prefix_of(const Member *member)
 {
     const Address address = server_address(member->name);
     return strcmp(address.port, "11211") == 0 ? address.host
                                               : (KeyText){member->name, strlen(member->name)};
 }
 
-static bool check(Reader *reader, Location at, const Layout *layout)
+static bool check(Reader *reader, Location at, const PlacementLayout *layout)
 {
-    g_autoptr(GHashTable) stems = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) prefixes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (const Member *member = layout->members; member < layout->members + layout->member_count;
          member++) {
-        const KeyText stem = stem_of(member);
-        if (!g_hash_table_add(stems, g_strndup(stem.bytes, stem.length)))
+        const KeyText prefix = prefix_of(member);
+        if (!g_hash_table_add(prefixes, g_strndup(prefix.bytes, prefix.length)))
             return reader_fail(reader, at,
                                "'%.*s' is listed with and without its port, 11211; keep one",
-                               (int)stem.length, stem.bytes);
+                               (int)prefix.length, prefix.bytes);
     }
     return servers_check_weights(reader, at, layout);
 }
 
-/* A digest of "STEM-0" gives the first four points, one of "STEM-1" the next four, and so on. */
-static void draw_points(const Layout *layout, const Member *member, Point *points, size_t count)
+/* The digest of "PREFIX-0" gives the first four points, that of "PREFIX-1" the next four, and so
+ * on. */
+static void draw_points(const PlacementLayout *layout, const Member *member, CirclePoint *points,
+                        size_t count)
 {
-    enum { AT_ONCE = OWNERS_BATCH * POINTS_A_DIGEST };
+    enum { BATCH_SIZE = OWNERS_BATCH * POINTS_PER_DIGEST };
     (void)layout;
-    const KeyText stem = stem_of(member);
-    char rooms[OWNERS_BATCH][LABEL_ROOM];
+    const KeyText prefix = prefix_of(member);
+    char buffers[OWNERS_BATCH][LABEL_BYTES];
     KeyText labels[OWNERS_BATCH] = {0};
     Md5 digests[OWNERS_BATCH];
-    for (size_t done = 0; done < count; done += AT_ONCE) {
-        const size_t some = MIN(count - done, AT_ONCE);
-        const size_t label_count = (some + POINTS_A_DIGEST - 1) / POINTS_A_DIGEST;
+    for (size_t done = 0; done < count; done += BATCH_SIZE) {
+        const size_t batch_count = MIN(count - done, BATCH_SIZE);
+        const size_t label_count = (batch_count + POINTS_PER_DIGEST - 1) / POINTS_PER_DIGEST;
         for (size_t i = 0; i < label_count; i++) {
-            const int length = snprintf(rooms[i], LABEL_ROOM, "%.*s-%zu", (int)stem.length,
-                                        stem.bytes, done / POINTS_A_DIGEST + i);
-            labels[i] = (KeyText){rooms[i], (size_t)length};
+            const int length = snprintf(buffers[i], LABEL_BYTES, "%.*s-%zu", (int)prefix.length,
+                                        prefix.bytes, done / POINTS_PER_DIGEST + i);
+            labels[i] = (KeyText){buffers[i], (size_t)length};
         }
         md5_digests(labels, digests, label_count);
-        for (size_t i = 0; i < some; i++)
+        for (size_t i = 0; i < batch_count; i++)
             points[done + i].position =
-                (uint64_t)digests[i / POINTS_A_DIGEST].words[i % POINTS_A_DIGEST] << 32;
+                (uint64_t)digests[i / POINTS_PER_DIGEST].words[i % POINTS_PER_DIGEST] << 32;
     }
 }
 
@@ -86,7 +88,7 @@ static void *build(Placement *placement)
     return circle_by_rule(placement, &RULE);
 }
 
-static LayoutCost cost(const Layout *layout)
+static LayoutCost cost(const PlacementLayout *layout)
 {
     return circle_cost_by_rule(layout, &RULE);
 }
@@ -127,7 +129,7 @@ const Scheme SCHEME_KETAMA = {
     .check = check,
     .build = build,
     .cost = cost,
-    .owners = owners_remembered,
+    .owners = owners_cached,
     .locate = circle_locate,
     .hash_texts = hash_texts,
     .replicas = circle_replicas_by_text,

@@ -1,7 +1,7 @@
 #include "placement/real/md5.h"
 
-#include "placement/lanes.h"
 #include "placement/real/bytes.h"
+#include "placement/simd.h"
 
 enum { BLOCK_BYTES = 64, BLOCK_WORDS = 16, LENGTH_BYTES = 8, STEPS = 64 };
 
@@ -22,19 +22,19 @@ static const unsigned FIRST_WORDS[4] = {0, 1, 5, 0};
 static const unsigned WORD_STRIDES[4] = {1, 5, 3, 7};
 static const uint32_t START[4] = {0x67452301, 0xefcdab89, 0x98badcfe, 0x10325476};
 
-WITH_WIDE_LANES static void compress(Lanes *state, const Lanes *words)
+WITH_AVX2_CLONE static void compress(U32Vector *state, const U32Vector *words)
 {
-    Lanes a = state[0];
-    Lanes b = state[1];
-    Lanes c = state[2];
-    Lanes d = state[3];
+    U32Vector a = state[0];
+    U32Vector b = state[1];
+    U32Vector c = state[2];
+    U32Vector d = state[3];
 #pragma GCC unroll 64
     for (unsigned step = 0; step < STEPS; step++) {
         const unsigned round = step / BLOCK_WORDS;
-        const Lanes mixes[4] = {d ^ (b & (c ^ d)), c ^ (d & (b ^ c)), b ^ c ^ d, c ^ (b | ~d)};
-        const Lanes sum = a + SINES[step] +
-                          words[(FIRST_WORDS[round] + WORD_STRIDES[round] * step) % BLOCK_WORDS] +
-                          mixes[round];
+        const U32Vector mixes[4] = {d ^ (b & (c ^ d)), c ^ (d & (b ^ c)), b ^ c ^ d, c ^ (b | ~d)};
+        const U32Vector sum =
+            a + SINES[step] +
+            words[(FIRST_WORDS[round] + WORD_STRIDES[round] * step) % BLOCK_WORDS] + mixes[round];
         const unsigned rotation = ROTATIONS[round][step % 4];
         a = d;
         d = c;
@@ -52,8 +52,8 @@ static size_t last_block(KeyText text)
     return (text.length + LENGTH_BYTES) / BLOCK_BYTES;
 }
 
-/* One block of the padded text, into a lane of words that are zero. */
-static void load_block(Lanes *words, size_t lane, KeyText text, size_t block)
+/* Loads one block of the padded text into one lane of `words`, which must be zero. */
+static void load_block(U32Vector *words, size_t lane, KeyText text, size_t block)
 {
     const uint8_t *bytes = (const uint8_t *)text.bytes;
     size_t at = block * BLOCK_BYTES;
@@ -74,11 +74,11 @@ static void load_block(Lanes *words, size_t lane, KeyText text, size_t block)
 
 static void digest_lanes(const KeyText *texts, Md5 *digests, size_t count)
 {
-    Lanes state[4];
+    U32Vector state[4];
     for (size_t i = 0; i < 4; i++)
-        state[i] = (Lanes){0} + START[i];
+        state[i] = (U32Vector){0} + START[i];
     for (size_t block = 0, left = count; left > 0; block++) {
-        Lanes words[BLOCK_WORDS] = {0};
+        U32Vector words[BLOCK_WORDS] = {0};
         for (size_t lane = 0; lane < count; lane++)
             load_block(words, lane, texts[lane], block);
         compress(state, words);

@@ -1,4 +1,5 @@
-/* MD5, of several texts at once: one alone leaves the processor waiting on each step. */
+/* MD5 (RFC 1321) of several texts at once, one in each SIMD lane. Each step of MD5 depends on the
+ * one before, so hashing a single text leaves most of the processor idle. */
 #pragma once
 
 #include "keys/key_text.h"

@@ -6,16 +6,16 @@
 #include <string.h>
 #include <zlib.h>
 
-enum { POINTS_A_WEIGHT = 160 };
+enum { POINTS_PER_WEIGHT = 160 };
 
-static bool check(Reader *reader, Location at, const Layout *layout)
+static bool check(Reader *reader, Location at, const PlacementLayout *layout)
 {
     return servers_check_weights(reader, at, layout) &&
-           circle_check_size(reader, at, POINTS_A_WEIGHT * layout_total_weight(layout),
+           circle_check_size(reader, at, POINTS_PER_WEIGHT * layout_total_weight(layout),
                              "lower the weights");
 }
 
-/* Of the host, a zero byte and the port. A socket's path stands for the host. */
+/* Returns the CRC-32 of the host, a zero byte and the port. A socket's path stands for the host. */
 static uLong address_crc(const char *name)
 {
     static const char SOCKET[] = "unix:";
@@ -28,21 +28,22 @@ static uLong address_crc(const char *name)
     return crc32_z(crc, (const Bytef *)address.port, strlen(address.port));
 }
 
-static size_t count_points(const Layout *layout, const Member *node, double total_weight)
+static size_t count_points(const PlacementLayout *layout, const Member *node, double total_weight)
 {
     (void)layout, (void)total_weight;
-    return POINTS_A_WEIGHT * (size_t)node->weight;
+    return POINTS_PER_WEIGHT * (size_t)node->weight;
 }
 
 /* Each point hashes the one before. */
-static void draw_points(const Layout *layout, const Member *node, Point *points, size_t count)
+static void draw_points(const PlacementLayout *layout, const Member *node, CirclePoint *points,
+                        size_t count)
 {
     (void)layout;
-    const uLong stem = address_crc(node->name);
+    const uLong prefix = address_crc(node->name);
     uint32_t point = 0;
     for (size_t i = 0; i < count; i++) {
         const uint32_t previous = GUINT32_TO_LE(point);
-        point = (uint32_t)crc32_z(stem, (const Bytef *)&previous, sizeof previous);
+        point = (uint32_t)crc32_z(prefix, (const Bytef *)&previous, sizeof previous);
         points[i].position = (uint64_t)point << 32;
     }
 }
@@ -54,7 +55,7 @@ static void *build(Placement *placement)
     return circle_by_rule(placement, &RULE);
 }
 
-static LayoutCost cost(const Layout *layout)
+static LayoutCost cost(const PlacementLayout *layout)
 {
     return circle_cost_by_rule(layout, &RULE);
 }
@@ -75,7 +76,7 @@ const Scheme SCHEME_NGINX = {
     .check = check,
     .build = build,
     .cost = cost,
-    .owners = owners_remembered,
+    .owners = owners_cached,
     .locate = circle_locate,
     .hash_texts = hash_texts,
     .replicas = circle_replicas_by_text,

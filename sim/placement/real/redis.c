@@ -6,7 +6,8 @@
 
 enum { SLOTS = 16384 };
 
-/* With the polynomial 0x1021, whose three terms let shifts do a byte at a time. */
+/* CRC-16/XMODEM. Its polynomial, 0x1021, has so few terms that shifts can process a byte at a
+ * time. */
 static uint16_t crc16(const uint8_t *bytes, size_t length)
 {
     unsigned crc = 0;
@@ -30,7 +31,7 @@ static uint64_t slot_of(const uint8_t *bytes, size_t length)
 
 HASH_EACH_TEXT(hash_texts, slot_of)
 
-static bool check(Reader *reader, Location at, const Layout *layout)
+static bool check(Reader *reader, Location at, const PlacementLayout *layout)
 {
     return layout->member_count <= SLOTS ||
            reader_fail(reader, at, "'redis' has 16,384 slots, too few for %u nodes; use fewer",
@@ -38,7 +39,7 @@ static bool check(Reader *reader, Location at, const Layout *layout)
 }
 
 /* As `redis-cli --cluster create`. */
-static void create(const Layout *layout, uint32_t *slots)
+static void create(const PlacementLayout *layout, uint32_t *slots)
 {
     const double total_weight = layout_total_weight(layout);
     double weight = 0;
@@ -50,9 +51,10 @@ static void create(const Layout *layout, uint32_t *slots)
     }
 }
 
-/* Each member's slots above its share, which add up to minus those without a member. Shares are
- * rounded up for the members that hold more already, so that no slot moves for rounding's sake. */
-static void find_surpluses(const Layout *layout, const uint32_t *slots, int32_t *surpluses)
+/* Finds how many slots each member holds above its share; a deficit is negative. The deficits
+ * exceed the surpluses by the number of slots whose node has left. Shares are rounded up first for
+ * the members that already hold more, so that no slot moves only because of rounding. */
+static void find_surpluses(const PlacementLayout *layout, const uint32_t *slots, int32_t *surpluses)
 {
     for (uint32_t slot = 0; slot < SLOTS; slot++) {
         const int64_t member = layout_find(layout, slots[slot]);
@@ -80,7 +82,7 @@ static void find_surpluses(const Layout *layout, const uint32_t *slots, int32_t 
 /* As `redis-cli --cluster rebalance`: those with too many slots give up their lowest. */
 static void rebalance(const Placement *placement, uint32_t *slots)
 {
-    const Layout *layout = &placement->layout;
+    const PlacementLayout *layout = &placement->layout;
     memcpy(slots, layout->previous->state, SLOTS * sizeof *slots);
     int32_t *surpluses = MEMORY_NEW(placement->memory, int32_t, layout->member_count);
     find_surpluses(layout, slots, surpluses);
@@ -127,7 +129,7 @@ const Scheme SCHEME_REDIS = {
     .ignores_order = true,
     .check = check,
     .build = build,
-    .owners = owners_remembered,
+    .owners = owners_cached,
     .locate = locate,
     .hash_texts = hash_texts,
 };

@@ -11,7 +11,7 @@ Address server_address(const char *name)
     return (Address){{name, strlen(name)}, ""};
 }
 
-bool servers_check_weights(Reader *reader, Location at, const Layout *layout)
+bool servers_check_weights(Reader *reader, Location at, const PlacementLayout *layout)
 {
     for (const Member *member = layout->members; member < layout->members + layout->member_count;
          member++)

@@ -1,4 +1,5 @@
-/* Nodes as a client of real servers is told of them: HOST or HOST:PORT, and a whole weight. */
+/* Reads nodes as the configuration of a real client lists its servers: HOST or HOST:PORT, with a
+ * whole-number weight. */
 #pragma once
 
 #include "placement/placement.h"
@@ -10,4 +11,4 @@ typedef struct Address {
 
 Address server_address(const char *name);
 
-bool servers_check_weights(Reader *reader, Location at, const Layout *layout);
+bool servers_check_weights(Reader *reader, Location at, const PlacementLayout *layout);

@@ -1,8 +1,8 @@
 #include "scenario/sections/traces.h"
 
 #include "scenario/paths.h"
-#include "trace/census.h"
-#include "trace/rate_file.h"
+#include "trace/key_counts.h"
+#include "trace/rates/rate_file.h"
 #include "trace/stream.h"
 #include "trace/survey.h"
 
@@ -201,8 +201,8 @@ static void list_keys(Reader *reader, const Model *model, WorkloadSpec *spec)
 {
     FileMemo *memo = memo_of_trace(reader, spec);
     if (!memo->keys)
-        memo->keys = trace_census(reader, reader->memo_arena, &spec->trace, model->memory_limit,
-                                  (RowWatcher){0});
+        memo->keys = trace_count_keys(reader, reader->memo_arena, &spec->trace, model->memory_limit,
+                                      (RowWatcher){0});
     spec->trace.keys = memo->keys;
     if (memo->keys)
         spec->keys.count = memo->keys->count;

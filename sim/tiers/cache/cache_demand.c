@@ -23,7 +23,8 @@ static double chance_present(const void *context, double share)
     const double reads = demand_key_reads(&occupancy->demands[occupancy->index], share);
     if (!(reads > 0))
         return 0;
-    return -expm1(-reads * cache->crowd / cache->copies * occupancy->time) / cache->crowd;
+    return -expm1(-reads * cache->read_multiplier / cache->copies * occupancy->time) /
+           cache->read_multiplier;
 }
 
 static double excess_entries(double log_time, void *context)
@@ -66,7 +67,7 @@ static Thinning describe_cache(const TierSpec *tier, const Demand *own, const De
         if (spec->write_policy == WRITE_INVALIDATE)
             cache.invalidations += other->writes;
     }
-    cache.crowd = own->reads > 0 ? reads / own->reads : 1;
+    cache.read_multiplier = own->reads > 0 ? reads / own->reads : 1;
     return cache;
 }
 

@@ -17,7 +17,7 @@ void contents_open(Contents *contents, Memory *memory, const TierSpec *tier, boo
     const size_t extras = (size_t)contents->has_version + contents->has_details;
     key_table_open(&contents->table, memory, sizeof(CacheEntry) + extras * sizeof(union Extra));
     /* A table wastes less memory if it knows its largest size. */
-    contents->table.max = (size_t)fmin(cache_max_entries(tier), 0x1p40);
+    contents->table.max_count = (size_t)fmin(cache_max_entries(tier), 0x1p40);
     contents->held = MEMORY_NEW(memory, Footprint, tier->node_list.count);
     if (spec->capacity.max != UNLIMITED || changes_come_later(tier->changes)) {
         contents->policy = spec->eviction;

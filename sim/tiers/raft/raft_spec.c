@@ -45,8 +45,8 @@ void raft_spec_check(Reader *reader, const TierSpec *tier)
     const Value *source = tier->source;
     const Value *leader = spec->first_leader;
     settings_forbid(reader, source, "placement", "for a raft, whose nodes all hold every key");
-    if (layout_is_weighted(
-            &(Layout){.members = tier->node_list.nodes, .member_count = tier->node_list.count}))
+    if (layout_is_weighted(&(PlacementLayout){.members = tier->node_list.nodes,
+                                              .member_count = tier->node_list.count}))
         reader_fail(reader, value_locate(source, "nodes"),
                     "the nodes of a raft all hold every key and have one vote; remove the weights");
     if (tier->node_list.count > MAX_MEMBERS)

@@ -146,7 +146,7 @@ static void mark_holders(const Migration *migration)
     for (uint32_t node = 0; node < tier->spec.node_list.count; node++)
         tier->station.nodes[node].is_handing_over = false;
     for (size_t stage = migration->stage; stage + 1 < migration->stage_count; stage++) {
-        const Layout *layout = &migration->stages[stage]->layout;
+        const PlacementLayout *layout = &migration->stages[stage]->layout;
         for (uint32_t i = 0; i < layout->member_count; i++)
             tier->station.nodes[layout->members[i].node].is_handing_over = true;
     }

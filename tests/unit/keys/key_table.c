@@ -34,24 +34,24 @@ Test(key_table, agrees_with_a_plain_array)
 
 Test(key_table, keys_that_share_a_bucket_spill_round_the_end_and_are_all_found)
 {
-    enum { CROWD = 40 };
+    enum { COLLIDING_KEYS = 40 };
     Memory memory;
     memory_open(&memory, &(Halt){0}, SIZE_MAX);
     KeyTable table;
     key_table_open(&table, &memory, sizeof(Record));
     const KeyBucket *last = &table.buckets[table.bucket_count - 1];
-    uint64_t keys[CROWD];
-    RecordId ids[CROWD];
-    for (uint64_t key = 0, count = 0; count < CROWD; key++) {
+    uint64_t keys[COLLIDING_KEYS];
+    RecordId ids[COLLIDING_KEYS];
+    for (uint64_t key = 0, count = 0; count < COLLIDING_KEYS; key++) {
         if (key_table_home(&table, key_table_hash(key, 0)) != last)
             continue;
         keys[count] = key;
         ids[count++] = key_table_add(&table, key, 0);
     }
-    cr_assert(bucket_was_passed(&table.buckets[0]));
-    for (size_t removed = 0; removed < CROWD; removed++) {
+    cr_assert(bucket_has_overflowed(&table.buckets[0]));
+    for (size_t removed = 0; removed < COLLIDING_KEYS; removed++) {
         key_table_remove(&table, ids[removed]);
-        for (size_t i = 0; i < CROWD; i++)
+        for (size_t i = 0; i < COLLIDING_KEYS; i++)
             cr_assert_eq(key_table_confirm(&table, ids[0], keys[i], 0),
                          i > removed ? ids[i] : NO_RECORD);
     }

@@ -4,8 +4,8 @@
 
 static void expect_key(const KeySpace *space, uint64_t key, const char *expected)
 {
-    char room[KEY_TEXT_ROOM];
-    const KeyText text = key_text(space, key, room);
+    char buffer[KEY_TEXT_ROOM];
+    const KeyText text = key_text(space, key, buffer);
     g_autofree char *actual = g_strndup(text.bytes, text.length);
     cr_expect_str_eq(actual, expected);
 }

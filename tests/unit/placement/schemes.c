@@ -101,20 +101,20 @@ Test(placement, replicas_reach_a_node_too_light_to_have_a_point)
     cr_expect(nodes[0] == 1 && nodes[1] == 0);
 }
 
-Test(placement, remembered_owners_are_the_true_ones)
+Test(placement, cached_owners_are_the_true_ones)
 {
     g_autoptr(Layouts) layouts = layouts_create();
     const Placement *plain = layouts_place(layouts, "kafka", "100000");
-    Layout layout = plain->layout;
+    PlacementLayout layout = plain->layout;
     layout.keys_recur = true;
-    const Placement *remembering = placement_create(&layouts->memory, &layout);
+    const Placement *caching = placement_create(&layouts->memory, &layout);
     Random random = random_stream(1, "keys");
     uint64_t keys[1000];
     uint32_t owners[G_N_ELEMENTS(keys)];
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
         keys[i] = random_below(&random, 20) | random_below(&random, 3) << 20 |
                   random_below(&random, 2) << 63;
-    remembering->scheme->owners(remembering, keys, owners, G_N_ELEMENTS(keys));
+    caching->scheme->owners(caching, keys, owners, G_N_ELEMENTS(keys));
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
         cr_assert_eq(owners[i], placement_owner(plain, keys[i]));
 }
@@ -340,7 +340,7 @@ Test(placement, a_shared_circle_gives_the_owners_of_a_new_one)
         "ring", "{total_points: 20000}", "bounded-load", "ketama", "nginx", "cassandra"};
     for (size_t i = 0; i < G_N_ELEMENTS(schemes); i++) {
         g_autoptr(Layouts) layouts = layouts_create();
-        Layout layout = layouts_place(layouts, schemes[i], "100")->layout;
+        PlacementLayout layout = layouts_place(layouts, schemes[i], "100")->layout;
         Member node_list[NODES];
         bool is_member[NODES];
         for (uint32_t node = 0; node < NODES; node++) {
@@ -359,14 +359,14 @@ Test(placement, a_shared_circle_gives_the_owners_of_a_new_one)
                 if (is_member[node])
                     members[layout.member_count++] = node_list[node];
             Placement *fresh = placement_create(&layouts->memory, &layout);
-            Layout following = layout;
+            PlacementLayout following = layout;
             following.previous = shared;
             following.node_list = node_list;
             following.node_list_count = NODES;
             Placement *before = shared;
             shared = placement_create(&layouts->memory, &following);
             placement_release(before);
-            borrowed += shared->lender != NULL;
+            borrowed += shared->shared_from != NULL;
             expect_same_owners(shared, fresh);
             placement_release(fresh);
             is_member[random_below(&random, NODES)] ^= true;
@@ -380,7 +380,7 @@ Test(placement, allocated_points_stay_where_they_are_when_a_node_leaves)
     g_autoptr(Layouts) layouts = layouts_create();
     const Placement *whole = layouts_place(layouts, "{vnodes: 256, allocate_for: 3}", "40");
     const Placement *without = layouts_without(whole, 17);
-    cr_expect_not_null(without->lender);
+    cr_expect_not_null(without->shared_from);
     const Remap remap = remap_measure(whole, without, REMAP_MAX_KEYS, NULL);
     g_autofree double *shares = placement_shares(whole, layouts->keys.key_count);
     cr_expect_float_eq(remap.fraction, shares[17], 1e-9);

@@ -39,9 +39,9 @@ Test(tournament, the_lowest_score_wins_and_of_equals_the_oldest)
         int sets = 0;
         for (uint32_t i = 0; i < count; i++) {
             entrants[i] = (Entrant){some_score(&random), sets++};
-            tournament_enter(tournament, i, entrants[i].score);
+            tournament_set_leaf(tournament, i, entrants[i].score);
         }
-        tournament_play(tournament);
+        tournament_rebuild(tournament);
         while (sets < CHANGES) {
             expect_winner(tournament, entrants);
             const uint32_t i = (uint32_t)random_below(&random, count);

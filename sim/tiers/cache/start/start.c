@@ -195,7 +195,7 @@ static void open_prewarm(Prewarm *prewarm, Cache *cache)
     const Tier *tier = cache->tier;
     const Cluster *cluster = tier_cluster(tier);
     const KeySpace *space = &tier->spec.keys;
-    const Layout *layout = &tier->router.placement->layout;
+    const PlacementLayout *layout = &tier->router.placement->layout;
     *prewarm = (Prewarm){
         .cache = cache,
         .memory = cluster->memory,
