@@ -73,7 +73,7 @@ static void try_again(Actor *actor)
         return;
     }
     attempts->made++;
-    runaway_count_turn(retrier->edge->caller, &RETRYING);
+    runaway_count_iteration(retrier->edge->caller, &RETRYING);
     edge_count_extra_attempts(retrier->edge, frame, 1);
     layer_call(retrier->layer.inner, frame);
 }

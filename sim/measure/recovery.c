@@ -34,10 +34,10 @@ static const double LATER_SPELL_SHARE = 0.5;
 static const double MIN_HELD = 0.1;
 
 /* Steps, from the first up to the end. */
-typedef struct Stretch {
+typedef struct StepRange {
     size_t first;
     size_t end;
-} Stretch;
+} StepRange;
 
 /* One way in which a workload can be worse than before. */
 typedef struct Symptom {
@@ -98,11 +98,11 @@ static const Symptom FAILURES = {success_level, fmin, missing_successes, min_mis
 static const Symptom SLOWNESS = {latency_level, fmax, excess_seconds, min_excess_seconds,
                                  mean_seconds};
 
-static Stretch steps_from(const Timeline *timeline, Time from)
+static StepRange steps_from(const Timeline *timeline, Time from)
 {
-    return (Stretch){from < timeline->duration ? timeline_step_of(timeline, from)
-                                               : timeline->step_count,
-                     timeline->step_count};
+    return (StepRange){from < timeline->duration ? timeline_step_of(timeline, from)
+                                                 : timeline->step_count,
+                       timeline->step_count};
 }
 
 /* A recovery must have held from this time on. */
@@ -113,11 +113,11 @@ static Time held_from(const Timeline *timeline)
 }
 
 /* Of the replications from `first` up to `end`. */
-static Step total_of(Trajectories trajectories, size_t first, size_t end, Stretch stretch)
+static Step total_of(Trajectories trajectories, size_t first, size_t end, StepRange range)
 {
     double sums[4] = {0};
     for (size_t k = first; k < end; k++) {
-        for (size_t i = stretch.first; i < stretch.end; i++) {
+        for (size_t i = range.first; i < range.end; i++) {
             const Step step = trajectories.replications[k][i];
             sums[0] += step.requests;
             sums[1] += step.ok;
@@ -128,11 +128,11 @@ static Step total_of(Trajectories trajectories, size_t first, size_t end, Stretc
     return (Step){(float)sums[0], (float)sums[1], (float)sums[2], (float)sums[3], 0};
 }
 
-static double largest_sum(const Symptom *symptom, const Step *steps, Stretch stretch, double level)
+static double largest_sum(const Symptom *symptom, const Step *steps, StepRange range, double level)
 {
     double sum = 0;
     double largest = 0;
-    for (size_t i = stretch.first; i < stretch.end; i++) {
+    for (size_t i = range.first; i < range.end; i++) {
         sum = fmax(sum + symptom->excess(steps[i], level), 0);
         largest = fmax(largest, sum);
     }
@@ -166,20 +166,20 @@ static Time bad_until(const Symptom *symptom, const Timeline *timeline, const St
 
 /* The level of a symptom is measured over `earlier`, and what chance gives over `settled`. */
 typedef struct Baseline {
-    Stretch earlier;
-    Stretch settled;
+    StepRange earlier;
+    StepRange settled;
     double min_level; /* stands in for a level of zero */
 } Baseline;
 
 /* With thin traffic no replication alone may show a lasting excess that all together do. Those that
  * have it in the last steps have then not recovered. */
-static void find_faint_excess(const Symptom *symptom, Trajectories trajectories, Stretch earlier,
+static void find_faint_excess(const Symptom *symptom, Trajectories trajectories, StepRange earlier,
                               double pooled, Time *until)
 {
     static const double FALSE_ALARMS = 0.001;
     const Timeline *timeline = trajectories.timeline;
     const Time after = timeline->duration - timeline->events.to;
-    const Stretch late = steps_from(timeline, timeline->duration - after / 2);
+    const StepRange late = steps_from(timeline, timeline->duration - after / 2);
     g_autofree double *excesses = g_new(double, trajectories.count);
     for (size_t k = 0; k < trajectories.count; k++) {
         if (until[k] > held_from(timeline))
@@ -188,7 +188,7 @@ static void find_faint_excess(const Symptom *symptom, Trajectories trajectories,
         excesses[k] =
             symptom->excess(total_of(trajectories, k, k + 1, late), own > 0 ? own : pooled);
     }
-    const Stretch last = steps_from(timeline, held_from(timeline));
+    const StepRange last = steps_from(timeline, held_from(timeline));
     if (!(estimate_mean_at(excesses, trajectories.count, FALSE_ALARMS).low > 0) ||
         symptom->excess(total_of(trajectories, 0, trajectories.count, last), pooled) <= 0)
         return;
@@ -202,12 +202,12 @@ static void find_faint_excess(const Symptom *symptom, Trajectories trajectories,
 static size_t steps_to_judge(const Symptom *symptom, Trajectories trajectories, double level)
 {
     const Timeline *timeline = trajectories.timeline;
-    const Stretch later = steps_from(timeline, timeline->events.to);
+    const StepRange later = steps_from(timeline, timeline->events.to);
     const size_t width = (size_t)ceil(MIN_HELD * (double)(later.end - later.first));
     if (symptom != &SLOWNESS || !timeline->has_varying_load || width == 0)
         return later.end;
-    for (Stretch block = {later.first, later.first + width}; block.end < later.end;
-         block = (Stretch){block.end, block.end + width})
+    for (StepRange block = {later.first, later.first + width}; block.end < later.end;
+         block = (StepRange){block.end, block.end + width})
         if (symptom->excess(total_of(trajectories, 0, trajectories.count, block), level) < 0)
             return block.end;
     return later.end;
@@ -218,9 +218,9 @@ static size_t steps_to_judge(const Symptom *symptom, Trajectories trajectories, 
 static bool has_lasting_excess(const Symptom *symptom, Trajectories trajectories, double level)
 {
     const Timeline *timeline = trajectories.timeline;
-    const Stretch later = steps_from(timeline, timeline->events.to);
-    const Stretch late = {(later.first + later.end) / 2, later.end};
-    const Stretch last = steps_from(timeline, held_from(timeline));
+    const StepRange later = steps_from(timeline, timeline->events.to);
+    const StepRange late = {(later.first + later.end) / 2, later.end};
+    const StepRange last = steps_from(timeline, held_from(timeline));
     return symptom->excess(total_of(trajectories, 0, trajectories.count, late), level) > 0 &&
            symptom->excess(total_of(trajectories, 0, trajectories.count, last), level) > 0;
 }
@@ -229,8 +229,8 @@ static bool has_lasting_excess(const Symptom *symptom, Trajectories trajectories
 static void find_bad_steps(const Symptom *symptom, Trajectories trajectories, Baseline baseline,
                            Time *until)
 {
-    const Stretch earlier = baseline.earlier;
-    const Stretch settled = baseline.settled;
+    const StepRange earlier = baseline.earlier;
+    const StepRange settled = baseline.settled;
     double pooled = symptom->level(total_of(trajectories, 0, trajectories.count, earlier));
     if (isnan(pooled))
         return;
@@ -246,7 +246,7 @@ static void find_bad_steps(const Symptom *symptom, Trajectories trajectories, Ba
         largest_spell = fmax(largest_spell, spell);
     }
     const double min = symptom->min_threshold(pooled);
-    const Stretch later = steps_from(trajectories.timeline, trajectories.timeline->events.to);
+    const StepRange later = steps_from(trajectories.timeline, trajectories.timeline->events.to);
     const double later_harm = symptom->usual_harm(pooled) *
                               total_of(trajectories, 0, trajectories.count, later).requests /
                               (double)trajectories.count;
@@ -286,14 +286,14 @@ void recovery_seconds(Trajectories trajectories, double idle_latency, double *se
     if (!timeline_has_events(timeline))
         return;
     const Time start = timeline->events.from > timeline->warmup ? timeline->warmup : 0;
-    const Stretch earlier = {timeline_step_of(timeline, start),
-                             timeline_step_of(timeline, timeline->events.from)};
+    const StepRange earlier = {timeline_step_of(timeline, start),
+                               timeline_step_of(timeline, timeline->events.from)};
     if (total_of(trajectories, 0, trajectories.count, earlier).ok == 0)
         return;
 
     /* The first half of the time before the events may hold a cold start, or queues filling up. */
     const size_t half = timeline_whole_periods(timeline, earlier.end - earlier.end / 2);
-    const Stretch settled = {earlier.end - MIN(half, earlier.end - earlier.first), earlier.end};
+    const StepRange settled = {earlier.end - MIN(half, earlier.end - earlier.first), earlier.end};
     g_autofree Time *until = g_new0(Time, trajectories.count);
     find_bad_steps(&FAILURES, trajectories, (Baseline){earlier, settled, 0}, until);
     find_bad_steps(&SLOWNESS, trajectories,

@@ -22,7 +22,7 @@ void assembly_open(Assembly *assembly, const Model *model, Memory *memory, Journ
         .timeline = &model->timeline,
         .journal = journal,
         .seed = seed_for_replication(model->seed, replication),
-        .max_turns = (uint64_t)model_max_turns(model),
+        .max_iterations = (uint64_t)model_max_iterations(model),
         .is_first = replication == 1,
         .workload_count = model->workload_count,
         .hint_count = hints_count_for(model->workload_count),

@@ -3,8 +3,7 @@
 #include "base/names.h"
 #include "measure/request_stats.h"
 #include "model/model.h"
-#include "tiers/balance_metrics.h"
-#include "tiers/server_metrics.h"
+#include "tiers/tier.h"
 
 #include <math.h>
 #include <string.h>

@@ -9,10 +9,10 @@
 enum { MAX_ROUNDS = 12 };
 
 /* What a round has found out about one tier. */
-typedef struct Passage {
+typedef struct TierEstimate {
     double passed_share; /* of the requests that it serves, those that go on to `next` */
     double seconds;      /* until it replies, without any queue */
-} Passage;
+} TierEstimate;
 
 /* One workload's traffic, at the tier that it has got to. */
 typedef struct Flow {
@@ -69,7 +69,7 @@ static void coalesce(Arena *arena, Flow *flow, double callers, double seconds)
         flow->branches *= demand_requests(&flow->demand) / before;
 }
 
-static void start_flow(Arena *arena, Flow *flow, const Passage *passages)
+static void start_flow(Arena *arena, Flow *flow, const TierEstimate *estimates)
 {
     const WorkloadSpec *workload = flow->workload;
     const double changing = workload_spec_changing_share(workload);
@@ -93,20 +93,20 @@ static void start_flow(Arena *arena, Flow *flow, const Passage *passages)
     if (workload->calls.coalesce != COALESCE_NONE)
         coalesce(arena, flow,
                  workload->calls.coalesce == COALESCE_SOURCE ? (double)workload->sources : 1,
-                 passages[workload->to->index].seconds);
+                 estimates[workload->to->index].seconds);
     call_tier(arena, flow, &workload->calls, workload->to);
 }
 
 /* Turns what arrives at the tier into what it sends on. */
 static void pass_through(Arena *arena, const TierSpec *tier, Demand *demands, size_t count,
-                         Passage *passages)
+                         TierEstimate *estimates)
 {
     const double nodes = tier->node_list.initial_count;
     double visits = 0;
     for (size_t i = 0; i < count; i++)
         visits += demand_requests(&demands[i]) * (demands[i].reaches_every_node ? nodes : 1);
     const double busy_workers =
-        visits * (tier->kind->holds_worker ? passages[tier->index].seconds
+        visits * (tier->kind->holds_worker ? estimates[tier->index].seconds
                                            : delay_typical(&tier->station.service_time));
     const double served_share = fmin((double)tier->station.workers * nodes / busy_workers, 1);
     for (size_t i = 0; served_share < 1 && i < count; i++)
@@ -120,12 +120,12 @@ static void pass_through(Arena *arena, const TierSpec *tier, Demand *demands, si
         demands[i].via_count = 0;
         passed += demand_requests(&demands[i]);
     }
-    passages[tier->index].passed_share = fmin(passed / (visits * served_share), 1);
+    estimates[tier->index].passed_share = fmin(passed / (visits * served_share), 1);
 }
 
 /* Every flow that will ever reach the tier must have done so. */
 static void follow_into_tier(Arena *arena, TierSpec *tier, Flow *flows, size_t flow_count,
-                             Passage *passages)
+                             TierEstimate *estimates)
 {
     GArray *arriving = g_array_new(FALSE, FALSE, sizeof(Demand));
     for (size_t i = 0; i < flow_count; i++)
@@ -137,7 +137,7 @@ static void follow_into_tier(Arena *arena, TierSpec *tier, Flow *flows, size_t f
 
     g_autofree Demand *leaving = g_memdup2(demands, count * sizeof *demands);
     if (tier->next)
-        pass_through(arena, tier, leaving, count, passages);
+        pass_through(arena, tier, leaving, count, estimates);
     size_t index = 0;
     for (Flow *flow = flows; flow < flows + flow_count; flow++) {
         if (flow->tier != tier)
@@ -147,7 +147,7 @@ static void follow_into_tier(Arena *arena, TierSpec *tier, Flow *flows, size_t f
         flow->demand = leaving[index++];
         if (tier->next && tier->calls.coalesce != COALESCE_NONE && !tier->kind->holds_copies)
             coalesce(arena, flow, tier->node_list.initial_count,
-                     passages[tier->next->index].seconds);
+                     estimates[tier->next->index].seconds);
         call_tier(arena, flow, &tier->calls, tier->next);
     }
 }
@@ -167,16 +167,16 @@ static bool update_closed_loops(Flow *flows, size_t count)
 }
 
 /* Returns whether any tier's latency is new. */
-static bool update_passages(const Model *model, Passage *passages)
+static bool update_estimates(const Model *model, TierEstimate *estimates)
 {
     bool has_changed = false;
     for (size_t i = model->tier_count; i-- > 0;) {
         const TierSpec *tier = &model->tiers[model->graph.callers_first[i]];
-        Passage *passage = &passages[tier->index];
-        const double behind = tier->next ? passages[tier->next->index].seconds : 0;
-        const double seconds = tier_spec_own_time(tier) + passage->passed_share * behind;
-        has_changed |= fabs(seconds - passage->seconds) > 0.01 * seconds;
-        passage->seconds = seconds;
+        TierEstimate *estimate = &estimates[tier->index];
+        const double behind = tier->next ? estimates[tier->next->index].seconds : 0;
+        const double seconds = tier_spec_own_time(tier) + estimate->passed_share * behind;
+        has_changed |= fabs(seconds - estimate->seconds) > 0.01 * seconds;
+        estimate->seconds = seconds;
     }
     return has_changed;
 }
@@ -203,15 +203,15 @@ static void follow_flows(Arena *arena, Model *model)
         flows[i] =
             (Flow){.workload = workload, .rate = first_rate(workload, model->timeline.duration)};
     }
-    g_autofree Passage *passages = g_new0(Passage, model->tier_count);
-    update_passages(model, passages);
+    g_autofree TierEstimate *estimates = g_new0(TierEstimate, model->tier_count);
+    update_estimates(model, estimates);
     for (int round = 0; round < MAX_ROUNDS; round++) {
         for (size_t i = 0; i < model->workload_count; i++)
-            start_flow(arena, &flows[i], passages);
+            start_flow(arena, &flows[i], estimates);
         for (size_t i = 0; i < model->tier_count; i++)
             follow_into_tier(arena, &model->tiers[model->graph.callers_first[i]], flows,
-                             model->workload_count, passages);
-        const bool has_new_latency = update_passages(model, passages);
+                             model->workload_count, estimates);
+        const bool has_new_latency = update_estimates(model, estimates);
         if (!update_closed_loops(flows, model->workload_count) && !has_new_latency)
             break;
     }

@@ -1,9 +1,8 @@
 #include "model/metric_groups.h"
 
 #include "measure/request_stats.h"
-#include "tiers/balance_metrics.h"
 #include "tiers/kinds.h"
-#include "tiers/server_metrics.h"
+#include "tiers/tier.h"
 
 const MetricGroup *metric_groups(Arena *arena)
 {

@@ -57,7 +57,7 @@ static double fast_rate(const WorkloadSpec *spec, Time duration)
     return (double)spec->clients / (delay_typical(&spec->think) + latency);
 }
 
-double model_max_turns(const Model *model)
+double model_max_iterations(const Model *model)
 {
     /* A small run may amplify more, as it still ends within seconds. */
     static const double MIN_REQUESTS = 5e5;

@@ -48,4 +48,4 @@ double model_expected_memory(const Model *model);
 double model_expected_bins(const Model *model); /* in all its distributions of times */
 
 /* How often a component may repeat itself in a replication; see request/runaway.h. */
-double model_max_turns(const Model *model);
+double model_max_iterations(const Model *model);

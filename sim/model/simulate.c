@@ -1,7 +1,7 @@
 #include "model/simulate.h"
 
 #include "model/assembly.h"
-#include "workload/open_loop.h"
+#include "workload/workload.h"
 
 #include <math.h>
 

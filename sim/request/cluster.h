@@ -9,7 +9,7 @@ typedef struct Cluster Cluster;
 
 /* See runaway.h. */
 typedef struct LoopCount {
-    uint64_t turns;
+    uint64_t iterations;
     uint64_t next_review;
     Time reviewed_at;
 } LoopCount;
@@ -47,8 +47,8 @@ struct Cluster {
     const Timeline *timeline;
     Journal *journal;
     uint64_t seed;
-    uint64_t max_turns; /* of any one component's loops */
-    bool is_first;      /* of the replications; it alone records what cannot be averaged */
+    uint64_t max_iterations; /* of any one component's loops */
+    bool is_first;           /* of the replications; it alone records what cannot be averaged */
 
     size_t workload_count;
     Origin *origins;        /* by Request.workload */

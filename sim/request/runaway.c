@@ -13,13 +13,14 @@ void runaway_review(Component *component, const LoopKind *kind)
         halt_bad_input(cluster->memory->halt,
                        "at %s '%s' has %s again and again, and no time passes; %s", now.text,
                        component->name, kind->action, kind->remedy);
-    if (count->turns > cluster->max_turns)
+    if (count->iterations > cluster->max_iterations)
         halt_bad_input(
             cluster->memory->halt,
             "by %s '%s' has %s %s times, far more often than requests were expected; %s, "
             "or raise 'limits.amplification' if this is meant",
             now.text, component->name, kind->action,
-            unit_format(UNIT_COUNT, (double)cluster->max_turns).text, kind->remedy);
+            unit_format(UNIT_COUNT, (double)cluster->max_iterations).text, kind->remedy);
     count->reviewed_at = cluster->clock.now;
-    count->next_review = MIN(count->turns + cluster->max_turns / REVIEWS, cluster->max_turns);
+    count->next_review =
+        MIN(count->iterations + cluster->max_iterations / REVIEWS, cluster->max_iterations);
 }

@@ -1,6 +1,8 @@
 #include "routing/membership.h"
 
-#include "routing/ring_curves.h"
+#include "placement/circle.h"
+
+#include <string.h>
 
 /* A tier's changes share this many comparisons of keys, so that many changes take no longer than a
  * few. Their mean is as precise. */
@@ -73,12 +75,41 @@ static void reroute(Router *router)
     router_set_placement(router, lay_out(router, true));
 }
 
+/* Adds a curve of this name to the journal, for drawing. It has where each arc of the hash ring
+ * starts, from 0 to 1, and the index of its node. It is left out if the placement is no ring, or
+ * has too many arcs to draw. */
+static void record_ring(const Router *router, const char *name)
+{
+    /* Enough for 8 nodes of 256 points. */
+    enum { MAX_ARCS = 2049 };
+    if (!router->whole->scheme->is_circle)
+        return;
+    const Cluster *cluster = router->station->cluster;
+    const Circle *circle = router->whole->state;
+    CurvePoint *arcs = MEMORY_NEW(cluster->memory, CurvePoint, MAX_ARCS + 1);
+    size_t arc_count = 0;
+    double start = 0;
+    for (const CirclePoint *point = circle->points; point <= circle->points + circle->count;
+         point++) {
+        const double end = MIN((double)point->position / circle->length, 1);
+        const uint32_t node = circle_skip_unused(circle, point)->node;
+        const bool is_new = arc_count == 0 || arcs[arc_count - 1].y != node;
+        if (end > start && is_new && arc_count <= MAX_ARCS)
+            arcs[arc_count++] = (CurvePoint){start, node};
+        start = end;
+    }
+    if (arc_count <= MAX_ARCS)
+        memcpy(journal_curve(cluster->journal, router->station->component->name, name, arc_count),
+               arcs, arc_count * sizeof *arcs);
+    memory_free(cluster->memory, arcs);
+}
+
 void membership_open(Router *router)
 {
     router->whole = lay_out(router, false);
     reroute(router);
     if (router->station->cluster->is_first)
-        ring_curves_record(router, "ring");
+        record_ring(router, "ring");
 }
 
 void membership_change(Router *router)
@@ -106,7 +137,7 @@ void membership_measure_change(Router *router)
                      tier->name, unit_format(UNIT_COUNT, (double)keys).text,
                      unit_format(UNIT_COUNT, (double)router->spec.keys->key_count).text);
     if (cluster->is_first && router->change_count == 0)
-        ring_curves_record(router, "ring_after");
+        record_ring(router, "ring_after");
     router->changes = memory_reserve(cluster->memory, router->changes, &router->change_capacity,
                                      router->change_count, sizeof(MemberChange));
     router->changes[router->change_count++] =

@@ -1,4 +1,5 @@
-#include "tiers/balance_metrics.h"
+/* How evenly a tier's nodes share its requests, and what its joins and leaves moved. */
+#include "tiers/tier.h"
 
 #include "routing/hot_keys.h"
 #include "tiers/tier.h"

@@ -1,4 +1,5 @@
-#include "tiers/routing_check.h"
+/* The checks of how a tier routes requests, which need the whole scenario. */
+#include "tiers/tier_spec.h"
 
 #include "tiers/tier.h"
 

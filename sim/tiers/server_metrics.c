@@ -1,4 +1,5 @@
-#include "tiers/server_metrics.h"
+/* What a tier's own dashboard would show of its requests, and how much work they ask of it. */
+#include "tiers/tier.h"
 
 #include "tiers/tier.h"
 

@@ -75,7 +75,7 @@ Tier *tier_open(Cluster *cluster, const TierSpec *spec, Tier *behind)
 
     Layer *hot_key_calls = hot_keys_open(&tier->router, behind != NULL);
     if (behind) {
-        behind->has_watchful_callers = true;
+        behind->needs_ordered_replies = true;
         tier->next = edge_open(&tier->component, &tier->spec.calls,
                                changes_come_later(spec->changes), &behind->router, tier->dataset);
         edge_add_layer(tier->next, SLOT_HOT_KEYS, hot_key_calls);
@@ -92,7 +92,7 @@ void tier_finish_opening(Tier *tier)
         tier->station.rules.answers_reads && !tier->station.rules.start;
     const bool routes_plainly =
         tier->router.entrance == &tier->router.layer && !tier->spec.placement.scheme->watches_load;
-    if (answers_alike_at_any_time && routes_plainly && !tier->has_watchful_callers &&
+    if (answers_alike_at_any_time && routes_plainly && !tier->needs_ordered_replies &&
         !changes_come_later(tier->spec.changes))
         visits_allow_computed_waits(&tier->station);
 }

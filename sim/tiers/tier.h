@@ -18,7 +18,7 @@ struct Tier {
     Router router;
     Station station;
     StationLoad load;
-    bool has_watchful_callers; /* see tier_finish_opening */
+    bool needs_ordered_replies; /* see tier_finish_opening */
     TierSpec spec;
 };
 
@@ -26,7 +26,7 @@ struct Tier {
 Tier *tier_open(Cluster *cluster, const TierSpec *spec, Tier *behind);
 
 /* Call once all of its callers are open. Those that depend on the order of replies at one instant,
- * or that may call while a service ends, have set `has_watchful_callers`. */
+ * or that may call while a service ends, have set `needs_ordered_replies`. */
 void tier_finish_opening(Tier *tier);
 
 /* Readies this tier for a batch of keys, and those behind it that most of the keys will reach. */
@@ -98,3 +98,7 @@ static inline bool tier_call_inline(Tier *tier, const Request *request, Version 
 
 /* A `served` for the last tier of a chain: it reads or writes the data, and finishes ok. */
 void tier_finish_with_data(Tier *tier, Visit *visit);
+
+/* The metrics that every tier has. Their subject is a Tier. */
+extern const Metric BALANCE_METRICS[];
+extern const Metric SERVER_METRICS[];

@@ -56,3 +56,6 @@ void fanout_check(Reader *reader, const Value *map, const CallSpec *spec, const 
 
 /* The index of the node with this name, or else at this position; -1 if there is none. */
 int64_t node_list_find(const NodeList *node_list, const char *name);
+
+/* The checks of how a tier routes requests, which need the whole scenario. */
+void routing_check(Reader *reader, const TierSpec *tier);

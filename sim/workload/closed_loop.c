@@ -1,4 +1,5 @@
-#include "workload/closed_loop.h"
+/* Clients that each wait for an answer, think, and ask again. */
+#include "workload/workload.h"
 
 #include "request/runaway.h"
 #include "workload/client.h"
@@ -37,7 +38,7 @@ static void ask(Actor *actor)
         frame_end(&cluster->frames, &client->frame);
         return;
     }
-    runaway_count_turn(&workload->component, &ASKING);
+    runaway_count_iteration(&workload->component, &ASKING);
     Request *request = &client->frame.request;
     *request = *traffic_next(&workload->traffic);
     request->source =
@@ -63,7 +64,7 @@ static void start_client(Workload *workload, uint32_t number)
     think_for(workload, client, time_round((double)pause * part));
 }
 
-void closed_loop_staff(Workload *workload)
+void closed_loop_start_clients(Workload *workload)
 {
     ClosedLoop *loop = &workload->loop;
     const uint64_t clients = workload->spec.clients;

@@ -1,4 +1,5 @@
-#include "workload/open_loop.h"
+/* Requests that arrive whatever has become of those before: at a rate, from a trace, in bursts. */
+#include "workload/workload.h"
 
 #include "workload/client.h"
 

@@ -1,4 +1,5 @@
-#include "workload/via.h"
+/* A workload that can reach only some nodes of its tier. */
+#include "workload/workload.h"
 
 #include <string.h>
 

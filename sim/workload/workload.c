@@ -1,9 +1,6 @@
 #include "workload/workload.h"
 
 #include "workload/client.h"
-#include "workload/closed_loop.h"
-#include "workload/open_loop.h"
-#include "workload/via.h"
 
 #include <math.h>
 
@@ -16,7 +13,7 @@ static void reconfigure(Component *component)
     if (workload->spec.rate != workload->arrivals.rate)
         arrivals_set_rate(&workload->arrivals, workload->spec.rate, component->cluster->clock.now);
     traffic_reconfigure(&workload->traffic);
-    closed_loop_staff(workload);
+    closed_loop_start_clients(workload);
 }
 
 static void open_pauses(Workload *workload)
@@ -31,7 +28,7 @@ static void open_pauses(Workload *workload)
 
 /* Whether its tier must serve it by events, even where waits could be computed: because what it
  * does next depends on the order of replies, or because its service times are recorded ones. */
-static bool is_watchful(const Workload *workload)
+static bool needs_ordered_replies(const Workload *workload)
 {
     const WorkloadSpec *spec = &workload->spec;
     return workload->edge->max_inline_latency == NO_EARLY_REPLY || spec->clients > 0 ||
@@ -60,12 +57,12 @@ Workload *workload_open(Cluster *cluster, const WorkloadSpec *spec, Tier *tier,
         edge_add_layer(workload->edge, SLOT_CHOOSE_NODE, via);
     if (spec->trace.survey.has[COLUMN_DURATION])
         station_expect_recorded_times(&tier->station);
-    tier->has_watchful_callers |= is_watchful(workload);
+    tier->needs_ordered_replies |= needs_ordered_replies(workload);
     request_stats_open(&workload->request_stats, cluster->memory, cluster->timeline,
                        &workload->component.recorder);
     open_pauses(workload);
     open_loop_start(workload);
-    closed_loop_staff(workload);
+    closed_loop_start_clients(workload);
     return workload;
 }
 

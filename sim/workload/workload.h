@@ -41,3 +41,17 @@ Workload *workload_open(Cluster *cluster, const WorkloadSpec *spec, Tier *tier,
 
 /* Ends the requests that are still in flight as unfinished, and readies the metrics. */
 void workload_close(Workload *workload);
+
+void open_loop_start(Workload *workload);
+
+/* Makes the arrivals before `until`, and at least one, running events as time passes. */
+void open_loop_run(Workload *workload, Time until);
+
+/* Starts clients until there are `clients` of them. Surplus ones stop before their next request. */
+void closed_loop_start_clients(Workload *workload);
+
+/* Resolves `via_names`, once the tier has all its nodes. */
+void via_resolve(Reader *reader, WorkloadSpec *spec);
+
+/* The layer that takes its calls to the nodes of its `via`; NULL if it needs none. */
+Layer *via_open(const WorkloadSpec *spec, Tier *tier);

@@ -4,8 +4,8 @@
 #include "model/demand.h"
 #include "scenario/sections/traces.h"
 #include "tiers/kinds.h"
-#include "tiers/routing_check.h"
-#include "workload/via.h"
+#include "tiers/tier_spec.h"
+#include "workload/workload.h"
 
 #include <math.h>
 #include <string.h>
@@ -141,7 +141,7 @@ static void check_loop_in_outage(Reader *reader, const Model *model, const Workl
         return;
     const double requests =
         (double)spec->clients * time_seconds(to->longest_outage) / delay_typical(&spec->think);
-    if (requests <= model_max_turns(model))
+    if (requests <= model_max_iterations(model))
         return;
     const Location at = value_locate(spec->source, "think");
     if (isinf(requests))

@@ -52,7 +52,7 @@ static void poll(Actor *actor)
     Frame *frame = &waiter->frame;
     Cache *cache = frame->owner;
     Cluster *cluster = tier_cluster(cache->tier);
-    runaway_count_turn(&cache->tier->component, &POLLING);
+    runaway_count_iteration(&cache->tier->component, &POLLING);
     if (!frame_is_wanted(frame))
         cluster_finish(cluster, frame, OUTCOME_TIMED_OUT);
     else if (cache_look_again(cache, frame, waiter->seen))

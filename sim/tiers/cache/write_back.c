@@ -100,7 +100,7 @@ static void save(Actor *actor)
     request->operation =
         version_is_missing(request->key, dirty->version) ? OPERATION_DELETE : OPERATION_WRITE;
     write_back->is_sending = true;
-    runaway_count_turn(&cache->tier->component, &SAVING);
+    runaway_count_iteration(&cache->tier->component, &SAVING);
     layer_call(&cache->fetcher, &write_back->frame);
 }
 

@@ -182,7 +182,7 @@ static void on_move_reply(Frame *frame, const Reply *reply)
     Tier *tier = migration->tier;
     if (reply->outcome != OUTCOME_OK) {
         static const LoopKind FAILING = {"failed to move keys", "give it a slower 'migration'"};
-        runaway_count_turn(&tier->component, &FAILING);
+        runaway_count_iteration(&tier->component, &FAILING);
         frame->link = migration->failed;
         migration->failed = frame;
         start_pacing(migration);
