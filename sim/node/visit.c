@@ -275,8 +275,10 @@ void visit_pass_reply(Frame *frame, const Reply *reply)
 
 void visits_reconfigure(Station *station)
 {
-    if (station->has_worker_limit || station->schedules)
-        schedules_reset(station, release_scheduled_worker);
+    /* A station that has never had a worker limit has no queues. */
+    if (!station->has_worker_limit && !station->schedules)
+        return;
+    schedules_reset(station, release_scheduled_worker);
     for (uint32_t node = 0; node < station->node_count; node++)
         dispatch(station, node);
 }

@@ -2,7 +2,6 @@
 #include "tiers/tier.h"
 
 #include "routing/hot_keys.h"
-#include "tiers/tier.h"
 
 #include <math.h>
 

@@ -1,8 +1,6 @@
 /* What a tier's own dashboard would show of its requests, and how much work they ask of it. */
 #include "tiers/tier.h"
 
-#include "tiers/tier.h"
-
 #include <math.h>
 
 enum { OF_LATENCY, OF_WAIT };

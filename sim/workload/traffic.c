@@ -12,8 +12,8 @@ static void prefetch(Traffic *traffic, size_t count)
         return;
     const uint16_t first_hint = hints_take_batch(traffic->cluster);
 #pragma GCC unroll 8
-    for (uint16_t i = 0; i < TRAFFIC_BATCH; i++)
-        traffic->batch[i].hint_index = first_hint + i;
+    for (size_t i = 0; i < TRAFFIC_BATCH; i++)
+        traffic->batch[i].hint_index = (uint16_t)(first_hint + i);
     tier_prefetch(traffic->tier, first_hint, traffic->keys, count);
     if (dataset->tracks_versions)
         key_table_prefetch(&dataset->staleness.acknowledged.table, traffic->keys, count);
