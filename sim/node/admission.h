@@ -61,6 +61,7 @@ static inline Time find_wait(const Station *station, uint32_t index, const Reque
     if (schedule->count == 0)
         return WAIT_UNKNOWN;
 
+    assert(node->busy + schedule->count == workers);
     EventKey *earliest = schedule_earliest(schedule);
     Time wait = 0;
     if (!clock_has_passed(&station->cluster->clock, *earliest)) {

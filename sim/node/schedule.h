@@ -11,7 +11,8 @@
  * queue, which with one worker is Lindley's. A station uses it only if it `computes_waits`; see
  * visits_allow_computed_waits.
  *
- * Every time in a schedule lies within the present interval of measurement. */
+ * Every time in a schedule lies within the present interval of measurement. Unless it is empty, its
+ * times and the node's busy workers together are within the worker limit. */
 #pragma once
 
 #include "engine/ring_buffer.h"

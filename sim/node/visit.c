@@ -1,5 +1,7 @@
 #include "node/visit.h"
 
+#include <stdlib.h>
+
 static inline Time now_at(const Station *station)
 {
     return station->cluster->clock.now;
@@ -227,7 +229,8 @@ void visit_relay(Frame *frame, const Reply *reply)
     visit_finish((Visit *)frame, reply->outcome);
 }
 
-/* The worker is in use until the early reply is due. A request that waits for it needs an event. */
+/* The worker is in use until the early reply is due. It needs an event if a request waits for it,
+ * and also if it is over a limit that has just been lowered, as it will then free no place. */
 static inline void release_early(Station *station, Visit *visit, Time at)
 {
     Node *node = &station->nodes[visit->frame.node];
@@ -240,7 +243,7 @@ static inline void release_early(Station *station, Visit *visit, Time at)
         return;
     WorkerSchedule *schedule = &station->schedules[visit->frame.node];
     schedule_add(schedule, &station->cluster->clock, at);
-    if (node->waiting > 0)
+    if (node->waiting > 0 || node->busy + schedule->count > station->spec->workers)
         schedule_hand_to_clock(schedule, node);
 }
 
@@ -309,11 +312,22 @@ static bool is_held_at(const Frame *frame, const void *context)
            ((const Visit *)frame)->stage != VISIT_RELEASED;
 }
 
-/* The visits that wait at these nodes or hold one of their workers. */
+static int by_arrival(const void *a, const void *b)
+{
+    const Time first = ((const Visit *)((const Handle *)a)->frame)->arrived;
+    const Time second = ((const Visit *)((const Handle *)b)->frame)->arrived;
+    if (first != second)
+        return first < second ? -1 : 1;
+    return ((const Handle *)a)->serial < ((const Handle *)b)->serial ? -1 : 1;
+}
+
+/* The visits that wait at these nodes or hold one of their workers, in the order of arrival. */
 static Handle *find_held(Station *station, NodeRange nodes, size_t *count)
 {
-    return frame_pool_find(&station->cluster->frames, is_held_at, &(StationNodes){station, nodes},
-                           count);
+    Handle *held = frame_pool_find(&station->cluster->frames, is_held_at,
+                                   &(StationNodes){station, nodes}, count);
+    qsort(held, *count, sizeof *held, by_arrival);
+    return held;
 }
 
 void visits_abort(Station *station, NodeRange nodes)

@@ -1,4 +1,6 @@
-/* Early replies and computed waits give the results of the events that they save. */
+/* Early replies and computed waits give the results of the events that they save. Neither can cross
+ * the end of a step, which in a scenario with events is a 600th of the run. So these runs are long
+ * beside their latencies. */
 #include "engine/random.h"
 #include "support/trial.h"
 
@@ -9,6 +11,7 @@ static const char *const EVENTS[] = {
     "events={e: {at: 330ms, slow: db/0, by: 3x, for: 200ms}}",
     "events={e: {at: 330ms, crash: db/0, for: 100ms}}",
     "events={e: {at: 330ms, join: db}}",
+    "events={e: {at: 330ms, set: {db.workers: 1}, for: 50ms, every: 170ms}}",
     "events={e: {at: 330ms, set: {a.keys.zipf: 0.5}, for: 100ms}}",
     "events={e: {at: 330ms, set: {a.keys.absent: 50%}, for: 100ms}}",
 };
@@ -31,8 +34,8 @@ Test(early_replies, computed_waits_change_nothing)
     static const char *const queues[] = {"db.queue=unlimited", "db.queue=0", "db.queue=2",
                                          "db.queue=20"};
     Random random = random_stream(1, "computed waits");
-    for (int round = 0; round < 300; round++)
-        EXPECT_INVARIANTS("duration: 1s\n"
+    for (int round = 0; round < 150; round++)
+        EXPECT_INVARIANTS("duration: 9s\n"
                           "window: 100ms\n"
                           "workloads:\n"
                           "  a: {to: db, rate: 500/s}\n"
@@ -55,8 +58,8 @@ Test(early_replies, at_many_workers_near_full_load_change_nothing)
     static const char *const options[] = {"db.queue=5", "a.timeout=12ms", "a.write_share=5%",
                                           "db.discipline=lifo", "db.nodes=1"};
     Random random = random_stream(1, "many workers");
-    for (int round = 0; round < 80; round++)
-        EXPECT_INVARIANTS("duration: 600ms\n"
+    for (int round = 0; round < 30; round++)
+        EXPECT_INVARIANTS("duration: 12s\n"
                           "window: 100ms\n"
                           "workloads: {a: {to: db, rate: 4000/s}}\n"
                           "tiers: {db: {kind: store}}",
@@ -71,21 +74,23 @@ Test(early_replies, through_services_that_hold_their_workers_change_nothing)
     static const char *const times[] = {"app.service_time=0s", "mid.service_time=0s",
                                         "db.service_time=2ms", "db.service_time={exponential: 1ms}",
                                         "app.service_time={exponential: 1ms}"};
-    static const char *const options[] = {"app.placement=two-choices",
-                                          "app.placement=least-loaded",
-                                          "a.timeout=4ms",
-                                          "a.hedge=3ms",
-                                          "a.fanout=2",
-                                          "app.timeout=3ms",
-                                          "app.retry={backoff: 1ms}",
-                                          "mid.timeout=1ms",
-                                          "a.arrivals=poisson",
-                                          "a.write_share=20%",
-                                          "kill={at: 200ms, crash: app/0, for: 50ms}"};
+    static const char *const options[] = {
+        "app.placement=two-choices",
+        "app.placement=least-loaded",
+        "a.timeout=4ms",
+        "a.hedge=3ms",
+        "a.fanout=2",
+        "app.timeout=3ms",
+        "app.retry={backoff: 1ms}",
+        "mid.timeout=1ms",
+        "a.arrivals=poisson",
+        "a.write_share=20%",
+        "kill={at: 200ms, crash: app/0, for: 50ms, every: 300ms}",
+        "fewer={at: 200ms, set: {app.workers: 1}, for: 20ms, every: 70ms}"};
     Random random = random_stream(1, "services");
-    for (int round = 0; round < 300; round++)
+    for (int round = 0; round < 120; round++)
         EXPECT_INVARIANTS(
-            "duration: 600ms\n"
+            "duration: 9s\n"
             "window: 100ms\n"
             "workloads: {a: {to: app, rate: 1000/s, arrivals: constant}}\n"
             "tiers:\n"
@@ -94,6 +99,23 @@ Test(early_replies, through_services_that_hold_their_workers_change_nothing)
             "  db: {kind: store, service_time: 1ms}",
             PICK(&random, workers), PICK(&random, times), PICK(&random, EVENTS),
             PICK(&random, options), PICK(&random, options), PICK(&random, options));
+}
+
+/* The first two requests hold both workers until 1110ms and 1190ms. One worker is left from 1s on,
+ * so the third must wait for the second, and then takes 200ms of its own. */
+Test(early_replies, do_not_free_a_worker_that_is_over_a_lowered_limit)
+{
+    g_autoptr(Trial) trial =
+        TRIAL("duration: 1000s\n"
+              "workloads:\n"
+              "  a: {to: app, arrivals: {bursts: {at: 910ms, size: 1}}}\n"
+              "  b: {to: app, arrivals: {bursts: {at: 990ms, size: 1}}}\n"
+              "  late: {to: app, arrivals: {bursts: {at: 1120ms, size: 1}}}\n"
+              "tiers:\n"
+              "  app: {kind: service, workers: 2, service_time: 100ms, next: db}\n"
+              "  db: {kind: store, service_time: 100ms}\n"
+              "events: {fewer: {at: 1s, set: {app.workers: 1}}}");
+    expect_exactly(trial, NULL, "late.latency_mean", 0.27);
 }
 
 /* A worker limit that never binds gives every miss a frame, and must change nothing else. The
@@ -142,8 +164,8 @@ Test(early_replies, through_a_limiter_a_filter_and_two_caches_change_nothing)
                                           "far.xfetch=1",     "far.negative_ttl=50ms",
                                           "a.write_share=0%"};
     Random random = random_stream(1, "chains");
-    for (int round = 0; round < 100; round++)
-        EXPECT_INVARIANTS("duration: 600ms\n"
+    for (int round = 0; round < 50; round++)
+        EXPECT_INVARIANTS("duration: 3s\n"
                           "window: 100ms\n"
                           "workloads:\n"
                           "  a: {to: gate, rate: 3000/s, write_share: 3%,\n"
