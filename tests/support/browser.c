@@ -14,7 +14,11 @@ static void note_event(Browser *browser, json_t *message)
     const char *address = NULL;
     if (!method)
         return;
-    browser->is_loaded |= g_str_equal(method, "Page.loadEventFired");
+    /* The blank page that a tab opens with may still be loading when it is sent to the first. */
+    browser->has_navigated |= g_str_equal(method, "Page.frameNavigated") &&
+                              json_unpack(parameters, "{s{ss}}", "frame", "url", &address) == 0 &&
+                              !g_str_equal(address, "about:blank");
+    browser->is_loaded |= browser->has_navigated && g_str_equal(method, "Page.loadEventFired");
     browser->has_downloaded |=
         g_str_equal(method, "Browser.downloadProgress") &&
         g_strcmp0(json_string_value(json_object_get(parameters, "state")), "completed") == 0;
@@ -137,20 +141,30 @@ static void wait_for(Browser *browser, const bool *condition)
         json_decref(receive(browser));
 }
 
+/* Runs no script until the new page has loaded, as one may be lost with the page that is left. */
+static void navigate(Browser *browser, const char *method, json_t *parameters)
+{
+    browser->has_navigated = false;
+    browser->is_loaded = false;
+    order(browser, method, parameters);
+    wait_for(browser, &browser->is_loaded);
+}
+
 void browser_visit(Browser *browser, const char *file)
 {
     g_autofree char *path = scratch_path(file);
     g_autofree char *address = g_filename_to_uri(path, NULL, NULL);
-    order(browser, "Page.navigate", json_pack("{ss}", "url", address));
-    browser->is_loaded = browser_number(browser, "+(document.readyState == 'complete')") != 0;
-    wait_for(browser, &browser->is_loaded);
+    navigate(browser, "Page.navigate", json_pack("{ss}", "url", address));
 }
 
 void browser_back(Browser *browser)
 {
-    browser->is_loaded = false;
-    browser_run(browser, "history.back()");
-    wait_for(browser, &browser->is_loaded);
+    g_autoptr(json_t) history = call(browser, "Page.getNavigationHistory", NULL);
+    const json_int_t current = json_integer_value(json_object_get(history, "currentIndex"));
+    cr_assert_gt(current, 0, "there is no page to go back to");
+    json_t *previous = json_array_get(json_object_get(history, "entries"), (size_t)current - 1);
+    navigate(browser, "Page.navigateToHistoryEntry",
+             json_pack("{sO}", "entryId", json_object_get(previous, "id")));
 }
 
 void browser_close(Browser *browser)

@@ -11,6 +11,7 @@ typedef struct Browser {
     FILE *replies;
     int last_id;
     char *session;
+    bool has_navigated;
     bool is_loaded;
     bool has_downloaded;
     GPtrArray *requests; /* the address of everything that the page asked for, itself included */
