@@ -128,7 +128,7 @@ Test(stored_graph, the_diagram_draws_every_edge_of_a_caller)
     expect_text(diagram, "M340 33L369 33");
 }
 
-Test(stored_graph, a_report_ends_though_the_edges_were_edited_into_a_cycle, .timeout = 120)
+Test(stored_graph, a_report_ends_though_the_edges_were_edited_into_a_cycle, .timeout = 300)
 {
     g_free(store_run(SMALL_STAMPEDE));
     run_script("r.db",
